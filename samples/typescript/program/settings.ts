@@ -1,0 +1,6 @@
+export const region = "eu-north";
+
+export const healthCheck = {
+    path: "/healthz",
+    intervalSeconds: 10,
+};
