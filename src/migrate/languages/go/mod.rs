@@ -1,0 +1,5 @@
+//! Go programs.
+
+pub fn tidy(_file: &crate::migrate::SourceFile, text: String) -> String {
+    text
+}

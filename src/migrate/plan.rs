@@ -1,0 +1,168 @@
+//! Everything that a migration found, settled into one order.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Cause, Findings, Note, Project, Safety, Site, SourceFile, Unread};
+
+/// A position in [`Plan::sites`].
+pub type SiteId = usize;
+
+const DISMISSAL: &str = "schemaview: ignore";
+
+#[derive(Debug)]
+pub struct Plan {
+    pub project: Project,
+    /// By file and position.
+    pub sites: Vec<Site>,
+    pub notes: Vec<Note>,
+    pub unread: Vec<Unread>,
+    /// How many sites a comment or `--exclude` dismissed.
+    pub dismissed: usize,
+    /// The recipes that run on request and were not asked for, each with the number of sites that it would have.
+    pub offered: BTreeMap<&'static str, usize>,
+    groups: Vec<Vec<SiteId>>,
+    group_of: Vec<usize>,
+}
+
+impl Plan {
+    pub(super) fn new(mut project: Project, findings: Findings, runs: impl Fn(&str) -> bool) -> Plan {
+        let Findings { mut sites, mut notes, mut unread } = findings;
+        sites.sort_by(|a, b| order(a).cmp(&order(b)));
+        sites.dedup();
+        sites.iter_mut().for_each(|site| keep_out_of_excluded(&project, site));
+        unread.append(&mut project.unread);
+        unread.sort();
+        unread.dedup_by(|a, b| a.path == b.path);
+        unread.retain(|unread| !project.find(&unread.path).is_some_and(|file| file.excluded));
+        notes.retain(|note| !note.place.is_some_and(|(file, _)| project[file].excluded));
+        notes.sort();
+        notes.dedup();
+
+        let (mut offered, mut dismissed) = (BTreeMap::new(), 0);
+        let mut kept = vec![false; sites.len()];
+        for group in groups(&sites) {
+            let (dropped, rest): (Vec<SiteId>, Vec<SiteId>) =
+                group.iter().partition(|&&id| is_dismissed(&project[sites[id].file], sites[id].span.start));
+            if !group.iter().any(|&id| runs(sites[id].recipe)) {
+                rest.iter().for_each(|&id| *offered.entry(sites[id].recipe).or_default() += 1);
+                continue;
+            }
+            dismissed += dropped.len();
+            rest.iter().for_each(|&id| kept[id] = true);
+            share_safety(&project, &mut sites, &rest, dropped.first().copied());
+        }
+        let sites: Vec<Site> = sites.into_iter().zip(kept).filter_map(|(site, kept)| kept.then_some(site)).collect();
+
+        let groups = groups(&sites);
+        let mut group_of = vec![0; sites.len()];
+        for (number, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&id| group_of[id] = number);
+        }
+        Plan { project, sites, notes, unread, dismissed, offered, groups, group_of }
+    }
+
+    pub fn file(&self, site: &Site) -> &SourceFile {
+        &self.project[site.file]
+    }
+
+    pub fn line(&self, site: &Site) -> usize {
+        self.file(site).line(site.span.start)
+    }
+
+    /// The sites that are applied together with `id`, itself included, in order. They all have the same safety.
+    pub fn group(&self, id: SiteId) -> &[SiteId] {
+        &self.groups[self.group_of[id]]
+    }
+
+    /// The sites that are `limit` or safer.
+    pub fn up_to(&self, limit: Safety) -> Vec<SiteId> {
+        (0..self.sites.len()).filter(|&id| self.sites[id].safety <= limit).collect()
+    }
+
+    /// The sites of each change.
+    pub fn by_cause(&self) -> BTreeMap<&Cause, Vec<SiteId>> {
+        let mut causes = BTreeMap::<_, Vec<_>>::new();
+        for (id, site) in self.sites.iter().enumerate() {
+            causes.entry(&site.cause).or_default().push(id);
+        }
+        causes
+    }
+}
+
+fn order(site: &Site) -> impl Ord {
+    (site.file, site.span.start, site.span.end, site.recipe, &site.cause, &site.message, &site.why)
+}
+
+fn keep_out_of_excluded(project: &Project, site: &mut Site) {
+    if let Some(file) = site.edits.iter().map(|edit| &project[edit.file]).find(|file| file.excluded) {
+        site.message =
+            format!("{}. That takes an edit in {}, which is excluded.", site.message.trim_end_matches('.'), file.path);
+        site.safety = Safety::Manual;
+        site.edits.clear();
+    }
+}
+
+/// Whether `--exclude`, or a comment on the line of `offset` or alone on the line above, dismisses it.
+fn is_dismissed(file: &SourceFile, offset: usize) -> bool {
+    let code_before = |line: &str| {
+        let (before, _) = line.split_once(DISMISSAL)?;
+        let comment = ["#", "//", "/*"].iter().filter_map(|opener| before.rfind(opener)).max()?;
+        let (code, comment) = before.split_at(comment);
+        let in_string = ['"', '`'].iter().any(|&quote| code.matches(quote).count() % 2 == 1 || comment.contains(quote));
+        (!in_string).then(|| !code.trim_matches([' ', '\t', '#', '/']).is_empty())
+    };
+    let line = file.line_span(offset);
+    let above = line.start.checked_sub(1).map(|end| file.line_span(end));
+    file.excluded
+        || code_before(file.slice(line)).is_some()
+        || above.is_some_and(|above| code_before(file.slice(above)) == Some(false))
+}
+
+/// Splits the sites into those that are linked by their keys. Every site is in one group.
+fn groups(sites: &[Site]) -> Vec<Vec<SiteId>> {
+    let mut by_key = FxHashMap::<&str, Vec<SiteId>>::default();
+    for (id, site) in sites.iter().enumerate() {
+        site.together.iter().for_each(|key| by_key.entry(key).or_default().push(id));
+    }
+    let (mut groups, mut placed) = (Vec::new(), FxHashSet::default());
+    for first in 0..sites.len() {
+        let (mut group, mut waiting) = (Vec::new(), vec![first]);
+        while let Some(id) = waiting.pop() {
+            if placed.insert(id) {
+                group.push(id);
+                waiting.extend(sites[id].together.iter().filter_map(|key| by_key.remove(key.as_str())).flatten());
+            }
+        }
+        if !group.is_empty() {
+            group.sort_unstable();
+            groups.push(group);
+        }
+    }
+    groups
+}
+
+/// Makes a group as weak as its weakest site. Without a dismissed site, the rest need a look.
+fn share_safety(project: &Project, sites: &mut [Site], group: &[SiteId], dismissed: Option<SiteId>) {
+    let weakest = group.iter().map(|&id| (sites[id].safety, id));
+    let Some((safety, blamed)) = weakest.chain(dismissed.map(|id| (Safety::Review, id))).max() else { return };
+    let file = &project[sites[blamed].file];
+    let state = match safety {
+        _ if dismissed == Some(blamed) => "is dismissed",
+        Safety::Manual => "has to be done by hand",
+        _ => "needs review",
+    };
+    for &id in group {
+        if sites[id].safety < safety {
+            let line = file.line(sites[blamed].span.start);
+            let site = &mut sites[id];
+            let message = site.message.trim_end_matches('.');
+            site.message = format!("{message}. It only works together with {}:{line}, which {state}.", file.path);
+            site.safety = safety;
+        }
+        if safety == Safety::Manual {
+            sites[id].edits.clear();
+        }
+    }
+}

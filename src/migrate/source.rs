@@ -1,0 +1,228 @@
+//! The files of the folder being migrated.
+
+use std::ops::Index;
+use std::sync::OnceLock;
+
+use super::{Span, Unread};
+
+/// A file's place in its [`Project`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Language {
+    TypeScript,
+    Tsx,
+    JavaScript,
+    Python,
+    Go,
+    Hcl,
+    /// `.tf.json` and `.tofu.json`.
+    HclJson,
+    Yaml,
+    Json,
+    CSharp,
+    Java,
+    /// Read for what it says about the project and never rewritten, such as `go.mod` and `package.json`.
+    Settings,
+}
+
+impl Language {
+    /// The language of the file called `name`, in any letter case. `None` for a file that is not read.
+    pub fn of(name: &str) -> Option<Language> {
+        let name = name.to_ascii_lowercase();
+        let (stem, extension) = name.rsplit_once('.')?;
+        Some(match (stem, extension) {
+            ("package-lock" | "npm-shrinkwrap", "json") | ("pnpm-lock", "yaml") => return None,
+            ("go", "mod") | ("package", "json") | ("pyproject", "toml") => Language::Settings,
+            (_, "txt") if stem.starts_with("requirements") => Language::Settings,
+            (_, "json") if stem.starts_with("tsconfig") || stem.starts_with("jsconfig") => Language::Settings,
+            (_, "json") if stem.ends_with(".tf") || stem.ends_with(".tofu") => Language::HclJson,
+            (_, "hcl") if stem.ends_with(".tftest") || stem.ends_with(".tofutest") => Language::Hcl,
+            (_, "ts" | "mts" | "cts") => Language::TypeScript,
+            (_, "tsx") => Language::Tsx,
+            (_, "js" | "mjs" | "cjs" | "jsx") => Language::JavaScript,
+            (_, "py") => Language::Python,
+            (_, "go") => Language::Go,
+            (_, "tf" | "tofu") => Language::Hcl,
+            (_, "yaml" | "yml") => Language::Yaml,
+            (_, "json") => Language::Json,
+            (_, "cs") => Language::CSharp,
+            (_, "java") => Language::Java,
+            _ => return None,
+        })
+    }
+}
+
+/// How a file's text is stored, so that it is written back the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    /// The text of `bytes` without its byte order mark. `None` if they are not text that could be written back.
+    pub fn decode(bytes: &[u8]) -> Option<(String, Encoding)> {
+        let (charset, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+        let text = charset.decode_without_bom_handling_and_without_replacement(bytes.get(mark..)?)?;
+        let encoding = match mark {
+            0 => Encoding::Utf8,
+            3 => Encoding::Utf8WithMark,
+            _ if charset == encoding_rs::UTF_16LE => Encoding::Utf16Le,
+            _ => Encoding::Utf16Be,
+        };
+        Some((text.into_owned(), encoding))
+    }
+
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        match self {
+            Encoding::Utf8 => text.as_bytes().to_vec(),
+            Encoding::Utf8WithMark => ["\u{feff}", text].concat().into_bytes(),
+            Encoding::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Encoding::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub id: FileId,
+    /// Relative to the project's folder, with `/` between its parts.
+    pub path: String,
+    pub language: Language,
+    /// Without a byte order mark; line endings are as on disk. Every span is in bytes of this text.
+    pub text: String,
+    pub encoding: Encoding,
+    /// Matched by `--exclude`: values are followed through it, but it is neither reported nor rewritten.
+    pub excluded: bool,
+    line_starts: OnceLock<Vec<usize>>,
+    indent_unit: OnceLock<Span>,
+}
+
+impl SourceFile {
+    pub fn new(id: FileId, path: String, language: Language, text: String, encoding: Encoding) -> SourceFile {
+        let (excluded, line_starts, indent_unit) = Default::default();
+        SourceFile { id, path, language, text, encoding, excluded, line_starts, indent_unit }
+    }
+
+    /// The folder part of the path; empty at the top.
+    pub fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span).unwrap_or_default()
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1)).collect()
+        })
+    }
+
+    /// The line that holds `offset`, counted from 1.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The column of `offset` in characters, counted from 1.
+    pub fn column(&self, offset: usize) -> usize {
+        self.slice(self.line_span(offset).start..offset).chars().count() + 1
+    }
+
+    /// The line that holds `offset`, without its ending.
+    pub fn line_span(&self, offset: usize) -> Span {
+        let (starts, line) = (self.line_starts(), self.line(offset));
+        let start = starts[line - 1];
+        let end = starts.get(line).copied().unwrap_or(self.text.len());
+        start..start + self.slice(start..end).trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// The blanks that begin the line that holds `offset`.
+    pub fn indent_at(&self, offset: usize) -> &str {
+        leading_blanks(self.slice(self.line_span(offset)))
+    }
+
+    /// One level of indentation as this file writes it: a tab or some spaces.
+    pub fn indent_unit(&self) -> &str {
+        let span = self.indent_unit.get_or_init(|| {
+            // The first line of the body of something that opens at the left margin.
+            let opens = |line: &str| {
+                leading_blanks(line).is_empty()
+                    && !line.starts_with(['#', '/', '*'])
+                    && line.trim_end().ends_with(['{', '[', '(', ':'])
+            };
+            let bodies = self.line_starts().windows(2).filter(|pair| opens(self.slice(pair[0]..pair[1])));
+            let mut indents = bodies.map(|pair| pair[1]..pair[1] + self.indent_at(pair[1]).len());
+            indents.find(|indent| !indent.is_empty()).unwrap_or_default()
+        });
+        match (self.slice(span.clone()), self.language) {
+            (_, Language::Go) => "\t",
+            (found, _) if found.starts_with('\t') => "\t",
+            ("", Language::Hcl | Language::Yaml | Language::Json) => "  ",
+            ("", _) => "    ",
+            (found, _) => found,
+        }
+    }
+
+    /// The line ending in use around `offset`.
+    pub fn newline_at(&self, offset: usize) -> &'static str {
+        let starts = self.line_starts();
+        let next = starts.get(self.line(offset)).or(starts.last()).copied().unwrap_or(0);
+        if self.slice(0..next).ends_with("\r\n") { "\r\n" } else { "\n" }
+    }
+}
+
+pub fn leading_blanks(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// What was read from the folder.
+#[derive(Debug, Default)]
+pub struct Project {
+    /// In order of their paths.
+    pub files: Vec<SourceFile>,
+    /// Files that could not be read as text.
+    pub unread: Vec<Unread>,
+    /// Folders of dependencies and caches that were not entered.
+    pub skipped: Vec<String>,
+}
+
+impl Project {
+    pub fn find(&self, path: &str) -> Option<&SourceFile> {
+        self.files.get(self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?)
+    }
+
+    pub fn files_in(&self, languages: &[Language]) -> Vec<&SourceFile> {
+        self.files.iter().filter(|file| languages.contains(&file.language)).collect()
+    }
+
+    /// The path that `relative` names when seen from `folder`. `None` if it leads out of the project.
+    pub fn resolve(folder: &str, relative: &str) -> Option<String> {
+        let mut parts = Vec::new();
+        for part in folder.split('/').chain(relative.split(['/', '\\'])) {
+            match part {
+                "" | "." => {}
+                ".." => drop(parts.pop()?),
+                _ => parts.push(part),
+            }
+        }
+        Some(parts.join("/"))
+    }
+}
+
+impl Index<FileId> for Project {
+    type Output = SourceFile;
+
+    fn index(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0]
+    }
+}

@@ -1,0 +1,157 @@
+//! Syntax trees for the languages that tree-sitter reads.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+use super::{Language, SourceFile, Span, Unread};
+
+/// No tree is deeper than this, and passes run on stacks that let them recurse that far.
+pub const MAX_DEPTH: usize = 1000;
+
+/// Recovering from errors can take quadratic time, so the parser is stopped after this many reports of being at it.
+const RECOVERY_PATIENCE: usize = 200;
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub offset: usize,
+    pub message: String,
+}
+
+fn grammar(language: Language) -> Option<tree_sitter::Language> {
+    let grammar = match language {
+        Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        Language::Tsx | Language::JavaScript => tree_sitter_typescript::LANGUAGE_TSX,
+        Language::Python => tree_sitter_python::LANGUAGE,
+        Language::Go => tree_sitter_go::LANGUAGE,
+        Language::Hcl => tree_sitter_hcl::LANGUAGE,
+        _ => return None,
+    };
+    Some(grammar.into())
+}
+
+pub fn has_grammar(language: Language) -> bool {
+    grammar(language).is_some()
+}
+
+/// The tree of `text`, which may have errors in it; or where the parser gave up.
+fn parse_leniently(language: Language, text: &str) -> Result<Tree, usize> {
+    thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(&grammar(language).ok_or(0usize)?).map_err(|_| 0usize)?;
+        let (mut first_error, mut reports) = (None, 0);
+        let mut progress = |state: &ParseState| {
+            if state.has_error() {
+                first_error.get_or_insert(state.current_byte_offset());
+                reports += 1;
+            }
+            if reports > RECOVERY_PATIENCE { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| first_error.unwrap_or(0))
+    })
+}
+
+/// The tree of `text`: free of errors and within [`MAX_DEPTH`].
+pub fn parse_text(language: Language, text: &str) -> Result<Tree, SyntaxError> {
+    let broken = |offset| SyntaxError { offset, message: "syntax error".to_owned() };
+    let tree = parse_leniently(language, text).map_err(broken)?;
+    let mut error = None;
+    walk(tree.root_node(), |node, depth| {
+        if error.is_some() {
+            return false;
+        }
+        if node.is_missing() {
+            error = Some(SyntaxError { offset: node.start_byte(), message: format!("missing `{}`", node.kind()) });
+        } else if node.has_error() && !node.children(&mut node.walk()).any(|child| child.has_error()) {
+            error = Some(broken(node.start_byte()));
+        } else if depth > MAX_DEPTH {
+            let message = format!("nested more than {MAX_DEPTH} levels deep");
+            error = Some(SyntaxError { offset: node.start_byte(), message });
+        }
+        node.has_error() || depth + node.descendant_count() > MAX_DEPTH
+    });
+    error.map_or(Ok(tree), Err)
+}
+
+pub fn parse(file: &SourceFile) -> Result<Tree, Unread> {
+    parse_text(file.language, &file.text).map_err(|SyntaxError { offset, message }| {
+        let column = file.column(offset);
+        Unread::at(file, offset, format!("does not parse: {message} at column {column}; fix it, or pass --exclude"))
+    })
+}
+
+/// Parses `files` in parallel and hands each tree to `read`. The results keep the order of the files.
+///
+/// A tree is many times the size of its text: for a large project, return something smaller.
+pub fn parse_each<'a, T: Send>(
+    files: &[&'a SourceFile],
+    read: impl Fn(&'a SourceFile, Tree) -> T + Sync,
+) -> (Vec<T>, Vec<Unread>) {
+    files.par_iter().map(|file| parse(file).map(|tree| read(file, tree))).partition_map(|result| match result {
+        Ok(value) => rayon::iter::Either::Left(value),
+        Err(unread) => rayon::iter::Either::Right(unread),
+    })
+}
+
+/// Visits `root` and what is under it in the order of the text, without recursion. `visit` gets each node with its
+/// depth, and says whether to go into it.
+pub fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>, usize) -> bool) {
+    let (mut cursor, mut depth) = (root.walk(), 0);
+    loop {
+        if visit(cursor.node(), depth) && cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return;
+            }
+            depth -= 1;
+        }
+    }
+}
+
+/// What a stretch of code is, for colouring it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Comment,
+    String,
+    Number,
+    Keyword,
+    Type,
+}
+
+fn token(node: Node) -> Option<Token> {
+    let kind = node.kind();
+    if !node.is_named() {
+        return (kind.len() > 1 && kind.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(Token::Keyword);
+    }
+    Some(match kind {
+        "comment" => Token::Comment,
+        "string" | "template_string" | "interpreted_string_literal" | "raw_string_literal" => Token::String,
+        "string_lit" | "quoted_template" | "heredoc_template" => Token::String,
+        "number" | "integer" | "float" | "int_literal" | "float_literal" | "numeric_lit" => Token::Number,
+        "true" | "false" | "null" | "undefined" | "none" | "nil" | "null_lit" => Token::Keyword,
+        "type_identifier" | "predefined_type" => Token::Type,
+        _ => return None,
+    })
+}
+
+/// The tokens of `text` in order. Empty for a language without a grammar.
+pub fn tokens(language: Language, text: &str) -> Vec<(Span, Token)> {
+    let mut found = Vec::new();
+    if let Ok(tree) = parse_leniently(language, text) {
+        walk(tree.root_node(), |node, _| token(node).map(|class| found.push((node.byte_range(), class))).is_none());
+    }
+    found
+}
+
+/// The strings and heredocs whose value would change if their lines were indented.
+pub fn multiline_strings(language: Language, text: &str) -> Vec<Span> {
+    let strings = tokens(language, text).into_iter().filter(|(_, class)| *class == Token::String);
+    strings.map(|(span, _)| span).filter(|span| text.get(span.clone()).is_some_and(|it| it.contains('\n'))).collect()
+}
