@@ -1,0 +1,160 @@
+//! What an adapter lowers a syntax tree into. It keeps the scopes and ties every name to its binding.
+
+use rustc_hash::FxHashMap;
+
+use super::model::{BindingId, Extent, Kind, Module, Node, NodeId};
+use crate::migrate::SourceFile;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Function,
+    Block,
+    /// Its names are not seen from the functions inside it, as in the body of a Python class.
+    Private,
+}
+
+struct Open<'a> {
+    kind: Scope,
+    declared: FxHashMap<&'a str, BindingId>,
+    /// Names that belong to an outer scope although this one assigns them.
+    outer: Vec<&'a str>,
+    /// How many names were waiting for a binding when the scope was entered.
+    first_waiting: usize,
+}
+
+/// Build children before their parent, and give each node one parent.
+pub struct Builder<'a> {
+    index: u32,
+    module: Module<'a>,
+    scopes: Vec<Open<'a>>,
+    /// Names without a binding yet, and whether a function lies between them and the current scope.
+    waiting: Vec<(NodeId, bool)>,
+    /// The `Return`s whose function is not built yet.
+    returns: Vec<NodeId>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(file: &'a SourceFile, index: u32) -> Builder<'a> {
+        let (bindings, globals, exports, returns) = Default::default();
+        let module =
+            Module { file, nodes: Vec::with_capacity(file.text.len() / 10), bindings, globals, exports, returns };
+        let mut builder = Builder { index, module, scopes: Vec::new(), waiting: Vec::new(), returns: Vec::new() };
+        builder.enter(Scope::Function);
+        builder
+    }
+
+    pub fn text(&self, at: impl Into<Extent>) -> &'a str {
+        self.module.file.slice(at.into().span())
+    }
+
+    pub fn kind(&self, node: NodeId) -> &Kind {
+        &self.module.nodes[node.index as usize].kind
+    }
+
+    pub fn extent(&self, node: NodeId) -> Extent {
+        self.module.nodes[node.index as usize].extent
+    }
+
+    pub fn add(&mut self, kind: Kind, at: impl Into<Extent>) -> NodeId {
+        let (id, extent) = (NodeId { module: self.index, index: self.module.nodes.len() as u32 }, at.into());
+        kind.for_each_child(|child| self.module.nodes[child.index as usize].parent = id.index);
+        match &kind {
+            Kind::Name(None) => self.waiting.push((id, false)),
+            Kind::Define { target, .. } | Kind::Each { target, .. } => self.mark_target(*target),
+            Kind::Parameter(parameter) => self.mark_target(parameter.target),
+            Kind::Export(..) => self.module.exports.push(id),
+            Kind::Return(_) => self.returns.push(id),
+            Kind::Function(_) => {
+                let own = self.returns.partition_point(|&node| !extent.contains(self.extent(node)));
+                self.module.returns.insert(id.index, self.returns.split_off(own));
+            }
+            _ => {}
+        }
+        self.module.nodes.push(Node { kind, extent, parent: id.index, is_target: false });
+        id
+    }
+
+    /// A use of the name at `at`, or an assignment to it. It may be declared later in its scope.
+    pub fn name(&mut self, at: impl Into<Extent>) -> NodeId {
+        self.add(Kind::Name(None), at)
+    }
+
+    /// The name at `at`, declared in the innermost scope. Declaring it there again means the same binding.
+    pub fn declare(&mut self, at: impl Into<Extent>) -> NodeId {
+        self.declare_in(self.scopes.len() - 1, at.into())
+    }
+
+    /// The name at `at`, declared in the enclosing function whatever blocks lie between.
+    pub fn declare_in_function(&mut self, at: impl Into<Extent>) -> NodeId {
+        self.declare_in(self.scopes.iter().rposition(|scope| scope.kind != Scope::Block).unwrap_or(0), at.into())
+    }
+
+    /// Keeps later declarations of this name from making a binding in the current scope.
+    pub fn leave_to_outer_scope(&mut self, at: impl Into<Extent>) {
+        let name = self.text(at);
+        if let [_, .., scope] = &mut self.scopes[..] {
+            scope.outer.push(name);
+        }
+    }
+
+    pub fn enter(&mut self, kind: Scope) {
+        let (declared, outer) = Default::default();
+        self.scopes.push(Open { kind, declared, outer, first_waiting: self.waiting.len() });
+    }
+
+    pub fn leave(&mut self) {
+        let Some(scope) = self.scopes.pop() else { return };
+        let mut kept = scope.first_waiting;
+        for position in scope.first_waiting..self.waiting.len() {
+            let (node, in_function) = self.waiting[position];
+            let hidden = scope.kind == Scope::Private && in_function;
+            match scope.declared.get(self.text(self.extent(node))).filter(|_| !hidden) {
+                Some(&binding) => {
+                    self.module.nodes[node.index as usize].kind = Kind::Name(Some(binding));
+                    self.module.bindings[binding.index as usize].push(node);
+                }
+                None => {
+                    self.waiting[kept] = (node, in_function || scope.kind == Scope::Function);
+                    kept += 1;
+                }
+            }
+        }
+        self.waiting.truncate(kept);
+        if self.scopes.is_empty() {
+            self.module.globals = scope.declared;
+        }
+    }
+
+    pub fn finish(mut self) -> Module<'a> {
+        while !self.scopes.is_empty() {
+            self.leave();
+        }
+        self.module.nodes.shrink_to_fit();
+        self.module
+    }
+
+    fn declare_in(&mut self, depth: usize, at: Extent) -> NodeId {
+        let name = self.text(at);
+        let scope = &mut self.scopes[depth];
+        if !scope.outer.contains(&name) {
+            scope.declared.entry(name).or_insert_with(|| {
+                self.module.bindings.push(Vec::new());
+                BindingId { module: self.index, index: self.module.bindings.len() as u32 - 1 }
+            });
+        }
+        self.name(at)
+    }
+
+    fn mark_target(&mut self, node: NodeId) {
+        self.module.nodes[node.index as usize].is_target = true;
+        let inner = match self.kind(node) {
+            Kind::List { items: parts, .. } | Kind::Record { entries: parts, .. } => parts.to_vec(),
+            Kind::Entry { value: one, .. } | Kind::ComputedEntry { value: one, .. } | Kind::Either(one, _) => {
+                vec![*one]
+            }
+            Kind::Spread(one) | Kind::SpreadEntries(one) | Kind::Group(one) => vec![*one],
+            _ => Vec::new(),
+        };
+        inner.into_iter().for_each(|part| self.mark_target(part));
+    }
+}

@@ -1,0 +1,108 @@
+//! Edits that every language with brackets spells alike, and that keep comments and indentation.
+
+use super::model::{Kind, NodeId};
+use super::program::Program;
+use crate::migrate::{Edit, Piece, SourceFile, Span};
+
+/// Replaces `node` by `template`, in which each `$` is the node's own text.
+pub fn around(program: &Program, node: NodeId, template: &str) -> Edit {
+    fill(program, node, node, template)
+}
+
+/// Replaces `outer` by `template`, in which each `$` is the text of `inner`.
+pub fn fill(program: &Program, outer: NodeId, inner: NodeId, template: &str) -> Edit {
+    let mut pieces = Vec::<Piece>::new();
+    for (position, text) in template.split('$').enumerate() {
+        if position > 0 {
+            pieces.push(program.span(inner).into());
+        }
+        if !text.is_empty() {
+            pieces.push(text.into());
+        }
+    }
+    Edit::new(program.file(outer).id, program.span(outer), pieces)
+}
+
+/// A template's `$` for `node` as the object of a member access.
+pub fn operand(program: &Program, node: NodeId) -> &'static str {
+    if program.is_primary(node) { "$" } else { "($)" }
+}
+
+/// `template`, which has an operator of low precedence, made fit for the place of `node`.
+pub fn loose(program: &Program, node: NodeId, template: &str) -> String {
+    if program.stands_alone(node) { template.to_owned() } else { format!("({template})") }
+}
+
+/// Replaces the literal `list` by its one `item`. Comments between the brackets move out of them.
+pub fn unwrap(program: &Program, list: NodeId, item: NodeId) -> Vec<Edit> {
+    let (file, outer, inner) = (program.file(list), program.span(list), program.span(item));
+    let shift = file.indent_at(outer.start).len() as isize - file.indent_at(inner.start).len() as isize;
+    let mut pieces = vec![Piece::shifted(inner.clone(), shift)];
+    // An arrow function would take a bare record for its body.
+    let is_body = matches!(program.parent_kind(list), Some(Kind::Return(_)))
+        && program.parent(list).is_some_and(|parent| program.span(parent) == outer)
+        && matches!(program.kind(item), Kind::Record { .. });
+    let fits = program.stands_alone(list) && !program.text(item).contains('\n');
+    if is_body || !(program.is_primary(item) || fits || matches!(program.kind(item), Kind::Number)) {
+        pieces = vec!["(".into(), pieces.remove(0), ")".into()];
+    }
+    let mut edits = vec![Edit::new(file.id, outer.clone(), pieces)];
+    let (mut above, below) = (comments(file, outer.start..inner.start), comments(file, inner.end..outer.end));
+    let line = file.line_span(outer.end);
+    let closes = file.slice(outer.end..line.end).chars().all(|rest| ",;)]} ".contains(rest));
+    match below.as_slice() {
+        [comment] if closes => {
+            let gap = if comment.starts_with('#') { "  " } else { " " };
+            edits.push(Edit::insert(file.id, line.end, format!("{gap}{comment}")));
+        }
+        _ => above.extend(below),
+    }
+    edits.extend(hoist(file, outer.start, &above));
+    edits
+}
+
+/// Replaces the empty literal `list` by `absent`, or removes the entry that holds it.
+pub fn clear(program: &Program, list: NodeId, absent: &str) -> Vec<Edit> {
+    let (file, span) = (program.file(list), program.span(list));
+    let mut edits = vec![Edit::replace(file.id, span.clone(), absent)];
+    edits.extend(hoist(file, span.start, &comments(file, span.clone())));
+    edits
+}
+
+/// Removes `entry` with its comma, and its line if nothing else is on it. `None` if a comment would go with it.
+pub fn remove_entry(program: &Program, entry: NodeId) -> Option<Edit> {
+    let (file, span) = (program.file(entry), program.span(entry));
+    let (first, last) = (file.line_span(span.start), file.line_span(span.end));
+    let (before, after) = (file.slice(first.start..span.start), file.slice(span.end..last.end));
+    let rest = after.trim_start().strip_prefix(',').map(str::trim_start);
+    let removed = match rest {
+        _ if !comments(file, span.clone()).is_empty() => return None,
+        _ if before.trim().is_empty() && rest.unwrap_or(after).trim().is_empty() => {
+            first.start..last.end + file.newline_at(last.end).len()
+        }
+        Some(rest) if !rest.is_empty() => span.start..last.end - rest.len(),
+        Some(_) => first.start + before.trim_end().len()..last.end,
+        None => before.trim_end().strip_suffix(',').map_or(span.start, |kept| first.start + kept.len())..span.end,
+    };
+    Some(Edit::delete(file.id, removed))
+}
+
+/// Puts `comments` on lines of their own above the line that holds `offset`.
+fn hoist(file: &SourceFile, offset: usize, comments: &[&str]) -> Option<Edit> {
+    let indent = file.indent_at(offset);
+    let lines: String = comments.iter().map(|comment| format!("{indent}{comment}\n")).collect();
+    (!lines.is_empty()).then(|| Edit::insert(file.id, file.line_span(offset).start, lines))
+}
+
+/// The comments in `gap`, which has no strings in it.
+fn comments(file: &SourceFile, gap: Span) -> Vec<&str> {
+    let (mut rest, mut found) = (file.slice(gap), Vec::new());
+    while let Some(start) = rest.find(['#', '/']) {
+        rest = &rest[start..];
+        let end = if rest.starts_with("/*") { rest.find("*/").map(|end| end + 2) } else { rest.find(['\r', '\n']) };
+        let (comment, after) = rest.split_at(end.unwrap_or(rest.len()));
+        found.push(comment);
+        rest = after;
+    }
+    found
+}
