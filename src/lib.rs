@@ -1,1 +1,18 @@
+//! schemaview is a program; its command line is the public interface. See `docs/architecture.md` for the layers.
 
+mod check;
+mod cli;
+mod diff;
+mod doc;
+mod emit;
+mod error;
+mod export;
+mod formats;
+mod io;
+mod migrate;
+mod projection;
+mod rules;
+mod schema;
+mod tui;
+
+pub use cli::main;

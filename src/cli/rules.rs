@@ -1,0 +1,12 @@
+//! `schemaview rules`.
+
+use super::Status;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<Status> {
+    Err(Error::new("`rules` is not available in this build"))
+}

@@ -1,0 +1,1 @@
+//! A catalog as a document for scripts and readers.

@@ -1,0 +1,142 @@
+//! The output of `terraform providers schema -json`.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::doc::{Doc, Kind, Member, Node};
+use crate::error::Result;
+use crate::schema::{Entry, EntryKind, Field, Form, Format, Object, Package, Schema, Shape, Side};
+
+pub(super) fn recognises(root: Node<'_>) -> bool {
+    root.get("provider_schemas").is_some_and(|providers| providers.kind() == Kind::Map)
+}
+
+pub(super) fn entries(doc: &Arc<Doc>, root: Node<'_>) -> Result<Vec<Entry>> {
+    if let Some(version) = root.get("format_version")
+        && let Some(text) = version.text().filter(|text| !matches!(text.split('.').next(), Some("0" | "1")))
+    {
+        return Err(version.error(format!("dumps of format {text} are not known")).hint("Upgrade schemaview."));
+    }
+    let mut entries = Vec::new();
+    for Member { name: address, value: provider, .. } in
+        root.get("provider_schemas").map(Node::members).unwrap_or_default()
+    {
+        let name = address.rsplit('/').next().unwrap_or_default().to_owned();
+        let package = Arc::new(Package { name, address: Some(address.into_owned()), ..Package::default() });
+        let mut add = |id: String, kind: EntryKind, node: Node<'_>| {
+            let mut entry = Entry::new(id, kind, Format::Terraform, doc, node.id(), block);
+            entry.package = Some(Arc::clone(&package));
+            entries.push(entry);
+        };
+        if let Some(configuration) = provider.get("provider") {
+            add(format!("provider:{}", package.name), EntryKind::Provider, configuration);
+        }
+        let sections =
+            [("resource_schemas", "", EntryKind::Resource), ("data_source_schemas", "data.", EntryKind::Function)];
+        for (section, prefix, kind) in sections {
+            for member in provider.get(section).map(Node::members).unwrap_or_default() {
+                add(format!("{prefix}{}", member.name), kind, member.value);
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// `holder` is a resource, or an item of `block_types`.
+fn block(holder: Node<'_>) -> Schema {
+    let Some(block) = holder.get("block") else { return object(holder, Vec::new()) };
+    let members = |key: &str| block.get(key).map(Node::members).unwrap_or_default().into_iter();
+    let mut schema =
+        object(holder, members("attributes").map(attribute).chain(members("block_types").map(nested_block)).collect());
+    describe(&mut schema, block);
+    schema
+}
+
+fn object(origin: Node<'_>, mut fields: Vec<Field>) -> Schema {
+    fields.sort_by(|a, b| a.name.cmp(&b.name));
+    Schema::new(origin.id(), Shape::Object(Object { fields, rest: None }))
+}
+
+fn describe(schema: &mut Schema, node: Node<'_>) {
+    schema.description = node.get_str("description").filter(|text| !text.is_empty()).map(Cow::into_owned);
+    schema.markdown = schema.description.is_some() && node.get_str("description_kind").as_deref() == Some("markdown");
+    if node.flag("deprecated") {
+        schema.facts_mut().deprecated = Some(node.get_str("deprecation_message").unwrap_or_default().into_owned());
+    }
+}
+
+fn attribute(Member { name, value: node, .. }: Member<'_>) -> Field {
+    let (form, mut schema) = match node.get("nested_type") {
+        Some(nested) => {
+            let fields = nested.get("attributes").map(Node::members).unwrap_or_default().into_iter().map(attribute);
+            (Form::NestedAttribute, nest(object(nested, fields.collect()), nested))
+        }
+        None => (Form::Attribute, value_type(node.get("type").unwrap_or(node))),
+    };
+    schema.origin = node.id();
+    schema.secret = node.flag("sensitive");
+    describe(&mut schema, node);
+    let (required, computed, write_only) = (node.flag("required"), node.flag("computed"), node.flag("write_only"));
+    let side = if computed && !required && !node.flag("optional") { Side::Output } else { Side::Both };
+    let always_output = (required || computed) && !write_only;
+    Field { name: name.into_owned(), schema, side, form, required, always_output, computed, write_only }
+}
+
+fn nested_block(Member { name, value: node, .. }: Member<'_>) -> Field {
+    let schema = nest(block(node), node);
+    let required = node.get("min_items").and_then(Node::as_i64).is_some_and(|least| least > 0);
+    let always_output = required || node.get_str("nesting_mode").as_deref() == Some("group");
+    Field { name: name.into_owned(), schema, form: Form::Block, required, always_output, ..Field::default() }
+}
+
+/// Wraps an object as its `nesting_mode` says. What describes the block describes the field, not its items.
+fn nest(mut inner: Schema, node: Node<'_>) -> Schema {
+    let mode = node.get_str("nesting_mode").unwrap_or_default();
+    if !matches!(&*mode, "list" | "set" | "map") {
+        return inner;
+    }
+    let items = Box::new(Schema::new(inner.origin, std::mem::take(&mut inner.shape)));
+    inner.shape = if mode == "map" { Shape::Map(items) } else { Shape::List(items) };
+    let limit = |key: &str| node.get(key).and_then(Node::as_i64).filter(|&limit| limit > 0);
+    let (least, most, list_type) = (limit("min_items"), limit("max_items"), (mode == "set").then(|| mode.into_owned()));
+    if least.or(most).is_some() || list_type.is_some() {
+        let facts = inner.facts_mut();
+        (facts.min_items, facts.max_items, facts.list_type) = (least, most, list_type);
+    }
+    inner
+}
+
+/// A type as cty writes it: `"string"`, `["list", T]`, `["object", {name: T}, [optional names]]`.
+fn value_type(node: Node<'_>) -> Schema {
+    let mut parts = node.items();
+    let (name, argument, optional) =
+        (parts.next().unwrap_or(node).as_str().unwrap_or_default(), parts.next(), parts.next());
+    let shape = match (&*name, argument) {
+        ("string", _) => Shape::String,
+        ("number", _) => Shape::Number,
+        ("bool", _) => Shape::Boolean,
+        ("list" | "set", Some(items)) => Shape::List(Box::new(value_type(items))),
+        ("map", Some(values)) => Shape::Map(Box::new(value_type(values))),
+        ("tuple", Some(items)) => {
+            let variants = Shape::Union(items.items().map(value_type).collect());
+            Shape::List(Box::new(Schema::new(
+                items.id(),
+                if items.items().next().is_some() { variants } else { Shape::Any },
+            )))
+        }
+        ("object", Some(fields)) => {
+            let optional = optional.map(Node::strings).unwrap_or_default();
+            let field = |Member { name, value, .. }: Member<'_>| {
+                let always_output = !optional.iter().any(|optional| *optional == name);
+                Field { name: name.into_owned(), schema: value_type(value), always_output, ..Field::default() }
+            };
+            return object(node, fields.members().into_iter().map(field).collect());
+        }
+        _ => Shape::Any,
+    };
+    let mut schema = Schema::new(node.id(), shape);
+    if name == "set" {
+        schema.facts_mut().list_type = Some(name.into_owned());
+    }
+    schema
+}

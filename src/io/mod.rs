@@ -1,0 +1,4 @@
+//! The outside world: files, programs, the network and the terminal.
+
+pub mod files;
+pub mod source;

@@ -1,0 +1,87 @@
+//! One file of a source.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::doc::{self, Doc};
+use crate::error::Result;
+use crate::formats;
+use crate::io::files;
+use crate::schema::SchemaFile;
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// What messages call it.
+    pub name: String,
+    /// None for what came from standard input, a program or the network.
+    pub path: Option<PathBuf>,
+    /// Given by itself, not found in a folder, and so never passed over.
+    pub named: bool,
+    bytes: Arc<[u8]>,
+}
+
+impl Input {
+    pub fn file(path: PathBuf, named: bool) -> Self {
+        Self { name: path.display().to_string(), path: Some(path), named, bytes: Arc::default() }
+    }
+
+    pub fn given(name: String, bytes: Vec<u8>, named: bool) -> Self {
+        Self { name, path: None, named, bytes: bytes.into() }
+    }
+
+    fn read(&self) -> Result<Vec<u8>> {
+        match &self.path {
+            Some(path) => files::read_bytes(&self.name, path),
+            None => files::unpack(&self.name, self.bytes.to_vec()),
+        }
+    }
+
+    /// Reads and parses it, whatever it holds.
+    pub fn doc(&self) -> Result<Arc<Doc>> {
+        self.parse(self.read()?)
+    }
+
+    fn parse(&self, bytes: Vec<u8>) -> Result<Arc<Doc>> {
+        Doc::parse(&self.name, doc::decode(&self.name, bytes)?).map(Arc::new)
+    }
+
+    /// Whether its name says that it is YAML or JSON, so that a failure to parse it is worth a word.
+    pub fn has_data_name(&self) -> bool {
+        let name = self.name.to_lowercase();
+        let extension = Path::new(name.trim_end_matches(".gz")).extension();
+        extension.is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension == *known))
+    }
+
+    /// As `doc`, but a file found in a folder is None unless it looks like a schema, whole or broken.
+    pub fn schema_doc(&self) -> Result<Option<Arc<Doc>>> {
+        if self.named {
+            return self.doc().map(Some);
+        }
+        if !self.has_data_name() {
+            return Ok(self.other_file_as_schema());
+        }
+        let bytes = self.read()?;
+        if !formats::looks_like_schema(&bytes) {
+            return Ok(None);
+        }
+        Ok(Some(self.parse(bytes)?).filter(|doc| formats::holds_schema(doc)))
+    }
+
+    /// The content decides the format, so any file may be a schema; but prose that quotes one is not a broken one.
+    fn other_file_as_schema(&self) -> Option<Arc<Doc>> {
+        const GLANCE: u64 = 4096;
+        if let Some(path) = &self.path {
+            let head = std::io::Read::take(std::fs::File::open(path).ok()?, GLANCE);
+            let head = files::read_within_limit(&self.name, head, GLANCE as usize).ok()?;
+            if !formats::looks_like_schema(&head) && !self.name.ends_with(".gz") {
+                return None;
+            }
+        }
+        self.doc().ok().filter(|doc| formats::holds_schema(doc))
+    }
+
+    /// Its entries. None for a file found in a folder that holds no schema.
+    pub fn schema_file(&self) -> Result<Option<SchemaFile>> {
+        self.schema_doc()?.map(formats::read).transpose()
+    }
+}

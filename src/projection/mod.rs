@@ -1,0 +1,1 @@
+//! How a schema appears in generated code.
