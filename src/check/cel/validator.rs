@@ -1,0 +1,160 @@
+//! Runs a schema's rules on a value, within the server's limits on cost.
+
+use serde_json::Value as Json;
+
+use super::language::interpreter::{COST_LIMIT, Fault, Meter, evaluate};
+use super::language::value::Value;
+use super::rules::{Place, Rule, Way};
+use crate::check::cursor::Cursor;
+use crate::check::finding::Findings;
+
+/// For all the rules that run on one resource.
+const BUDGET: u64 = 10_000_000;
+const MAX_MESSAGE_BYTES: usize = 5 << 10;
+
+#[derive(Debug)]
+pub struct Validator(Option<Place>);
+
+impl Validator {
+    /// `is_resource` holds at the root of a CRD's schema and for an embedded resource.
+    pub fn new(schema: &Json, is_resource: bool) -> Self {
+        Self(Place::root(schema, is_resource))
+    }
+
+    /// Judges a pruned and defaulted resource as on create, where only rules with `optionalOldSelf` see `oldSelf`.
+    pub fn validate(&self, value: &Cursor, findings: &mut Findings) {
+        self.run(value, Occasion::Create, findings);
+    }
+
+    /// A default must pass as an update of itself, and then as a new value.
+    pub fn validate_default(&self, value: &Cursor, findings: &mut Findings) {
+        let before = findings.0.len();
+        self.run(value, Occasion::UnchangedDefault, findings);
+        if findings.0.len() == before {
+            self.run(value, Occasion::NewDefault, findings);
+        }
+    }
+
+    fn run(&self, value: &Cursor, occasion: Occasion, findings: &mut Findings) {
+        if let Some(root) = &self.0 {
+            Run { occasion, findings, meter: Meter::default(), spent: 0, has_stopped: false }.place(root, value);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    Create,
+    NewDefault,
+    UnchangedDefault,
+}
+
+struct Run<'f> {
+    occasion: Occasion,
+    findings: &'f mut Findings,
+    meter: Meter,
+    spent: u64,
+    has_stopped: bool,
+}
+
+impl Run<'_> {
+    fn place(&mut self, place: &Place, at: &Cursor) {
+        if at.value.is_null() || !place.is_reached || self.has_stopped {
+            return;
+        }
+        if let Some(shape) = place.shape.as_ref().filter(|_| !place.rules.is_empty()) {
+            let value = shape.read(at.value);
+            for rule in &place.rules {
+                if !self.has_stopped {
+                    self.rule(rule, &value, at);
+                }
+            }
+        }
+        for (way, inner) in &place.below {
+            match way {
+                Way::Property(name) => self.place(inner, &at.at(name)),
+                Way::Items => at.items().for_each(|item| self.place(inner, &item)),
+                Way::Values => at.entries().for_each(|(_, value)| self.place(inner, &value)),
+            }
+        }
+    }
+
+    fn rule(&mut self, rule: &Rule, value: &Value, at: &Cursor) {
+        let old = (self.occasion == Occasion::UnchangedDefault).then(|| value.clone());
+        let old = if rule.has_optional_old_self { Some(Value::optional(old)) } else { old };
+        let condition = match &rule.condition {
+            Ok(_) if rule.uses_old_self && old.is_none() => return,
+            Ok(condition) => condition,
+            Err(flaws) if self.occasion == Occasion::Create => {
+                let reason = flaws.first().map_or("", |flaw| &flaw.message);
+                return self.not_checked(rule, at, &format!("it cannot be compiled: {reason}"));
+            }
+            // With a default, the rule itself has been reported.
+            Err(_) => return,
+        };
+        let variables: Vec<_> = [("self", value.clone())].into_iter().chain(old.map(|old| ("oldSelf", old))).collect();
+        let outcome = evaluate(condition, &variables, &mut self.meter);
+        self.spent = self.spent.saturating_add(self.meter.cost);
+        match outcome {
+            Err(Fault::CostLimit) => {
+                self.stop(rule, at, &format!("the rule costs more than {COST_LIMIT} on this value"))
+            }
+            _ if self.spent > BUDGET => {
+                self.stop(rule, at, &format!("the rules cost more than {BUDGET} on this resource"))
+            }
+            Ok(Value::Bool(true)) => {}
+            Ok(_) => {
+                let message = self.message(rule, &variables[..1]);
+                let field = rule.field_path.iter().flatten().fold(at.clone(), |at, key| at.at(key));
+                let subject = if self.occasion == Occasion::Create { "" } else { "the default breaks a rule: " };
+                self.findings.error("cel-failed", &field, format!("{subject}{message}")).hint(quoted(rule));
+            }
+            Err(Fault::Error(reason)) => {
+                let advice =
+                    if reason.starts_with("no such key") { "set the field, or guard it with `has(...)`; " } else { "" };
+                let message = if rule.message.is_empty() { String::new() } else { format!(" ({})", rule.message) };
+                self.findings
+                    .error("cel-error", at, format!("a rule could not be evaluated: {reason}{message}"))
+                    .hint(format!("{advice}{}", quoted(rule)));
+            }
+            Err(Fault::Unjudged(reason)) => {
+                self.has_stopped = self.meter.is_exhausted();
+                let rest = if self.has_stopped { ", and no further rules were run" } else { "" };
+                self.not_checked(rule, at, &format!("{reason}{rest}"));
+            }
+        }
+    }
+
+    /// The computed message, unless that fails or is not one line; then the fixed one.
+    fn message(&mut self, rule: &Rule, variables: &[(&'static str, Value)]) -> String {
+        if let Some(Ok(expr)) = &rule.message_expression {
+            let outcome = evaluate(expr, variables, &mut self.meter);
+            self.spent = self.spent.saturating_add(self.meter.cost);
+            if let Ok(Value::String(text)) = outcome
+                && (1..=MAX_MESSAGE_BYTES).contains(&text.trim().len())
+                && !text.trim().contains('\n')
+            {
+                return text.trim().to_owned();
+            }
+        }
+        if rule.message.is_empty() { format!("failed rule: {}", rule.text) } else { rule.message.clone() }
+    }
+
+    fn stop(&mut self, rule: &Rule, at: &Cursor, reason: &str) {
+        self.has_stopped = true;
+        self.findings
+            .error("cel-cost-limit", at, format!("{reason}, so the server runs no further rules"))
+            .hint(format!("make the value smaller or the rule cheaper; {}", quoted(rule)));
+    }
+
+    fn not_checked(&mut self, rule: &Rule, at: &Cursor, reason: &str) {
+        self.findings.warning("cel-not-checked", at, format!("a rule was not checked: {reason}")).hint(quoted(rule));
+    }
+}
+
+fn quoted(rule: &Rule) -> String {
+    const LONGEST: usize = 200;
+    let text = rule.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let end = text.floor_char_boundary(LONGEST);
+    format!("the rule is `{}{}`", &text[..end], if end < text.len() { "..." } else { "" })
+}
