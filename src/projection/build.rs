@@ -1,0 +1,360 @@
+//! From entries to the table of types.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::graph::{Def, DefId, Graph, Kind, Member, Token, Type};
+use super::terraform::array_name;
+use super::why::untyped_because;
+use super::{Projection, Sdk, type_piece};
+use crate::schema::{Catalog, Entry, EntryKind, EnumValue, Family, Field, Kube, Schema, Shape, Side};
+
+/// A reference to a list, union or scalar is written out in place; this bounds what a chain of them can grow to.
+const DEEPEST_INLINING: usize = 4;
+
+pub(super) fn build(catalog: &Catalog, sdk: &Sdk, entries: &[usize]) -> (Graph, Vec<DefId>) {
+    let mut builder =
+        Builder { catalog, sdk, graph: Graph::default(), references: FxHashMap::default(), waiting: Vec::new(), inlining: 0 };
+    let mut roots = Vec::new();
+    for &entry in entries {
+        match catalog.entries()[entry].kind {
+            EntryKind::Type => roots.extend(builder.reference(entry).named()),
+            _ => roots.push(builder.callable(entry)),
+        }
+        while !builder.waiting.is_empty() {
+            for def in std::mem::take(&mut builder.waiting) {
+                builder.fill_entry(def);
+            }
+        }
+    }
+    (builder.graph, roots)
+}
+
+struct Builder<'c> {
+    catalog: &'c Catalog,
+    sdk: &'c Sdk,
+    graph: Graph,
+    /// What a reference to each entry stands for.
+    references: FxHashMap<usize, Type>,
+    /// Named types whose members are still to be read; a queue keeps long chains of references off the stack.
+    waiting: Vec<DefId>,
+    inlining: usize,
+}
+
+/// Where a type is needed, which gives it its name.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    entry: usize,
+    projection: &'a Projection,
+    parent: Option<DefId>,
+    piece: &'a dyn Fn() -> String,
+    step: &'a str,
+}
+
+impl<'c> Builder<'c> {
+    fn entry(&self, index: usize) -> &'c Entry {
+        &self.catalog.entries()[index]
+    }
+
+    fn callable(&mut self, index: usize) -> DefId {
+        let entry = self.entry(index);
+        let token = Token {
+            token: self.sdk.token(index).to_owned(),
+            aliases: entry.aliases.iter().cloned().chain(self.other_versions(index)).collect(),
+            is_provider: entry.kind == EntryKind::Provider,
+            is_component: entry.schema().facts().other.get("isComponent") == Some(&Value::Bool(true)),
+        };
+        let kind = if entry.kind == EntryKind::Function { Kind::Function(token) } else { Kind::Resource(token) };
+        let def = self.declare_entry(index, kind);
+        self.fill_entry(def);
+        def
+    }
+
+    /// A kind's versions stand side by side in the catalog.
+    fn other_versions(&self, index: usize) -> Vec<String> {
+        let entry = self.entry(index);
+        let same_kind = |other: &usize| {
+            let other = self.entry(*other);
+            entry.kube.is_some() && (other.group(), other.name()) == (entry.group(), entry.name())
+        };
+        let before = (0..index).rev().take_while(same_kind);
+        let after = (index + 1..self.catalog.entries().len()).take_while(same_kind);
+        before.chain(after).map(|other| self.sdk.token(other).to_owned()).collect()
+    }
+
+    fn reference(&mut self, index: usize) -> Type {
+        if let Some(known) = self.references.get(&index) {
+            return known.clone();
+        }
+        let entry = self.entry(index);
+        let schema = entry.schema();
+        let ty = if entry.family() == Family::Kubernetes && entry.id.ends_with(".meta.v1.ObjectMeta") {
+            Type::ObjectMeta
+        } else if entry.family() == Family::Pulumi && entry.kind != EntryKind::Type {
+            Type::Foreign(entry.name().to_owned())
+        } else if !schema.fields().is_empty() {
+            let def = self.declare_entry(index, Kind::Object);
+            self.waiting.push(def);
+            Type::Named(def)
+        } else if self.inlining < DEEPEST_INLINING {
+            // A type that holds itself without an object between is `any` at the second level.
+            self.references.insert(index, Type::Any);
+            self.inlining += 1;
+            let projection = Projection::of(self.catalog, entry, schema);
+            let ty = self.type_of(schema, Site { entry: index, projection: &projection, parent: None, piece: &String::new, step: "" });
+            self.inlining -= 1;
+            ty
+        } else {
+            return Type::Any;
+        };
+        self.references.insert(index, ty.clone());
+        ty
+    }
+
+    fn declare_entry(&mut self, entry: usize, kind: Kind) -> DefId {
+        let site = Site { entry, projection: &Projection::default(), parent: None, piece: &String::new, step: "" };
+        self.declare(self.entry(entry).schema(), site, kind)
+    }
+
+    fn declare(&mut self, schema: &Schema, site: Site<'_>, kind: Kind) -> DefId {
+        self.graph.defs.push(Def {
+            entry: site.entry,
+            id: schema.id,
+            kind,
+            members: Vec::new(),
+            rest: None,
+            doc: documentation(schema),
+            deprecated: schema.facts().deprecated.clone(),
+            constraints: schema.facts().constraints.iter().map(|constraint| constraint.describe()).collect(),
+            parent: site.parent,
+            piece: (site.piece)(),
+            step: site.step.to_owned(),
+            depth: site.parent.map_or(0, |parent| self.graph[parent].depth + 1),
+            same_as: None,
+            merged: false,
+            used: None,
+        });
+        DefId(self.graph.defs.len() - 1)
+    }
+
+    fn fill_entry(&mut self, def: DefId) {
+        let entry = self.entry(self.graph[def].entry);
+        let root = entry.schema();
+        self.fill(def, root, &Projection::of(self.catalog, entry, root));
+        let def = &mut self.graph.defs[def.0];
+        if let (Some(kube), Kind::Resource(_)) = (&entry.kube, &def.kind) {
+            complete_resource(def, kube, root);
+        }
+    }
+
+    fn fill(&mut self, def: DefId, schema: &Schema, projection: &Projection) {
+        let entry = self.graph[def].entry;
+        let site = Site { entry, projection, parent: Some(def), piece: &|| "Value".to_owned(), step: "{}" };
+        let mut members: Vec<Member> = schema.fields().iter().filter_map(|field| self.member(schema, field, site)).collect();
+        let declared = members.len();
+        // No SDK can address a property without a name, so it passes as an undeclared key.
+        members.retain(|member| !member.name.is_empty());
+        let open = schema.preserves_unknown || members.len() < declared;
+        if schema.embedded_resource {
+            imply_envelope(&mut members);
+        }
+        if self.entry(entry).family() == Family::Terraform {
+            keep_wire_names_distinct(&mut members);
+        }
+        let rest = match &schema.shape {
+            Shape::Object(object) => object.rest.as_deref().map(|rest| self.type_of(rest, site)),
+            _ => None,
+        };
+        let def = &mut self.graph.defs[def.0];
+        (def.members, def.rest) = (members, rest.or(open.then_some(Type::Any)));
+    }
+
+    fn member(&mut self, parent: &Schema, field: &Field, site: Site<'_>) -> Option<Member> {
+        let property = site.projection.field(field.schema.id)?;
+        let entry = self.entry(site.entry);
+        let (family, facts) = (entry.family(), field.schema.facts());
+        let top = site.parent.is_some_and(|parent| self.graph[parent].parent.is_none());
+        let is_metadata = top && entry.kube.is_some() && field.name == "metadata";
+        let schema = field.schema.element().filter(|_| property.flattened).unwrap_or(&field.schema);
+        let site = Site { piece: &|| type_piece(family, property), step: &field.name, ..site };
+        // The API server fills in a default before it looks for what is required.
+        let defaulted = family == Family::Kubernetes && facts.default.is_some();
+        let remark = match untyped_because(schema) {
+            _ if property.uncertain => Some("uncertain: may be one object"),
+            _ if is_metadata => None,
+            because => because,
+        };
+        Some(Member {
+            id: Some(field.schema.id),
+            ty: if is_metadata { Type::ObjectMeta } else { self.type_of(schema, site) },
+            side: if top { property.side } else { Side::Both },
+            required: field.required && !defaulted && (family != Family::Terraform || field.side.is_input()),
+            always_output: field.always_output || defaulted || (family == Family::Kubernetes && field.required),
+            secret: field.schema.secret || field.write_only,
+            constant: facts.constant.as_ref().and_then(Value::as_str).map(str::to_owned),
+            doc: documentation(&field.schema),
+            deprecated: facts.deprecated.clone(),
+            remark,
+            unflattened: property.flattened.then(|| array_name(parent, field).0),
+            csharp_name: facts.other.get("language").and_then(|own| own["csharp"]["name"].as_str()).map(str::to_owned),
+            name: property.name.clone(),
+        })
+    }
+
+    fn type_of(&mut self, schema: &Schema, site: Site<'_>) -> Type {
+        let ty = match &schema.shape {
+            Shape::Any => self.scalar(schema, site, Type::Any),
+            Shape::String => self.scalar(schema, site, Type::String),
+            Shape::Integer if schema.facts().format.as_deref() == Some("int32") => self.scalar(schema, site, Type::Int32),
+            Shape::Integer if self.entry(site.entry).family() == Family::Pulumi => self.scalar(schema, site, Type::Int32),
+            Shape::Integer => self.scalar(schema, site, Type::Int64),
+            Shape::Number => self.scalar(schema, site, Type::Number),
+            Shape::Boolean => Type::Boolean,
+            Shape::IntOrString => self.scalar(schema, site, Type::IntOrString),
+            Shape::Asset => Type::Asset,
+            Shape::Archive => Type::Archive,
+            Shape::List(items) => Type::List(Box::new(self.type_of(items, site))),
+            Shape::Map(values) => Type::Map(Box::new(self.type_of(values, site))),
+            // An empty Terraform block is a type of its own; elsewhere an object without fields is any object.
+            Shape::Object(object) if object.fields.is_empty() && self.entry(site.entry).family() != Family::Terraform => {
+                Type::Map(Box::new(object.rest.as_deref().map_or(Type::Any, |rest| self.type_of(rest, site))))
+            }
+            Shape::Object(_) => {
+                let def = self.declare(schema, site, Kind::Object);
+                self.fill(def, schema, site.projection);
+                Type::Named(def)
+            }
+            Shape::Union(variants) => self.union(schema, variants, site),
+            Shape::Ref(id) => self.catalog.index_of(id).map_or(Type::Any, |entry| self.reference(entry)),
+            Shape::External(_) => Type::Foreign(super::casing::pascal(&schema.type_label())),
+        };
+        match ty {
+            Type::Any | Type::Nullable(_) => ty,
+            _ if schema.nullable => Type::Nullable(Box::new(ty)),
+            _ => ty,
+        }
+    }
+
+    fn scalar(&mut self, schema: &Schema, site: Site<'_>, scalar: Type) -> Type {
+        let mut values: Vec<EnumValue> = schema.facts().enum_values.clone();
+        let mut seen = rustc_hash::FxHashSet::default();
+        values.retain(|one| !one.value.is_null() && seen.insert((one.value.to_string(), one.name.clone())));
+        let all = |fits: fn(&Value) -> bool| values.iter().all(|one| fits(&one.value));
+        let base = match scalar {
+            _ if values.is_empty() => return scalar,
+            Type::Any | Type::String if all(Value::is_string) => Type::String,
+            Type::Any if all(Value::is_i64) => Type::Int64,
+            Type::Int32 | Type::Int64 if all(Value::is_i64) => scalar,
+            Type::Number if all(Value::is_number) => scalar,
+            Type::IntOrString if all(|value| value.is_i64() || value.is_string()) => scalar,
+            _ => return scalar,
+        };
+        Type::Named(self.declare(schema, site, Kind::Enum(base, values)))
+    }
+
+    fn union(&mut self, schema: &Schema, variants: &[Schema], site: Site<'_>) -> Type {
+        let def = self.declare(schema, site, Kind::Union(Vec::new()));
+        let mut types: Vec<Type> = Vec::new();
+        for (index, variant) in variants.iter().enumerate() {
+            let piece = || format!("OneOf{index}");
+            let ty = self.type_of(variant, Site { parent: Some(def), piece: &piece, step: &piece(), ..site });
+            if !types.contains(&ty) {
+                types.push(ty);
+            }
+        }
+        let nullable = types.iter().any(Type::is_nullable);
+        let types: Vec<Type> = types.iter().map(|ty| ty.non_null().clone()).collect();
+        let ty = match types.as_slice() {
+            _ if types.is_empty() || types.contains(&Type::Any) => return Type::Any,
+            [only] => only.clone(),
+            [Type::Int32 | Type::Int64, Type::String] | [Type::String, Type::Int32 | Type::Int64] => Type::IntOrString,
+            _ => Type::Named(def),
+        };
+        self.graph.defs[def.0].kind = Kind::Union(types);
+        if nullable { Type::Nullable(Box::new(ty)) } else { ty }
+    }
+}
+
+fn implied(name: &str, ty: Type) -> Member {
+    Member {
+        id: None,
+        name: name.to_owned(),
+        ty,
+        side: Side::Both,
+        required: false,
+        always_output: false,
+        secret: false,
+        constant: None,
+        doc: String::new(),
+        deprecated: None,
+        remark: None,
+        unflattened: None,
+        csharp_name: None,
+    }
+}
+
+/// Every Kubernetes object has these, whether or not its schema says so.
+fn imply_envelope(members: &mut Vec<Member>) {
+    for (name, ty) in [("metadata", Type::ObjectMeta), ("kind", Type::String), ("apiVersion", Type::String)] {
+        if !members.iter().any(|member| member.name == name) {
+            members.insert(0, implied(name, ty));
+        }
+    }
+}
+
+fn complete_resource(def: &mut Def, kube: &Kube, root: &Schema) {
+    imply_envelope(&mut def.members);
+    if root.fields().is_empty() && !matches!(root.shape, Shape::Object(_)) {
+        def.rest = Some(Type::Any);
+    }
+    // An open resource most likely has these two, and not every SDK can reach an undeclared property.
+    for (name, side) in [("spec", Side::Both), ("status", Side::Output)] {
+        if def.rest == Some(Type::Any) && root.field(name).is_none() {
+            def.members.push(Member { side, remark: Some("the schema is open"), ..implied(name, Type::Any) });
+        }
+    }
+    for member in &mut def.members {
+        let constant = match member.name.as_str() {
+            "apiVersion" => Some(kube.api_version()),
+            "kind" => Some(kube.kind.clone()),
+            "metadata" | "spec" | "status" => None,
+            _ => continue,
+        };
+        member.always_output = true;
+        if constant.is_some() {
+            (member.ty, member.required, member.constant, member.remark) = (Type::String, false, constant, None);
+        }
+    }
+}
+
+/// The bridge refuses two fields with one camelCase name, until a provider renames one; here the later gets a `_`.
+fn keep_wire_names_distinct(members: &mut [Member]) {
+    let mut taken = rustc_hash::FxHashSet::default();
+    for member in members {
+        while !taken.insert(member.name.clone()) {
+            member.name.push('_');
+        }
+    }
+}
+
+/// The description, then what the schema demands that no type can.
+fn documentation(schema: &Schema) -> String {
+    let mut doc = without_examples(schema.description.as_deref().unwrap_or_default()).trim().to_owned();
+    let inner = schema.innermost();
+    let constraints = schema.facts().constraints.iter().chain(inner.facts().constraints.iter().filter(|_| inner.id != schema.id));
+    let mut facts: Vec<String> = constraints.map(|constraint| format!("Constraint: {}.", constraint.describe())).collect();
+    let values: Vec<String> = inner.facts().enum_values.iter().map(|one| one.value.to_string()).collect();
+    facts.extend((!values.is_empty()).then(|| format!("One of: {}.", values.join(", "))));
+    facts.extend(schema.facts().default.iter().map(|default| format!("Default: {default}.")));
+    if !facts.is_empty() {
+        doc.push_str(if doc.is_empty() { "" } else { "\n\n" });
+        doc.push_str(&facts.join("\n"));
+    }
+    doc
+}
+
+/// A Pulumi description ends with programs in every language.
+fn without_examples(description: &str) -> &str {
+    let starts = ["{{% examples %}}", "## Example Usage"].into_iter().filter_map(|marker| description.find(marker));
+    &description[..starts.min().unwrap_or(description.len())]
+}

@@ -1,0 +1,232 @@
+//! The table of types that every printer reads. Types point at each other by id, so recursion costs nothing.
+
+use super::{Sdk, build, sharing};
+use crate::schema::{Catalog, EntryKind, EnumValue, SchemaId, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefId(pub usize);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Any,
+    Boolean,
+    Int32,
+    Int64,
+    Number,
+    String,
+    IntOrString,
+    Asset,
+    Archive,
+    /// The Kubernetes SDK's own.
+    ObjectMeta,
+    /// Defined in another package: known by name, and untyped in generated code.
+    Foreign(String),
+    List(Box<Type>),
+    Map(Box<Type>),
+    Nullable(Box<Type>),
+    Named(DefId),
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Resource(Token),
+    Function(Token),
+    Object,
+    /// The values all have the scalar type given, unless that is `Any`.
+    Enum(Type, Vec<EnumValue>),
+    Union(Vec<Type>),
+}
+
+/// How the engine knows a resource or function.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub token: String,
+    /// Tokens under which the same resource may be in a stack already.
+    pub aliases: Vec<String>,
+    pub is_provider: bool,
+    pub is_component: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Def {
+    /// The index in the catalog of the entry that declares it.
+    pub entry: usize,
+    pub id: SchemaId,
+    pub kind: Kind,
+    pub members: Vec<Member>,
+    /// The type of undeclared keys, if it takes any.
+    pub rest: Option<Type>,
+    pub doc: String,
+    pub deprecated: Option<String>,
+    /// What the types cannot say, such as "exactly one of".
+    pub constraints: Vec<String>,
+    /// None for an entry's own type.
+    pub parent: Option<DefId>,
+    /// What it adds to its parent's name.
+    pub(super) piece: String,
+    /// The wire name of the field that it is made for.
+    pub(super) step: String,
+    pub(super) depth: usize,
+    /// An earlier type of the same entry with the same shape and documentation.
+    pub same_as: Option<DefId>,
+    /// It goes by the name of `same_as`, and is not declared at all.
+    pub merged: bool,
+    /// The sides on which it is declared; none if nothing asked for uses it.
+    pub used: Option<Side>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// None for one that the schema only implies.
+    pub id: Option<SchemaId>,
+    /// What the provider gets.
+    pub name: String,
+    pub ty: Type,
+    pub side: Side,
+    pub required: bool,
+    pub always_output: bool,
+    pub secret: bool,
+    /// A value that the resource's constructor fills in.
+    pub constant: Option<String>,
+    pub doc: String,
+    pub deprecated: Option<String>,
+    /// A few words for the pane on why it has this type.
+    pub remark: Option<&'static str>,
+    /// For a flattened list, its name once it is an array.
+    pub unflattened: Option<String>,
+    /// A published C# SDK's own name for it.
+    pub(super) csharp_name: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    /// Within an entry, a type comes before those nested in it.
+    pub defs: Vec<Def>,
+}
+
+impl Type {
+    /// Without `Nullable` around it.
+    pub fn non_null(&self) -> &Self {
+        if let Self::Nullable(inner) = self { inner } else { self }
+    }
+
+    pub fn is_nullable(&self) -> bool {
+        matches!(self, Self::Nullable(_))
+    }
+
+    /// The named type inside all lists and maps.
+    pub fn named(&self) -> Option<DefId> {
+        match self {
+            Self::List(inner) | Self::Map(inner) | Self::Nullable(inner) => inner.named(),
+            Self::Named(def) => Some(*def),
+            _ => None,
+        }
+    }
+}
+
+impl Member {
+    /// Whether the key may be absent on that side.
+    pub fn is_optional(&self, side: Side) -> bool {
+        if side == Side::Input { !self.required } else { !self.always_output }
+    }
+
+    /// For languages that do not tell an absent key from null.
+    pub fn may_be_missing(&self, side: Side) -> bool {
+        self.is_optional(side) || self.ty.is_nullable()
+    }
+
+    pub fn is_on(&self, side: Side) -> bool {
+        self.side == Side::Both || side == Side::Both || self.side == side
+    }
+}
+
+impl Def {
+    pub fn members_on(&self, side: Side) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(move |member| member.is_on(side))
+    }
+
+    pub fn is_used_on(&self, side: Side) -> bool {
+        self.used.is_some_and(|used| used == Side::Both || side == Side::Both || used == side)
+    }
+
+    pub fn token(&self) -> Option<&Token> {
+        match &self.kind {
+            Kind::Resource(token) | Kind::Function(token) => Some(token),
+            _ => None,
+        }
+    }
+
+    /// The types that it mentions on a side.
+    pub fn mentions(&self, side: Side) -> impl Iterator<Item = &Type> {
+        let variants = if let Kind::Union(variants) = &self.kind { variants.as_slice() } else { &[] };
+        self.members_on(side).map(|member| &member.ty).chain(&self.rest).chain(variants)
+    }
+}
+
+impl std::ops::Index<DefId> for Graph {
+    type Output = Def;
+
+    fn index(&self, id: DefId) -> &Def {
+        &self.defs[id.0]
+    }
+}
+
+impl Graph {
+    /// The types of some entries and of all that they refer to. The first entry's own type comes first.
+    pub fn of(catalog: &Catalog, sdk: &Sdk, entries: &[usize]) -> Self {
+        let (mut graph, roots) = build::build(catalog, sdk, entries);
+        sharing::share(&mut graph);
+        // A named type is declared on the sides that use it, or on both if nothing here does.
+        let is_type = |root: &DefId| catalog.entries()[graph[*root].entry].kind == EntryKind::Type;
+        let (types, callables): (Vec<DefId>, Vec<DefId>) = roots.into_iter().partition(is_type);
+        graph.mark_used(&callables);
+        let unused: Vec<DefId> = types.into_iter().filter(|root| graph[*root].used.is_none()).collect();
+        graph.mark_used(&unused);
+        graph
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (DefId, &Def)> {
+        self.defs.iter().enumerate().map(|(index, def)| (DefId(index), def))
+    }
+
+    /// The type that holds the declaration: `id`, or the earlier one of the same shape.
+    pub fn original(&self, id: DefId) -> DefId {
+        self[id].same_as.unwrap_or(id)
+    }
+
+    /// For languages without literal types: an enum, or a union of enums and their scalar, as that scalar.
+    pub fn widened<'g>(&'g self, ty: &'g Type) -> &'g Type {
+        let Type::Named(id) = ty.non_null() else { return ty.non_null() };
+        match &self[*id].kind {
+            Kind::Enum(scalar, _) => scalar,
+            Kind::Union(variants) => {
+                let mut widened = variants.iter().map(|variant| self.widened(variant));
+                widened.next().filter(|first| widened.all(|other| other == *first)).unwrap_or(ty.non_null())
+            }
+            _ => ty.non_null(),
+        }
+    }
+
+    /// Leaves only one node's type, and those that it needs, to be declared. False if it has no named type.
+    pub fn narrow_to(&mut self, entry: usize, ids: &[SchemaId]) -> bool {
+        let own = |id: &SchemaId| self.iter().find(|(_, def)| def.entry == entry && def.id == *id).map(|(def, _)| def);
+        let Some(def) = ids.iter().find_map(own) else { return false };
+        self.defs.iter_mut().for_each(|def| def.used = None);
+        self.mark_used(&[def]);
+        true
+    }
+
+    fn mark_used(&mut self, roots: &[DefId]) {
+        for side in [Side::Input, Side::Output] {
+            let mut pending = roots.to_vec();
+            while let Some(id) = pending.pop() {
+                let def = &mut self.defs[id.0];
+                if def.is_used_on(side) {
+                    continue;
+                }
+                def.used = Some(if def.used.is_some() { Side::Both } else { side });
+                pending.extend(def.same_as.into_iter().chain(def.mentions(side).filter_map(Type::named)));
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Keeps the names in one module distinct, counting the companions that a language makes for each type.
+
+use rustc_hash::FxHashSet;
+
+use super::Language;
+use super::casing::fingerprint;
+
+/// Leaves room for `Args$Builder.class` in a file name of 255 bytes.
+const LONGEST_NAME: usize = 220;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Resource,
+    Function,
+    /// The arguments of a resource or function, or the result of a function.
+    Companion,
+    Object,
+    /// An enum or union.
+    Choice,
+}
+
+/// Where a name is declared. Some languages keep object types apart from a module's resources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Space {
+    Module,
+    Types,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scope(FxHashSet<(Space, String)>);
+
+impl Scope {
+    /// Takes the first of `wanted` that is free here and in `outer`, or else the first with a fingerprint of `identity`.
+    pub fn claim(&mut self, outer: &Self, language: Language, role: Role, wanted: &[String], identity: &str) -> String {
+        let first = wanted.first().map_or("", String::as_str);
+        let short: String = first.chars().take(LONGEST_NAME - 16).collect();
+        let marked = (0_usize..).map(|attempt| match attempt {
+            0 => format!("{short}_{}", fingerprint(identity)),
+            _ => format!("{short}_{}_{attempt}", fingerprint(identity)),
+        });
+        let fitting = wanted.iter().filter(|name| name.len() <= LONGEST_NAME);
+        for name in fitting.map(|name| language.escape_keyword(name.clone())).chain(marked) {
+            let needed = footprint(language, role, &name);
+            if !needed.iter().any(|one| self.0.contains(one) || outer.0.contains(one)) {
+                self.0.extend(needed);
+                return name;
+            }
+        }
+        short
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(&(Space::Module, name.to_owned()))
+    }
+}
+
+/// Every name that declaring `name` uses up.
+fn footprint(language: Language, role: Role, name: &str) -> Vec<(Space, String)> {
+    use {Language::*, Space::*};
+    let suffixes: &[(Space, &str)] = match (language, role) {
+        (Go, Role::Resource) => return ["", "New", "Get"].map(|prefix| (Module, format!("{prefix}{name}"))).into(),
+        (Go, Role::Object) => {
+            &[(Module, ""), (Module, "Args"), (Module, "Input"), (Module, "Output"), (Module, "PtrInput"), (Module, "PtrOutput")]
+        }
+        (TypeScript, Role::Function) => &[(Module, ""), (Module, "Output")],
+        (Python, Role::Function) => &[(Module, ""), (Module, "_output")],
+        (Python, Role::Object) => &[(Types, ""), (Module, "Args"), (Module, "ArgsDict")],
+        (TypeScript | Java, Role::Object) => &[(Types, "")],
+        (TypeScript, Role::Choice) => &[(Types, "")],
+        // With the Kubernetes layout, the arguments of a resource stand among the input types.
+        (CSharp, Role::Object) => &[(Types, ""), (Module, "Args")],
+        _ => &[(Module, "")],
+    };
+    // Java has a file for each class, and some file systems ignore case.
+    let name = if language == Java { name.to_lowercase() } else { name.to_owned() };
+    suffixes.iter().map(|(space, suffix)| (*space, format!("{name}{suffix}"))).collect()
+}
