@@ -1,0 +1,404 @@
+//! Python, with the modules and classes of Pulumi's Python SDKs.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use super::context::{Context, Field, Spelled};
+use super::text::{joined, literal};
+use super::writer::Writer;
+use super::{File, Printer};
+use crate::projection::{DefId, Kind, Token, Type};
+use crate::schema::{Family, Side};
+
+const SUPPORT: &str = include_str!("../../assets/support/python.txt");
+const TYPING: [&str; 6] = ["Any", "Literal", "Mapping", "Required", "Sequence", "TypedDict"];
+/// What a resource or function has a member or a parameter for.
+const RESERVED: &[&str] =
+    &["get", "get_provider", "opts", "resource_name", "translate_input_property", "translate_output_property"];
+
+pub struct Python<'c> {
+    cx: &'c Context<'c>,
+    /// What the file that is being written needs of other files.
+    imports: RefCell<BTreeSet<String>>,
+}
+
+/// How a value is given or received.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Args,
+    Dict,
+    ArgsOrDict,
+    Output,
+}
+
+/// Where an annotation stands.
+#[derive(Clone, Copy)]
+struct Place<'f> {
+    def: DefId,
+    form: Form,
+    /// Inside a class, these hide the built-in types of their names.
+    fields: &'f [Field<'f>],
+}
+
+impl Printer for Python<'_> {
+    fn declare(&self, w: &mut Writer, id: DefId, side: Side) {
+        let (cx, def) = (self.cx, &self.cx.graph[id]);
+        let (name, suffix) = (cx.name(id), if side == Side::Input { "Args" } else { "" });
+        if let Some(original) = def.same_as {
+            return w.line(format!("{name}{suffix} = {}{suffix}", cx.name(original)));
+        }
+        match (&def.kind, side) {
+            (Kind::Resource(token), Side::Output) => self.resource(w, id, token),
+            (Kind::Function(_), Side::Output) => self.class(w, id, &cx.entry_name(id).result, side),
+            (Kind::Function(token), _) => self.functions(w, id, token),
+            (Kind::Resource(_), _) => self.class(w, id, &cx.entry_name(id).args, side),
+            (Kind::Enum(scalar, values), _) => {
+                let base = self.plain(Place { def: id, form: Form::Output, fields: &[] }, scalar);
+                let base = if *scalar == Type::IntOrString { String::new() } else { base + ", " };
+                self.open_class(w, id, &format!("{name}({base}_enum.Enum)"), false);
+                for (constant, one) in cx.constants(values, &[]) {
+                    w.property("", &constant, &format!(" = {}", literal(cx.language, &one.value)));
+                    cx.describe(w, one.description.as_deref().unwrap_or_default(), one.deprecated.as_deref());
+                }
+                w.dedent();
+            }
+            (Kind::Object | Kind::Union(_), _) => self.class(w, id, &format!("{name}{suffix}"), side),
+        }
+    }
+
+    fn files(&self, package: usize) -> Vec<File> {
+        let cx = self.cx;
+        let root = cx.sdk.packages()[package].import_name(cx.language);
+        let mut files = Vec::new();
+        for (path, (defs, children)) in cx.folders(package) {
+            let folder = joined([&root].into_iter().chain(path), "/");
+            let mut init = Writer::new(cx.language);
+            for (file, body, exported) in self.type_files(defs) {
+                let start = if exported.is_empty() { "from . import outputs as outputs".to_owned() } else { format!("from .{file} import *") };
+                init.line(start);
+                let all = if exported.is_empty() { String::new() } else { format!("\n__all__ = [{}]\n", cx.quoted_list(exported)) };
+                files.push(File::source(format!("{folder}/{file}.py"), body + &all));
+            }
+            if !children.is_empty() {
+                init.blank();
+                init.open("if _typing.TYPE_CHECKING:");
+                init.lines(children.iter().map(|child| format!("from . import {child} as {child}")));
+                init.dedent();
+                init.open("else:");
+                init.line(format!("__getattr__ = _support.submodules(__name__, [{}])", cx.quoted_list(&children)));
+                init.dedent();
+            }
+            for &id in defs.iter().filter(|id| cx.graph[**id].token().is_some()) {
+                for side in [Side::Input, Side::Output] {
+                    init.blank();
+                    self.declare(&mut init, id, side);
+                }
+            }
+            files.push(File::source(format!("{folder}/__init__.py"), self.finish(defs, path.len(), init)));
+        }
+        let mut support = Writer::file(cx.language);
+        support.append(SUPPORT);
+        files.push(File::source(format!("{root}/_support.py"), support.text));
+        files.push(File::scaffold(&format!("{root}/py.typed"), String::new()));
+        let is_kubernetes = cx.sdk.packages()[package].family == Family::Kubernetes;
+        let manifest = format!(
+            "[project]\nname = \"{root}\"\nversion = \"0.0.0\"\nrequires-python = \">=3.11\"\n\
+             dependencies = [\"pulumi>=3.142\"{}]\n\n[build-system]\nrequires = [\"setuptools>=69\"]\n\
+             build-backend = \"setuptools.build_meta\"\n",
+            if is_kubernetes { ", \"pulumi-kubernetes>=4\"" } else { "" }
+        );
+        files.push(File::scaffold("pyproject.toml", manifest));
+        files
+    }
+}
+
+impl<'c> Python<'c> {
+    pub fn new(cx: &'c Context<'c>) -> Self {
+        Self { cx, imports: RefCell::default() }
+    }
+
+    /// A module's enums, inputs and outputs: each file's name and text, and the names that the module passes on.
+    fn type_files(&self, defs: &[DefId]) -> Vec<(&'static str, String, Vec<String>)> {
+        let cx = self.cx;
+        let mut files = Vec::new();
+        for (file, side) in [("_enums", Side::Both), ("_inputs", Side::Input), ("outputs", Side::Output)] {
+            let belongs = |id: &DefId| match cx.graph[*id].kind {
+                Kind::Enum(..) => side == Side::Both,
+                Kind::Object => side != Side::Both && cx.graph[*id].is_used_on(side),
+                _ => false,
+            };
+            let mut own: Vec<DefId> = defs.iter().copied().filter(belongs).collect();
+            // An alias is an assignment, so what it names has to be there.
+            own.sort_by_key(|id| cx.graph[*id].same_as.is_some());
+            let (mut w, mut exported) = (Writer::new(cx.language), Vec::new());
+            for &id in &own {
+                w.blank();
+                self.declare(&mut w, id, side);
+                match side {
+                    Side::Input => {
+                        self.typed_dict(&mut w, id);
+                        exported.extend(["Args", "ArgsDict"].map(|suffix| format!("{}{suffix}", cx.name(id))));
+                    }
+                    Side::Both => exported.push(cx.name(id).to_owned()),
+                    Side::Output => {}
+                }
+            }
+            if let Some(&first) = own.first() {
+                files.push((file, self.finish(defs, cx.module(first).path.len(), w), exported));
+            }
+        }
+        files
+    }
+
+    fn finish(&self, defs: &[DefId], depth: usize, body: Writer) -> String {
+        let mut w = Writer::file(self.cx.language);
+        // A property may be called `items` or `values`, like a method of `dict`.
+        w.comment("pyright: reportIncompatibleMethodOverride=false, reportIncompatibleVariableOverride=false");
+        w.lines(["from __future__ import annotations", ""]);
+        w.lines(["builtins", "enum", "typing"].map(|module| format!("import {module} as _{module}")));
+        let visible = TYPING.iter().filter(|name| !defs.first().is_some_and(|id| self.cx.hides(*id, name)));
+        w.lines(Some(joined(visible, ", ")).filter(|names| !names.is_empty()).map(|names| format!("from typing import {names}")));
+        w.lines(["", "import pulumi", "", &format!("from .{} import _support", ".".repeat(depth))]);
+        w.append(&body.text);
+        let imports = self.imports.take();
+        if !imports.is_empty() {
+            w.blank();
+            w.comment("Last, as modules may refer to each other.");
+            w.lines(imports);
+        }
+        w.text
+    }
+
+    fn import(&self, line: String) {
+        self.imports.borrow_mut().insert(line);
+    }
+
+    /// The name of a declaration in one of the files of its module, as seen from `at`.
+    fn reference(&self, at: DefId, id: DefId, file: &str, suffix: &str) -> String {
+        let cx = self.cx;
+        let (here, there, name) = (cx.module(at), cx.module(id), cx.name(id));
+        // A module's `__init__.py` has the names of its inputs, but not those of its outputs.
+        if here == there && (file == "_inputs" || (file == "outputs" && cx.graph[at].token().is_none())) {
+            return format!("{name}{suffix}");
+        }
+        let (from, prefix) = match here == there {
+            true => (String::new(), String::new()),
+            false => (".".repeat(here.path.len()) + &there.path.join("."), format!("_in_{}", there.path.join("_"))),
+        };
+        let alias = format!("{prefix}_{}", file.trim_start_matches('_'));
+        self.import(format!("from .{from} import {file} as {alias}"));
+        format!("{alias}.{name}{suffix}")
+    }
+
+    fn typing(&self, place: Place<'_>, name: &'static str) -> String {
+        self.cx.builtin(place.def, "_typing.", name).into()
+    }
+
+    fn builtin(&self, place: Place<'_>, name: &str) -> String {
+        let is_hidden = place.fields.iter().any(|field| field.name == name);
+        format!("{}{name}", if is_hidden { "_builtins." } else { "" })
+    }
+
+    /// A type without `Input` and `None` around it.
+    fn plain(&self, place: Place<'_>, ty: &Type) -> String {
+        let cx = self.cx;
+        let in_form = |spell: &dyn Fn(&str) -> String| match place.form {
+            Form::Args => spell("Args"),
+            Form::Dict => spell("ArgsDict"),
+            Form::ArgsOrDict => format!("{} | {}", spell("Args"), spell("ArgsDict")),
+            Form::Output => spell(""),
+        };
+        match ty {
+            Type::Any | Type::Foreign(_) => self.typing(place, "Any"),
+            Type::Boolean => self.builtin(place, "bool"),
+            Type::Int32 | Type::Int64 => self.builtin(place, "int"),
+            Type::Number => self.builtin(place, "float"),
+            Type::String => self.builtin(place, "str"),
+            Type::IntOrString => format!("{} | {}", self.builtin(place, "int"), self.builtin(place, "str")),
+            Type::Asset => "pulumi.Asset | pulumi.Archive".into(),
+            Type::Archive => "pulumi.Archive".into(),
+            Type::ObjectMeta => {
+                self.import("from pulumi_kubernetes.meta import v1 as _meta".into());
+                in_form(&|suffix| format!("_meta.{}ObjectMeta{suffix}", if suffix.is_empty() { "outputs." } else { "" }))
+            }
+            Type::List(items) => format!("{}[{}]", self.typing(place, "Sequence"), self.value(place, items, false)),
+            Type::Map(values) => {
+                let (mapping, key) = (self.typing(place, "Mapping"), self.builtin(place, "str"));
+                format!("{mapping}[{key}, {}]", self.value(place, values, false))
+            }
+            Type::Nullable(inner) => self.plain(place, inner),
+            Type::Named(id) => match &cx.graph[*id].kind {
+                Kind::Enum(..) if cx.is_named_type(*id) => self.reference(place.def, *id, "_enums", ""),
+                Kind::Enum(Type::Number, _) => self.plain(place, &Type::Number),
+                Kind::Enum(_, values) => {
+                    let values = joined(values.iter().map(|one| literal(cx.language, &one.value)), ", ");
+                    format!("{}[{values}]", self.typing(place, "Literal"))
+                }
+                Kind::Union(variants) => {
+                    let spelled = variants.iter().map(|variant| self.plain(place, variant));
+                    let has_list = variants.iter().any(|variant| matches!(variant, Type::List(_)));
+                    if has_list { format!("_support.Either[{}]", joined(spelled, ", ")) } else { joined(spelled, " | ") }
+                }
+                Kind::Resource(_) | Kind::Function(_) => self.typing(place, "Any"),
+                Kind::Object if place.form == Form::Output => self.reference(place.def, *id, "outputs", ""),
+                Kind::Object => {
+                    let declared = in_form(&|suffix| self.reference(place.def, *id, "_inputs", suffix));
+                    let open = cx.graph[*id].rest.as_ref().map(|_| self.plain(place, &Type::Map(Box::new(Type::Any))));
+                    joined([declared].into_iter().chain(open), " | ")
+                }
+            },
+        }
+    }
+
+    fn value(&self, place: Place<'_>, ty: &Type, is_optional: bool) -> String {
+        let plain = self.plain(place, ty);
+        let none = if is_optional || ty.is_nullable() { " | None" } else { "" };
+        match ty {
+            Type::Any | Type::Foreign(_) => plain,
+            _ if place.form == Form::Output => plain + none,
+            _ => format!("pulumi.Input[{plain}]{none}"),
+        }
+    }
+
+    fn fields(&self, id: DefId, side: Side) -> Vec<Field<'c>> {
+        self.cx.fields(id, side, if self.cx.graph[id].token().is_some() { RESERVED } else { &[] })
+    }
+
+    fn open_class(&self, w: &mut Writer, id: DefId, head: &str, is_empty: bool) {
+        w.open(format!("class {head}:"));
+        self.cx.introduce(w, &self.cx.graph[id]);
+        w.lines(is_empty.then_some("pass"));
+    }
+
+    fn class(&self, w: &mut Writer, id: DefId, name: &str, side: Side) {
+        let cx = self.cx;
+        let mut fields = self.fields(id, side);
+        // Pulumi makes the constructor, and refuses a parameter without a default after one that has it.
+        fields.sort_by_key(|field| field.member.is_optional(side));
+        let (form, base) = if side == Side::Input { (Form::Args, "") } else { (Form::Output, "(dict)") };
+        w.line(format!("@_support.{}_type", side.name()));
+        self.open_class(w, id, &format!("{name}{base}"), fields.is_empty());
+        cx.write_fields(w, &fields, |member, _| {
+            let ty = self.value(Place { def: id, form, fields: &fields }, &member.ty, member.is_optional(side));
+            let default = if member.is_optional(side) { ", default=None" } else { "" };
+            Spelled::around("", format!(": {ty} = pulumi.property({}{default})", cx.quoted(&member.name)))
+        });
+        w.dedent();
+    }
+
+    fn typed_dict(&self, w: &mut Writer, id: DefId) {
+        let (cx, name) = (self.cx, self.cx.name(id));
+        if let Some(original) = cx.graph[id].same_as {
+            return w.line(format!("{name}ArgsDict = {}ArgsDict", cx.name(original)));
+        }
+        let fields = self.fields(id, Side::Input);
+        let place = Place { def: id, form: Form::Dict, fields: &fields };
+        w.blank();
+        w.open(format!("class {name}ArgsDict({}, total=False):", self.typing(place, "TypedDict")));
+        w.lines(fields.is_empty().then_some("pass"));
+        for Field { member, name } in &fields {
+            let ty = self.value(place, &member.ty, !member.required);
+            let ty = if member.required { format!("{}[{ty}]", self.typing(place, "Required")) } else { ty };
+            w.line(format!("{name}: {ty}"));
+        }
+        w.dedent();
+    }
+
+    fn resource(&self, w: &mut Writer, id: DefId, token: &Token) {
+        let cx = self.cx;
+        let outputs = self.fields(id, Side::Output);
+        let place = Place { def: id, form: Form::Output, fields: &outputs };
+        let base = format!("pulumi.{}", token.base_class());
+        self.open_class(w, id, &format!("{}({base})", cx.name(id)), cx.is_preview && outputs.is_empty());
+        cx.write_fields(w, &outputs, |member, _| {
+            let ty = self.value(place, &member.ty, member.is_optional(Side::Output));
+            Spelled::around("", format!(": pulumi.Output[{ty}] = pulumi.property({})", cx.quoted(&member.name)))
+        });
+        if !cx.is_preview {
+            self.constructor(w, place, token, &base);
+        }
+        w.dedent();
+    }
+
+    fn constructor(&self, w: &mut Writer, place: Place<'_>, token: &Token, base: &str) {
+        let (cx, id, text) = (self.cx, place.def, self.builtin(place, "str"));
+        let (inputs, args_class) = (self.fields(id, Side::Input), &cx.entry_name(id).args);
+        let is_free = |name: &String| inputs.iter().all(|field| field.name != *name);
+        let args = (0..).map(|marks| format!("args{}", "_".repeat(marks))).find(is_free).unwrap_or_default();
+        let is_open = cx.graph[id].rest.is_some();
+        w.blank();
+        w.open("def __init__(");
+        w.lines(["__self__,".to_owned(), format!("resource_name: {text},")]);
+        w.line(format!("{args}: {args_class} | pulumi.ResourceOptions | None = None,"));
+        w.line("opts: pulumi.ResourceOptions | None = None,");
+        w.lines((!inputs.is_empty()).then_some("*,"));
+        let given = Place { form: Form::ArgsOrDict, ..place };
+        w.lines(inputs.iter().map(|field| format!("{}: {} = None,", field.name, self.value(given, &field.member.ty, true))));
+        w.lines(is_open.then(|| format!("**__extra__: {},", self.typing(place, "Any"))));
+        w.dedent();
+        w.open(") -> None:");
+        let mut defaults = Vec::new();
+        if cx.package(id).family == Family::Kubernetes {
+            self.import("from pulumi_kubernetes._utilities import get_version as _providerVersion".into());
+            defaults.push("version=_providerVersion()".to_owned());
+        }
+        defaults.extend(cx.package(id).version().map(|version| format!("version={}", cx.quoted(version))));
+        if !token.aliases.is_empty() {
+            let aliases = token.aliases.iter().map(|alias| format!("pulumi.Alias(type_={})", cx.quoted(alias)));
+            defaults.push(format!("aliases=[{}]", joined(aliases, ", ")));
+        }
+        if !token.is_component && !cx.secrets(id).is_empty() {
+            defaults.push(format!("additional_secret_outputs=[{}]", cx.quoted_list(cx.secrets(id))));
+        }
+        let keywords = inputs.iter().map(|field| format!("\"{0}\": {0}", field.name));
+        let constants = inputs.iter().filter_map(|field| Some(format!("\"{}\": {}", field.name, cx.quoted(field.member.constant.as_ref()?))));
+        w.open("__props__, opts = _support.arguments(");
+        w.line(format!("{args_class}, {args}, opts,"));
+        w.line(format!("pulumi.ResourceOptions({}),", defaults.join(", ")));
+        w.line(format!("{{{}}},", joined(keywords.chain(is_open.then(|| "**__extra__".into())), ", ")));
+        w.line(format!("outputs=[{}],", cx.quoted_list(place.fields.iter().map(|field| &field.name))));
+        w.line(format!("constants={{{}}},", joined(constants, ", ")));
+        let secrets = inputs.iter().filter(|field| field.member.secret);
+        w.line(format!("secrets=[{}],", cx.quoted_list(secrets.map(|field| &field.name))));
+        w.close(")");
+        let (registered, remote) = (cx.quoted(token.registered_as()), if token.is_component { ", remote=True" } else { "" });
+        w.line(format!("{base}.__init__(__self__, {registered}, resource_name, __props__, opts{remote})"));
+        w.dedent();
+        if token.can_be_read() {
+            let name = cx.name(id);
+            w.lines(["", "@staticmethod"]);
+            w.open(format!(
+                "def get(resource_name: {text}, id: pulumi.Input[{text}], opts: pulumi.ResourceOptions | None = None) -> {name}:"
+            ));
+            w.line(format!("return {name}(resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))"));
+            w.dedent();
+        }
+    }
+
+    fn functions(&self, w: &mut Writer, id: DefId, token: &Token) {
+        let (cx, names) = (self.cx, self.cx.entry_name(id));
+        let inputs = self.fields(id, Side::Input);
+        let place = Place { def: id, form: Form::Args, fields: &[] };
+        let values = joined(inputs.iter().map(|field| format!("{}: {}", cx.quoted(&field.member.name), field.name)), ", ");
+        let call = format!("({}, {{{values}}}, opts=opts, typ={})", cx.quoted(&token.token), names.result);
+        let plain = ("", names.result.clone(), format!("_typing.cast({}, pulumi.runtime.invoke{call}.value)", names.result));
+        let lifted = ("_output", format!("pulumi.Output[{}]", names.result), format!("pulumi.runtime.invoke_output{call}"));
+        for (suffix, result, value) in [plain, lifted].into_iter().take(if cx.is_preview { 1 } else { 2 }) {
+            w.blank();
+            w.open(format!("def {}{suffix}(", names.name));
+            w.line("*,");
+            let undescribed: Vec<_> = inputs.iter().map(|field| field.member.undescribed()).collect();
+            let parameters: Vec<_> = undescribed.iter().zip(&inputs).map(|(member, field)| Field { member, name: field.name.clone() }).collect();
+            cx.write_fields(w, &parameters, |member, _| {
+                let default = if member.required { "" } else { " = None" };
+                Spelled::around("", format!(": {}{default},", self.value(place, &member.ty, !member.required)))
+            });
+            w.line("opts: pulumi.InvokeOptions | None = None,");
+            w.dedent();
+            w.open(format!(") -> {result}:"));
+            cx.introduce(w, &cx.graph[id]);
+            w.line(if cx.is_preview { "...".into() } else { format!("return {value}") });
+            w.dedent();
+        }
+    }
+}
