@@ -1,12 +1,141 @@
 //! `schemaview types`.
 
-use super::Status;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use super::{Status, output};
+use crate::doc::{Doc, count};
+use crate::emit;
 use crate::error::{Error, Result};
+use crate::io::{files, generated};
+use crate::projection::{Graph, Language, Sdk, read_bridge_metadata};
+use crate::schema::{Catalog, EntryKind, Family, Schema};
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// Files, folders or other sources of schemas
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<String>,
+    /// The language to generate
+    #[arg(long, value_enum, ignore_case = true, default_value = "typescript")]
+    lang: Language,
+    /// Only this entry or field, with the types that it needs
+    #[arg(long, value_name = "SELECTOR")]
+    select: Option<String>,
+    /// Write a package into this folder instead of printing
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The name of the package of Kubernetes kinds [default: crds]
+    #[arg(long, value_name = "NAME", value_parser = package_name)]
+    package: Option<String>,
+    #[command(flatten)]
+    bridge: BridgeMetadata,
+}
 
-pub fn run(_: Args) -> Result<Status> {
-    Err(Error::new("`types` is not available in this build"))
+/// The flag of every command that shows a Terraform schema as Pulumi will see it.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[group(skip)]
+pub struct BridgeMetadata {
+    /// A Pulumi provider's bridge-metadata.json, which settles the shapes that a Terraform dump leaves open
+    #[arg(long, value_name = "FILE")]
+    bridge_metadata: Option<PathBuf>,
+}
+
+impl BridgeMetadata {
+    /// For `Catalog::bridge_metadata`.
+    pub fn read(&self) -> Result<Option<Arc<serde_json::Value>>> {
+        let Some(path) = &self.bridge_metadata else { return Ok(None) };
+        let doc = Doc::parse(path.display().to_string(), files::read_text(path)?)?;
+        Ok(Some(Arc::new(read_bridge_metadata(&doc)?)))
+    }
+}
+
+impl ValueEnum for Language {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let aliases: &[&str] = match self {
+            Self::TypeScript => &["ts", "nodejs"],
+            Self::Python => &["py"],
+            Self::Go => &["golang"],
+            Self::CSharp => &["c#", "dotnet"],
+            Self::Java | Self::Rust => &[],
+        };
+        Some(PossibleValue::new(self.name()).aliases(aliases.iter().copied()))
+    }
+}
+
+fn package_name(name: &str) -> std::result::Result<String, &'static str> {
+    let fits = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+    if fits { Ok(name.to_owned()) } else { Err("start with a letter, and use only letters, digits, `-` and `_`") }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let mut catalog = output::load(&args.sources)?;
+    catalog.bridge_metadata = args.bridge.read()?;
+    let mut sdk = Sdk::new(&catalog);
+    if let Some(name) = &args.package {
+        sdk.name_kubernetes_package(name);
+    }
+    let graph = match &args.select {
+        Some(selector) => selected(&catalog, &sdk, selector)?,
+        None => Graph::of(&catalog, &sdk, &served(&catalog)?),
+    };
+    match &args.out {
+        None => output::print(&emit::listing(&catalog, &sdk, &graph, args.lang))?,
+        Some(folder) => {
+            let outcome = generated::write(folder, args.lang, &emit::package(&catalog, &sdk, &graph, args.lang))?;
+            outcome.warnings.iter().for_each(output::warn);
+            let generated::Outcome { written, unchanged, removed, .. } = outcome;
+            let written = count(written, "file");
+            output::tell(format_args!(
+                "{}: {written} written, {unchanged} unchanged, {removed} removed",
+                folder.display()
+            ));
+        }
+    }
+    Ok(Status::Clean)
+}
+
+/// Every entry but the versions that no server offers, and but OpenAPI's named types where there are kinds to use them.
+fn served(catalog: &Catalog) -> Result<Vec<usize>> {
+    let is_kind = |index: &usize| {
+        catalog.entries()[*index].kind == EntryKind::Resource && catalog.entries()[*index].kube.is_some()
+    };
+    let has_kinds = (0..catalog.entries().len()).any(|index| is_kind(&index));
+    let wanted = |index: &usize| {
+        let entry = &catalog.entries()[*index];
+        let is_loose = has_kinds && entry.family() == Family::Kubernetes && !is_kind(index);
+        !is_loose && entry.kube.as_ref().is_none_or(|kube| kube.served)
+    };
+    let entries: Vec<usize> = (0..catalog.entries().len()).filter(wanted).collect();
+    if entries.is_empty() {
+        return Err(
+            Error::new("nothing to generate: no version is served").hint("Name one with --select to have it anyway.")
+        );
+    }
+    Ok(entries)
+}
+
+fn selected(catalog: &Catalog, sdk: &Sdk, selector: &str) -> Result<Graph> {
+    let selection = catalog.select(selector)?;
+    let (owner, schema) = catalog.resolve(selection.owner, selection.schema.innermost());
+    let entry = catalog.index_of(&owner.id).unwrap_or_default();
+    let mut graph = Graph::of(catalog, sdk, &[entry]);
+    // A field without a type of its own is shown in the type that holds it.
+    let trail = owner.schema().trail_to(schema.id);
+    let holders = trail.iter().rev().map(|child| child.schema).filter(|schema: &&Schema| !schema.fields().is_empty());
+    let candidates: Vec<_> = holders.chain([owner.schema()]).map(|schema| schema.id).collect();
+    if graph.narrow_to(entry, &candidates) {
+        return Ok(graph);
+    }
+    Err(Error::new(format!("`{}` is {}, for which no type is declared", selection.spelled(), schema.type_label()))
+        .hint("Select an object that uses it."))
 }

@@ -203,9 +203,4 @@ impl<'c> Context<'c> {
         let secret = self.graph[id].members_on(Side::Output).filter(|member| member.secret);
         secret.map(|member| member.name.as_str()).collect()
     }
-
-    /// Whether any of these types, on either side, has such a type anywhere in it.
-    pub fn mention(&self, defs: &[DefId], wanted: &Type) -> bool {
-        defs.iter().flat_map(|id| self.graph[*id].mentions(Side::Both)).any(|ty| self.graph.holds(ty, wanted))
-    }
 }

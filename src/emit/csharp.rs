@@ -9,7 +9,8 @@ use crate::schema::{Family, Side};
 
 const KUBERNETES_TYPES: &str = "Pulumi.Kubernetes.Types";
 /// What a resource has a member for.
-const RESERVED: [&str; 7] = ["Get", "GetResourceName", "GetResourceType", "Id", "Urn", "WithDefaults", "RegisterOutputs"];
+const RESERVED: [&str; 7] =
+    ["Get", "GetResourceName", "GetResourceType", "Id", "Urn", "WithDefaults", "RegisterOutputs"];
 
 pub struct CSharp<'c>(pub &'c Context<'c>);
 
@@ -23,10 +24,21 @@ impl Printer for CSharp<'_> {
             (Kind::Enum(scalar, values), _) => {
                 w.open(format!("public static class {name} {{"));
                 for (constant, one) in cx.constants(values, &[&name]) {
-                    let is_small = *scalar != Type::Number && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok());
-                    let ty = if one.value.is_string() { "string" } else if is_small { "int" } else { "double" };
+                    let is_small =
+                        *scalar != Type::Number && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok());
+                    let ty = if one.value.is_string() {
+                        "string"
+                    } else if is_small {
+                        "int"
+                    } else {
+                        "double"
+                    };
                     cx.describe(w, one.description.as_deref().unwrap_or_default(), one.deprecated.as_deref());
-                    w.property(&format!("public const {ty} "), &constant, &format!(" = {};", literal(cx.language, &one.value)));
+                    w.property(
+                        &format!("public const {ty} "),
+                        &constant,
+                        &format!(" = {};", literal(cx.language, &one.value)),
+                    );
                 }
                 w.close("}");
             }
@@ -47,7 +59,12 @@ impl Printer for CSharp<'_> {
         let manifest = format!(
             "<Project Sdk=\"Microsoft.NET.Sdk\">\n  <PropertyGroup>\n    <TargetFramework>net8.0</TargetFramework>\n  \
              </PropertyGroup>\n  <ItemGroup>\n{}  </ItemGroup>\n</Project>\n",
-            joined(needed.map(|(name, version)| format!("    <PackageReference Include=\"{name}\" Version=\"{version}\" />\n")), "")
+            joined(
+                needed.map(|(name, version)| format!(
+                    "    <PackageReference Include=\"{name}\" Version=\"{version}\" />\n"
+                )),
+                ""
+            )
         );
         let project = File::scaffold(&format!("{}.csproj", own.import_name(cx.language)), manifest);
         cx.modules_of(package).map(module).chain([project]).collect()
@@ -63,7 +80,12 @@ impl Printer for CSharp<'_> {
 impl<'c> CSharp<'c> {
     fn start_file(&self) -> Writer {
         let mut w = Writer::file(self.0.language);
-        w.lines(["#nullable enable", "using System.Collections.Immutable;", "using System.Reflection;", "using Pulumi;"]);
+        w.lines([
+            "#nullable enable",
+            "using System.Collections.Immutable;",
+            "using System.Reflection;",
+            "using Pulumi;",
+        ]);
         w
     }
 
@@ -109,10 +131,14 @@ impl<'c> CSharp<'c> {
             if part == Side::Both && cx.package(first).has_kubernetes_layout() {
                 let parts = [("Inputs", Side::Input), ("Outputs", Side::Output)];
                 let visible = parts.into_iter().filter(|(alias, _)| !cx.hides(first, alias));
-                w.lines(visible.map(|(alias, part)| format!("using {alias} = global::{};", self.namespace(first, part))));
+                w.lines(
+                    visible.map(|(alias, part)| format!("using {alias} = global::{};", self.namespace(first, part))),
+                );
             }
             for &id in defs {
-                let sides = [Side::Output, Side::Input].into_iter().filter(|side| cx.is_declared(id, *side) && self.part(id, *side) == part);
+                let sides = [Side::Output, Side::Input]
+                    .into_iter()
+                    .filter(|side| cx.is_declared(id, *side) && self.part(id, *side) == part);
                 for side in sides.take(if matches!(cx.graph[id].kind, Kind::Enum(..)) { 1 } else { 2 }) {
                     w.blank();
                     self.declare(w, id, side);
@@ -150,7 +176,9 @@ impl<'c> CSharp<'c> {
             Type::IntOrString => of("Union", &[&Type::Int64, &Type::String]),
             Type::Asset => of("global::Pulumi.AssetOrArchive", &[]),
             Type::Archive => of("global::Pulumi.Archive", &[]),
-            Type::ObjectMeta if is_input => of(&format!("global::{KUBERNETES_TYPES}.Inputs.Meta.V1.ObjectMetaArgs"), &[]),
+            Type::ObjectMeta if is_input => {
+                of(&format!("global::{KUBERNETES_TYPES}.Inputs.Meta.V1.ObjectMetaArgs"), &[])
+            }
             Type::ObjectMeta => of(&format!("global::{KUBERNETES_TYPES}.Outputs.Meta.V1.ObjectMeta"), &[]),
             Type::List(items) => of("ImmutableArray", &[items]),
             Type::Map(values) => of("ImmutableDictionary", &[&Type::String, values]),
@@ -195,12 +223,15 @@ impl<'c> CSharp<'c> {
         let input = |member: &Member| match self.parts(id, &member.ty, Side::Input) {
             (name, arguments) if arguments.is_empty() => (format!("Input<{name}>"), false),
             (name, arguments) if name == "Union" => (format!("InputUnion<{}>", arguments.join(", ")), false),
-            (_, arguments) => (format!("Input{}<{}>", ["List", "Map"][arguments.len() - 1], arguments[arguments.len() - 1]), true),
+            (_, arguments) => {
+                (format!("Input{}<{}>", ["List", "Map"][arguments.len() - 1], arguments[arguments.len() - 1]), true)
+            }
         };
         cx.write_fields(w, &fields, |member, name| match input(member) {
-            (ty, true) if !cx.is_preview => {
-                Spelled::around(format!("public {ty} "), format!(" {{ get => __{name} ??= new {ty}(); set => __{name} = value; }}"))
-            }
+            (ty, true) if !cx.is_preview => Spelled::around(
+                format!("public {ty} "),
+                format!(" {{ get => __{name} ??= new {ty}(); set => __{name} = value; }}"),
+            ),
             (ty, is_collection) => {
                 let (mark, initial) = match &member.constant {
                     Some(constant) => ("", format!(" = {};", cx.quoted(constant))),
@@ -208,7 +239,10 @@ impl<'c> CSharp<'c> {
                     None if member.may_be_missing(Side::Input) => ("?", String::new()),
                     None => ("", " = null!;".to_owned()),
                 };
-                Spelled { attribute: attribute(member), ..Spelled::around(format!("public {ty}{mark} "), format!(" {{ get; set; }}{initial}")) }
+                Spelled {
+                    attribute: attribute(member),
+                    ..Spelled::around(format!("public {ty}{mark} "), format!(" {{ get; set; }}{initial}"))
+                }
             }
         });
         if !cx.is_preview {
@@ -228,7 +262,9 @@ impl<'c> CSharp<'c> {
         let (cx, fields) = (self.0, self.fields(id, Side::Output));
         w.line("[OutputType]");
         w.open(format!("public sealed class {name} {{"));
-        cx.write_fields(w, &fields, |member, _| Spelled::around(format!("public readonly {} ", self.output(id, member)), ";"));
+        cx.write_fields(w, &fields, |member, _| {
+            Spelled::around(format!("public readonly {} ", self.output(id, member)), ";")
+        });
         if !cx.is_preview {
             // Pulumi finds a property's parameter by its wire name.
             let parameter = |Field { member, name }: &Field<'_>| match is_identifier(&member.name) {
@@ -260,8 +296,10 @@ impl<'c> CSharp<'c> {
 
     fn constructors(&self, w: &mut Writer, id: DefId, token: &Token) {
         let (cx, name, args) = (self.0, self.0.name(id), self.reference((id, Side::Output), id, Side::Input));
-        let options = format!("global::Pulumi.{}ResourceOptions", if token.is_component { "Component" } else { "Custom" });
-        let (registered, remote) = (cx.quoted(token.registered_as()), if token.is_component { ", remote: true" } else { "" });
+        let options =
+            format!("global::Pulumi.{}ResourceOptions", if token.is_component { "Component" } else { "Custom" });
+        let (registered, remote) =
+            (cx.quoted(token.registered_as()), if token.is_component { ", remote: true" } else { "" });
         w.blank();
         w.open(format!("public {name}(string name, {args}? args = null, {options}? options = null)"));
         w.line(format!(": base({registered}, name, args ?? new {args}(), WithDefaults(options, null){remote}) {{ }}"));
@@ -269,7 +307,9 @@ impl<'c> CSharp<'c> {
         if token.can_be_read() {
             let parameters = format!("string name, Input<string> id, {options}? options");
             w.blank();
-            w.line(format!("private {name}({parameters}) : base({registered}, name, null, WithDefaults(options, id)) {{ }}"));
+            w.line(format!(
+                "private {name}({parameters}) : base({registered}, name, null, WithDefaults(options, id)) {{ }}"
+            ));
             let method = if name == "Get" { "GetExisting" } else { "Get" };
             w.line(format!("public static {name} {method}({parameters} = null) => new {name}(name, id, options);"));
         }
@@ -280,7 +320,8 @@ impl<'c> CSharp<'c> {
         }
         defaults.extend(cx.package(id).version().map(|version| format!("Version = {}", cx.quoted(version))));
         if !token.aliases.is_empty() {
-            let aliases = token.aliases.iter().map(|alias| format!("new global::Pulumi.Alias {{ Type = {} }}", cx.quoted(alias)));
+            let aliases =
+                token.aliases.iter().map(|alias| format!("new global::Pulumi.Alias {{ Type = {} }}", cx.quoted(alias)));
             defaults.push(format!("Aliases = {{ {} }}", joined(aliases, ", ")));
         }
         if !token.is_component && !cx.secrets(id).is_empty() {

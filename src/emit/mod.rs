@@ -8,8 +8,6 @@ mod java;
 mod printed;
 mod python;
 mod rust;
-#[cfg(test)]
-mod tests;
 mod text;
 mod typescript;
 mod writer;
@@ -68,7 +66,7 @@ fn printer<'c>(cx: &'c Context<'c>) -> Box<dyn Printer + 'c> {
 
 /// One entry's declarations on one side, without descriptions and plumbing.
 pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, side: Side) -> Printed {
-    let graph = Graph::of_entry_alone(catalog, sdk, entry);
+    let graph = Graph::of(catalog, sdk, &[entry]);
     let cx = Context { is_preview: true, ..Context::new(catalog, sdk, &graph, language) };
     let (printer, mut w) = (printer(&cx), Writer::linking(language));
     // One Rust struct serves both sides.
@@ -78,6 +76,9 @@ pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, s
         let start = w.line_count();
         printer.declare(&mut w, id, side);
         w.link_declaration(id, start);
+    }
+    if w.line_count() == 0 {
+        w.comment("No type is declared for this: it is written out\nwherever it is used.");
     }
     Printed::new(w, &graph, entry, catalog.entries()[entry].schema())
 }

@@ -57,7 +57,8 @@ impl Printed {
             printed.link(id).lines = Some(lines);
         }
         // A repeated shape is shown once, and every use of it leads there.
-        for (def, original) in graph.defs.iter().filter_map(|def| Some((def, &graph[def.same_as?]))) {
+        let own = graph.defs.iter().filter(|def| def.entry == entry);
+        for (def, original) in own.filter_map(|def| Some((def, &graph[def.same_as?]))) {
             let shown = printed.link(original.id).declaration.clone();
             let own = printed.link(def.id);
             own.declaration = own.declaration.take().or(shown);

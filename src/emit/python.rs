@@ -74,9 +74,17 @@ impl Printer for Python<'_> {
             let folder = joined([&root].into_iter().chain(path), "/");
             let mut init = Writer::new(cx.language);
             for (file, body, exported) in self.type_files(defs) {
-                let start = if exported.is_empty() { "from . import outputs as outputs".to_owned() } else { format!("from .{file} import *") };
+                let start = if exported.is_empty() {
+                    "from . import outputs as outputs".to_owned()
+                } else {
+                    format!("from .{file} import *")
+                };
                 init.line(start);
-                let all = if exported.is_empty() { String::new() } else { format!("\n__all__ = [{}]\n", cx.quoted_list(exported)) };
+                let all = if exported.is_empty() {
+                    String::new()
+                } else {
+                    format!("\n__all__ = [{}]\n", cx.quoted_list(exported))
+                };
                 files.push(File::source(format!("{folder}/{file}.py"), body + &all));
             }
             if !children.is_empty() {
@@ -157,7 +165,11 @@ impl<'c> Python<'c> {
         w.lines(["from __future__ import annotations", ""]);
         w.lines(["builtins", "enum", "typing"].map(|module| format!("import {module} as _{module}")));
         let visible = TYPING.iter().filter(|name| !defs.first().is_some_and(|id| self.cx.hides(*id, name)));
-        w.lines(Some(joined(visible, ", ")).filter(|names| !names.is_empty()).map(|names| format!("from typing import {names}")));
+        w.lines(
+            Some(joined(visible, ", "))
+                .filter(|names| !names.is_empty())
+                .map(|names| format!("from typing import {names}")),
+        );
         w.lines(["", "import pulumi", "", &format!("from .{} import _support", ".".repeat(depth))]);
         w.append(&body.text);
         let imports = self.imports.take();
@@ -219,7 +231,9 @@ impl<'c> Python<'c> {
             Type::Archive => "pulumi.Archive".into(),
             Type::ObjectMeta => {
                 self.import("from pulumi_kubernetes.meta import v1 as _meta".into());
-                in_form(&|suffix| format!("_meta.{}ObjectMeta{suffix}", if suffix.is_empty() { "outputs." } else { "" }))
+                in_form(&|suffix| {
+                    format!("_meta.{}ObjectMeta{suffix}", if suffix.is_empty() { "outputs." } else { "" })
+                })
             }
             Type::List(items) => format!("{}[{}]", self.typing(place, "Sequence"), self.value(place, items, false)),
             Type::Map(values) => {
@@ -237,7 +251,11 @@ impl<'c> Python<'c> {
                 Kind::Union(variants) => {
                     let spelled = variants.iter().map(|variant| self.plain(place, variant));
                     let has_list = variants.iter().any(|variant| matches!(variant, Type::List(_)));
-                    if has_list { format!("_support.Either[{}]", joined(spelled, ", ")) } else { joined(spelled, " | ") }
+                    if has_list {
+                        format!("_support.Either[{}]", joined(spelled, ", "))
+                    } else {
+                        joined(spelled, " | ")
+                    }
                 }
                 Kind::Resource(_) | Kind::Function(_) => self.typing(place, "Any"),
                 Kind::Object if place.form == Form::Output => self.reference(place.def, *id, "outputs", ""),
@@ -333,7 +351,9 @@ impl<'c> Python<'c> {
         w.line("opts: pulumi.ResourceOptions | None = None,");
         w.lines((!inputs.is_empty()).then_some("*,"));
         let given = Place { form: Form::ArgsOrDict, ..place };
-        w.lines(inputs.iter().map(|field| format!("{}: {} = None,", field.name, self.value(given, &field.member.ty, true))));
+        w.lines(
+            inputs.iter().map(|field| format!("{}: {} = None,", field.name, self.value(given, &field.member.ty, true))),
+        );
         w.lines(is_open.then(|| format!("**__extra__: {},", self.typing(place, "Any"))));
         w.dedent();
         w.open(") -> None:");
@@ -351,7 +371,9 @@ impl<'c> Python<'c> {
             defaults.push(format!("additional_secret_outputs=[{}]", cx.quoted_list(cx.secrets(id))));
         }
         let keywords = inputs.iter().map(|field| format!("\"{0}\": {0}", field.name));
-        let constants = inputs.iter().filter_map(|field| Some(format!("\"{}\": {}", field.name, cx.quoted(field.member.constant.as_ref()?))));
+        let constants = inputs
+            .iter()
+            .filter_map(|field| Some(format!("\"{}\": {}", field.name, cx.quoted(field.member.constant.as_ref()?))));
         w.open("__props__, opts = _support.arguments(");
         w.line(format!("{args_class}, {args}, opts,"));
         w.line(format!("pulumi.ResourceOptions({}),", defaults.join(", ")));
@@ -361,7 +383,8 @@ impl<'c> Python<'c> {
         let secrets = inputs.iter().filter(|field| field.member.secret);
         w.line(format!("secrets=[{}],", cx.quoted_list(secrets.map(|field| &field.name))));
         w.close(")");
-        let (registered, remote) = (cx.quoted(token.registered_as()), if token.is_component { ", remote=True" } else { "" });
+        let (registered, remote) =
+            (cx.quoted(token.registered_as()), if token.is_component { ", remote=True" } else { "" });
         w.line(format!("{base}.__init__(__self__, {registered}, resource_name, __props__, opts{remote})"));
         w.dedent();
         if token.can_be_read() {
@@ -370,7 +393,9 @@ impl<'c> Python<'c> {
             w.open(format!(
                 "def get(resource_name: {text}, id: pulumi.Input[{text}], opts: pulumi.ResourceOptions | None = None) -> {name}:"
             ));
-            w.line(format!("return {name}(resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))"));
+            w.line(format!(
+                "return {name}(resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))"
+            ));
             w.dedent();
         }
     }
@@ -379,20 +404,22 @@ impl<'c> Python<'c> {
         let (cx, names) = (self.cx, self.cx.entry_name(id));
         let inputs = self.fields(id, Side::Input);
         let place = Place { def: id, form: Form::Args, fields: &[] };
-        let values = joined(inputs.iter().map(|field| format!("{}: {}", cx.quoted(&field.member.name), field.name)), ", ");
+        let values =
+            joined(inputs.iter().map(|field| format!("{}: {}", cx.quoted(&field.member.name), field.name)), ", ");
         let call = format!("({}, {{{values}}}, opts=opts, typ={})", cx.quoted(&token.token), names.result);
-        let plain = ("", names.result.clone(), format!("_typing.cast({}, pulumi.runtime.invoke{call}.value)", names.result));
-        let lifted = ("_output", format!("pulumi.Output[{}]", names.result), format!("pulumi.runtime.invoke_output{call}"));
+        let plain =
+            ("", names.result.clone(), format!("_typing.cast({}, pulumi.runtime.invoke{call}.value)", names.result));
+        let lifted =
+            ("_output", format!("pulumi.Output[{}]", names.result), format!("pulumi.runtime.invoke_output{call}"));
         for (suffix, result, value) in [plain, lifted].into_iter().take(if cx.is_preview { 1 } else { 2 }) {
             w.blank();
             w.open(format!("def {}{suffix}(", names.name));
             w.line("*,");
-            let undescribed: Vec<_> = inputs.iter().map(|field| field.member.undescribed()).collect();
-            let parameters: Vec<_> = undescribed.iter().zip(&inputs).map(|(member, field)| Field { member, name: field.name.clone() }).collect();
-            cx.write_fields(w, &parameters, |member, _| {
-                let default = if member.required { "" } else { " = None" };
-                Spelled::around("", format!(": {}{default},", self.value(place, &member.ty, !member.required)))
-            });
+            for Field { member, name } in &inputs {
+                let (start, default) = (w.line_count(), if member.required { "" } else { " = None" });
+                w.property("", name, &format!(": {}{default},", self.value(place, &member.ty, !member.required)));
+                w.link_member(member.id, start);
+            }
             w.line("opts: pulumi.InvokeOptions | None = None,");
             w.dedent();
             w.open(format!(") -> {result}:"));

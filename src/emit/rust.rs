@@ -12,7 +12,8 @@ use crate::projection::{DefId, Kind, Member, Type};
 use crate::schema::{Family, Kube, Side};
 
 const SUPPORT: &str = include_str!("../../assets/support/rust.txt");
-const ALLOWED: &str = "#![allow(clippy::all, dead_code, non_camel_case_types, non_snake_case, rustdoc::all, unused_imports)]";
+const ALLOWED: &str =
+    "#![allow(clippy::all, dead_code, non_camel_case_types, non_snake_case, rustdoc::all, unused_imports)]";
 const DERIVED: &str = "Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize";
 const OBJECT_META: &str = "::k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta";
 
@@ -29,7 +30,8 @@ impl Printer for Rust<'_> {
             return w.line(format!("pub type {name} = {};", cx.name(original)));
         }
         cx.introduce(w, def);
-        let derive = |w: &mut Writer, more: &str| w.lines((!cx.is_preview).then(|| format!("#[derive({DERIVED}{more})]")));
+        let derive =
+            |w: &mut Writer, more: &str| w.lines((!cx.is_preview).then(|| format!("#[derive({DERIVED}{more})]")));
         match &def.kind {
             Kind::Enum(Type::String, values) => {
                 derive(w, ", Copy, Eq, Hash");
@@ -69,7 +71,8 @@ impl Printer for Rust<'_> {
             w.lines(children.iter().map(|child| format!("pub mod {child};")));
             self.module(&mut w, defs, path.len());
             let folders = joined(path.iter().map(|folder| format!("{}/", folder.trim_start_matches("r#"))), "");
-            files.push(File::source(format!("src/{folders}{}.rs", if path.is_empty() { "lib" } else { "mod" }), w.text));
+            files
+                .push(File::source(format!("src/{folders}{}.rs", if path.is_empty() { "lib" } else { "mod" }), w.text));
         }
         let package = &cx.sdk.packages()[package];
         let kube = if package.family == Family::Kubernetes { "k8s-openapi = \">=0.20\"\n" } else { "" };
@@ -122,7 +125,8 @@ impl<'c> Rust<'c> {
     fn module(&self, w: &mut Writer, defs: &[DefId], depth: usize) {
         if let Some(&first) = defs.first() {
             w.lines((!self.cx.hides(first, "BTreeMap")).then_some("use ::std::collections::BTreeMap;"));
-            let uses_metadata = self.cx.mention(defs, &Type::ObjectMeta) && !self.cx.hides(first, "ObjectMeta");
+            let uses_metadata =
+                self.cx.package(first).family == Family::Kubernetes && !self.cx.hides(first, "ObjectMeta");
             w.lines(uses_metadata.then(|| format!("use {OBJECT_META};")));
             w.lines((depth > 0).then(|| format!("use {}support;", "super::".repeat(depth))));
         }
@@ -211,7 +215,9 @@ impl<'c> Rust<'c> {
             Type::Named(held) => self.cx.graph[*held].parent.is_some() && self.can_default(*held),
             _ => true,
         };
-        let known = self.kube(id).is_none() && !matches!(def.kind, Kind::Enum(..) | Kind::Union(_)) && def.members.iter().all(can);
+        let known = self.kube(id).is_none()
+            && !matches!(def.kind, Kind::Enum(..) | Kind::Union(_))
+            && def.members.iter().all(can);
         self.has_default.borrow_mut().insert(id, known);
         known
     }
@@ -291,7 +297,8 @@ impl<'c> Rust<'c> {
             ("URL_PATH_SEGMENT", &plural),
         ];
         let scope = if kube.scope.as_deref() == Some("Cluster") { "Cluster" } else { "Namespace" };
-        let constants = constants.map(|(constant, value)| format!("const {constant}: &'static str = {};", cx.quoted(value)));
+        let constants =
+            constants.map(|(constant, value)| format!("const {constant}: &'static str = {};", cx.quoted(value)));
         let scope = format!("type Scope = ::k8s_openapi::{scope}ResourceScope;");
         w.block(format!("impl ::k8s_openapi::Resource for {name}"), constants.into_iter().chain([scope]));
         w.blank();

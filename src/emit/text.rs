@@ -72,7 +72,9 @@ fn escape_comment(language: Language, line: &str) -> Cow<'_, str> {
             (Language::Java | Language::CSharp, '>') => safe.push_str("&gt;"),
             (Language::Java | Language::CSharp, '&') => safe.push_str("&amp;"),
             // Java reads `\u` even in a comment.
-            (Language::Java, _) if matches!(letter, '\\' | '@') || !letter.is_ascii() || (letter == '/' && after_star) => {
+            (Language::Java, _)
+                if matches!(letter, '\\' | '@') || !letter.is_ascii() || (letter == '/' && after_star) =>
+            {
                 let _ = write!(safe, "&#{};", u32::from(letter));
             }
             _ => safe.push(letter),

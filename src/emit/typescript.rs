@@ -61,7 +61,8 @@ impl Printer for TypeScript<'_> {
         files.push(File::source("types/index.ts".into(), index.text));
         for (path, (defs, children)) in cx.folders(package) {
             let types = if path.is_empty() { "./types".to_owned() } else { "../".repeat(path.len()) + "types" };
-            let mut w = if defs.is_empty() { Writer::file(cx.language) } else { self.start_file(package, Some(&types)) };
+            let mut w =
+                if defs.is_empty() { Writer::file(cx.language) } else { self.start_file(package, Some(&types)) };
             let children = children.into_iter().chain(path.is_empty().then_some("types"));
             w.lines(children.map(|child| format!("export * as {child} from \"./{child}\";")));
             self.part(&mut w, defs, Part::Classes);
@@ -195,7 +196,9 @@ impl TypeScript<'_> {
             Type::Named(id) => match &cx.graph[*id].kind {
                 Kind::Enum(..) if cx.is_named_type(*id) => self.qualified(*id, "enums", cx.name(*id)),
                 Kind::Enum(_, values) => return values.iter().map(|one| literal(cx.language, &one.value)).collect(),
-                Kind::Union(variants) => return variants.iter().flat_map(|ty| self.alternatives(at, ty, side)).collect(),
+                Kind::Union(variants) => {
+                    return variants.iter().flat_map(|ty| self.alternatives(at, ty, side)).collect();
+                }
                 Kind::Resource(_) | Kind::Function(_) => "any".into(),
                 _ if cx.graph[at].token().is_none() && cx.module(at) == cx.module(*id) => self.type_name(*id, side),
                 _ => self.qualified(*id, &format!("{}s", side.name()), &self.type_name(*id, side)),
@@ -257,7 +260,7 @@ impl TypeScript<'_> {
     fn constructor<'o>(&self, w: &mut Writer, id: DefId, token: &Token, outputs: impl Iterator<Item = &'o str>) {
         let (cx, def) = (self.0, &self.0.graph[id]);
         let (name, quoted_token) = (cx.name(id), cx.quoted(&token.token));
-        let options = format!("pulumi.{}", token.options_class());
+        let options = format!("pulumi.{}ResourceOptions", if token.is_component { "Component" } else { "Custom" });
         if token.can_be_read() {
             w.block(
                 format!("static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: {options}): {name}"),

@@ -1,4 +1,5 @@
 //! The outside world: files, programs, the network and the terminal.
 
 pub mod files;
+pub mod generated;
 pub mod source;

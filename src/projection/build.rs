@@ -13,8 +13,14 @@ use crate::schema::{Catalog, Entry, EntryKind, EnumValue, Family, Field, Kube, S
 const DEEPEST_INLINING: usize = 4;
 
 pub(super) fn build(catalog: &Catalog, sdk: &Sdk, entries: &[usize]) -> (Graph, Vec<DefId>) {
-    let mut builder =
-        Builder { catalog, sdk, graph: Graph::default(), references: FxHashMap::default(), waiting: Vec::new(), inlining: 0 };
+    let mut builder = Builder {
+        catalog,
+        sdk,
+        graph: Graph::default(),
+        references: FxHashMap::default(),
+        waiting: Vec::new(),
+        inlining: 0,
+    };
     let mut roots = Vec::new();
     for &entry in entries {
         match catalog.entries()[entry].kind {
@@ -101,7 +107,10 @@ impl<'c> Builder<'c> {
             self.references.insert(index, Type::Any);
             self.inlining += 1;
             let projection = Projection::of(self.catalog, entry, schema);
-            let ty = self.type_of(schema, Site { entry: index, projection: &projection, parent: None, piece: &String::new, step: "" });
+            let ty = self.type_of(
+                schema,
+                Site { entry: index, projection: &projection, parent: None, piece: &String::new, step: "" },
+            );
             self.inlining -= 1;
             ty
         } else {
@@ -150,7 +159,8 @@ impl<'c> Builder<'c> {
     fn fill(&mut self, def: DefId, schema: &Schema, projection: &Projection) {
         let entry = self.graph[def].entry;
         let site = Site { entry, projection, parent: Some(def), piece: &|| "Value".to_owned(), step: "{}" };
-        let mut members: Vec<Member> = schema.fields().iter().filter_map(|field| self.member(schema, field, site)).collect();
+        let mut members: Vec<Member> =
+            schema.fields().iter().filter_map(|field| self.member(schema, field, site)).collect();
         let declared = members.len();
         // No SDK can address a property without a name, so it passes as an undeclared key.
         members.retain(|member| !member.name.is_empty());
@@ -174,15 +184,16 @@ impl<'c> Builder<'c> {
         let entry = self.entry(site.entry);
         let (family, facts) = (entry.family(), field.schema.facts());
         let top = site.parent.is_some_and(|parent| self.graph[parent].parent.is_none());
-        let is_metadata = top && entry.kube.is_some() && field.name == "metadata";
+        let is_kind = top && entry.kube.is_some() && entry.kind == EntryKind::Resource;
+        let is_metadata = (is_kind || parent.embedded_resource) && field.name == "metadata";
         let schema = field.schema.element().filter(|_| property.flattened).unwrap_or(&field.schema);
         let site = Site { piece: &|| type_piece(family, property), step: &field.name, ..site };
         // The API server fills in a default before it looks for what is required.
         let defaulted = family == Family::Kubernetes && facts.default.is_some();
         let remark = match untyped_because(schema) {
-            _ if property.uncertain => Some("uncertain: may be one object"),
+            _ if property.uncertain => Some("Uncertain: the SDK may have one object here.".to_owned()),
             _ if is_metadata => None,
-            because => because,
+            because => because.map(|because| format!("Untyped: {because}.")),
         };
         Some(Member {
             id: Some(field.schema.id),
@@ -205,8 +216,12 @@ impl<'c> Builder<'c> {
         let ty = match &schema.shape {
             Shape::Any => self.scalar(schema, site, Type::Any),
             Shape::String => self.scalar(schema, site, Type::String),
-            Shape::Integer if schema.facts().format.as_deref() == Some("int32") => self.scalar(schema, site, Type::Int32),
-            Shape::Integer if self.entry(site.entry).family() == Family::Pulumi => self.scalar(schema, site, Type::Int32),
+            Shape::Integer if schema.facts().format.as_deref() == Some("int32") => {
+                self.scalar(schema, site, Type::Int32)
+            }
+            Shape::Integer if self.entry(site.entry).family() == Family::Pulumi => {
+                self.scalar(schema, site, Type::Int32)
+            }
             Shape::Integer => self.scalar(schema, site, Type::Int64),
             Shape::Number => self.scalar(schema, site, Type::Number),
             Shape::Boolean => Type::Boolean,
@@ -216,7 +231,9 @@ impl<'c> Builder<'c> {
             Shape::List(items) => Type::List(Box::new(self.type_of(items, site))),
             Shape::Map(values) => Type::Map(Box::new(self.type_of(values, site))),
             // An empty Terraform block is a type of its own; elsewhere an object without fields is any object.
-            Shape::Object(object) if object.fields.is_empty() && self.entry(site.entry).family() != Family::Terraform => {
+            Shape::Object(object)
+                if object.fields.is_empty() && self.entry(site.entry).family() != Family::Terraform =>
+            {
                 Type::Map(Box::new(object.rest.as_deref().map_or(Type::Any, |rest| self.type_of(rest, site))))
             }
             Shape::Object(_) => {
@@ -310,7 +327,11 @@ fn complete_resource(def: &mut Def, kube: &Kube, root: &Schema) {
     // An open resource most likely has these two, and not every SDK can reach an undeclared property.
     for (name, side) in [("spec", Side::Both), ("status", Side::Output)] {
         if def.rest == Some(Type::Any) && root.field(name).is_none() {
-            def.members.push(Member { side, remark: Some("the schema is open"), ..implied(name, Type::Any) });
+            def.members.push(Member {
+                side,
+                remark: Some("Untyped: the schema is open.".into()),
+                ..implied(name, Type::Any)
+            });
         }
     }
     for member in &mut def.members {
@@ -318,6 +339,11 @@ fn complete_resource(def: &mut Def, kube: &Kube, root: &Schema) {
             "apiVersion" => Some(kube.api_version()),
             "kind" => Some(kube.kind.clone()),
             "metadata" | "spec" | "status" => None,
+            // Every Pulumi resource has outputs of these names already.
+            "id" | "urn" => {
+                member.side = Side::Input;
+                continue;
+            }
             _ => continue,
         };
         member.always_output = true;
@@ -341,8 +367,10 @@ fn keep_wire_names_distinct(members: &mut [Member]) {
 fn documentation(schema: &Schema) -> String {
     let mut doc = without_examples(schema.description.as_deref().unwrap_or_default()).trim().to_owned();
     let inner = schema.innermost();
-    let constraints = schema.facts().constraints.iter().chain(inner.facts().constraints.iter().filter(|_| inner.id != schema.id));
-    let mut facts: Vec<String> = constraints.map(|constraint| format!("Constraint: {}.", constraint.describe())).collect();
+    let constraints =
+        schema.facts().constraints.iter().chain(inner.facts().constraints.iter().filter(|_| inner.id != schema.id));
+    let mut facts: Vec<String> =
+        constraints.map(|constraint| format!("Constraint: {}.", constraint.describe())).collect();
     let values: Vec<String> = inner.facts().enum_values.iter().map(|one| one.value.to_string()).collect();
     facts.extend((!values.is_empty()).then(|| format!("One of: {}.", values.join(", "))));
     facts.extend(schema.facts().default.iter().map(|default| format!("Default: {default}.")));

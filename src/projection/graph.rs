@@ -1,5 +1,7 @@
 //! The table of types that every printer reads. Types point at each other by id, so recursion costs nothing.
 
+use rustc_hash::FxHashSet;
+
 use super::{Sdk, build, sharing};
 use crate::schema::{Catalog, EntryKind, EnumValue, SchemaId, Side};
 
@@ -91,11 +93,11 @@ pub struct Member {
     pub doc: String,
     pub deprecated: Option<String>,
     /// A few words for the pane on why it has this type.
-    pub remark: Option<&'static str>,
+    pub remark: Option<String>,
     /// For a flattened list, its name once it is an array.
     pub unflattened: Option<String>,
     /// A published C# SDK's own name for it.
-    pub(super) csharp_name: Option<String>,
+    pub csharp_name: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -121,6 +123,38 @@ impl Type {
             Self::Named(def) => Some(*def),
             _ => None,
         }
+    }
+
+    /// The same lists and maps around another named type.
+    pub fn with_named(&self, replace: &impl Fn(DefId) -> DefId) -> Self {
+        match self {
+            Self::List(inner) => Self::List(Box::new(inner.with_named(replace))),
+            Self::Map(inner) => Self::Map(Box::new(inner.with_named(replace))),
+            Self::Nullable(inner) => Self::Nullable(Box::new(inner.with_named(replace))),
+            Self::Named(def) => Self::Named(replace(*def)),
+            _ => self.clone(),
+        }
+    }
+}
+
+impl Token {
+    /// The class of Pulumi's that the resource extends, in every language but Go.
+    pub fn base_class(&self) -> &'static str {
+        match self {
+            Self { is_provider: true, .. } => "ProviderResource",
+            Self { is_component: true, .. } => "ComponentResource",
+            _ => "CustomResource",
+        }
+    }
+
+    /// Whether an existing one can be looked up by its id.
+    pub fn can_be_read(&self) -> bool {
+        !self.is_provider && !self.is_component
+    }
+
+    /// What the constructor of `base_class` takes: for a provider, only the package.
+    pub fn registered_as(&self) -> &str {
+        self.token.strip_prefix("pulumi:providers:").filter(|_| self.is_provider).unwrap_or(&self.token)
     }
 }
 
@@ -158,8 +192,11 @@ impl Def {
 
     /// The types that it mentions on a side.
     pub fn mentions(&self, side: Side) -> impl Iterator<Item = &Type> {
-        let variants = if let Kind::Union(variants) = &self.kind { variants.as_slice() } else { &[] };
-        self.members_on(side).map(|member| &member.ty).chain(&self.rest).chain(variants)
+        self.members_on(side).map(|member| &member.ty).chain(&self.rest).chain(self.variants())
+    }
+
+    fn variants(&self) -> &[Type] {
+        if let Kind::Union(variants) = &self.kind { variants } else { &[] }
     }
 }
 
@@ -205,6 +242,30 @@ impl Graph {
             }
             _ => ty.non_null(),
         }
+    }
+
+    /// The variants of a union of two, which is all that Java and C# have a type for.
+    pub fn pair(&self, ty: &Type) -> Option<[&Type; 2]> {
+        let Type::Named(id) = ty else { return None };
+        let Kind::Union(variants) = &self[*id].kind else { return None };
+        if let [left, right] = &variants[..] { Some([left, right]) } else { None }
+    }
+
+    /// Whether a type holds itself with no list or map between, so that it needs a pointer to have a size.
+    pub fn holds_itself(&self, id: DefId) -> bool {
+        // A nested type has one holder, so every circle leads through an entry's own type.
+        let mut pending = if self[id].parent.is_none() { vec![id] } else { return false };
+        let mut seen = FxHashSet::default();
+        while let Some(holder) = pending.pop() {
+            for ty in self[holder].members.iter().map(|member| &member.ty).chain(self[holder].variants()) {
+                match ty.non_null() {
+                    Type::Named(held) if *held == id => return true,
+                    Type::Named(held) if seen.insert(*held) => pending.push(*held),
+                    _ => {}
+                }
+            }
+        }
+        false
     }
 
     /// Leaves only one node's type, and those that it needs, to be declared. False if it has no named type.

@@ -164,7 +164,9 @@ fn type_piece(family: Family, property: &Projected) -> String {
     let name = &property.name;
     match family {
         Family::Terraform if property.shape == PulumiShape::Array => casing::pascal(&singular(name)),
-        Family::Kubernetes if name.eq_ignore_ascii_case("arg") || name.eq_ignore_ascii_case("args") => "Arguments".into(),
+        Family::Kubernetes if name.eq_ignore_ascii_case("arg") || name.eq_ignore_ascii_case("args") => {
+            "Arguments".into()
+        }
         _ => Some(casing::pascal(name)).filter(|piece| !piece.is_empty()).unwrap_or_else(|| casing::spelled_out(name)),
     }
 }

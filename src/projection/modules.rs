@@ -11,7 +11,8 @@ use super::{Language, terraform};
 use crate::schema::{self, Catalog, Entry, EntryKind, Family, Format};
 
 /// Module names that generated code uses itself, or that a build tool gives a meaning.
-const RESERVED_MODULES: &str = "enums inputs internal kubernetes_sdk lib node_modules outputs pulumi testdata types vendor";
+const RESERVED_MODULES: &str =
+    "enums inputs internal kubernetes_sdk lib node_modules outputs pulumi support testdata types vendor";
 /// Keeps a module's folder within what file systems allow.
 const LONGEST_SEGMENT: usize = 120;
 
@@ -54,23 +55,36 @@ impl Package {
 
     /// What a program imports: the npm package, Python package, Go base path, Java package, C# namespace or crate.
     pub fn import_name(&self, language: Language) -> String {
-        let safe = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-".contains(c));
+        let safe =
+            |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-".contains(c));
         let text = |language, key| self.setting(language, key).and_then(Value::as_str).filter(safe);
         let name = &self.name;
         let word = |word: &str| language.escape_keyword(starting_with_letter(underscored(word), "p"));
         let dotted = |path: &str| path.split('.').map(word).collect::<Vec<_>>().join(".");
         match language {
-            Language::TypeScript => text("nodejs", "packageName").map_or_else(|| format!("@pulumi/{name}"), str::to_owned),
+            Language::TypeScript => {
+                text("nodejs", "packageName").map_or_else(|| format!("@pulumi/{name}"), str::to_owned)
+            }
             Language::Python => word(text("python", "packageName").unwrap_or(&format!("pulumi_{name}"))),
             Language::Go if self.family == Family::Kubernetes => format!("{name}/kubernetes"),
-            Language::Go => text("go", "importBasePath")
-                .map_or_else(|| format!("github.com/pulumi/pulumi-{name}/sdk/go/{}", name.replace('-', "")), str::to_owned),
+            Language::Go => text("go", "importBasePath").map_or_else(
+                || format!("github.com/pulumi/pulumi-{name}/sdk/go/{}", name.replace('-', "")),
+                str::to_owned,
+            ),
             Language::Java => {
-                format!("{}.{}", dotted(text("java", "basePackage").unwrap_or("com.pulumi")), word(&name.replace('-', "")))
+                format!(
+                    "{}.{}",
+                    dotted(text("java", "basePackage").unwrap_or("com.pulumi")),
+                    word(&name.replace('-', ""))
+                )
             }
             Language::CSharp => {
                 let own = self.setting("csharp", "namespaces").and_then(|names| names.get(name)?.as_str());
-                format!("{}.{}", dotted(text("csharp", "rootNamespace").unwrap_or("Pulumi")), word(&pascal(own.unwrap_or(name))))
+                format!(
+                    "{}.{}",
+                    dotted(text("csharp", "rootNamespace").unwrap_or("Pulumi")),
+                    word(&pascal(own.unwrap_or(name)))
+                )
             }
             Language::Rust => word(name),
         }
@@ -84,7 +98,8 @@ impl Package {
 
     /// Whether C# has all types under `Types.Inputs` and `Types.Outputs`, as the Kubernetes SDK does.
     pub fn has_kubernetes_layout(&self) -> bool {
-        self.family == Family::Kubernetes || self.setting("csharp", "compatibility").is_some_and(|mode| mode == "kubernetes20")
+        self.family == Family::Kubernetes
+            || self.setting("csharp", "compatibility").is_some_and(|mode| mode == "kubernetes20")
     }
 
     pub(super) fn module_path(&self, module: &str, language: Language) -> Vec<String> {
@@ -114,7 +129,11 @@ impl Package {
 /// `V1beta1` becomes `V1Beta1`.
 fn version_case(word: &str) -> String {
     let is_version = word.strip_prefix('V').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if is_version { word.split_inclusive(|c: char| c.is_ascii_digit()).map(upper_first).collect() } else { word.to_owned() }
+    if is_version {
+        word.split_inclusive(|c: char| c.is_ascii_digit()).map(upper_first).collect()
+    } else {
+        word.to_owned()
+    }
 }
 
 pub(super) fn place_entries(catalog: &Catalog) -> (Vec<Package>, Vec<Place>) {
@@ -134,10 +153,14 @@ pub(super) fn place_entries(catalog: &Catalog) -> (Vec<Package>, Vec<Place>) {
             packages.len() - 1
         });
         let (module, name, token) = match entry.family() {
-            _ if entry.kind == EntryKind::Provider => (String::new(), "Provider".into(), format!("pulumi:providers:{name}")),
+            _ if entry.kind == EntryKind::Provider => {
+                (String::new(), "Provider".into(), format!("pulumi:providers:{name}"))
+            }
             Family::Kubernetes => kubernetes_place(entry, &crowded),
             Family::Terraform => terraform_place(catalog, entry),
-            Family::Pulumi => token_place(entry.id.strip_prefix("type:").unwrap_or(&entry.id), module_formats[package].as_ref()),
+            Family::Pulumi => {
+                token_place(entry.id.strip_prefix("type:").unwrap_or(&entry.id), module_formats[package].as_ref())
+            }
         };
         let stem = name.split('_').map(pascal).collect::<Vec<_>>().join("_");
         places.push(Place { package, module, stem: starting_with_letter(stem, "X"), token });
@@ -167,7 +190,8 @@ fn kubernetes_place(entry: &Entry, crowded: &FxHashSet<&str>) -> (String, String
     let Some(kube) = &entry.kube else {
         // An OpenAPI definition, such as `io.k8s.api.apps.v1.DeploymentSpec`.
         let mut parts = entry.id.strip_prefix("type:").unwrap_or(&entry.id).rsplit('.');
-        let (name, version, group) = (parts.next().unwrap_or(""), parts.next().unwrap_or(""), parts.next().unwrap_or(""));
+        let (name, version, group) =
+            (parts.next().unwrap_or(""), parts.next().unwrap_or(""), parts.next().unwrap_or(""));
         return (format!("{}/{}", underscored(group), underscored(version)), name.to_owned(), String::new());
     };
     let built_in = entry.format == Format::OpenApi && !kube.group.contains('.');

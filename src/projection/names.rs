@@ -30,7 +30,12 @@ impl Names {
                 names[id.0].clone_from(&spelling.entries[def.entry].name);
             } else if let Some(role) = role(def, language) {
                 let (stem, path) = stem_and_path(sdk, graph, id);
-                nested.push(((role != Role::Object, Reverse(sdk.stem(def.entry).len()), def.depth, path), stem, role, id));
+                nested.push((
+                    (role != Role::Object, Reverse(sdk.stem(def.entry).len()), def.depth, path),
+                    stem,
+                    role,
+                    id,
+                ));
             }
         }
         nested.sort_unstable_by(|(a, ..), (b, ..)| a.cmp(b));

@@ -27,7 +27,7 @@ enum Space {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scope(FxHashSet<(Space, String)>);
+pub(super) struct Scope([FxHashSet<String>; 2]);
 
 impl Scope {
     /// Takes the first of `wanted` that is free here and in `outer`, or else the first with a fingerprint of `identity`.
@@ -41,8 +41,11 @@ impl Scope {
         let fitting = wanted.iter().filter(|name| name.len() <= LONGEST_NAME);
         for name in fitting.map(|name| language.escape_keyword(name.clone())).chain(marked) {
             let needed = footprint(language, role, &name);
-            if !needed.iter().any(|one| self.0.contains(one) || outer.0.contains(one)) {
-                self.0.extend(needed);
+            if !needed
+                .iter()
+                .any(|(space, one)| [&*self, outer].iter().any(|scope| scope.0[*space as usize].contains(one)))
+            {
+                needed.into_iter().for_each(|(space, one)| self.0[space as usize].extend([one]));
                 return name;
             }
         }
@@ -50,7 +53,7 @@ impl Scope {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains(&(Space::Module, name.to_owned()))
+        self.0.iter().any(|space| space.contains(name))
     }
 }
 
@@ -59,9 +62,14 @@ fn footprint(language: Language, role: Role, name: &str) -> Vec<(Space, String)>
     use {Language::*, Space::*};
     let suffixes: &[(Space, &str)] = match (language, role) {
         (Go, Role::Resource) => return ["", "New", "Get"].map(|prefix| (Module, format!("{prefix}{name}"))).into(),
-        (Go, Role::Object) => {
-            &[(Module, ""), (Module, "Args"), (Module, "Input"), (Module, "Output"), (Module, "PtrInput"), (Module, "PtrOutput")]
-        }
+        (Go, Role::Object) => &[
+            (Module, ""),
+            (Module, "Args"),
+            (Module, "Input"),
+            (Module, "Output"),
+            (Module, "PtrInput"),
+            (Module, "PtrOutput"),
+        ],
         (TypeScript, Role::Function) => &[(Module, ""), (Module, "Output")],
         (Python, Role::Function) => &[(Module, ""), (Module, "_output")],
         (Python, Role::Object) => &[(Types, ""), (Module, "Args"), (Module, "ArgsDict")],

@@ -101,12 +101,15 @@ impl Sdk {
         for (index, entry) in of_kinds(&[EntryKind::Type]) {
             let (own, stem) = (&mut entries[index], self.stem(index));
             let role = if matches!(entry.schema().shape, Shape::Object(_)) { Role::Object } else { Role::Choice };
-            own.name = scopes[own.module].claim(&nothing, language, role, &[stem.into(), format!("{stem}Type")], &entry.id);
+            own.name =
+                scopes[own.module].claim(&nothing, language, role, &[stem.into(), format!("{stem}Type")], &entry.id);
         }
         for (index, entry) in of_kinds(&[EntryKind::Function]) {
             let (own, mut stem) = (&mut entries[index], self.stem(index).to_owned());
             let scope = &mut scopes[own.module];
-            if language == Language::Go && ["", "Args", "Result"].iter().any(|suffix| scope.has(&format!("{stem}{suffix}"))) {
+            if language == Language::Go
+                && ["", "Args", "Result"].iter().any(|suffix| scope.has(&format!("{stem}{suffix}")))
+            {
                 let renamed = |from, to| Some(format!("{to}{}", stem.strip_prefix(from)?));
                 stem = renamed("Get", "Lookup").or_else(|| renamed("New", "Create")).unwrap_or(stem);
             }

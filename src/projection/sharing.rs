@@ -46,7 +46,12 @@ pub(super) fn share(graph: &mut Graph) {
 
 fn signature<'g>(def: &'g Def, shapes: &[usize]) -> Signature<'g> {
     let members = def.members.iter().map(|member| {
-        (member.name.as_str(), member.doc.as_str(), &member.deprecated, [member.required, member.always_output, member.secret])
+        (
+            member.name.as_str(),
+            member.doc.as_str(),
+            &member.deprecated,
+            [member.required, member.always_output, member.secret],
+        )
     });
     let values = match &def.kind {
         Kind::Enum(base, values) => Some(values.iter().map(|one| format!("{base:?} {}", one.value)).collect()),
@@ -55,19 +60,9 @@ fn signature<'g>(def: &'g Def, shapes: &[usize]) -> Signature<'g> {
     Signature {
         entry: def.entry,
         members: members.collect(),
-        types: def.mentions(Side::Both).map(|ty| by_shape(ty, shapes)).collect(),
+        types: def.mentions(Side::Both).map(|ty| ty.with_named(&|id| DefId(shapes[id.0]))).collect(),
         values,
         constraints: &def.constraints,
         is_union: matches!(def.kind, Kind::Union(_)),
-    }
-}
-
-fn by_shape(ty: &Type, shapes: &[usize]) -> Type {
-    match ty {
-        Type::List(inner) => Type::List(Box::new(by_shape(inner, shapes))),
-        Type::Map(inner) => Type::Map(Box::new(by_shape(inner, shapes))),
-        Type::Nullable(inner) => Type::Nullable(Box::new(by_shape(inner, shapes))),
-        Type::Named(def) => Type::Named(DefId(shapes[def.0])),
-        _ => ty.clone(),
     }
 }

@@ -129,7 +129,12 @@ impl Bridge<'_> {
                     return Some((None, Reason::BuiltInId));
                 }
                 let own = without_provider(self.entry);
-                let names = [format!("{own}_id"), format!("{provider}_{own}_id"), "resource_id".into(), format!("{provider}_id")];
+                let names = [
+                    format!("{own}_id"),
+                    format!("{provider}_{own}_id"),
+                    "resource_id".into(),
+                    format!("{provider}_id"),
+                ];
                 Some((names.into_iter().find(|name| root.field(name).is_none()), Reason::Reserved))
             }
             "urn" if is_resource => Some((Some(format!("{}_urn", provider.replace('-', "_"))), Reason::Reserved)),

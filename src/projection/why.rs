@@ -30,7 +30,8 @@ impl Projection {
         if let Some(at) = trail.iter().rposition(|child| child.field.is_some()) {
             let parent = at.checked_sub(1).map_or(root, |above| trail[above].schema);
             let reasons = self.outcome(trail[at].schema.id).map(|outcome| outcome.reasons).unwrap_or_default();
-            sentences.extend(reasons.into_iter().flatten().filter_map(|reason| self.explain(reason, parent, trail[at])));
+            sentences
+                .extend(reasons.into_iter().flatten().filter_map(|reason| self.explain(reason, parent, trail[at])));
             if reasons[0] == Some(Reason::ObjectMeta) {
                 return sentences;
             }
@@ -89,7 +90,9 @@ pub(super) fn untyped_because(schema: &Schema) -> Option<&'static str> {
         Shape::Any if has_values => None,
         Shape::Any if inner.preserves_unknown => Some("the schema keeps unknown content and gives it no type"),
         Shape::Any => Some("the schema gives no type"),
-        Shape::Object(object) if object.fields.is_empty() && object.rest.is_none() => Some("the schema declares no fields"),
+        Shape::Object(object) if object.fields.is_empty() && object.rest.is_none() => {
+            Some("the schema declares no fields")
+        }
         Shape::External(_) => Some("it is defined in another package"),
         _ => None,
     }

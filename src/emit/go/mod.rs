@@ -98,7 +98,8 @@ impl<'c> Go<'c> {
         self.import("", "github.com/pulumi/pulumi/sdk/v3/go/pulumi");
         for &id in defs {
             let def = &cx.graph[id];
-            let sides = if matches!(def.kind, Kind::Enum(..)) { &[Side::Input][..] } else { &[Side::Output, Side::Input] };
+            let sides =
+                if matches!(def.kind, Kind::Enum(..)) { &[Side::Input][..] } else { &[Side::Output, Side::Input] };
             for &side in sides {
                 w.blank();
                 self.declare(&mut w, id, side);
@@ -116,7 +117,10 @@ impl<'c> Go<'c> {
         if !registered.is_empty() {
             self.import("", "context");
             self.import("", "reflect");
-            w.block("func init()", registered.iter().map(|name| format!("pulumi.RegisterOutputType({name}Output{{}})")));
+            w.block(
+                "func init()",
+                registered.iter().map(|name| format!("pulumi.RegisterOutputType({name}Output{{}})")),
+            );
         }
         if defs.iter().any(|id| matches!(cx.graph[*id].kind, Kind::Resource(_))) {
             self.import("", "reflect");
@@ -130,7 +134,9 @@ impl<'c> Go<'c> {
         let (def, name) = (&self.cx.graph[id], self.cx.name(id));
         let mut reserved: Vec<String> = match def.kind {
             Kind::Resource(_) => ["ID", "URN", "CustomResourceState", "ResourceState"].map(str::to_owned).into(),
-            _ => ["Output", "OutputWithContext", "PtrOutput", "PtrOutputWithContext"].map(|end| format!("To{name}{end}")).into(),
+            _ => ["Output", "OutputWithContext", "PtrOutput", "PtrOutputWithContext"]
+                .map(|end| format!("To{name}{end}"))
+                .into(),
         };
         reserved.extend(def.rest.as_ref().map(|_| "Extra".to_owned()));
         self.cx.fields(id, side, &reserved.iter().map(String::as_str).collect::<Vec<_>>())
@@ -165,7 +171,15 @@ impl<'c> Go<'c> {
     /// Constants that are inputs as they stand. The property stays a scalar, so a value that a newer server adds is read.
     fn enumeration(&self, w: &mut Writer, id: DefId, scalar: &Type, values: &[EnumValue]) {
         let (cx, name) = (self.cx, self.cx.name(id));
-        let base = |is_text| if is_text { "String" } else if *scalar == Type::Number { "Float64" } else { "Int" };
+        let base = |is_text| {
+            if is_text {
+                "String"
+            } else if *scalar == Type::Number {
+                "Float64"
+            } else {
+                "Int"
+            }
+        };
         if *scalar != Type::IntOrString {
             w.line(format!("type {name} = pulumi.{}", base(*scalar == Type::String)));
         }
@@ -173,11 +187,18 @@ impl<'c> Go<'c> {
         for (constant, one) in cx.constants(values, &[]) {
             let mut constant = format!("{name}{constant}");
             // Arrays and maps of a type are named after it too.
-            while cx.hides(id, &constant) || self.is_wrapper(id, &constant) || !self.constants.borrow_mut().insert(constant.clone()) {
+            while cx.hides(id, &constant)
+                || self.is_wrapper(id, &constant)
+                || !self.constants.borrow_mut().insert(constant.clone())
+            {
                 constant.push('_');
             }
             cx.describe(w, one.description.as_deref().unwrap_or_default(), one.deprecated.as_deref());
-            w.property("", &constant, &format!(" = pulumi.{}({})", base(one.value.is_string()), literal(cx.language, &one.value)));
+            w.property(
+                "",
+                &constant,
+                &format!(" = pulumi.{}({})", base(one.value.is_string()), literal(cx.language, &one.value)),
+            );
         }
         w.close(")");
     }
@@ -190,7 +211,10 @@ impl<'c> Go<'c> {
                 w.line("opts = kubernetesutilities.PkgResourceDefaultOpts(opts)");
             }
             if let Some(version) = cx.package(id).version() {
-                w.line(format!("opts = append([]pulumi.ResourceOption{{pulumi.Version({})}}, opts...)", cx.quoted(version)));
+                w.line(format!(
+                    "opts = append([]pulumi.ResourceOption{{pulumi.Version({})}}, opts...)",
+                    cx.quoted(version)
+                ));
             }
             w.line(format!("var resource {name}"));
             w.open(format!("if err := ctx.{call}, &resource, opts...); err != nil {{"));
@@ -201,7 +225,9 @@ impl<'c> Go<'c> {
         };
         let (quoted_token, options) = (cx.quoted(&token.token), "opts ...pulumi.ResourceOption");
         w.blank();
-        w.open(format!("func New{name}(ctx *pulumi.Context, name string, args *{args}, {options}) (*{name}, error) {{"));
+        w.open(format!(
+            "func New{name}(ctx *pulumi.Context, name string, args *{args}, {options}) (*{name}, error) {{"
+        ));
         w.line("props := untypedFields(reflect.Indirect(reflect.ValueOf(args)))");
         for member in cx.graph[id].members_on(Side::Input) {
             let property = format!("props[{}]", cx.quoted(&member.name));
@@ -216,7 +242,10 @@ impl<'c> Go<'c> {
             w.line(format!("opts = append(opts, pulumi.Aliases([]pulumi.Alias{{{}}}))", joined(aliases, ", ")));
         }
         if !token.is_component && !cx.secrets(id).is_empty() {
-            w.line(format!("opts = append(opts, pulumi.AdditionalSecretOutputs([]string{{{}}}))", cx.quoted_list(cx.secrets(id))));
+            w.line(format!(
+                "opts = append(opts, pulumi.AdditionalSecretOutputs([]string{{{}}}))",
+                cx.quoted_list(cx.secrets(id))
+            ));
         }
         let register = if token.is_component { "RegisterRemoteComponentResource" } else { "RegisterResource" };
         finish(w, format!("{register}({quoted_token}, name, props"));
@@ -235,7 +264,10 @@ impl<'c> Go<'c> {
         w.blank();
         w.open(format!("func {}({parameters}) (*{}, error) {{", names.name, names.result));
         w.line(format!("var result {}", names.result));
-        w.open(format!("if err := ctx.Invoke({}, args, &result, opts...); err != nil {{", self.cx.quoted(&token.token)));
+        w.open(format!(
+            "if err := ctx.Invoke({}, args, &result, opts...); err != nil {{",
+            self.cx.quoted(&token.token)
+        ));
         w.line("return nil, err");
         w.close("}");
         w.line("return &result, nil");

@@ -122,7 +122,8 @@ impl Go<'_> {
             _ => return String::new(),
         };
         let mut stem = self.bare_stem(home, element) + ending;
-        let is_taken = |stem: &str| ["", "Input", "Output"].iter().any(|end| self.cx.hides(home, &format!("{stem}{end}")));
+        let is_taken =
+            |stem: &str| ["", "Input", "Output"].iter().any(|end| self.cx.hides(home, &format!("{stem}{end}")));
         while !is_built_in(ty) && is_taken(&stem) {
             stem.push('_');
         }

@@ -20,7 +20,10 @@ struct Wrapper<'w> {
 impl Wrapper<'_> {
     fn declare(&self, w: &mut Writer) {
         let stem = self.stem;
-        let methods = [format!("To{stem}Output() {stem}Output"), format!("To{stem}OutputWithContext(context.Context) {stem}Output")];
+        let methods = [
+            format!("To{stem}Output() {stem}Output"),
+            format!("To{stem}OutputWithContext(context.Context) {stem}Output"),
+        ];
         w.block(format!("type {stem}Input interface"), ["pulumi.Input".to_owned()].into_iter().chain(methods));
         w.blank();
         w.line(format!("type {stem}Output struct{{ *pulumi.OutputState }}"));
@@ -29,7 +32,10 @@ impl Wrapper<'_> {
     }
 
     fn element_type(&self, w: &mut Writer, of: &str) {
-        w.block(format!("func ({of}) ElementType() reflect.Type"), [format!("return reflect.TypeOf((*{})(nil)).Elem()", self.plain)]);
+        w.block(
+            format!("func ({of}) ElementType() reflect.Type"),
+            [format!("return reflect.TypeOf((*{})(nil)).Elem()", self.plain)],
+        );
     }
 
     /// Makes `from` such an input; `value` gives the output from `v` and `ctx`.
@@ -37,7 +43,10 @@ impl Wrapper<'_> {
         let stem = self.stem;
         let delegation = format!("return v.To{stem}OutputWithContext(context.Background())");
         w.block(format!("func (v {from}) To{stem}Output() {stem}Output"), [delegation]);
-        w.block(format!("func (v {from}) To{stem}OutputWithContext(ctx context.Context) {stem}Output"), [format!("return {value}")]);
+        w.block(
+            format!("func (v {from}) To{stem}OutputWithContext(ctx context.Context) {stem}Output"),
+            [format!("return {value}")],
+        );
     }
 
     /// Makes a type of inputs, such as an `Args` struct, one input.
@@ -92,12 +101,20 @@ impl<'c> Go<'c> {
         let address = format!("v.ApplyT(func(value {name}) *{name} {{ return &value }}).({name}PtrOutput)");
         pointer.convert(w, &format!("{name}Output"), &address);
         let accessor = |w: &mut Writer, method: &str, output: String, function: String| {
-            w.block(format!("func (o {name}Output) {method}() {output}"), [format!("return o.ApplyT({function}).({output})")]);
+            w.block(
+                format!("func (o {name}Output) {method}() {output}"),
+                [format!("return o.ApplyT({function}).({output})")],
+            );
         };
         self.nil_safe_accessor(w, id, "Elem", &Type::Named(id), "*v");
         for Field { member, name: field } in self.fields(id, Side::Output) {
             let ty = self.stored(id, member, Side::Output);
-            accessor(w, &field, self.output(id, &ty), format!("func(v {name}) {} {{ return v.{field} }}", self.plain(id, &ty)));
+            accessor(
+                w,
+                &field,
+                self.output(id, &ty),
+                format!("func(v {name}) {} {{ return v.{field} }}", self.plain(id, &ty)),
+            );
             let pointer = pointer_to(ty.clone());
             let read = format!("{}v.{field}", if pointer == ty { "" } else { "&" });
             self.nil_safe_accessor(w, id, &field, &pointer, &read);
@@ -121,7 +138,9 @@ impl<'c> Go<'c> {
         let (stem, plain, original) = (self.stem(at, ty), self.plain(at, ty), self.unaliased(ty));
         w.blank();
         if original != *ty {
-            return w.lines(["", "Input", "Output"].map(|end| format!("type {stem}{end} = {}{end}", self.stem(at, &original))));
+            return w.lines(
+                ["", "Input", "Output"].map(|end| format!("type {stem}{end} = {}{end}", self.stem(at, &original))),
+            );
         }
         let is_list = matches!(ty, Type::List(_));
         w.line(format!("type {stem} {}{}", if is_list { "[]" } else { "map[string]" }, self.input(at, element)));

@@ -17,8 +17,15 @@ use types::{EITHER, LIST, OUTPUT, STRING, Shape};
 const OPTIONAL: &str = "java.util.Optional";
 /// What a resource's base class has a method for.
 const RESERVED: &[&str] = &[
-    "getChildResources", "getResourceName", "getResourceType", "getUrn", "getId", "idFuture", "pulumiChildResources",
-    "pulumiResourceName", "pulumiResourceType",
+    "getChildResources",
+    "getResourceName",
+    "getResourceType",
+    "getUrn",
+    "getId",
+    "idFuture",
+    "pulumiChildResources",
+    "pulumiResourceName",
+    "pulumiResourceType",
 ];
 
 pub struct Java<'c> {
@@ -41,7 +48,11 @@ impl Printer for Java<'_> {
                 for (constant, one) in cx.constants(values, &[]) {
                     let ty = match scalar {
                         _ if one.value.is_string() => self.class(id, STRING),
-                        _ if *scalar != Type::Number && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => "int".into(),
+                        _ if *scalar != Type::Number
+                            && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) =>
+                        {
+                            "int".into()
+                        }
                         _ => "double".into(),
                     };
                     let value = literal(cx.language, &one.value) + if ty == "double" { "d" } else { "" };
@@ -121,7 +132,8 @@ impl<'c> Java<'c> {
         let mut w = Writer::file(Language::Java);
         w.line(format!("package {package};"));
         w.blank();
-        let is_visible = |full: &String| full.rsplit_once('.').is_some_and(|(own, _)| own == package || own == "java.lang");
+        let is_visible =
+            |full: &String| full.rsplit_once('.').is_some_and(|(own, _)| own == package || own == "java.lang");
         let mut imports: Vec<String> = self.imports.take().into_values().filter(|full| !is_visible(full)).collect();
         imports.sort();
         w.lines(imports.iter().map(|full| format!("import {full};")));
@@ -136,7 +148,10 @@ impl<'c> Java<'c> {
     fn getter(&self, w: &mut Writer, id: DefId, name: &str, ty: &str, is_optional: bool) {
         if is_optional {
             let optional = self.class(id, OPTIONAL);
-            w.block(format!("public {optional}<{ty}> {name}()"), [format!("return {OPTIONAL}.ofNullable(this.{name});")]);
+            w.block(
+                format!("public {optional}<{ty}> {name}()"),
+                [format!("return {OPTIONAL}.ofNullable(this.{name});")],
+            );
         } else {
             w.block(format!("public {ty} {name}()"), [format!("return this.{name};")]);
         }
@@ -146,7 +161,10 @@ impl<'c> Java<'c> {
         let cx = self.cx;
         let (fields, output) = (self.fields(id, Side::Input), self.class(id, OUTPUT));
         let base = if matches!(cx.graph[id].kind, Kind::Function(_)) { "InvokeArgs" } else { "ResourceArgs" };
-        w.open(format!("public final class {name} extends {} {{", self.class(id, &format!("com.pulumi.resources.{base}"))));
+        w.open(format!(
+            "public final class {name} extends {} {{",
+            self.class(id, &format!("com.pulumi.resources.{base}"))
+        ));
         cx.write_fields(w, &fields, |member, _| {
             let required = if member.may_be_missing(Side::Input) { "" } else { ", required = true" };
             let annotation = self.class(id, "com.pulumi.core.annotations.Import");
@@ -185,7 +203,10 @@ impl<'c> Java<'c> {
                 match member.ty.non_null() {
                     Type::List(_) | Type::Map(_) if may_be_missing => {
                         let class = if matches!(member.ty.non_null(), Type::List(_)) { LIST } else { "java.util.Map" };
-                        w.block(format!("public {ty} {name}()"), [format!("return this.{name} == null ? {class}.of() : this.{name};")]);
+                        w.block(
+                            format!("public {ty} {name}()"),
+                            [format!("return this.{name} == null ? {class}.of() : this.{name};")],
+                        );
                     }
                     _ => self.getter(w, id, name, &ty, may_be_missing),
                 }
@@ -199,7 +220,8 @@ impl<'c> Java<'c> {
         let cx = self.cx;
         w.block("public static Builder builder()", ["return new Builder();"]);
         let copies = fields.iter().map(|Field { name, .. }| format!("builder.$.{name} = defaults.{name};"));
-        let body = ["Builder builder = new Builder();".to_owned()].into_iter().chain(copies).chain(["return builder;".into()]);
+        let body =
+            ["Builder builder = new Builder();".to_owned()].into_iter().chain(copies).chain(["return builder;".into()]);
         w.block(format!("public static Builder builder({class} defaults)"), body);
         let annotation = (side == Side::Output).then(|| self.class(id, "com.pulumi.core.annotations.CustomType"));
         w.blank();
@@ -210,7 +232,10 @@ impl<'c> Java<'c> {
             let shape = self.shape(id, &member.ty, side);
             let store = |value: &str| [format!("$.{name} = {value};"), "return this;".into()];
             if let Some(annotation) = &annotation {
-                w.block(format!("@{annotation}.Setter({}) public Builder {name}({shape} value)", cx.quoted(&member.name)), store("value"));
+                w.block(
+                    format!("@{annotation}.Setter({}) public Builder {name}({shape} value)", cx.quoted(&member.name)),
+                    store("value"),
+                );
             } else {
                 let value = if member.secret { "value == null ? null : value.asSecret()" } else { "value" };
                 w.block(format!("public Builder {name}({}<{shape}> value)", self.class(id, OUTPUT)), store(value));
@@ -220,7 +245,8 @@ impl<'c> Java<'c> {
             }
         }
         let required = fields.iter().filter(|field| side == Side::Input && !field.member.may_be_missing(side));
-        let checks = required.map(|Field { name, .. }| format!("java.util.Objects.requireNonNull($.{name}, \"{name} is required\");"));
+        let checks = required
+            .map(|Field { name, .. }| format!("java.util.Objects.requireNonNull($.{name}, \"{name} is required\");"));
         w.block(format!("public {class} build()"), checks.chain(["return $;".into()]));
         w.close("}");
     }
@@ -230,7 +256,11 @@ impl<'c> Java<'c> {
         let (either, list) = (self.class(id, EITHER), self.class(id, LIST));
         let mut overloads = vec![(shape.to_string(), format!("{}.<{shape}>of(value)", self.class(id, OUTPUT)))];
         match &shape.arguments[..] {
-            [left, right] if shape.class == either && left.class != right.class && ![left, right].iter().any(|one| one.class == either) => {
+            [left, right]
+                if shape.class == either
+                    && left.class != right.class
+                    && ![left, right].iter().any(|one| one.class == either) =>
+            {
                 for (variant, side) in [(left, "Left"), (right, "Right")] {
                     overloads.push((variant.to_string(), format!("{either}.<{left}, {right}>of{side}(value)")));
                 }
@@ -239,7 +269,8 @@ impl<'c> Java<'c> {
             [Shape { class, arguments }] if *class == either && arguments[0].arguments.is_empty() => {
                 let (left, right) = (&arguments[0], &arguments[1]);
                 let lefts = format!("java.util.Arrays.stream(value).map({either}::<{left}, {right}>ofLeft)");
-                overloads.push((format!("{left}..."), format!("{lefts}.collect(java.util.stream.Collectors.toList())")));
+                overloads
+                    .push((format!("{left}..."), format!("{lefts}.collect(java.util.stream.Collectors.toList())")));
             }
             _ => {}
         }
@@ -252,7 +283,8 @@ impl<'c> Java<'c> {
         let base = self.class(id, &format!("com.pulumi.resources.{}", token.base_class()));
         w.open(format!("public class {} extends {base} {{", cx.name(id)));
         cx.write_fields(w, &fields, |member, _| {
-            let (shape, export) = (self.shape(id, &member.ty, Side::Output), self.class(id, "com.pulumi.core.annotations.Export"));
+            let (shape, export) =
+                (self.shape(id, &member.ty, Side::Output), self.class(id, "com.pulumi.core.annotations.Export"));
             let attribute = format!("@{export}(name = {}, {})", cx.quoted(&member.name), shape.reflected());
             Spelled { attribute, ..Spelled::around(format!("private {output}<{shape}> "), ";") }
         });
@@ -281,13 +313,21 @@ impl<'c> Java<'c> {
         w.block(format!("public {name}({string} name, {args} args)"), [format!("this(name, args, ({options}) null);")]);
         w.block(
             format!("public {name}({string} name, {args} args, {options} options)"),
-            [format!("super({registered}, name, args == null ? {args}.Empty : args, withDefaults(options, null){remote});")],
+            [format!(
+                "super({registered}, name, args == null ? {args}.Empty : args, withDefaults(options, null){remote});"
+            )],
         );
         let id_type = format!("{}<{string}>", self.class(id, OUTPUT));
         if token.can_be_read() {
             let parameters = format!("{string} name, {id_type} id, {options} options");
-            w.block(format!("private {name}({parameters})"), [format!("super({registered}, name, null, withDefaults(options, id));")]);
-            w.block(format!("public static {name} get({parameters})"), [format!("return new {name}(name, id, options);")]);
+            w.block(
+                format!("private {name}({parameters})"),
+                [format!("super({registered}, name, null, withDefaults(options, id));")],
+            );
+            w.block(
+                format!("public static {name} get({parameters})"),
+                [format!("return new {name}(name, id, options);")],
+            );
         }
         let mut defaults = String::new();
         if cx.package(id).family == Family::Kubernetes {
@@ -295,7 +335,10 @@ impl<'c> Java<'c> {
         }
         defaults.extend(cx.package(id).version().map(|version| format!(".version({})", cx.quoted(version))));
         if !token.aliases.is_empty() {
-            let aliases = token.aliases.iter().map(|alias| format!("com.pulumi.core.Alias.builder().type({}).build()", cx.quoted(alias)));
+            let aliases = token
+                .aliases
+                .iter()
+                .map(|alias| format!("com.pulumi.core.Alias.builder().type({}).build()", cx.quoted(alias)));
             defaults += &format!(".aliases({})", joined(aliases, ", "));
         }
         if !token.is_component && !cx.secrets(id).is_empty() {
@@ -310,7 +353,8 @@ impl<'c> Java<'c> {
     /// The class that holds a module's functions, if it has any.
     fn functions(&self, defs: &[DefId]) -> Option<File> {
         let cx = self.cx;
-        let token = |id: &DefId| if let Kind::Function(token) = &cx.graph[*id].kind { Some((*id, token)) } else { None };
+        let token =
+            |id: &DefId| if let Kind::Function(token) = &cx.graph[*id].kind { Some((*id, token)) } else { None };
         let (first, _) = defs.iter().find_map(token)?;
         let (package, mut w) = (self.package_of(first, None), Writer::new(cx.language));
         let mut name = pascal(cx.module(first).path.last().unwrap_or(&cx.package(first).name)) + "Functions";
@@ -322,10 +366,14 @@ impl<'c> Java<'c> {
         for (id, token) in defs.iter().filter_map(token) {
             let [args, result] = [Side::Input, Side::Output].map(|side| self.declared_as(id, side));
             let [args, result] = [args, result].map(|(package, name)| self.class(id, &format!("{package}.{name}")));
-            let (head, function) = (format!("public static {}<{result}>", self.class(id, OUTPUT)), &cx.entry_name(id).name);
+            let (head, function) =
+                (format!("public static {}<{result}>", self.class(id, OUTPUT)), &cx.entry_name(id).name);
             let options = self.class(id, "com.pulumi.deployment.InvokeOptions");
             w.block(format!("{head} {function}({args} args)"), [format!("return {function}(args, {options}.Empty);")]);
-            let call = format!("invoke({}, com.pulumi.core.TypeShape.of({result}.class), args, options)", cx.quoted(&token.token));
+            let call = format!(
+                "invoke({}, com.pulumi.core.TypeShape.of({result}.class), args, options)",
+                cx.quoted(&token.token)
+            );
             w.block(
                 format!("{head} {function}({args} args, {options} options)"),
                 [format!("return com.pulumi.deployment.Deployment.getInstance().{call};")],
