@@ -1,12 +1,122 @@
-//! `schemaview migrate`.
+//! `migrate`: carries a folder of programs and configurations across a change of schema.
 
-use super::Status;
+mod json;
+mod report;
+mod text;
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use self::report::Report;
+use super::{Status, output};
+use crate::doc::closest;
 use crate::error::{Error, Result};
+use crate::io::{journal, project};
+use crate::migrate::{self, Plan, Safety};
+use crate::rules::Category;
+use crate::schema::Catalog;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// The folder of the project
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The schema that the project is written for. Without it, no upgrade is assumed
+    #[arg(long, value_name = "OLD", requires = "to")]
+    from: Option<String>,
+    /// The schema to move to
+    #[arg(long, value_name = "NEW")]
+    to: Option<String>,
+    /// Apply the safe rewrites; `schemaview undo` takes them back
+    #[arg(long)]
+    write: bool,
+    /// Also apply, or put in the patch, the rewrites that need review
+    #[arg(long)]
+    include_review: bool,
+    /// Run only this recipe; `schemaview rules` lists them
+    #[arg(long = "recipe", value_name = "ID")]
+    recipes: Vec<String>,
+    /// Neither report nor rewrite the files that match, written as in .gitignore
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// How to print the result [default: the walkthrough on a terminal, else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
 
-pub fn run(_: Args) -> Result<Status> {
-    Err(Error::new("`migrate` is not available in this build"))
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For `git apply`, run in DIR
+    Patch,
+}
+
+/// Everything that a plan is made from, apart from the files, which are read anew each time.
+struct Planner {
+    folder: PathBuf,
+    old: Option<Catalog>,
+    new: Option<Catalog>,
+    recipes: Vec<String>,
+    exclude: Vec<String>,
+}
+
+impl Planner {
+    fn new(args: &Args) -> Result<Planner> {
+        let recipes = args.recipes.iter().map(|typed| recipe(typed)).collect::<Result<_>>()?;
+        project::locate(&args.folder)?;
+        let load = |name: &Option<String>| name.as_ref().map(|name| output::load(&[name])).transpose();
+        let (old, new) = rayon::join(|| load(&args.from), || load(&args.to));
+        let (old, new) = (old?, new?);
+        if let (Some(old), Some(new)) = (&old, &new) {
+            require_same_family(old, new)?;
+        }
+        Ok(Planner { folder: args.folder.clone(), old, new, recipes, exclude: args.exclude.clone() })
+    }
+
+    fn plan(&self) -> Result<Plan> {
+        let project = project::read(&self.folder, &self.exclude)?;
+        Ok(migrate::plan(project, self.old.as_ref(), self.new.as_ref(), &self.recipes))
+    }
+}
+
+fn recipe(typed: &str) -> Result<String> {
+    Category::Recipe.find(typed).map(|rule| rule.id.clone()).ok_or_else(|| {
+        let error = Error::new(format!("there is no recipe `{typed}`"));
+        match closest(typed, Category::Recipe.rules().iter().map(|rule| rule.id.as_str())) {
+            Some(id) => error.hint(format!("Did you mean `{id}`?")),
+            None => error.hint("`schemaview rules` lists them."),
+        }
+    })
+}
+
+/// Otherwise everything would be reported as removed.
+fn require_same_family(old: &Catalog, new: &Catalog) -> Result<()> {
+    let families: std::collections::BTreeSet<_> = old.entries().iter().map(|entry| entry.family()).collect();
+    if new.entries().iter().any(|entry| families.contains(&entry.family())) {
+        return Ok(());
+    }
+    Err(Error::new("--from and --to are different kinds of schema")
+        .hint("Give two versions of the same CRDs, Terraform provider or Pulumi package."))
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let planner = Planner::new(&args)?;
+    let plan = planner.plan()?;
+    let outcome = plan.apply(&plan.up_to(if args.include_review { Safety::Review } else { Safety::Safe }));
+    if args.write {
+        journal::write(&args.folder, &plan.project, &outcome.rewrites)?;
+    }
+    let report = Report::new(&plan, &outcome, args.write);
+    match args.format.unwrap_or(Format::Text) {
+        Format::Text => output::print(&text::whole(&report))?,
+        Format::Json => output::print(&json::render(&report))?,
+        Format::Patch => {
+            output::print(&report.patch())?;
+            output::tell(text::beside_patch(&report).trim_end());
+        }
+    }
+    Ok(Status::findings_if(report.work_is_left()))
 }

@@ -2,4 +2,6 @@
 
 pub mod files;
 pub mod generated;
+pub mod journal;
+pub mod project;
 pub mod source;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::source::leading_blanks;
-use super::{FileId, SourceFile, syntax};
+use super::{FileId, SourceFile, languages};
 
 /// Bytes of [`SourceFile::text`].
 pub type Span = Range<usize>;
@@ -180,7 +180,7 @@ fn reindent(file: &SourceFile, text: String, shifts: &[(Span, isize)]) -> String
     let mut steps: Vec<_> = shifts.iter().flat_map(|(span, by)| [(span.start, *by), (span.end, -by)]).collect();
     steps.sort_unstable();
     let mut steps = steps.into_iter().peekable();
-    let verbatim = syntax::multiline_strings(file.language, &text);
+    let verbatim = languages::verbatim(file.language, &text);
     let blank = if file.indent_unit() == "\t" { "\t" } else { " " };
     let (mut result, mut start, mut shift) = (String::with_capacity(text.len()), 0, 0);
     for line in text.split_inclusive('\n') {

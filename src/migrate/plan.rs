@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cause, Findings, Note, Project, Safety, Site, SourceFile, Unread};
+use super::{Cause, FileId, Findings, Language, Link, Note, Project, Safety, Site, SourceFile, Unread};
+use crate::doc::count;
 
 /// A position in [`Plan::sites`].
 pub type SiteId = usize;
@@ -29,9 +30,15 @@ pub struct Plan {
 impl Plan {
     pub(super) fn new(mut project: Project, findings: Findings, runs: impl Fn(&str) -> bool) -> Plan {
         let Findings { mut sites, mut notes, mut unread } = findings;
+        sites.iter_mut().for_each(|site| settle_files(&project, site));
         sites.sort_by(|a, b| order(a).cmp(&order(b)));
-        sites.dedup();
-        sites.iter_mut().for_each(|site| keep_out_of_excluded(&project, site));
+        sites.dedup_by(|later, first| {
+            let same = order(later) == order(first) && later.safety == first.safety && later.edits == first.edits;
+            if same {
+                first.together.append(&mut later.together);
+            }
+            same
+        });
         unread.append(&mut project.unread);
         unread.sort();
         unread.dedup_by(|a, b| a.path == b.path);
@@ -81,6 +88,32 @@ impl Plan {
         (0..self.sites.len()).filter(|&id| self.sites[id].safety <= limit).collect()
     }
 
+    /// How many files were looked through.
+    pub fn files_read(&self) -> usize {
+        let unread = |file: &SourceFile| self.unread.binary_search_by(|unread| unread.path.cmp(&file.path)).is_ok();
+        let migratable =
+            |file: &SourceFile| !matches!(file.language, Language::Settings | Language::CSharp | Language::Java);
+        self.project.files.iter().filter(|file| migratable(file) && !file.excluded && !unread(file)).count()
+    }
+
+    /// The notes and the recipes on offer, a line each.
+    pub fn advice(&self) -> Vec<String> {
+        self.advice_at(|file, offset| self.project[file].line(offset))
+    }
+
+    /// As `advice`, for files whose lines have moved.
+    pub fn advice_at(&self, line: impl Fn(FileId, usize) -> usize) -> Vec<String> {
+        let notes = self.notes.iter().map(|note| match note.place {
+            Some((file, offset)) => format!("{}:{}: {}", self.project[file].path, line(file, offset), note.message),
+            None => note.message.clone(),
+        });
+        notes.chain(self.offered.iter().map(|(recipe, &sites)| Plan::offer(recipe, sites))).collect()
+    }
+
+    pub fn offer(recipe: &str, sites: usize) -> String {
+        format!("The optional recipe {recipe} applies to {}: run it with --recipe {recipe}.", count(sites, "site"))
+    }
+
     /// The sites of each change.
     pub fn by_cause(&self) -> BTreeMap<&Cause, Vec<SiteId>> {
         let mut causes = BTreeMap::<_, Vec<_>>::new();
@@ -95,17 +128,25 @@ fn order(site: &Site) -> impl Ord {
     (site.file, site.span.start, site.span.end, site.recipe, &site.cause, &site.message, &site.why)
 }
 
-fn keep_out_of_excluded(project: &Project, site: &mut Site) {
-    if let Some(file) = site.edits.iter().map(|edit| &project[edit.file]).find(|file| file.excluded) {
+/// Moves a site from a link to the file behind it, and takes away a rewrite that would touch what must stay.
+fn settle_files(project: &Project, site: &mut Site) {
+    for file in site.edits.iter_mut().map(|edit| &mut edit.file).chain([&mut site.file]) {
+        if let Some(Link::To(target)) = project[*file].link {
+            *file = target;
+        }
+    }
+    let mut edited = site.edits.iter().map(|edit| &project[edit.file]);
+    if let Some(file) = edited.find(|file| file.excluded || file.link == Some(Link::Outside)) {
+        let state = if file.excluded { "is excluded" } else { "links to a file outside the folder" };
         site.message =
-            format!("{}. That takes an edit in {}, which is excluded.", site.message.trim_end_matches('.'), file.path);
+            format!("{}. That takes an edit in {}, which {state}.", site.message.trim_end_matches('.'), file.path);
         site.safety = Safety::Manual;
         site.edits.clear();
     }
 }
 
 /// Whether `--exclude`, or a comment on the line of `offset` or alone on the line above, dismisses it.
-fn is_dismissed(file: &SourceFile, offset: usize) -> bool {
+pub(super) fn is_dismissed(file: &SourceFile, offset: usize) -> bool {
     let code_before = |line: &str| {
         let (before, _) = line.split_once(DISMISSAL)?;
         let comment = ["#", "//", "/*"].iter().filter_map(|opener| before.rfind(opener)).max()?;

@@ -21,7 +21,9 @@ pub enum Language {
     HclJson,
     Yaml,
     Json,
+    /// And the other .NET languages.
     CSharp,
+    /// And the other JVM languages.
     Java,
     /// Read for what it says about the project and never rewritten, such as `go.mod` and `package.json`.
     Settings,
@@ -47,8 +49,8 @@ impl Language {
             (_, "tf" | "tofu") => Language::Hcl,
             (_, "yaml" | "yml") => Language::Yaml,
             (_, "json") => Language::Json,
-            (_, "cs") => Language::CSharp,
-            (_, "java") => Language::Java,
+            (_, "cs" | "fs" | "vb") => Language::CSharp,
+            (_, "java" | "kt" | "scala") => Language::Java,
             _ => return None,
         })
     }
@@ -88,6 +90,13 @@ impl Encoding {
     }
 }
 
+/// Where a symbolic link leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    To(FileId),
+    Outside,
+}
+
 #[derive(Debug)]
 pub struct SourceFile {
     pub id: FileId,
@@ -99,14 +108,15 @@ pub struct SourceFile {
     pub encoding: Encoding,
     /// Matched by `--exclude`: values are followed through it, but it is neither reported nor rewritten.
     pub excluded: bool,
+    pub link: Option<Link>,
     line_starts: OnceLock<Vec<usize>>,
     indent_unit: OnceLock<Span>,
 }
 
 impl SourceFile {
     pub fn new(id: FileId, path: String, language: Language, text: String, encoding: Encoding) -> SourceFile {
-        let (excluded, line_starts, indent_unit) = Default::default();
-        SourceFile { id, path, language, text, encoding, excluded, line_starts, indent_unit }
+        let (excluded, link, line_starts, indent_unit) = Default::default();
+        SourceFile { id, path, language, text, encoding, excluded, link, line_starts, indent_unit }
     }
 
     /// The folder part of the path; empty at the top.
@@ -197,6 +207,19 @@ pub struct Project {
 }
 
 impl Project {
+    /// A project that is not on disk, from paths and their texts.
+    pub fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Project {
+        let mut texts: Vec<_> = texts
+            .into_iter()
+            .filter_map(|(path, text)| Some((path, Language::of(path.rsplit('/').next()?)?, text)))
+            .collect();
+        texts.sort();
+        let file = |(id, (path, language, text)): (usize, (&str, Language, &str))| {
+            SourceFile::new(FileId(id), path.to_owned(), language, text.to_owned(), Encoding::Utf8)
+        };
+        Project { files: texts.into_iter().enumerate().map(file).collect(), ..Project::default() }
+    }
+
     pub fn find(&self, path: &str) -> Option<&SourceFile> {
         self.files.get(self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?)
     }

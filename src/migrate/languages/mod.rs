@@ -6,12 +6,13 @@ mod manifest;
 mod pulumi_yaml;
 pub mod python;
 pub mod typescript;
+mod unsupported;
 
-use super::{Findings, Job, Language, SourceFile, engine, recipes, syntax};
+use super::{Findings, Job, Language, SourceFile, Span, engine, recipes, syntax};
 
 /// Each pass picks its own files from the project, and reports those of them that do not parse.
-pub const PASSES: [fn(&Job) -> Findings; 5] =
-    [engine::find, hcl::find, manifest::find, pulumi_yaml::find, recipes::find];
+pub const PASSES: [fn(&Job) -> Findings; 6] =
+    [engine::find, hcl::find, manifest::find, pulumi_yaml::find, recipes::find, unsupported::find];
 
 /// The edited `text` of `file` as it should be written. `None` if it does not parse.
 pub fn finish(file: &SourceFile, text: String) -> Option<String> {
@@ -25,4 +26,12 @@ pub fn finish(file: &SourceFile, text: String) -> Option<String> {
         false => manifest::parses(file, &text),
     };
     parses.then_some(text)
+}
+
+/// The spans of `text` whose meaning would change if the lines that begin inside them were indented.
+pub fn verbatim(language: Language, text: &str) -> Vec<Span> {
+    match language {
+        Language::Hcl => hcl::verbatim(text),
+        _ => syntax::multiline_strings(language, text),
+    }
 }

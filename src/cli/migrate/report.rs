@@ -1,0 +1,70 @@
+//! What a run of `migrate` has to say, in any format.
+
+use std::collections::BTreeMap;
+
+use crate::migrate::{Encoding, FileId, LineDiff, Outcome, Plan, Safety, Site, SourceFile};
+
+pub struct Report<'a> {
+    pub plan: &'a Plan,
+    pub outcome: &'a Outcome,
+    pub written: bool,
+    pub rows: Vec<Row<'a>>,
+    /// Of the files that were written.
+    diffs: BTreeMap<FileId, LineDiff<'a>>,
+}
+
+/// A site, as the run leaves it.
+pub struct Row<'a> {
+    pub site: &'a Site,
+    pub file: &'a SourceFile,
+    /// Manual for a rewrite that was held back.
+    pub safety: Safety,
+    pub message: String,
+    /// Whether its rewrite is part of the outcome, written or not.
+    pub chosen: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(plan: &'a Plan, outcome: &'a Outcome, written: bool) -> Report<'a> {
+        let row = |(id, site): (usize, &'a Site)| {
+            let (safety, message) = match outcome.held_back.get(&id) {
+                Some(held) => {
+                    (Safety::Manual, format!("{}. But {}.", site.message.trim_end_matches('.'), held.reason()))
+                }
+                None => (site.safety, site.message.clone()),
+            };
+            Row { site, file: plan.file(site), safety, message, chosen: outcome.applied.contains(&id) }
+        };
+        let rows = plan.sites.iter().enumerate().map(row).collect();
+        let rewrites = outcome.rewrites.iter().filter(|_| written);
+        let diffs = rewrites.map(|it| (it.file, LineDiff::new(&plan.project[it.file], &it.text))).collect();
+        Report { plan, outcome, written, rows, diffs }
+    }
+
+    /// The line that `offset` is on now, which after a write may be another than before.
+    pub fn line(&self, file: FileId, offset: usize) -> usize {
+        let line = self.plan.project[file].line(offset);
+        self.diffs.get(&file).map_or(line, |diff| diff.new_line(line))
+    }
+
+    pub fn is_done(&self, row: &Row) -> bool {
+        self.written && row.chosen
+    }
+
+    pub fn work_is_left(&self) -> bool {
+        !self.plan.unread.is_empty() || self.rows.iter().any(|row| !self.is_done(row))
+    }
+
+    /// Git takes a UTF-16 file for binary, so a patch cannot hold its lines.
+    pub fn fits_a_patch(file: &SourceFile) -> bool {
+        matches!(file.encoding, Encoding::Utf8 | Encoding::Utf8WithMark)
+    }
+
+    pub fn patch(&self) -> String {
+        let files = self.outcome.rewrites.iter().map(|rewrite| (&self.plan.project[rewrite.file], &rewrite.text));
+        files
+            .filter(|(file, _)| Report::fits_a_patch(file))
+            .map(|(file, text)| LineDiff::new(file, text).unified())
+            .collect()
+    }
+}
