@@ -1,0 +1,128 @@
+//! Finds what became of the entries whose id is gone.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::fields::{plain, signature};
+use super::{Evidence, Place};
+use crate::schema::{Catalog, Entry, EntryKind, Family};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Partner<'c> {
+    pub entry: &'c Arc<Entry>,
+    /// Only `SameName`, `Spelling` and `Alias` promise that what is deployed stays the same resource.
+    pub evidence: Evidence,
+}
+
+/// Whole entries share `id`, `name`, `tags` and the like by chance.
+const FEWEST_TELLING_FIELDS: usize = 5;
+
+pub(super) fn moved<'c>(old: &'c Catalog, new: &'c Catalog) -> FxHashMap<&'c str, Partner<'c>> {
+    let only_in = |here: &'c Catalog, there: &Catalog| -> Vec<&'c Arc<Entry>> {
+        let absent = |entry: &&Arc<Entry>| entry.kind != EntryKind::Type && there.get(&entry.id).is_none();
+        here.entries().iter().filter(absent).collect()
+    };
+    let mut moves = Moves { old, new, gone: only_in(old, new), came: only_in(new, old), found: FxHashMap::default() };
+    if moves.gone.is_empty() {
+        return moves.found;
+    }
+    moves.by_key(Evidence::Spelling, |_, entry| class_name(entry));
+    moves.by_alias();
+    moves.by_key(Evidence::Spelling, |_, entry| (entry.family() == Family::Pulumi).then(|| plain(&class_name(entry).unwrap_or_default())));
+    moves.leave_out_versions();
+    moves.by_key(Evidence::SameFields, |catalog, entry| {
+        let fields = fields_of(catalog, entry);
+        let version = entry.kube.as_ref().map(|kube| kube.version.as_str());
+        (fields.len() >= FEWEST_TELLING_FIELDS).then_some((entry.family(), version, fields))
+    });
+    moves.by_key(Evidence::SimilarFields, |_, entry| {
+        let version = entry.kube.as_ref().map(|kube| kube.version.as_str());
+        Some((entry.family(), entry.name(), version))
+    });
+    moves.found
+}
+
+/// `pkg:module:Name` for a token. The part of a module after its slash only names a file of the SDK.
+fn class_name(entry: &Entry) -> Option<String> {
+    let (package, rest) = entry.id.split_once(':').filter(|_| entry.family() == Family::Pulumi)?;
+    let (module, name) = rest.rsplit_once(':')?;
+    let names_the_file = |file: &str| plain(file) == plain(name);
+    let module = module.rsplit_once('/').filter(|(_, file)| names_the_file(file)).map_or(module, |(module, _)| module);
+    Some(format!("{package}:{module}:{name}"))
+}
+
+/// Every Kubernetes kind has the same fields at the top, so its `spec` speaks for it.
+fn fields_of(catalog: &Catalog, entry: &Arc<Entry>) -> Vec<(String, u8)> {
+    let schema = entry.schema_once();
+    let telling = entry.kube.as_ref().and_then(|_| schema.field("spec")).map_or(&*schema, |spec| &spec.schema);
+    signature(Place::new(catalog, entry, telling, None))
+}
+
+struct Moves<'c> {
+    old: &'c Catalog,
+    new: &'c Catalog,
+    gone: Vec<&'c Arc<Entry>>,
+    came: Vec<&'c Arc<Entry>>,
+    found: FxHashMap<&'c str, Partner<'c>>,
+}
+
+impl<'c> Moves<'c> {
+    /// Joins a removed and an added entry that alone have some key.
+    fn by_key<Key: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(&Catalog, &'c Arc<Entry>) -> Option<Key>) {
+        let mut holders: FxHashMap<(EntryKind, Key), [Vec<&'c Arc<Entry>>; 2]> = FxHashMap::default();
+        for (side, (catalog, entries)) in [(self.old, &self.gone), (self.new, &self.came)].into_iter().enumerate() {
+            if side == 1 && holders.is_empty() {
+                return;
+            }
+            for (entry, key) in entries.iter().filter_map(|entry| Some((*entry, key(catalog, entry)?))) {
+                holders.entry((entry.kind, key)).or_default()[side].push(entry);
+            }
+        }
+        for [olds, news] in holders.values() {
+            if let (&[old], &[new]) = (olds.as_slice(), news.as_slice())
+                && (evidence != Evidence::SimilarFields || self.share_most_fields(old, new))
+            {
+                self.found.insert(&old.id, Partner { entry: new, evidence });
+            }
+        }
+        self.forget_found();
+    }
+
+    fn share_most_fields(&self, old: &Arc<Entry>, new: &Arc<Entry>) -> bool {
+        let (before, after) = (fields_of(self.old, old), fields_of(self.new, new));
+        before.iter().filter(|field| after.binary_search(field).is_ok()).count() * 2 > before.len()
+    }
+
+    /// The resource with the alias may have been there before. Kubernetes aliases link a kind's versions, so of several
+    /// the last in the catalog's order is no more right than another, and none is taken.
+    fn by_alias(&mut self) {
+        let mut claims: FxHashMap<&str, Vec<&'c Arc<Entry>>> = FxHashMap::default();
+        for entry in self.new.entries() {
+            entry.aliases.iter().for_each(|alias| claims.entry(alias).or_default().push(entry));
+        }
+        for old in &self.gone {
+            if let Some(&[entry]) = claims.get(old.id.as_str()).map(Vec::as_slice) {
+                self.found.insert(&old.id, Partner { entry, evidence: Evidence::Alias });
+            }
+        }
+        self.forget_found();
+    }
+
+    /// A version that comes or goes while its kind stays is no rename.
+    fn leave_out_versions(&mut self) {
+        let kinds = |catalog: &'c Catalog| -> FxHashSet<(&'c str, &'c str)> {
+            catalog.entries().iter().filter(|entry| entry.kube.is_some()).map(|entry| (entry.group(), entry.name())).collect()
+        };
+        let (before, after) = (kinds(self.old), kinds(self.new));
+        self.gone.retain(|entry| !after.contains(&(entry.group(), entry.name())));
+        self.came.retain(|entry| !before.contains(&(entry.group(), entry.name())));
+    }
+
+    fn forget_found(&mut self) {
+        let taken: FxHashSet<&str> = self.found.values().map(|partner| partner.entry.id.as_str()).collect();
+        self.gone.retain(|entry| !self.found.contains_key(entry.id.as_str()));
+        self.came.retain(|entry| !taken.contains(entry.id.as_str()));
+    }
+}
