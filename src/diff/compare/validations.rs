@@ -1,0 +1,105 @@
+//! CEL rules and combinators, which are compared as written: what they let through cannot be worked out in general.
+
+use serde_json::Value;
+
+use super::finding::{Difference, Impact, quoted};
+use crate::diff::ChangeKind;
+use crate::schema::{CelRule, Combinator, Constraint, Schema};
+
+pub fn compare(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
+    if old.facts().rules != new.facts().rules {
+        rules(old, new, found);
+    }
+    if old.facts().constraints != new.facts().constraints {
+        combinators(old, new, found);
+    }
+}
+
+/// A rule without the blanks outside its strings, and with whether it also runs on creation.
+fn meaning(rule: &CelRule) -> (String, bool) {
+    let (mut quote, mut escaped) = (None, false);
+    let counts = |letter: &char| {
+        match quote {
+            Some(open) if open == *letter && !escaped => quote = None,
+            None if matches!(letter, '"' | '\'') => quote = Some(*letter),
+            _ => {}
+        }
+        escaped = *letter == '\\' && !escaped;
+        quote.is_some() || !letter.is_whitespace()
+    };
+    (rule.rule.chars().filter(counts).collect(), rule.optional_old_self == Some(true))
+}
+
+fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
+    let mut gone: indexmap::IndexMap<_, Option<&CelRule>> =
+        old.facts().rules.iter().map(|rule| (meaning(rule), Some(rule))).collect();
+    let mut came = Vec::new();
+    for rule in &new.facts().rules {
+        let explanation = |rule: &CelRule| CelRule { rule: String::new(), optional_old_self: None, ..rule.clone() };
+        match gone.get_mut(&meaning(rule)).map(Option::take) {
+            Some(Some(kept)) if explanation(kept) != explanation(rule) => {
+                let message = format!("the message of the rule {} changed", quoted(&rule.rule));
+                found.push(Difference::new(ChangeKind::DescriptionChanged, Impact::SAFE, message));
+            }
+            Some(_) => {}
+            None => came.push(rule),
+        }
+    }
+    let mut gone: Vec<&CelRule> = gone.into_values().flatten().collect();
+    let one_for_one = gone.len() == 1 && came.len() == 1;
+    for rule in came {
+        let replaced = gone.iter().position(|old| one_for_one || (old.message.is_some() && old.message == rule.message));
+        found.push(match replaced.map(|at| gone.remove(at)) {
+            Some(before) => {
+                let message = format!("the rule {} became {}", quoted(&before.rule), quoted(&rule.rule));
+                Difference::new(ChangeKind::RuleChanged, Impact::MAY_NARROW, message)
+            }
+            None => {
+                // A rule about a field that no old object has may well let all of those through.
+                let mut words = rule.rule.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                let impact = if words.any(|word| is_added(word, old, new)) { Impact::MAY_NARROW } else { Impact::NARROWS };
+                Difference::new(ChangeKind::RuleAdded, impact, format!("the rule {} is new", quoted(&rule.rule)))
+            }
+        });
+    }
+    found.extend(gone.into_iter().map(|rule| {
+        Difference::new(ChangeKind::RuleRemoved, Impact::SAFE, format!("the rule {} is gone", quoted(&rule.rule)))
+    }));
+}
+
+fn is_added(name: &str, old: &Schema, new: &Schema) -> bool {
+    new.innermost().field(name).is_some() && old.innermost().field(name).is_none()
+}
+
+fn combinators(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
+    let within = |these: &[Value], those: &[Value]| these.iter().all(|branch| those.contains(branch));
+    let same = |a: &Constraint, b: &Constraint| {
+        a.combinator == b.combinator && within(&a.branches, &b.branches) && within(&b.branches, &a.branches)
+    };
+    let (before, after) = (&old.facts().constraints, &new.facts().constraints);
+    let mut gone: Vec<&Constraint> = before.iter().filter(|a| !after.iter().any(|b| same(a, b))).collect();
+    let mut add = |impact, message| found.push(Difference::new(ChangeKind::CombinatorChanged, impact, message));
+    let words = |constraint: &Constraint| quoted(constraint.describe().replace('`', ""));
+    for now in after.iter().filter(|b| !before.iter().any(|a| same(a, b))) {
+        let keyword = now.combinator.keyword();
+        let Some(was) = gone.iter().position(|was| was.combinator == now.combinator).map(|at| gone.remove(at)) else {
+            add(Impact::NARROWS, format!("`{keyword}` is new: {}", words(now)));
+            continue;
+        };
+        let (grew, shrank) = (within(&was.branches, &now.branches), within(&now.branches, &was.branches));
+        let needs_added_field = |branch: &Value| {
+            let required = branch["required"].as_array().into_iter().flatten();
+            was.branches.contains(branch) || required.filter_map(Value::as_str).any(|name| is_added(name, old, new))
+        };
+        let impact = match now.combinator {
+            Combinator::AnyOf if grew => Impact::SAFE,
+            Combinator::OneOf if grew && now.branches.iter().all(needs_added_field) => Impact::SAFE,
+            Combinator::AllOf if shrank => Impact::SAFE,
+            Combinator::AnyOf | Combinator::OneOf if shrank => Impact::NARROWS,
+            Combinator::AllOf if grew => Impact::NARROWS,
+            _ => Impact::MAY_NARROW,
+        };
+        add(impact, format!("`{keyword}` went from {} to {}", words(was), words(now)));
+    }
+    gone.into_iter().for_each(|was| add(Impact::SAFE, format!("`{}` is gone: {}", was.combinator.keyword(), words(was))));
+}
