@@ -115,6 +115,21 @@ impl Rule {
             .filter_map(|(caption, text)| Some((caption, text.as_deref()?.trim_end())))
     }
 
+    /// For a terminal.
+    pub fn text(&self, category: Category) -> String {
+        let level = self.level.map(|level| format!(", by default as {}", level.name())).unwrap_or_default();
+        let mut page = format!("{}: {}\nReported by {}{level}.\n\n", self.id, self.title, category.commands());
+        let _ = writeln!(page, "{}", self.explanation.trim_end());
+        for (caption, text) in self.examples() {
+            let _ = writeln!(page, "\n{caption}:");
+            text.lines().for_each(|line| page.push_str(&format!("{}\n", format!("    {line}").trim_end())));
+        }
+        if let Some(address) = &self.reference {
+            let _ = writeln!(page, "\nSee {address}");
+        }
+        page
+    }
+
     pub fn markdown(&self) -> String {
         let level = self.level.map(|level| format!(" Default level: {}.", level.name())).unwrap_or_default();
         let mut page = format!("### {}\n\n{}.{level}\n\n{}\n", self.id, self.title, self.explanation.trim_end());
@@ -126,6 +141,20 @@ impl Rule {
         }
         page
     }
+}
+
+/// Every id with its title.
+pub fn index() -> String {
+    let mut page = String::new();
+    for category in Category::ALL {
+        let _ = writeln!(page, "{}, reported by {}", category.heading(), category.commands());
+        let width = category.rules().iter().map(|rule| rule.id.len()).max().unwrap_or(0);
+        for rule in category.rules() {
+            let _ = writeln!(page, "  {:width$}  {}", rule.id, rule.title);
+        }
+        page.push('\n');
+    }
+    page + "`schemaview rules ID` explains one.\n"
 }
 
 /// The text of `docs/rules.md`.

@@ -49,7 +49,7 @@ pub fn differs_in_words(old: &Option<String>, new: &Option<String>) -> bool {
 
 fn keyword(name: &str, old: Option<&Value>, new: Option<&Value>) -> Option<Difference> {
     let [old, new] = [old, new].map(|value| value.filter(|value| **value != Value::Bool(false)));
-    let message = transition(&format!("the keyword `{name}`:"), old, new)?;
+    let message = transition(&format!("for {}, the value", quoted(name)), old, new)?;
     let changed = |impact| Difference::new(ChangeKind::KeywordChanged, impact, message.clone());
     Some(match name {
         _ if DOCUMENTING.contains(&name) => changed(Impact::SAFE),

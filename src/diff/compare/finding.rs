@@ -126,10 +126,10 @@ pub fn either_side(a: Side, b: Side) -> Side {
     if a == b { a } else { Side::Both }
 }
 
-/// A value or an expression inside a message: on one line, and cut if it is long.
+/// A value or an expression inside a message: on one line, cut if it is long, and with no backtick to end it.
 pub fn quoted(text: impl std::fmt::Display) -> String {
     const LONGEST: usize = 160;
-    let line = text.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = text.to_string().split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'");
     match line.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("`{}...`", &line[..cut]),
         None => format!("`{line}`"),

@@ -1,0 +1,81 @@
+//! For scripts. These types are the format, so that the ones inside can move.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::diff::{Change, Diff, Severity};
+
+#[derive(Serialize)]
+struct Report<'d> {
+    format_version: u32,
+    summary: Summary,
+    #[serde(serialize_with = "one_by_one")]
+    changes: &'d [Change],
+    respelled: Vec<Respelled<'d>>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    breaking: usize,
+    risky: usize,
+    safe: usize,
+}
+
+#[derive(Serialize)]
+struct Respelled<'d> {
+    old: &'d str,
+    new: &'d str,
+}
+
+#[derive(Serialize)]
+struct Listed<'d> {
+    kind: &'static str,
+    severity: &'static str,
+    sdk_severity: &'static str,
+    side: &'static str,
+    entry: &'d str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_entry: Option<&'d str>,
+    path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_path: Option<String>,
+    message: &'d str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_type: Option<&'d str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_type: Option<&'d str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    uses: Vec<Place<'d>>,
+}
+
+#[derive(Serialize)]
+struct Place<'d> {
+    entry: &'d str,
+    path: String,
+}
+
+fn one_by_one<S: Serializer>(changes: &[Change], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(changes.iter().map(|change| Listed {
+        kind: change.kind.id(),
+        severity: change.severity.name(),
+        sdk_severity: change.sdk_severity.name(),
+        side: change.side.name(),
+        entry: &change.entry,
+        new_entry: change.new_entry.as_deref(),
+        path: change.path.to_string(),
+        new_path: change.new_path.as_ref().map(ToString::to_string),
+        message: &change.message,
+        old_type: change.old_type.as_deref(),
+        new_type: change.new_type.as_deref(),
+        uses: change.uses.iter().map(|place| Place { entry: &place.entry, path: place.path.to_string() }).collect(),
+    }))
+}
+
+pub fn json(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
+    let [breaking, risky, safe] = Severity::WORST_FIRST.map(|severity| diff.count(severity));
+    let respelled = diff.respelled.iter().map(|(old, new)| Respelled { old, new }).collect();
+    let report = Report { format_version: 1, summary: Summary { breaking, risky, safe }, changes: &diff.changes, respelled };
+    serde_json::to_writer_pretty(&mut *out, &report)?;
+    writeln!(out)
+}
