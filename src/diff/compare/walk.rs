@@ -188,9 +188,7 @@ impl<'a> Walker<'a, '_> {
 
     fn field(&mut self, parent: Pair<'a>, field: &FieldPair<'a>, fields: Side) {
         let Some(member) = field.old.or(field.new) else { return };
-        let is_status = parent.old.is_root() && parent.old.entry.kube.is_some() && member.name == "status";
-        let own_side = if is_status && !member.field.required { Side::Output } else { member.side };
-        self.side = common_side(self.side, own_side).unwrap_or(self.side);
+        self.side = common_side(self.side, member.side).unwrap_or(self.side);
         let first = self.walked.findings.len();
         match (field.old, field.new) {
             (Some(old), Some(new)) => self.kept(field, old, new, fields),
@@ -210,8 +208,7 @@ impl<'a> Walker<'a, '_> {
         let values = Pair { old: old.value, new: new.value };
         let first = self.walked.findings.len();
         for (difference, concerns) in declaration::roles(field, self.family, fields) {
-            // Under `status` a requirement is a promise to readers, though the field calls itself an input too.
-            let side = common_side(self.side, concerns).unwrap_or(if self.family == Family::Kubernetes { self.side } else { concerns });
+            let side = common_side(self.side, concerns).unwrap_or(concerns);
             self.add(difference, side, Some(old.value), Some(new.value));
         }
         self.declared(&old.field.schema, &new.field.schema, values);
