@@ -46,7 +46,11 @@ pub fn run(args: Args) -> Result<Status> {
 
 /// A change kind and the recipe that migrates it may share an id, and are then both explained.
 fn choose(id: Option<&str>) -> Result<Vec<Listed>> {
-    let all = || Category::ALL.into_iter().flat_map(|category| category.rules().iter().map(move |rule| Listed { category, rule }));
+    let all = || {
+        Category::ALL
+            .into_iter()
+            .flat_map(|category| category.rules().iter().map(move |rule| Listed { category, rule }))
+    };
     let Some(id) = id else { return Ok(all().collect()) };
     let found: Vec<Listed> = all().filter(|listed| listed.rule.id.eq_ignore_ascii_case(id)).collect();
     if found.is_empty() {

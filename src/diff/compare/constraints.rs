@@ -25,7 +25,11 @@ pub fn compare(old: &Schema, new: &Schema, family: Family) -> Vec<Difference> {
             !before.undeclared_required.contains(name) && !old.field(name).is_some_and(|field| field.required)
         });
         found.extend(demanded.map(|name| {
-            Difference::new(ChangeKind::NowRequired, Impact::NARROWS, format!("the key {} is now required", quoted(name)))
+            Difference::new(
+                ChangeKind::NowRequired,
+                Impact::NARROWS,
+                format!("the key {} is now required", quoted(name)),
+            )
         }));
         validations::compare(old, new, &mut found);
     }
@@ -73,7 +77,8 @@ fn enum_values(old: &Facts, new: &Facts, found: &mut Vec<Difference>) {
         Some(listed(these.iter().filter(|value| !there.contains(value)).map(quoted))).filter(|text| !text.is_empty())
     };
     if let Some(values) = missing(&before, &after) {
-        let removed = Difference::new(ChangeKind::EnumValueRemoved, Impact::NARROWS, format!("no longer takes {values}"));
+        let removed =
+            Difference::new(ChangeKind::EnumValueRemoved, Impact::NARROWS, format!("no longer takes {values}"));
         found.push(removed.in_sdk(Impact::new(Severity::Breaking, Severity::Risky)));
     }
     if let Some(values) = missing(&after, &before) {
@@ -121,7 +126,11 @@ fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>)
         let most = |count: Option<i64>| count.map(|count| Bound(count.into(), false));
         let least = |count: Option<i64>, implied: i64| most(count.filter(|&count| count > implied));
         [
-            ("the minimum", Ordering::Greater, facts.minimum.clone().map(|limit| Bound(limit, facts.exclusive_minimum))),
+            (
+                "the minimum",
+                Ordering::Greater,
+                facts.minimum.clone().map(|limit| Bound(limit, facts.exclusive_minimum)),
+            ),
             ("the maximum", Ordering::Less, facts.maximum.clone().map(|limit| Bound(limit, facts.exclusive_maximum))),
             ("the least length", Ordering::Greater, least(facts.min_length, 0)),
             ("the greatest length", Ordering::Less, most(facts.max_length)),
@@ -155,7 +164,10 @@ fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>)
         add(after.is_some_and(|after| before.is_none_or(|before| (before / after).fract() != 0.0)), message);
     }
     if old.unique_items != new.unique_items {
-        add(new.unique_items, format!("items {} be unique", if new.unique_items { "must now" } else { "need no longer" }));
+        add(
+            new.unique_items,
+            format!("items {} be unique", if new.unique_items { "must now" } else { "need no longer" }),
+        );
     }
 }
 
@@ -196,7 +208,8 @@ fn list_type(old: &Facts, new: &Facts, family: Family) -> Option<Difference> {
     let changed = |impact, consequence: &str| {
         Difference::new(ChangeKind::ListTypeChanged, impact, format!("{message}{consequence}"))
     };
-    let keys_only_grew = !old.list_map_keys.is_empty() && old.list_map_keys.iter().all(|key| new.list_map_keys.contains(key));
+    let keys_only_grew =
+        !old.list_map_keys.is_empty() && old.list_map_keys.iter().all(|key| new.list_map_keys.contains(key));
     Some(match (family, new.list_type.as_deref()) {
         (Family::Terraform, Some("set")) => {
             changed(Impact::new(Severity::Risky, Severity::Breaking), ": it has no order, and cannot be indexed")

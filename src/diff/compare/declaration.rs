@@ -33,7 +33,10 @@ pub fn compare(old: &Schema, new: &Schema) -> Vec<Difference> {
     let reworded = [
         ("the description", differs_in_words(&old.description, &new.description)),
         ("the example", before.example != after.example),
-        ("the deprecation notice", before.deprecated.as_ref().zip(after.deprecated.as_ref()).is_some_and(|(a, b)| a != b)),
+        (
+            "the deprecation notice",
+            before.deprecated.as_ref().zip(after.deprecated.as_ref()).is_some_and(|(a, b)| a != b),
+        ),
     ];
     if let Some((what, _)) = reworded.iter().find(|(_, differs)| *differs) {
         found.push(Difference::new(ChangeKind::DescriptionChanged, Impact::SAFE, format!("{what} changed")));
@@ -121,7 +124,9 @@ fn presence(pair: &FieldPair, old: Member, new: Member, family: Family, side: Si
     let absent = Impact::new(Severity::Safe, Severity::Breaking);
     if outputs && pair.is_newly_optional() {
         found.push(match (optional, family) {
-            (true, _) => (now_optional(Impact::loosening(Severity::Breaking), "is now optional").in_sdk(absent), Side::Both),
+            (true, _) => {
+                (now_optional(Impact::loosening(Severity::Breaking), "is now optional").in_sdk(absent), Side::Both)
+            }
             (false, Family::Terraform) if old.side.is_input() => {
                 (now_optional(Impact::RISKY, "is no longer computed when it is not set").in_sdk(absent), Side::Output)
             }

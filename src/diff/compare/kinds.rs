@@ -40,7 +40,8 @@ impl<'c> Kinds<'c> {
 pub fn compare_kinds(old: &Kube, new: &Kube) -> Vec<Difference> {
     let mut found = Vec::new();
     // An OpenAPI document may not say.
-    let both = |what, old: &Option<String>, new: &Option<String>| transition(what, Some(old.as_ref()?), Some(new.as_ref()?));
+    let both =
+        |what, old: &Option<String>, new: &Option<String>| transition(what, Some(old.as_ref()?), Some(new.as_ref()?));
     let mut add = |kind, impact, message: Option<String>| {
         found.extend(message.map(|message| Difference::new(kind, impact, message)));
     };

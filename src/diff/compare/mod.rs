@@ -28,8 +28,10 @@ pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
     let roots = |catalog: &Catalog| -> Vec<usize> {
         (0..catalog.entries().len()).filter(|&at| catalog.entries()[at].kind != EntryKind::Type).collect()
     };
-    let partners: Vec<_> = roots(old).into_iter().map(|at| &old.entries()[at]).map(|entry| (entry, upgrade.partner(entry))).collect();
-    let compared: Vec<Compared> = partners.par_iter().map(|&(entry, partner)| comparison.entry(entry, partner)).collect();
+    let partners: Vec<_> =
+        roots(old).into_iter().map(|at| &old.entries()[at]).map(|entry| (entry, upgrade.partner(entry))).collect();
+    let compared: Vec<Compared> =
+        partners.par_iter().map(|&(entry, partner)| comparison.entry(entry, partner)).collect();
 
     let (mut diff, mut named) = (Diff::default(), NamedTypes::default());
     for (&(entry, partner), Compared { changes, references }) in partners.iter().zip(compared) {
@@ -42,7 +44,11 @@ pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
     for entry in named::unused(old) {
         match new.get(&entry.id) {
             Some(partner) => named.add_unused(upgrade.between(entry, partner, View::Wire)),
-            None => alone.push(whole(entry, Difference::new(ChangeKind::Removed, Impact::SAFE, "the type is removed; nothing used it").in_sdk(Impact::BREAKING))),
+            None => alone.push(whole(
+                entry,
+                Difference::new(ChangeKind::Removed, Impact::SAFE, "the type is removed; nothing used it")
+                    .in_sdk(Impact::BREAKING),
+            )),
         }
     }
     let (mut in_types, respelled) = named.compare();
@@ -52,7 +58,8 @@ pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
     diff.respelled.extend(respelled);
     diff.respelled.sort();
 
-    let taken: FxHashSet<&str> = partners.iter().filter_map(|(_, partner)| Some(partner.as_ref()?.entry.id.as_str())).collect();
+    let taken: FxHashSet<&str> =
+        partners.iter().filter_map(|(_, partner)| Some(partner.as_ref()?.entry.id.as_str())).collect();
     let added = roots(new).into_iter().map(|at| &new.entries()[at]).chain(named::unused(new));
     let added = added.filter(|entry| !taken.contains(entry.id.as_str()) && old.get(&entry.id).is_none());
     diff.changes.extend(added.map(|entry| comparison.addition(entry)));
@@ -65,7 +72,8 @@ fn is_respelled(old: &Entry, partner: Partner) -> bool {
 }
 
 fn whole(entry: &Entry, difference: Difference) -> Change {
-    let [old_type, new_type] = [ChangeKind::Removed, ChangeKind::Added].map(|kind| (difference.kind == kind).then(|| entry.noun().to_owned()));
+    let [old_type, new_type] =
+        [ChangeKind::Removed, ChangeKind::Added].map(|kind| (difference.kind == kind).then(|| entry.noun().to_owned()));
     Subject::new(entry, None).judge(Finding { old_type, new_type, ..difference.at_root() })
 }
 
@@ -109,7 +117,11 @@ impl<'c> Comparison<'c> {
                 if evidence != Evidence::SameName && !is_respelled(old, partner) {
                     compared.add(old, new, [walk::rename(&new.id, evidence)]);
                 }
-                compared.add(old, new, old.kube.iter().zip(&new.kube).flat_map(|(old, new)| kinds::compare_versions(old, new)));
+                compared.add(
+                    old,
+                    new,
+                    old.kube.iter().zip(&new.kube).flat_map(|(old, new)| kinds::compare_versions(old, new)),
+                );
                 compared.add(old, new, signature(old, new));
                 compared.add_walk(old, new, self.walk(old, new));
             }
@@ -141,7 +153,8 @@ impl<'c> Comparison<'c> {
         }
         let (before, after) = (old.schema_once(), new.schema_once());
         let projections = [Projection::of(catalogs[0], old, &before), Projection::of(catalogs[1], new, &after)];
-        let pair = Pair { old: Place::new(catalogs[0], old, &before, None), new: Place::new(catalogs[1], new, &after, None) };
+        let pair =
+            Pair { old: Place::new(catalogs[0], old, &before, None), new: Place::new(catalogs[1], new, &after, None) };
         Walked { findings: walk::walk(pair, Some(projections.each_ref())).findings, references: Vec::new() }
     }
 
@@ -182,8 +195,12 @@ impl<'c> Comparison<'c> {
             let (Some(from), Some(to)) = (catalog.get(&served.id), catalog.get(&storage.id)) else { return Vec::new() };
             let [old, new] = [from, to].map(|entry| Place::new(catalog, entry, entry.schema(), None));
             let subject = Subject::new(from, Some(to));
-            let changes = walk::walk(Pair { old, new }, None).findings.into_iter().map(|finding| subject.judge(finding));
-            changes.filter(|change| change.severity == Severity::Breaking).map(|change| (change.path, change.kind)).collect()
+            let changes =
+                walk::walk(Pair { old, new }, None).findings.into_iter().map(|finding| subject.judge(finding));
+            changes
+                .filter(|change| change.severity == Severity::Breaking)
+                .map(|change| (change.path, change.kind))
+                .collect()
         };
         let known: FxHashSet<_> = clashes(self.upgrade.old_catalog()).into_iter().collect();
         let fresh = clashes(self.upgrade.new_catalog()).into_iter().filter(|clash| !known.contains(clash));

@@ -93,7 +93,9 @@ impl<'c> NamedTypes<'c> {
             let named = &mut self.types[index];
             let side = named.side.map_or(side, |known| either_side(known, side));
             if named.side.replace(side) != Some(side) {
-                waiting.extend(named.refers_to.iter().map(|&(inner, own)| (inner, common_side(side, own).unwrap_or(side))));
+                waiting.extend(
+                    named.refers_to.iter().map(|&(inner, own)| (inner, common_side(side, own).unwrap_or(side))),
+                );
             }
         }
     }
@@ -118,7 +120,9 @@ impl<'c> NamedTypes<'c> {
                 let whole = || Path([&path.0[..], &below.0[..]].concat());
                 match *user {
                     User::Entry(entry) => uses.push(Use { entry: entry.id.clone(), path: whole() }),
-                    User::Type(user) if seen.insert(user) || (at == index && user != index) => waiting.push_back((user, whole())),
+                    User::Type(user) if seen.insert(user) || (at == index && user != index) => {
+                        waiting.push_back((user, whole()))
+                    }
                     User::Type(_) => {}
                 }
             }
@@ -131,7 +135,8 @@ impl<'c> NamedTypes<'c> {
 
 /// The named types that no other kind of entry leads to.
 pub fn unused(catalog: &Catalog) -> Vec<&Arc<Entry>> {
-    let (mut types, mut round): (Vec<_>, Vec<_>) = catalog.entries().iter().partition(|entry| entry.kind == EntryKind::Type);
+    let (mut types, mut round): (Vec<_>, Vec<_>) =
+        catalog.entries().iter().partition(|entry| entry.kind == EntryKind::Type);
     let mut used: FxHashSet<&str> = FxHashSet::default();
     while !round.is_empty() && !types.is_empty() {
         let targets = |entry: &&Arc<Entry>| {

@@ -48,7 +48,8 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
     let mut gone: Vec<&CelRule> = gone.into_values().flatten().collect();
     let one_for_one = gone.len() == 1 && came.len() == 1;
     for rule in came {
-        let replaced = gone.iter().position(|old| one_for_one || (old.message.is_some() && old.message == rule.message));
+        let replaced =
+            gone.iter().position(|old| one_for_one || (old.message.is_some() && old.message == rule.message));
         found.push(match replaced.map(|at| gone.remove(at)) {
             Some(before) => {
                 let message = format!("the rule {} became {}", quoted(&before.rule), quoted(&rule.rule));
@@ -57,7 +58,8 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
             None => {
                 // A rule about a field that no old object has may well let all of those through.
                 let mut words = rule.rule.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                let impact = if words.any(|word| is_added(word, old, new)) { Impact::MAY_NARROW } else { Impact::NARROWS };
+                let impact =
+                    if words.any(|word| is_added(word, old, new)) { Impact::MAY_NARROW } else { Impact::NARROWS };
                 Difference::new(ChangeKind::RuleAdded, impact, format!("the rule {} is new", quoted(&rule.rule)))
             }
         });
@@ -101,5 +103,6 @@ fn combinators(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
         };
         add(impact, format!("`{keyword}` went from {} to {}", words(was), words(now)));
     }
-    gone.into_iter().for_each(|was| add(Impact::SAFE, format!("`{}` is gone: {}", was.combinator.keyword(), words(was))));
+    gone.into_iter()
+        .for_each(|was| add(Impact::SAFE, format!("`{}` is gone: {}", was.combinator.keyword(), words(was))));
 }

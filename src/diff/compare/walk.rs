@@ -27,8 +27,14 @@ pub struct Walked<'a> {
 /// `projections` are those of the two entries, where the SDK's names and shapes can differ from the wire's.
 pub fn walk<'a>(pair: Pair<'a>, projections: Option<[&Projection; 2]>) -> Walked<'a> {
     let family = pair.old.entry.family();
-    let mut walker =
-        Walker { family, projections, side: Side::Both, paths: Default::default(), depth: 0, walked: Walked::default() };
+    let mut walker = Walker {
+        family,
+        projections,
+        side: Side::Both,
+        paths: Default::default(),
+        depth: 0,
+        walked: Walked::default(),
+    };
     if pair.new.is_root() {
         walker.report(declaration::compare(pair.old.schema, pair.new.schema), None);
     }
@@ -101,7 +107,8 @@ impl<'a> Walker<'a, '_> {
         } else if pair.old.is_root() {
             self.retype(pair);
             let inner = pair.parts().filter(|inner| inner.old.is_root());
-            let references: Vec<_> = inner.map(|pair| Reference { pair, path: self.path(0), side: self.side }).collect();
+            let references: Vec<_> =
+                inner.map(|pair| Reference { pair, path: self.path(0), side: self.side }).collect();
             self.walked.references.extend(references);
         } else {
             self.retype(pair);
@@ -163,16 +170,21 @@ impl<'a> Walker<'a, '_> {
         for variant in pair.variants() {
             // Where only the new node is a union, its variant stands beside the very node that is being compared.
             let is_this_node = std::ptr::eq(variant.old.schema, pair.old.schema);
-            self.within([None; 2], |walker| if is_this_node { walker.contents(variant, fields) } else { walker.value(variant) });
+            self.within(
+                [None; 2],
+                |walker| if is_this_node { walker.contents(variant, fields) } else { walker.value(variant) },
+            );
         }
         for field in pair.fields(fields) {
-            let steps = [field.old.or(field.new), field.new].map(|member| member.map(|member| Step::Field(member.name)));
+            let steps =
+                [field.old.or(field.new), field.new].map(|member| member.map(|member| Step::Field(member.name)));
             self.within(steps, |walker| walker.field(pair, &field, fields));
         }
     }
 
     fn element(&mut self, outer: Pair<'a>, inner: Pair<'a>, reshape: Reshape) {
-        if let (Reshape::Same, Some(old), Some(new)) = (reshape, outer.old.schema.element(), outer.new.schema.element()) {
+        if let (Reshape::Same, Some(old), Some(new)) = (reshape, outer.old.schema.element(), outer.new.schema.element())
+        {
             self.declared(old, new, inner);
         }
         self.value(inner);
@@ -196,9 +208,12 @@ impl<'a> Walker<'a, '_> {
             (None, _) => self.add(addition(parent, field, member, self.side), self.side, None, Some(member.value)),
         }
         let Some([before, after]) = self.projections else { return };
-        let [old, new] = [(before, field.old), (after, field.new)].map(|(projection, member)| projection.field(member?.field.schema.id));
+        let [old, new] = [(before, field.old), (after, field.new)]
+            .map(|(projection, member)| projection.field(member?.field.schema.id));
         match (old, new, field.values()) {
-            (None, None, _) => self.walked.findings[first..].iter_mut().for_each(|found| found.difference.sdk = Impact::SAFE),
+            (None, None, _) => {
+                self.walked.findings[first..].iter_mut().for_each(|found| found.difference.sdk = Impact::SAFE)
+            }
             (Some(old), new, Some(values)) => self.projected(first, old, new, values),
             _ => {}
         }
@@ -243,7 +258,10 @@ impl<'a> Walker<'a, '_> {
             }
             (Some(cause), None) => cause.difference.sdk = Impact::SAFE,
             (None, Some((impact, message))) => {
-                self.report([Difference::new(ChangeKind::SdkChanged, Impact::SAFE, message).in_sdk(*impact)], Some(values));
+                self.report(
+                    [Difference::new(ChangeKind::SdkChanged, Impact::SAFE, message).in_sdk(*impact)],
+                    Some(values),
+                );
             }
             (None, None) => {}
         }
@@ -258,7 +276,8 @@ fn sdk_effect(old: &Projected, new: Option<&Projected>, values: Pair) -> Option<
         return None;
     }
     let spell = |property: &Projected| format!("{} ({})", quoted(&property.name), property.shape.name());
-    let (impact, verb) = if old.uncertain || new.uncertain { (Impact::RISKY, "may become") } else { (Impact::BREAKING, "becomes") };
+    let (impact, verb) =
+        if old.uncertain || new.uncertain { (Impact::RISKY, "may become") } else { (Impact::BREAKING, "becomes") };
     Some((impact, format!("in the SDK, {} {verb} {}", spell(old), spell(new))))
 }
 
@@ -314,7 +333,9 @@ fn join_sides(findings: &mut Vec<Finding>) {
 
 /// Says so where a removed field's name and type turn up at one other place of the entry.
 fn point_out_moves(findings: &mut [Finding]) {
-    let key = |found: &Finding| Some((found.path.0.last()?.clone(), found.old_type.clone().or(found.new_type.clone())?, found.side));
+    let key = |found: &Finding| {
+        Some((found.path.0.last()?.clone(), found.old_type.clone().or(found.new_type.clone())?, found.side))
+    };
     let mut places: FxHashMap<_, [Vec<usize>; 2]> = FxHashMap::default();
     for (at, found) in findings.iter().enumerate() {
         if let (true, Some(key)) = (found.old_type.is_some() != found.new_type.is_some(), key(found)) {

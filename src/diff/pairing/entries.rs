@@ -30,7 +30,9 @@ pub(super) fn moved<'c>(old: &'c Catalog, new: &'c Catalog) -> FxHashMap<&'c str
     }
     moves.by_key(Evidence::Spelling, |_, entry| class_name(entry));
     moves.by_alias();
-    moves.by_key(Evidence::Spelling, |_, entry| (entry.family() == Family::Pulumi).then(|| plain(&class_name(entry).unwrap_or_default())));
+    moves.by_key(Evidence::Spelling, |_, entry| {
+        (entry.family() == Family::Pulumi).then(|| plain(&class_name(entry).unwrap_or_default()))
+    });
     moves.leave_out_versions();
     moves.by_key(Evidence::SameFields, |catalog, entry| {
         let fields = fields_of(catalog, entry);
@@ -113,7 +115,12 @@ impl<'c> Moves<'c> {
     /// A version that comes or goes while its kind stays is no rename.
     fn leave_out_versions(&mut self) {
         let kinds = |catalog: &'c Catalog| -> FxHashSet<(&'c str, &'c str)> {
-            catalog.entries().iter().filter(|entry| entry.kube.is_some()).map(|entry| (entry.group(), entry.name())).collect()
+            catalog
+                .entries()
+                .iter()
+                .filter(|entry| entry.kube.is_some())
+                .map(|entry| (entry.group(), entry.name()))
+                .collect()
         };
         let (before, after) = (kinds(self.old), kinds(self.new));
         self.gone.retain(|entry| !after.contains(&(entry.group(), entry.name())));

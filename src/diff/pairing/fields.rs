@@ -111,13 +111,25 @@ impl<'a> Pair<'a> {
         let mut pairs = Vec::with_capacity(news.len());
         for (index, old) in self.old.members(side).enumerate() {
             let in_step = news.get(index).copied().flatten().is_some_and(|new| new.field.name == old.field.name);
-            let at = if in_step { Some(index) } else { by_name.get_or_insert_with(|| positions(&news)).remove(&*old.field.name) };
-            pairs.push(FieldPair { old: Some(old), new: at.and_then(|at| news[at].take()), evidence: Evidence::SameName });
+            let at = if in_step {
+                Some(index)
+            } else {
+                by_name.get_or_insert_with(|| positions(&news)).remove(&*old.field.name)
+            };
+            pairs.push(FieldPair {
+                old: Some(old),
+                new: at.and_then(|at| news[at].take()),
+                evidence: Evidence::SameName,
+            });
         }
         if pairs.iter().any(|pair| pair.new.is_none()) && news.iter().any(Option::is_some) {
             find_renames(&mut pairs, &mut news);
         }
-        pairs.extend(news.into_iter().flatten().map(|new| FieldPair { old: None, new: Some(new), evidence: Evidence::SameName }));
+        pairs.extend(news.into_iter().flatten().map(|new| FieldPair {
+            old: None,
+            new: Some(new),
+            evidence: Evidence::SameName,
+        }));
         pairs
     }
 }
@@ -202,8 +214,10 @@ impl<'a> Renames<'_, 'a> {
             let telling = old.len() > FEWEST_TELLING_FIELDS && new.len() <= old.len() * 3 / 2;
             telling && old.iter().all(|field| new.binary_search(field).is_ok())
         };
-        let links: Vec<(usize, usize)> =
-            (0..olds.len()).flat_map(|old| (0..news.len()).map(move |new| (old, new))).filter(|&(a, b)| grew(a, b)).collect();
+        let links: Vec<(usize, usize)> = (0..olds.len())
+            .flat_map(|old| (0..news.len()).map(move |new| (old, new)))
+            .filter(|&(a, b)| grew(a, b))
+            .collect();
         for &(old, new) in &links {
             if links.iter().filter(|link| link.0 == old || link.1 == new).count() == 1 {
                 self.join(old, new, Evidence::SimilarFields);

@@ -52,7 +52,8 @@ impl<'c> Release<'c> {
     }
 
     fn root<'a>(&'a self, entry: &'a Arc<Entry>, view: View) -> Place<'a> {
-        let index = self.catalog.index_of(&entry.id).filter(|_| view == View::Sdk && entry.family() == Family::Terraform);
+        let index =
+            self.catalog.index_of(&entry.id).filter(|_| view == View::Sdk && entry.family() == Family::Terraform);
         let project = || Projection::of(self.catalog, entry, entry.schema());
         let projection = index.map(|index| self.projections[index].get_or_init(project));
         Place::new(self.catalog, entry, entry.schema(), projection)

@@ -33,7 +33,8 @@ impl<'a> Pair<'a> {
     pub fn reshape(self) -> Reshape {
         let alike = |a: Place, b: Place| a.kind() == b.kind() || (a.kind().is_scalar() && b.kind().is_scalar());
         // What takes anything took a list before, or takes one still.
-        let may_be_list = |place: Place| place.kinds().iter().any(|kind| matches!(kind, ValueKind::Any | ValueKind::List));
+        let may_be_list =
+            |place: Place| place.kinds().iter().any(|kind| matches!(kind, ValueKind::Any | ValueKind::List));
         match (self.old.items(), self.new.items()) {
             (Some(item), None) if alike(item, self.new) && !may_be_list(self.new) => Reshape::ListToObject,
             (None, Some(item)) if alike(self.old, item) && !may_be_list(self.old) => Reshape::ObjectToList,

@@ -163,7 +163,9 @@ impl<'a> Place<'a> {
     fn label_within(self, depth: usize) -> String {
         let inner = |place: Self| if depth == 0 { "...".to_owned() } else { place.label_within(depth - 1) };
         match (&self.schema.shape, self.kind()) {
-            (Shape::List(items), _) if self.at(items).kind() == ValueKind::Union => format!("({})[]", inner(self.at(items))),
+            (Shape::List(items), _) if self.at(items).kind() == ValueKind::Union => {
+                format!("({})[]", inner(self.at(items)))
+            }
             (Shape::List(items), _) => format!("{}[]", inner(self.at(items))),
             (Shape::Map(values), _) => format!("map<{}>", inner(self.at(values))),
             (Shape::Union(_), _) => {

@@ -75,7 +75,8 @@ fn one_by_one<S: Serializer>(changes: &[Change], serializer: S) -> Result<S::Ok,
 pub fn json(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
     let [breaking, risky, safe] = Severity::WORST_FIRST.map(|severity| diff.count(severity));
     let respelled = diff.respelled.iter().map(|(old, new)| Respelled { old, new }).collect();
-    let report = Report { format_version: 1, summary: Summary { breaking, risky, safe }, changes: &diff.changes, respelled };
+    let report =
+        Report { format_version: 1, summary: Summary { breaking, risky, safe }, changes: &diff.changes, respelled };
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
 }

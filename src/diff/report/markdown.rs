@@ -52,7 +52,8 @@ fn section(section: &Section, detail: Detail) -> String {
     let (uses, more) = section.uses(detail);
     if !uses.is_empty() {
         let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        let _ = writeln!(out, "Used at {}{more}.\n", uses.iter().map(|place| code(place)).collect::<Vec<_>>().join(", "));
+        let _ =
+            writeln!(out, "Used at {}{more}.\n", uses.iter().map(|place| code(place)).collect::<Vec<_>>().join(", "));
     }
     let shown = if detail == Detail::All { section.rows.len() } else { section.rows.len().min(MOST_ROWS) };
     for row in &section.rows[..shown] {
@@ -60,7 +61,8 @@ fn section(section: &Section, detail: Detail) -> String {
         let stress = if change.severity == Severity::Breaking { "**" } else { "" };
         let path = if change.path.is_root() { String::new() } else { format!(" {}", code(&change.path.to_string())) };
         let remarks = row.remarks().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
-        let _ = writeln!(out, "- {stress}{}{stress}{path}: {}{remarks}", change.severity.name(), prose(&change.message));
+        let _ =
+            writeln!(out, "- {stress}{}{stress}{path}: {}{remarks}", change.severity.name(), prose(&change.message));
     }
     if let rest @ 1.. = section.rows[shown..].iter().map(|row| row.repeats + 1).sum::<usize>() {
         let _ = writeln!(out, "- and {rest} more");
@@ -79,7 +81,10 @@ fn code(text: &str) -> String {
 fn prose(message: &str) -> String {
     let part = |(index, text): (usize, &str)| match index % 2 {
         1 => code(text),
-        _ => printable(text).chars().flat_map(|c| "\\<>[]*_&|~@#!".contains(c).then_some('\\').into_iter().chain([c])).collect(),
+        _ => printable(text)
+            .chars()
+            .flat_map(|c| "\\<>[]*_&|~@#!".contains(c).then_some('\\').into_iter().chain([c]))
+            .collect(),
     };
     message.split('`').enumerate().map(part).collect()
 }

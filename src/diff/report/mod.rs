@@ -130,7 +130,8 @@ fn sections(diff: &Diff, detail: Detail) -> (Vec<Section<'_>>, usize) {
 fn omissions(diff: &Diff, left_out: usize, detail: Detail) -> Option<String> {
     let omitted = [
         (left_out > 0).then(|| count(left_out, "safe change")),
-        (detail == Detail::Folded && !diff.respelled.is_empty()).then(|| count(diff.respelled.len(), "respelled token")),
+        (detail == Detail::Folded && !diff.respelled.is_empty())
+            .then(|| count(diff.respelled.len(), "respelled token")),
     ];
     let omitted: Vec<String> = omitted.into_iter().flatten().collect();
     (!omitted.is_empty()).then(|| format!("Not listed: {}. `--all` lists everything.", omitted.join(" and ")))

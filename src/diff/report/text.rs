@@ -15,7 +15,8 @@ pub fn text(diff: &Diff, detail: Detail) -> String {
     if let Some(width) = kinds.iter().map(|(kind, _)| kind.id().len()).max() {
         out.push_str("\n  breaking   risky    safe\n");
         for (kind, counts) in kinds {
-            let [breaking, risky, safe] = counts.map(|count| if count == 0 { "-".to_owned() } else { count.to_string() });
+            let [breaking, risky, safe] =
+                counts.map(|count| if count == 0 { "-".to_owned() } else { count.to_string() });
             let _ = writeln!(out, "  {breaking:>8}{risky:>8}{safe:>8}  {:width$}  {}", kind.id(), kind.title());
         }
     }
