@@ -1,1 +1,33 @@
 //! The verdict of the API server on CRDs and manifests, and warnings about what it lets pass.
+//!
+//! Rules read a JSON value through a `Cursor` and produce `Finding`s, which know nothing of files. `locate` traces them
+//! to the text, as the `Diagnostic`s of a `Report`.
+
+mod cel;
+mod config;
+mod crd;
+mod cursor;
+mod decode;
+mod finding;
+mod format;
+mod hazards;
+mod locate;
+mod manifest;
+mod metadata;
+mod objects;
+mod output;
+mod pattern;
+mod report;
+mod schemas;
+mod size;
+mod spelling;
+mod value;
+mod wording;
+
+pub use config::Config;
+pub use cursor::{Step, dotted};
+pub use finding::Finding;
+pub use manifest::Validator;
+pub use output::{Format, Subject, render};
+pub use report::{Diagnostic, Report};
+pub use schemas::check;

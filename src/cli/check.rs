@@ -1,12 +1,104 @@
-//! `schemaview check`.
+//! `schemaview check`, and what `validate` shares with it.
 
-use super::Status;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Status, output};
+use crate::check::{self, Config, Format, Report, Subject};
+use crate::doc::Doc;
 use crate::error::{Error, Result};
+use crate::io::source::{self, Input};
+use crate::rules::Level;
+
+const CONFIG_FILE: &str = ".schemaview.yaml";
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {}
+pub struct Args {
+    /// CRDs, XRDs, OpenAPI documents, or Terraform or Pulumi schemas
+    #[arg(value_name = "SOURCE", required = true)]
+    sources: Vec<String>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
 
-pub fn run(_: Args) -> Result<Status> {
-    Err(Error::new("`check` is not available in this build"))
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Reporting {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Exit with 1 on warnings too
+    #[arg(long, value_name = "warnings", value_parser = ["warnings"], hide_possible_values = true)]
+    deny: Option<String>,
+    #[command(flatten)]
+    config: ConfigFile,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct ConfigFile {
+    /// The levels of rules [default: the nearest .schemaview.yaml, from this folder up]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    args.reporting.run(&args.sources, Subject::Schemas, Input::schema_doc, check::check)
+}
+
+impl ConfigFile {
+    pub(super) fn read(&self) -> Result<Config> {
+        let nearest = || {
+            std::env::current_dir().ok()?.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|path| path.is_file())
+        };
+        match self.config.clone().or_else(nearest) {
+            Some(path) => Config::read(&*Input::file(path, true).doc()?),
+            None => Ok(Config::default()),
+        }
+    }
+}
+
+impl Reporting {
+    /// Judges each file that `read` does not pass over, and prints the report.
+    pub(super) fn run(
+        &self,
+        sources: &[String],
+        subject: Subject,
+        read: impl Fn(&Input) -> Result<Option<Arc<Doc>>> + Sync,
+        judge: impl Fn(&Arc<Doc>, bool) -> Report + Sync,
+    ) -> Result<Status> {
+        let config = self.config.read()?;
+        let of_input = |input: &Input| match read(input) {
+            Ok(doc) => Ok(doc.map(|doc| judge(&doc, input.named)).unwrap_or_default()),
+            // An error without a place is about getting the file, and not about what it says.
+            Err(error) if error.position.is_none() => Err(error),
+            Err(error) => Ok(Report::of_error(error).quoting(&input.read().unwrap_or_default())),
+        };
+        let inputs: Vec<Vec<Input>> = sources.iter().map(|source| source::inputs(source)).collect::<Result<_>>()?;
+        let of_source = |inputs: &Vec<Input>| {
+            inputs.par_iter().map(of_input).collect::<Vec<_>>().into_iter().collect::<Result<Report>>()
+        };
+        let mut reports = Vec::new();
+        for ((source, inputs), report) in
+            sources.iter().zip(&inputs).zip(inputs.par_iter().map(of_source).collect::<Vec<_>>())
+        {
+            if reports.push_mut(report?).files == 0 && !inputs.iter().any(|input| input.named) {
+                return Err(match subject {
+                    Subject::Schemas => source::no_schemas(source),
+                    Subject::Manifests => Error::new("no manifests were found here")
+                        .in_file(source)
+                        .hint("A folder's .yaml, .yml and .json files are read."),
+                });
+            }
+        }
+        let mut report: Report = reports.into_iter().collect();
+        config.apply(&mut report);
+        output::print(&check::render(&report, subject, self.format, output::wants_colour()))?;
+        Ok(Status::findings_if(
+            report.count(Level::Error) > 0 || (self.deny.is_some() && !report.diagnostics.is_empty()),
+        ))
+    }
 }

@@ -29,7 +29,7 @@ impl Input {
         Self { name, path: None, named, bytes: bytes.into() }
     }
 
-    fn read(&self) -> Result<Vec<u8>> {
+    pub fn read(&self) -> Result<Vec<u8>> {
         match &self.path {
             Some(path) => files::read_bytes(&self.name, path),
             None => files::unpack(&self.name, self.bytes.to_vec()),

@@ -1,0 +1,116 @@
+//! A CRD or an XRD, as the server judges it on create.
+
+mod conversion;
+mod defaults;
+mod keywords;
+mod names;
+mod regrets;
+mod shapes;
+mod structure;
+mod versions;
+
+use super::cursor::Cursor;
+use super::decode::Unknown;
+use super::finding::Findings;
+use super::metadata::{self, Owner};
+use super::value::{PRESERVE, Patterns};
+use super::{cel, size};
+
+const API_VERSION: &str = "apiextensions.k8s.io/v1";
+
+pub fn check(crd: &Cursor, findings: &mut Findings) {
+    if crd.text("apiVersion") != API_VERSION {
+        let (message, hint) = match crd.text("apiVersion") {
+            "apiextensions.k8s.io/v1beta1" => (
+                "servers since Kubernetes 1.22 refuse a v1beta1 CRD",
+                "move it to v1; `schemaview rules crd-api-version` says what changes".to_owned(),
+            ),
+            _ => ("this is not the API version of a CRD", format!("write `apiVersion: {API_VERSION}`")),
+        };
+        findings.error("crd-api-version", &crd.at("apiVersion"), message).hint(hint);
+        // By the rules of v1, nearly all of an older CRD would be wrong.
+        if crd.text("apiVersion").ends_with("/v1beta1") {
+            return;
+        }
+    }
+    shapes::CRD.decode(crd, Unknown::Refused, findings);
+    metadata::check(&crd.at("metadata"), Owner::Custom { namespaced: false }, findings);
+    size::check(crd, findings);
+    let spec = crd.at("spec");
+    if !spec.value.is_object() {
+        findings.required(&spec);
+        return;
+    }
+    names::check(crd, findings);
+    if findings.required(&spec.at("scope")).is_some() {
+        findings.one_of("scope", &spec.at("scope"), &["Namespaced", "Cluster"]);
+    }
+    if spec.flag("preserveUnknownFields") {
+        findings
+            .error(
+                "preserve-unknown-fields",
+                &spec.at("preserveUnknownFields"),
+                "a new CRD cannot keep unknown fields this way",
+            )
+            .hint(format!("remove it, and set `{PRESERVE}: true` on the objects that need it"));
+    }
+    if let Some(conversion) = spec.get("conversion") {
+        conversion::check(&conversion, findings);
+    }
+    versions::one_is_stored(&spec.at("versions"), "storage", findings);
+    let patterns = Patterns::default();
+    for version in spec.at("versions").items() {
+        check_version(&version, &patterns, findings);
+    }
+}
+
+fn check_version(version: &Cursor, patterns: &Patterns, findings: &mut Findings) {
+    versions::deprecation(version, findings);
+    versions::columns(version, findings);
+    if let Some(scale) = version.at("subresources").get("scale") {
+        versions::scale(&scale, findings);
+    }
+    let root = version.at("schema").at("openAPIV3Schema");
+    if !root.value.is_object() {
+        if root.value.is_null() {
+            findings.missing(&root).hint("give each version a schema under `schema.openAPIV3Schema`");
+        }
+        return;
+    }
+    structure::check_root(&root, version.at("subresources").has("status"), findings);
+    versions::selectable_fields(version, root.value, findings);
+    versions::undeclared_paths(version, root.value, findings);
+    check_values(&root, patterns, findings);
+}
+
+fn check_values(root: &Cursor, patterns: &Patterns, findings: &mut Findings) {
+    defaults::check(root, patterns, findings);
+    regrets::check(root, patterns, findings);
+    cel::check(root, findings);
+}
+
+/// Crossplane makes a CRD from an XRD's names and from the fields of its `spec` and `status`.
+pub fn check_xrd(xrd: &Cursor, findings: &mut Findings) {
+    findings
+        .warning("not-checked", &xrd.at("kind"), "an XRD is judged only by its names and schemas")
+        .hint("Crossplane's own rules, and the fields that it adds, are not checked");
+    metadata::check(&xrd.at("metadata"), Owner::Custom { namespaced: false }, findings);
+    names::check(xrd, findings);
+    let spec = xrd.at("spec");
+    if let Some(names) = spec.get("claimNames") {
+        names::resource_names(&names, findings);
+    }
+    versions::one_is_stored(&spec.at("versions"), "referenceable", findings);
+    let patterns = Patterns::default();
+    for version in spec.at("versions").items() {
+        versions::columns(&version, findings);
+        let root = version.at("schema").at("openAPIV3Schema");
+        shapes::SCHEMA.decode(&root, Unknown::Ignored, findings);
+        for (_, field) in
+            ["spec", "status"].iter().flat_map(|part| root.at("properties").at(part).at("properties").entries())
+        {
+            structure::check(&field, structure::Position::default(), findings);
+        }
+        check_values(&root, &patterns, findings);
+    }
+}

@@ -1,0 +1,174 @@
+//! Tracing findings back to the text of a file.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cursor::{Step, dotted};
+use super::finding::{Finding, Findings, Focus};
+use super::report::{Coverage, Diagnostic, Report};
+use super::spelling::bare_boolean;
+use crate::doc::{Doc, Kind, Node, NodeId, Span, Style};
+use crate::rules::Level;
+use crate::schema::Path;
+
+/// Collects the findings of one file.
+pub struct Locator<'d> {
+    doc: &'d Arc<Doc>,
+    diagnostics: Vec<Diagnostic>,
+    objects: Vec<Coverage>,
+    /// The first template action, once one is known.
+    template: Option<Span>,
+    fields: FxHashMap<NodeId, FxHashMap<Cow<'d, str>, Node<'d>>>,
+    items: FxHashMap<NodeId, Vec<Node<'d>>>,
+}
+
+impl<'d> Locator<'d> {
+    pub fn new(doc: &'d Arc<Doc>) -> Self {
+        let template = doc.templates().first().cloned();
+        Locator {
+            doc,
+            diagnostics: Vec::new(),
+            objects: Vec::new(),
+            template,
+            fields: FxHashMap::default(),
+            items: FxHashMap::default(),
+        }
+    }
+
+    pub fn count(&mut self, coverage: Coverage) {
+        self.objects.push(coverage);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty() && self.diagnostics.is_empty()
+    }
+
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Adds the findings about the object at `root`. `owner` gives the entry and the path of a place in it.
+    pub fn trace(&mut self, root: Node<'d>, findings: Findings, owner: impl Fn(&[Step]) -> Option<(String, Path)>) {
+        for finding in findings.0 {
+            let (node, is_reached) = self.descend(root, &finding.steps);
+            let span = underlined(node, if is_reached { &finding.focus } else { &Focus::Key });
+            if let Some(action) = self.action_behind(&finding, node, is_reached) {
+                self.template.get_or_insert(action);
+                continue;
+            }
+            let at_fault = if finding.focus == Focus::Key { node.key() } else { Some(node) };
+            let misread = at_fault.filter(|_| is_reached && blames_spelling(&finding)).and_then(bare_boolean);
+            let hint = misread.or(finding.hint).unwrap_or_else(|| format!("see `schemaview rules {}`", finding.rule));
+            let (entry, path) = owner(&finding.steps).unzip();
+            self.diagnostics.push(Diagnostic {
+                entry,
+                path: path.unwrap_or_default(),
+                field: dotted(&finding.steps),
+                ..Diagnostic::new(finding.rule, finding.level, self.doc, span, finding.message, hint)
+            });
+        }
+    }
+
+    pub fn finish(mut self) -> Report {
+        if let Some(action) = self.template.clone().filter(|_| !self.is_empty()) {
+            let message = "this is a template, and what its actions produce is not checked".to_owned();
+            let hint = "pipe the output of `helm template` in, with `-` as the file".to_owned();
+            self.diagnostics.push(Diagnostic::new("not-checked", Level::Warning, self.doc, action, message, hint));
+            self.objects.iter_mut().filter(|each| **each == Coverage::Full).for_each(|each| *each = Coverage::Partial);
+        }
+        Report::of_file(self.doc, self.diagnostics, &self.objects)
+    }
+
+    /// The node at the end of the steps, or the last one on the way that the file has.
+    fn descend(&mut self, mut node: Node<'d>, steps: &[Step]) -> (Node<'d>, bool) {
+        for step in steps {
+            let next = match step {
+                Step::Key(name) => {
+                    let index = || node.members().into_iter().map(|member| (member.name, member.value)).collect();
+                    self.fields.entry(node.id()).or_insert_with(index).get(name.as_str())
+                }
+                Step::Index(index) => self.items.entry(node.id()).or_insert_with(|| node.items().collect()).get(*index),
+            };
+            match next {
+                Some(next) => node = *next,
+                None => return (node, false),
+            }
+        }
+        (node, true)
+    }
+
+    /// The template action that may mend a finding: one in the text at fault, or where something is missing.
+    fn action_behind(&self, finding: &Finding, node: Node, is_reached: bool) -> Option<Span> {
+        let (text, actions) = (self.doc.text(), self.doc.templates());
+        let is_scalar = !matches!(node.kind(), Kind::Map | Kind::List);
+        // An action inside quotes is valid YAML, so the parser did not set it aside.
+        let is_helm = |source: &str| {
+            [".Values.", ".Release.", ".Chart.", "include \"", "template \""].iter().any(|word| source.contains(word))
+        };
+        if is_scalar
+            && finding.level == Level::Error
+            && node.source().contains("{{")
+            && (!actions.is_empty() || is_helm(node.source()))
+        {
+            return Some(node.span());
+        }
+        let reach = match node.key() {
+            Some(key) if is_reached && finding.rule == "unknown-field" => key.span(),
+            _ if finding.rule == "too-large-to-apply" => return None,
+            // These compare places that may lie far apart.
+            _ if ["crd-name", "storage-version", "version-name"].contains(&finding.rule) => 0..text.len(),
+            _ if is_scalar && !node.is_null() => node.span_with_key(),
+            _ => {
+                node.span_with_key().start
+                    ..text.len() - text[node.span().end..].trim_start_matches([':', ' ', '\r', '\n']).len() + 1
+            }
+        };
+        actions
+            .get(actions.partition_point(|action| action.end <= reach.start))
+            .filter(|action| action.start < reach.end)
+            .cloned()
+    }
+}
+
+fn blames_spelling(finding: &Finding) -> bool {
+    finding.rule == "unknown-field" || finding.message.contains("not a boolean") || finding.rule == "not-in-enum"
+}
+
+fn underlined(node: Node, focus: &Focus) -> Span {
+    let is_collection = matches!(node.kind(), Kind::Map | Kind::List) && node.style() != Style::Alias;
+    let spans_lines = || node.style() == Style::Block || node.source().contains('\n');
+    match (focus, node.key()) {
+        (Focus::Within(range), _) => within(node, range).unwrap_or_else(|| underlined(node, &Focus::Value)),
+        (Focus::Key, Some(key)) => key.span(),
+        (Focus::Value, Some(key)) if node.span().is_empty() || spans_lines() => key.span(),
+        (Focus::Key, None) if is_collection => {
+            node.written_members().next().map_or(node.span(), |member| member.key.span())
+        }
+        _ => node.span(),
+    }
+}
+
+/// Finds bytes of a string in its source, which adds quotes, escapes, indentation and line breaks to them.
+fn within(node: Node, range: &Span) -> Option<Span> {
+    let node = node.resolved();
+    let text = node.as_str()?;
+    let opening = match node.style() {
+        Style::Quoted => 1,
+        Style::Block => node.source().find('\n')?,
+        _ => 0,
+    };
+    let mut source = node.source().char_indices().skip_while(|(offset, _)| *offset < opening);
+    let mut found: Option<Span> = None;
+    for (offset, wanted) in text.char_indices().filter(|(_, c)| !c.is_whitespace()) {
+        if offset >= range.end && found.is_some() {
+            break;
+        }
+        let (at, _) = source.find(|(_, c)| *c == wanted)?;
+        if offset >= range.start {
+            found.get_or_insert(at..at).end = at + wanted.len_utf8();
+        }
+    }
+    found.map(|span| node.span().start + span.start..node.span().start + span.end)
+}

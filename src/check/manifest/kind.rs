@@ -1,0 +1,169 @@
+//! One version of a kind, ready to judge objects as the server does on create.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::rebuilt;
+use crate::check::cursor::Cursor;
+use crate::check::finding::Findings;
+use crate::check::metadata::{self, Owner};
+use crate::check::report::Coverage;
+use crate::check::value::{self, Constraints, Dialect, PRESERVE, Patterns, Pruning};
+use crate::check::{cel, size};
+use crate::doc::Node;
+use crate::schema::{Catalog, Entry, Format, Kube};
+
+/// What Crossplane adds to the `spec` of a composite resource or a claim.
+const CROSSPLANE_FIELDS: [&str; 13] = [
+    "claimRef",
+    "compositeDeletePolicy",
+    "compositionRef",
+    "compositionRevisionRef",
+    "compositionRevisionSelector",
+    "compositionSelector",
+    "compositionUpdatePolicy",
+    "crossplane",
+    "environmentConfigRefs",
+    "publishConnectionDetailsTo",
+    "resourceRef",
+    "resourceRefs",
+    "writeConnectionSecretToRef",
+];
+
+pub struct Kind {
+    pub schema: Value,
+    pub is_served: bool,
+    pub coverage: Coverage,
+    rules: cel::Validator,
+    pruning: Pruning,
+    dialect: Dialect,
+    owner: Owner,
+    drops_status: bool,
+    scale: Value,
+    /// The warning for a deprecated version.
+    deprecation: Option<String>,
+}
+
+impl Kind {
+    pub fn new(catalog: &Catalog, entry: &Arc<Entry>, kube: &Kube) -> Self {
+        let origin = entry.doc.node(entry.origin);
+        let is_written = origin.key().and_then(Node::text).is_some_and(|key| key == "openAPIV3Schema");
+        let mut schema = if is_written { origin.to_json() } else { rebuilt::schema(catalog, entry) };
+        if entry.format == Format::Xrd {
+            add_crossplane_fields(&mut schema);
+        }
+        let spec = entry.doc.node(entry.definition).get("spec");
+        let mut versions = spec.and_then(|spec| spec.get("versions")).into_iter().flat_map(Node::items);
+        let version = versions.find(|version| version.get_str("name").is_some_and(|name| name == kube.version));
+        let setting = |keys: &[&str]| [version, spec].into_iter().flatten().find_map(|parent| parent.get_in(keys));
+        let keeps_all = entry.format == Format::CrdV1beta1
+            && setting(&["preserveUnknownFields"]).and_then(Node::as_bool) != Some(false);
+        let warning = match is_written {
+            true => setting(&["deprecated"])
+                .and_then(Node::as_bool)
+                .filter(|flag| *flag)
+                .map(|_| setting(&["deprecationWarning"]).and_then(Node::as_str).unwrap_or_default().into_owned()),
+            false => entry.schema().facts().deprecated.clone(),
+        };
+        let is_built_in = entry.format == Format::OpenApi;
+        Kind {
+            rules: cel::Validator::new(&schema, true),
+            schema,
+            is_served: kube.served,
+            coverage: if is_written && entry.format != Format::Xrd { Coverage::Full } else { Coverage::Partial },
+            pruning: if keeps_all { Pruning::Off } else { Pruning::Strict },
+            dialect: if is_built_in { Dialect::BuiltIn } else { Dialect::Resource },
+            owner: if is_built_in {
+                Owner::BuiltIn
+            } else {
+                Owner::Custom { namespaced: kube.scope.as_deref() != Some("Cluster") }
+            },
+            drops_status: kube.status_subresource || is_built_in,
+            scale: setting(&["subresources", "scale"]).map(Node::to_json).unwrap_or_default(),
+            deprecation: warning.map(|text| match text.is_empty() {
+                true => format!("{} {} is deprecated", kube.api_version(), kube.kind),
+                false => text,
+            }),
+        }
+    }
+
+    pub fn judge(&self, sent: &Value, patterns: &Patterns, findings: &mut Findings) {
+        let sent = Cursor::new(sent);
+        if !sent.value.is_object() {
+            findings.wrong_type(&sent, "an object");
+            return;
+        }
+        if let Some(warning) = &self.deprecation {
+            findings
+                .warning("deprecated-version", &sent.at("apiVersion"), warning)
+                .hint("`schemaview migrate` moves manifests to a newer version");
+        }
+        size::check(&sent, findings);
+        let mut object = self.pruning.apply(&sent, &self.schema, true, findings);
+        if !value::fill_defaults(&mut object, &self.schema) {
+            findings
+                .error("too-large", &sent.at("kind"), "with its defaults, the object is too large to store")
+                .hint("look for defaults inside defaulted lists");
+            return;
+        }
+        metadata::check(&sent.at("metadata"), self.owner, findings);
+        self.prepare(&mut object);
+
+        let (at, mut found) = (Cursor::new(&object), Findings::default());
+        Constraints { dialect: self.dialect, patterns }.check(&at, &self.schema, &mut found);
+        self.check_scale(&at, &mut found);
+        value::check_embedded_resources(&at, &self.schema, &mut found);
+        value::check_lists(&at, &self.schema, &mut found);
+        if !value::blocks_rules(&found) {
+            self.rules.validate(&at, &mut found);
+        }
+        findings.0.extend(found.0);
+    }
+
+    /// What the server changes between decoding and validation.
+    fn prepare(&self, object: &mut Value) {
+        if let Some(fields) = object.as_object_mut().filter(|_| self.drops_status) {
+            fields.shift_remove("status");
+        }
+        let metadata = &mut object["metadata"];
+        if let Some(prefix) = metadata["generateName"].as_str().filter(|_| metadata["name"].is_null()) {
+            metadata["name"] = metadata::generated_name(prefix).into();
+        }
+    }
+
+    fn check_scale(&self, object: &Cursor, findings: &mut Findings) {
+        for (key, path) in Cursor::new(&self.scale).entries().filter(|(_, path)| path.value.is_string()) {
+            let mut at = object.clone();
+            let is_present = path.as_text().trim_start_matches('.').split('.').all(|name| {
+                if !at.value.is_object() && !at.value.is_null() {
+                    findings.wrong_type(&at, "an object").hint("the scale subresource reads a field inside it");
+                }
+                let next = at.entries().find(|(key, _)| *key == name);
+                next.map(|(_, next)| at = next).is_some()
+            });
+            match key {
+                _ if !is_present => {}
+                "labelSelectorPath" if at.value.is_string() => {}
+                "labelSelectorPath" => {
+                    findings.wrong_type(&at, "a string");
+                }
+                _ if at.value.as_u64().is_some_and(|count| i32::try_from(count).is_ok()) => {}
+                _ => {
+                    findings
+                        .error("out-of-range", &at, format!("{} must be an integer from 0 to {}", at.name(), i32::MAX))
+                        .hint("the scale subresource reads it as a count of replicas");
+                }
+            }
+        }
+    }
+}
+
+fn add_crossplane_fields(root: &mut Value) {
+    let place = ["properties", "spec", "properties"]
+        .iter()
+        .try_fold(root, |parent, key| Some(parent.as_object_mut()?.entry(*key).or_insert(json!({}))));
+    if let Some(fields) = place.and_then(Value::as_object_mut) {
+        fields.extend(CROSSPLANE_FIELDS.map(|name| (name.to_owned(), json!({ PRESERVE: true }))));
+    }
+}

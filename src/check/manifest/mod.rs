@@ -1,0 +1,161 @@
+//! `validate`: manifests against the schemas of a catalog.
+
+mod kind;
+mod rebuilt;
+
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use super::cursor::{Cursor, Step};
+use super::finding::{Finding, Findings};
+use super::locate::Locator;
+use super::objects::{self, Object};
+use super::report::{Coverage, Diagnostic, Report};
+use super::value::Patterns;
+use super::wording::{did_you_mean, listed};
+use super::{crd, spelling};
+use crate::doc::Doc;
+use crate::rules::Level;
+use crate::schema::{self, Catalog, Entry, Path};
+use kind::Kind;
+
+const NO_SCHEMA: &str = "no-schema";
+const NOT_A_MANIFEST: &str = "not-a-manifest";
+
+/// Prepares each kind on first use, so make one for many manifests. Threads can share it.
+pub struct Validator<'c> {
+    catalog: &'c Catalog,
+    kinds: Vec<OnceLock<Kind>>,
+    patterns: Patterns,
+    /// Whether an object whose kind has no schema is only counted.
+    pub ignores_missing_schemas: bool,
+}
+
+impl<'c> Validator<'c> {
+    pub fn new(catalog: &'c Catalog) -> Self {
+        let kinds = catalog.entries().iter().map(|_| OnceLock::new()).collect();
+        Validator { catalog, kinds, patterns: Patterns::default(), ignores_missing_schemas: false }
+    }
+
+    fn kind(&self, id: &str) -> Option<&Kind> {
+        let index = self.catalog.index_of(id)?;
+        let entry = &self.catalog.entries()[index];
+        entry.kube.as_ref().map(|kube| self.kinds[index].get_or_init(|| Kind::new(self.catalog, entry, kube)))
+    }
+
+    /// What the server says of a whole object of the entry's kind, whatever `apiVersion` it names.
+    pub fn findings(&self, entry: &Entry, object: &Value) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        if let Some(kind) = self.kind(&entry.id) {
+            kind.judge(object, &self.patterns, &mut findings);
+        }
+        findings.0
+    }
+
+    /// Judges the manifests in a file. One that is `named`, and not merely found in a folder, must hold some.
+    pub fn validate(&self, doc: &Arc<Doc>, named: bool) -> Report {
+        let objects = objects::of(doc);
+        let mut locator = Locator::new(doc);
+        if named && doc.roots().next().is_none() {
+            let [message, hint] = ["the file is empty", "check the command that wrote it"].map(str::to_owned);
+            locator.push(Diagnostic::new(NOT_A_MANIFEST, Level::Error, doc, 0..0, message, hint));
+        } else if named || objects.iter().any(looks_like_manifest) {
+            objects.iter().for_each(|object| self.judge(object, &mut locator));
+        }
+        locator.finish()
+    }
+
+    fn judge<'d>(&self, object: &Object<'d>, locator: &mut Locator<'d>) {
+        let value = object.to_json();
+        let (at, mut findings) = (Cursor::new(&value), Findings::default());
+        let id = format!("{}/{}", object.api_version, object.kind);
+        let is_named = !object.api_version.is_empty() && !object.kind.is_empty();
+        let kind = self.kind(&id).filter(|kind| kind.is_served && !object.is_crd());
+        let coverage = if !is_named {
+            not_a_manifest(&at, &mut findings);
+            Coverage::None
+        } else if object.is_crd() {
+            crd::check(&at, &mut findings);
+            // Warnings are for the CRD's author, who gets them from `check`.
+            findings.0.retain(|finding| finding.level == Level::Error || finding.rule.ends_with("not-checked"));
+            Coverage::Full
+        } else if let Some(kind) = kind {
+            spelling::check(object.node, false, &mut findings);
+            kind.judge(&value, &self.patterns, &mut findings);
+            kind.coverage
+        } else {
+            self.without_schema(&at, &mut findings)
+        };
+        locator.count(coverage);
+        locator.trace(object.node, findings, |steps| kind.map(|kind| (id.clone(), path_in(&kind.schema, steps))));
+    }
+
+    fn without_schema(&self, object: &Cursor, findings: &mut Findings) -> Coverage {
+        let (api_version, kind) = (object.text("apiVersion"), object.text("kind"));
+        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let known = || self.catalog.entries().iter().filter_map(|entry| entry.kube.as_ref());
+        let versions: Vec<_> = known().filter(|kube| kube.group == group && kube.kind == kind).collect();
+        if !versions.is_empty() {
+            let served = listed(versions.iter().filter(|kube| kube.served).map(|kube| kube.api_version()));
+            findings
+                .error("version-not-served", &object.at("apiVersion"), format!("{kind} is not served as {api_version}"))
+                .hint(if served.is_empty() {
+                    "the CRD serves no version".to_owned()
+                } else {
+                    format!("it is served as {served}")
+                });
+            return Coverage::Full;
+        }
+        if !self.ignores_missing_schemas {
+            let elsewhere = || known().find(|kube| kube.kind == kind && kube.served);
+            let hint = did_you_mean(kind, known().filter(|kube| kube.group == group).map(|kube| kube.kind.as_str()))
+                .or_else(|| elsewhere().map(|kube| format!("did you mean `apiVersion: {}`?", kube.api_version())))
+                .unwrap_or(
+                    "add its CRD or OpenAPI document with `--schema`, or pass `--ignore-missing-schemas`".to_owned(),
+                );
+            findings
+                .error(
+                    NO_SCHEMA,
+                    &object.at("kind"),
+                    format!("not checked: there is no schema for {kind} of {api_version}"),
+                )
+                .hint(hint);
+        }
+        Coverage::None
+    }
+}
+
+/// A chart's `Chart.yaml` has an `apiVersion`, and many other files have a `kind`.
+fn looks_like_manifest(object: &Object) -> bool {
+    ["apiVersion", "kind", "metadata", "spec"].iter().filter(|key| object.node.get(key).is_some()).count() > 1
+}
+
+fn not_a_manifest(object: &Cursor, findings: &mut Findings) {
+    let key = if object.text("kind").is_empty() { "kind" } else { "apiVersion" };
+    let hint = match object.entries().find(|(name, _)| *name != key && did_you_mean(name, [key]).is_some()) {
+        Some((slip, _)) => format!("write `{key}` in place of `{slip}`"),
+        None => "a Kubernetes object begins with `apiVersion`, `kind` and `metadata`".to_owned(),
+    };
+    findings.error(NOT_A_MANIFEST, &object.at(key), format!("the document has no `{key}`")).hint(hint);
+}
+
+/// The node of the schema that a place in a manifest belongs to, or the nearest above it.
+fn path_in(mut schema: &Value, steps: &[Step]) -> Path {
+    let mut path = Path::default();
+    for step in steps {
+        let (step, inner) = match step {
+            Step::Key(name) if schema["properties"].get(name).is_some() => {
+                (schema::Step::Field(name.clone()), &schema["properties"][name])
+            }
+            Step::Key(_) => (schema::Step::Values, &schema["additionalProperties"]),
+            Step::Index(_) => (schema::Step::Items, &schema["items"]),
+        };
+        if !inner.is_object() {
+            break;
+        }
+        path.0.push(step);
+        schema = inner;
+    }
+    path
+}

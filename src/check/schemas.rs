@@ -1,0 +1,100 @@
+//! `check`: every schema in a file.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::cursor::{Cursor, Step};
+use super::finding::Findings;
+use super::locate::Locator;
+use super::report::{Coverage, Report};
+use super::{crd, hazards, objects, spelling};
+use crate::doc::{Doc, Syntax};
+use crate::formats;
+use crate::schema::{self, Path};
+
+const NOT_A_SCHEMA: &str = "not-a-schema";
+
+/// Judges the schemas in a file. One that is `named`, and not merely found in a folder, must hold some.
+pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
+    let mut locator = Locator::new(doc);
+    let (others, ()) = rayon::join(
+        || formats::read(Arc::clone(doc)).map(|file| hazards::check(&file)),
+        || definitions(doc, &mut locator),
+    );
+    match others {
+        Ok((hazards, entries)) => {
+            if locator.is_empty() {
+                (0..entries).for_each(|_| locator.count(Coverage::Full));
+                if entries > 0 && doc.syntax() == Syntax::Yaml {
+                    for root in doc.roots() {
+                        let mut findings = Findings::default();
+                        spelling::check(root, true, &mut findings);
+                        locator.trace(root, findings, |_| None);
+                    }
+                }
+            }
+            hazards.into_iter().for_each(|hazard| locator.push(hazard));
+        }
+        // What is wrong with a CRD has been said more exactly.
+        Err(_) if !locator.is_empty() => {}
+        Err(_) if !named && !formats::holds_schema(doc) => {}
+        Err(error) => {
+            let mut report = Report::of_error(error).quoting(doc.text().as_bytes());
+            report.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.rule = NOT_A_SCHEMA);
+            return report;
+        }
+    }
+    locator.finish()
+}
+
+fn definitions<'d>(doc: &'d Doc, locator: &mut Locator<'d>) {
+    for object in objects::of(doc) {
+        let is_xrd = object.kind == "CompositeResourceDefinition";
+        if !object.is_crd() && !is_xrd && !object.api_version.starts_with("apiextensions.k8s.io/") {
+            continue;
+        }
+        let value = object.to_json();
+        let (at, mut findings) = (Cursor::new(&value), Findings::default());
+        spelling::check(object.node, true, &mut findings);
+        if is_xrd {
+            crd::check_xrd(&at, &mut findings);
+        } else if object.is_crd() {
+            crd::check(&at, &mut findings);
+        } else {
+            findings
+                .error(NOT_A_SCHEMA, &at.at("kind"), "this is not the kind of a CRD")
+                .hint("write `kind: CustomResourceDefinition`");
+        }
+        locator.count(if is_xrd { Coverage::Partial } else { Coverage::Full });
+        locator.trace(object.node, findings, |steps| owner(&value, steps));
+    }
+}
+
+/// The entry and the node that a place in a CRD belongs to. What all versions share goes to the first.
+fn owner(crd: &Value, steps: &[Step]) -> Option<(String, Path)> {
+    let (index, mut rest) = match steps {
+        [_, Step::Key(versions), Step::Index(index), rest @ ..] if versions == "versions" => {
+            (*index, rest.get(2..).unwrap_or_default())
+        }
+        _ => (0, &[][..]),
+    };
+    let spec = &crd["spec"];
+    let version = spec["versions"][index]["name"].as_str().or(spec["version"].as_str())?;
+    let entry = format!("{}/{version}/{}", spec["group"].as_str()?, spec["names"]["kind"].as_str()?);
+    let mut path = Path::default();
+    loop {
+        let (step, after) = match rest {
+            [Step::Key(key), Step::Key(name), after @ ..] if key == "properties" => {
+                (schema::Step::Field(name.clone()), after)
+            }
+            [Step::Key(key), after @ ..] if key == "items" && !after.is_empty() => (schema::Step::Items, after),
+            [Step::Key(key), after @ ..] if key == "additionalProperties" && !after.is_empty() => {
+                (schema::Step::Values, after)
+            }
+            _ => return Some((entry, path)),
+        };
+        path.0.push(step);
+        rest = after;
+    }
+}

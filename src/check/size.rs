@@ -1,0 +1,61 @@
+//! The limits on an object's size, which are counted in the JSON that kubectl sends.
+
+use serde_json::Value;
+
+use super::cursor::Cursor;
+use super::finding::Findings;
+use super::metadata::{ANNOTATIONS_LIMIT, annotations_size};
+
+const REQUEST_LIMIT: usize = 3 << 20;
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+pub fn check(object: &Cursor, findings: &mut Findings) {
+    let size = json_size(object.value) + 1;
+    let name = object.at("metadata").at("name");
+    let annotations = object.at("metadata").at("annotations");
+    // `kubectl apply` replaces its earlier copy, and leaves that out of the new one.
+    let earlier = annotations
+        .get(LAST_APPLIED)
+        .map_or(0, |copy| 2 * LAST_APPLIED.len() + copy.as_text().len() + json_size(copy.value));
+    let applied = (annotations_size(&annotations) + LAST_APPLIED.len() + size).saturating_sub(earlier);
+    if size > REQUEST_LIMIT {
+        findings
+            .error(
+                "too-large",
+                &name,
+                format!("the object takes {} KiB as JSON; the limit is {} KiB", size >> 10, REQUEST_LIMIT >> 10),
+            )
+            .hint("shorten descriptions and other long values");
+    } else if applied > ANNOTATIONS_LIMIT {
+        let message = format!(
+            "`kubectl apply` would need {} KiB of annotations; the limit is {} KiB",
+            applied.div_ceil(1024),
+            ANNOTATIONS_LIMIT >> 10
+        );
+        findings
+            .warning("too-large-to-apply", &name, message)
+            .hint("use `kubectl apply --server-side`, or shorten the descriptions");
+    }
+}
+
+fn json_size(value: &Value) -> usize {
+    match value {
+        Value::String(text) => string_size(text),
+        Value::Array(items) => 1 + items.len().max(1) + items.iter().map(json_size).sum::<usize>(),
+        Value::Object(fields) => {
+            1 + fields.len().max(1)
+                + fields.iter().map(|(name, field)| string_size(name) + 1 + json_size(field)).sum::<usize>()
+        }
+        scalar => scalar.to_string().len(),
+    }
+}
+
+/// Go's encoder also escapes the characters that mean something in HTML.
+fn string_size(text: &str) -> usize {
+    let width = |byte| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 8 | 12 => 2,
+        b'<' | b'>' | b'&' | ..b' ' => 6,
+        _ => 1,
+    };
+    2 + text.bytes().map(width).sum::<usize>()
+}

@@ -1,0 +1,241 @@
+//! The keywords that constrain a value, with the habits of the server's OpenAPI validator.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::numbers::{self, is_whole, truncated};
+use super::{INT_OR_STRING, TYPES, branches, field_schema};
+use crate::check::cursor::Cursor;
+use crate::check::finding::Findings;
+use crate::check::pattern::Pattern;
+use crate::check::wording::{did_you_mean, listed, shown};
+use crate::check::{format, pattern};
+use crate::doc::count;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Resource,
+    /// For a `default`, the server keeps formats that it does not know, and forgets `x-kubernetes-int-or-string`.
+    Default,
+    /// A built-in kind is decoded into Go structs, where null and the empty string stand for no value.
+    BuiltIn,
+}
+
+/// Patterns, each compiled on first use.
+#[derive(Default)]
+pub struct Patterns(Mutex<FxHashMap<String, Option<Arc<Pattern>>>>);
+
+impl Patterns {
+    fn get(&self, source: &str) -> Option<Arc<Pattern>> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let compile = || pattern::compile(source).ok().filter(Pattern::is_usable).map(Arc::new);
+        known.entry(source.to_owned()).or_insert_with(compile).clone()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Constraints<'p> {
+    pub dialect: Dialect,
+    pub patterns: &'p Patterns,
+}
+
+impl Constraints<'_> {
+    pub fn check(self, at: &Cursor, schema: &Value, findings: &mut Findings) {
+        let is_unset = || at.value.is_null() || (at.value == "" && schema["type"] == "string");
+        if !schema.is_object() || (self.dialect == Dialect::BuiltIn && is_unset()) {
+            return;
+        }
+        if self.check_all_but_enum(at, schema, findings) {
+            one_of_enum(at, schema, findings);
+        }
+    }
+
+    /// Returns whether the value has the right type; nothing else is said of one that does not.
+    pub fn check_all_but_enum(self, at: &Cursor, schema: &Value, findings: &mut Findings) -> bool {
+        if let Some(wanted) = self.wanted_instead(at.value, schema) {
+            findings.wrong_type(at, wanted);
+            return false;
+        }
+        match at.value {
+            Value::Null => return true,
+            Value::Bool(_) => {}
+            Value::Number(_) => numbers::check(at, schema, findings),
+            Value::String(text) => self.string(at, text, schema, findings),
+            Value::Array(items) => {
+                size(at, || items.len(), schema, ["minItems", "maxItems"], "item", findings);
+                at.items().for_each(|item| self.check(&item, &schema["items"], findings));
+            }
+            Value::Object(fields) => {
+                size(at, || fields.len(), schema, ["minProperties", "maxProperties"], "field", findings);
+                self.object(at, schema, findings);
+            }
+        }
+        branches::check(self, at, schema, findings);
+        true
+    }
+
+    fn wanted_instead(self, value: &Value, schema: &Value) -> Option<&'static str> {
+        let types: &[&str] = match TYPES.iter().find(|name| schema["type"] == **name) {
+            _ if self.dialect != Dialect::Default && schema[INT_OR_STRING] == true => &["integer", "string"],
+            Some(name) => std::slice::from_ref(name),
+            None => &[],
+        };
+        let has = |name| types.contains(&name);
+        let counts =
+            |name: &str| if self.dialect == Dialect::Default { !name.is_empty() } else { format::is_known(name) };
+        let has_format = schema["format"].as_str().is_some_and(counts);
+        let fits = match value {
+            Value::Null => types.is_empty() || schema["nullable"] == true,
+            _ if types.is_empty() && !has_format => true,
+            // With a format, the server lets any string or list through unless it wants a number.
+            Value::String(_) | Value::Array(_) if has_format && !has("integer") && !has("number") => true,
+            Value::Bool(_) => has("boolean"),
+            Value::Number(number) => {
+                has("number") || (has("integer") && (number.is_i64() || number.as_f64().is_some_and(is_whole)))
+            }
+            Value::String(_) => has("string"),
+            Value::Array(_) => has("array"),
+            Value::Object(_) => has("object"),
+        };
+        (!fits).then_some(match types {
+            ["array"] => "a list",
+            ["boolean"] => "a boolean",
+            ["integer"] => "an integer",
+            ["number"] => "a number",
+            ["object"] => "an object",
+            [_, _] => "an integer or a string",
+            _ => "a string",
+        })
+    }
+
+    fn string(self, at: &Cursor, text: &str, schema: &Value, findings: &mut Findings) {
+        size(at, || text.chars().count(), schema, ["minLength", "maxLength"], "character", findings);
+        if let Some(source) = schema["pattern"].as_str() {
+            match self.patterns.get(source) {
+                Some(pattern) if pattern.is_match(text) => {}
+                Some(_) => {
+                    findings
+                        .error(
+                            "pattern-mismatch",
+                            at,
+                            format!("{} does not match its pattern: {}", at.name(), shown(at.value)),
+                        )
+                        .hint(format!("the pattern is {source}"));
+                }
+                None => {
+                    findings
+                        .warning("not-checked", at, format!("the pattern of {} cannot be run here", at.name()))
+                        .hint("it is either not valid in Go or very large");
+                }
+            }
+        }
+        let is_valid = if self.dialect == Dialect::Default { format::is_valid_default } else { format::is_valid };
+        if let Some(name) = schema["format"].as_str().filter(|name| !is_valid(name, text)) {
+            findings
+                .error(
+                    "format-mismatch",
+                    at,
+                    format!("{} is not in the format `{name}`: {}", at.name(), shown(at.value)),
+                )
+                .hint(
+                    sample_of(name)
+                        .map_or(format!("write a valid `{name}`"), |sample| format!("for example, {sample}")),
+                );
+        }
+    }
+
+    fn object(self, at: &Cursor, schema: &Value, findings: &mut Findings) {
+        for name in Cursor::new(&schema["required"]).items().map(|name| name.as_text()) {
+            if at.value.get(name).is_none() {
+                let values = Cursor::new(&schema["properties"][name]["enum"]);
+                let finding = findings.missing(&at.at(name));
+                if !values.is_empty() {
+                    finding.hint(format!("give it one of: {}", listed(values.items().map(|value| shown(value.value)))));
+                }
+            }
+        }
+        for (name, field) in at.entries() {
+            match field_schema(schema, name) {
+                Some(Value::Bool(false)) => {
+                    findings
+                        .error("unknown-field", &field, format!("unknown field `{name}`"))
+                        .on_key()
+                        .hint("remove it: the schema has `additionalProperties: false`");
+                }
+                Some(inner) => self.check(&field, inner, findings),
+                None => {}
+            }
+        }
+    }
+}
+
+fn sample_of(format: &str) -> Option<&'static str> {
+    Some(match format {
+        "date-time" | "datetime" => "2024-05-01T12:00:00Z",
+        "date" => "2024-05-01",
+        "duration" => "1h30m",
+        "byte" => "aGVsbG8=, which is base64",
+        "ipv4" => "192.0.2.1",
+        "ipv6" => "2001:db8::1",
+        "cidr" => "192.0.2.0/24",
+        "uri" => "https://example.com/a",
+        "email" => "name@example.com",
+        "hostname" => "www.example.com",
+        "uuid" | "uuid4" => "123e4567-e89b-42d3-a456-426614174000",
+        _ => return None,
+    })
+}
+
+fn size(
+    at: &Cursor,
+    measure: impl Fn() -> usize,
+    schema: &Value,
+    [min, max]: [&str; 2],
+    unit: &str,
+    findings: &mut Findings,
+) {
+    let (verb, side, limit) = match (schema[min].as_i64(), schema[max].as_i64()) {
+        (Some(least), _) if (measure() as i64) < least => ("add", "least", least),
+        (_, Some(most)) if measure() as i64 > most => ("remove", "most", most),
+        _ => return,
+    };
+    let difference = count(limit.abs_diff(measure() as i64) as usize, unit);
+    findings
+        .error(
+            "wrong-size",
+            at,
+            format!("{} has {}, but must have at {side} {limit}", at.name(), count(measure(), unit)),
+        )
+        .hint(format!("{verb} {difference}"));
+}
+
+fn one_of_enum(at: &Cursor, schema: &Value, findings: &mut Findings) {
+    let Some(choices) = schema["enum"].as_array().filter(|choices| !choices.is_empty()) else { return };
+    if choices.iter().any(|choice| converts_to(at.value, choice)) {
+        return;
+    }
+    let hint = at.value.as_str().and_then(|text| did_you_mean(text, choices.iter().filter_map(Value::as_str)));
+    findings.error("not-in-enum", at, format!("{} cannot be {}", at.name(), shown(at.value))).hint(
+        hint.unwrap_or_else(|| {
+            format!("use one of: {}", listed(choices.iter().filter(|choice| !choice.is_null()).map(shown)))
+        }),
+    );
+}
+
+/// The server converts the value to the choice's Go type before it compares them.
+fn converts_to(value: &Value, choice: &Value) -> bool {
+    match (value, choice) {
+        (Value::Null, _) => false,
+        (Value::Number(number), Value::Number(choice)) if choice.is_i64() => {
+            number.as_i64().or(number.as_f64().map(truncated)) == choice.as_i64()
+        }
+        (Value::Number(number), Value::Number(choice)) => number.as_f64() == choice.as_f64(),
+        (Value::Number(number), Value::String(choice)) => number
+            .as_i64()
+            .and_then(|code| char::from_u32(code.try_into().ok()?))
+            .is_some_and(|c| choice.chars().eq([c])),
+        _ => value == choice,
+    }
+}

@@ -1,0 +1,58 @@
+//! Numbers as the server compares them: an integer with the bound cut to an integer, any other as a float.
+
+use std::cmp::Ordering;
+
+use serde_json::Value;
+
+use crate::check::cursor::Cursor;
+use crate::check::finding::Findings;
+
+const RULE: &str = "out-of-range";
+
+/// Go's `int64(number)` on x86-64, where a number that does not fit becomes the lowest integer.
+pub fn truncated(number: f64) -> i64 {
+    if number.abs() < i64::MAX as f64 { number as i64 } else { i64::MIN }
+}
+
+/// The server's test for a float that stands for an integer. It forgives rounding above a positive one.
+pub fn is_whole(number: f64) -> bool {
+    const LARGEST_EXACT: f64 = ((1_u64 << 53) - 1) as f64;
+    let is_near = number >= 1.0 && number.fract() / (number + number.trunc()) < 1e-9;
+    number.abs() <= LARGEST_EXACT && (number.fract() == 0.0 || is_near)
+}
+
+pub fn check(at: &Cursor, schema: &Value, findings: &mut Findings) {
+    let Some(number) = at.value.as_f64() else { return };
+    let integer = at.value.as_i64();
+    let bounds = [
+        ("minimum", "exclusiveMinimum", Ordering::Less, ["at least", "more than"]),
+        ("maximum", "exclusiveMaximum", Ordering::Greater, ["at most", "less than"]),
+    ];
+    for (key, exclusive, outside, words) in bounds {
+        let Some(bound) = schema[key].as_f64() else { continue };
+        let is_exclusive = schema[exclusive] == true;
+        let order = integer.map_or(number.total_cmp(&bound), |integer| integer.cmp(&truncated(bound)));
+        if order == outside || (is_exclusive && order.is_eq()) {
+            let wanted = format!("{} {}", words[usize::from(is_exclusive)], schema[key]);
+            let hint = match number.total_cmp(&bound) == outside.reverse() {
+                true => {
+                    format!("the server first makes a 64-bit integer of the `{key}`, which gives {}", truncated(bound))
+                }
+                false => format!("write a number that is {wanted}"),
+            };
+            findings.error(RULE, at, format!("{} must be {wanted}, not {}", at.name(), at.value)).hint(hint);
+        }
+    }
+    let Some(factor) = schema["multipleOf"].as_f64() else { return };
+    let is_multiple = match integer {
+        Some(integer) => truncated(factor) > 0 && integer % truncated(factor) == 0,
+        None => factor > 0.0 && is_whole(if factor < 1.0 { 1.0 / factor * number } else { number / factor }),
+    };
+    if !is_multiple {
+        let hint = match integer.is_some() && factor.fract() != 0.0 {
+            true => format!("for a whole number, the server first cuts `multipleOf` to {}", truncated(factor)),
+            false => format!("the nearest is {}", (number / factor).round() * factor),
+        };
+        findings.error(RULE, at, format!("{} must be a multiple of {factor}, not {}", at.name(), at.value)).hint(hint);
+    }
+}
