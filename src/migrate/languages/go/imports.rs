@@ -1,0 +1,206 @@
+//! A Go file's imports: what they are called, asking for another, and keeping them as gofmt and the compiler want.
+
+use rustc_hash::FxHashSet;
+use tree_sitter::Node;
+
+use crate::migrate::syntax::{children, walk};
+use crate::migrate::{Edit, FileId, Span};
+
+/// Marks an import that a site added, until [`settle`] moves it among the others.
+const REQUESTED: &str = " /*requested*/";
+
+#[derive(Clone, Debug)]
+pub struct Import {
+    /// What the file calls the package: `.` and `_` included.
+    pub name: String,
+    pub path: String,
+    /// The path, without its quotes.
+    pub path_span: Span,
+    /// The name, if one is written, and the path.
+    pub span: Span,
+    declaration: Span,
+    grouped: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Imports {
+    file: FileId,
+    pub list: Vec<Import>,
+    /// Where the line of the package clause ends.
+    package_end: usize,
+}
+
+/// The name that a package has unless the import gives it another.
+pub fn package_name(path: &str) -> &str {
+    let mut parts = path.rsplit('/');
+    let last = parts.next().unwrap_or(path);
+    // In a Pulumi SDK a final `v1` is a package; elsewhere it is the module's major version.
+    let is_version = last.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok_and(|major| major > 1));
+    if path.ends_with("/helm/v3") {
+        return "helm";
+    }
+    if is_version && !path.contains("/go/") { parts.next().unwrap_or(last) } else { last }
+}
+
+impl Imports {
+    pub fn read(file: FileId, text: &str, root: Node) -> Imports {
+        let (mut list, mut package_end) = (Vec::new(), 0);
+        for declaration in children(root) {
+            match declaration.kind() {
+                "package_clause" => package_end = line_end(text, declaration.end_byte()),
+                "import_declaration" => walk(declaration, |node, depth| {
+                    if let Some(literal) = node.child_by_field_name("path") {
+                        let path_span = literal.start_byte() + 1..literal.end_byte() - 1;
+                        let path = &text[path_span.clone()];
+                        let name = node.child_by_field_name("name").map(|name| &text[name.byte_range()]);
+                        list.push(Import {
+                            name: name.unwrap_or(package_name(path)).to_owned(),
+                            path: path.to_owned(),
+                            path_span,
+                            span: node.byte_range(),
+                            declaration: declaration.byte_range(),
+                            grouped: depth > 1,
+                        });
+                    }
+                    true
+                }),
+                _ => break,
+            }
+        }
+        Imports { file, list, package_end }
+    }
+
+    /// The prefix for names of the package at `path`, with its dot. If the file lacks the import, an edit that adds
+    /// it goes into `edits`. It is then called `wanted`, or something like it if `text` uses that name otherwise.
+    pub fn prefix(&self, text: &str, path: &str, wanted: &str, edits: &mut Vec<Edit>) -> String {
+        match self.list.iter().find(|import| import.path == path && import.name != "_") {
+            Some(import) if import.name == "." => String::new(),
+            Some(import) => format!("{}.", import.name),
+            None => {
+                let name = match self.list.iter().any(|import| import.name == wanted) || is_variable(text, wanted) {
+                    true => format!("{wanted}pkg"),
+                    false => wanted.to_owned(),
+                };
+                let alias = if name == package_name(path) { String::new() } else { format!("{name} ") };
+                let edit = Edit::insert(self.file, self.package_end, format!("\nimport {alias}\"{path}\"{REQUESTED}"));
+                if !edits.contains(&edit) {
+                    edits.push(edit);
+                }
+                format!("{name}.")
+            }
+        }
+    }
+}
+
+/// Whether `name` is written as a word that could declare it. A false alarm only costs an alias.
+fn is_variable(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        before.ends_with([' ', '\t', '(']) && after.starts_with([' ', ',']) && !line.contains(['"', '/'])
+    })
+}
+
+fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// The lines that hold `span`, with the last one's ending.
+fn whole_lines(text: &str, span: &Span) -> Span {
+    line_start(text, span.start)..text[span.end..].find('\n').map_or(text.len(), |length| span.end + length + 1)
+}
+
+/// The names that are written before a dot.
+pub fn qualifiers<'a>(text: &'a str, root: Node) -> FxHashSet<&'a str> {
+    let mut names = FxHashSet::default();
+    walk(root, |node, _| {
+        if matches!(node.kind(), "selector_expression" | "qualified_type") {
+            names.extend(node.child(0).filter(|it| it.child_count() == 0).map(|it| &text[it.byte_range()]));
+        }
+        true
+    });
+    names
+}
+
+/// One change that brings the imports closer to settled: a requested import goes to its place, and one that the
+/// edits left without a use goes away. `None` when there is nothing more to do.
+pub fn settle(text: &str, imports: &Imports, is_unused: impl Fn(&Import) -> bool) -> Option<String> {
+    let is_requested = |import: &&Import| text[import.span.end..].starts_with(REQUESTED);
+    let mut settled = text.to_owned();
+    if let Some(request) = imports.list.iter().find(is_requested) {
+        let others: Vec<&Import> = imports.list.iter().filter(|import| !is_requested(import)).collect();
+        let request_line = whole_lines(text, &request.span);
+        if !others.iter().any(|other| other.path == request.path && other.name == request.name) {
+            let after_requests = imports.list.iter().rfind(is_requested).unwrap_or(request);
+            let (span, added) = placed(text, request, &others, whole_lines(text, &after_requests.span).end);
+            let ending = if text[request_line.clone()].ends_with("\r\n") { "\r\n" } else { "\n" };
+            settled.replace_range(span, &added.replace('\n', ending));
+        }
+        settled.replace_range(request_line, "");
+    } else {
+        let unused = imports.list.iter().find(|import| is_unused(import))?;
+        settled.replace_range(removed(text, unused, &imports.list), "");
+    }
+    Some(settled)
+}
+
+fn is_standard(import: &Import) -> bool {
+    !import.path.split('/').next().is_some_and(|host| host.contains('.'))
+}
+
+fn placed(text: &str, request: &Import, others: &[&Import], header_end: usize) -> (Span, String) {
+    let spec = &text[request.span.clone()];
+    let on_own_line = |import: &&Import| {
+        import.grouped && text[line_start(text, import.span.start)..import.span.start].trim().is_empty()
+    };
+    let grouped: Vec<&Import> = others.iter().copied().filter(on_own_line).collect();
+    let at = |offset: usize, added: String| (offset..offset, added);
+    let shared = |other: &&&Import| other.path.bytes().zip(request.path.bytes()).take_while(|(a, b)| a == b).count();
+    let nearest = grouped.iter().filter(|other| is_standard(other) == is_standard(request)).max_by_key(shared);
+    if let Some(nearest) = nearest {
+        // gofmt sorts each run of adjacent lines.
+        let runs = grouped.chunk_by(|a, b| whole_lines(text, &a.span).end == line_start(text, b.span.start));
+        let run = runs.into_iter().find(|run| run.iter().any(|it| it.span == nearest.span)).unwrap_or_default();
+        let offset = match run.iter().find(|other| other.path > request.path) {
+            Some(next) => line_start(text, next.span.start),
+            None => whole_lines(text, &run.last().unwrap_or(nearest).span).end,
+        };
+        return at(offset, format!("\t{spec}\n"));
+    }
+    match (grouped.first().zip(grouped.last()), others) {
+        (Some((first, _)), _) if is_standard(request) => {
+            let opening = first.declaration.start;
+            at(whole_lines(text, &(opening..opening)).end, format!("\t{spec}\n\n"))
+        }
+        (Some((_, last)), _) => at(whole_lines(text, &last.span).end, format!("\n\t{spec}\n")),
+        (None, [only]) if only.path != "C" && line_end(text, only.declaration.end) == only.declaration.end => {
+            let mut both = [request, only];
+            both.sort_by_key(|import| (!is_standard(import), &import.path));
+            let gap = if is_standard(request) == is_standard(only) { "" } else { "\n" };
+            let [first, second] = both.map(|import| &text[import.span.clone()]);
+            (only.declaration.clone(), format!("import (\n\t{first}\n{gap}\t{second}\n)"))
+        }
+        (None, [.., last]) => at(whole_lines(text, &last.declaration).end, format!("import {spec}\n")),
+        (None, []) => at(header_end, format!("\nimport {spec}\n")),
+    }
+}
+
+fn removed(text: &str, unused: &Import, all: &[Import]) -> Span {
+    let alone = all.iter().filter(|import| import.declaration == unused.declaration).count() == 1;
+    let span = if alone { &unused.declaration } else { &unused.span };
+    let lines = whole_lines(text, span);
+    if !text[lines.start..span.start].trim().is_empty() || text[span.end..].starts_with(';') {
+        return span.start..span.end + usize::from(text[span.end..].starts_with(';'));
+    }
+    let above = line_start(text, lines.start.saturating_sub(1))..lines.start;
+    let below = whole_lines(text, &(lines.end..lines.end));
+    match (text[above.clone()].trim(), text[below.clone()].trim()) {
+        ("", "" | ")") => above.start..lines.end,
+        (opening, "") if opening.ends_with('(') => lines.start..below.end,
+        _ => lines,
+    }
+}
