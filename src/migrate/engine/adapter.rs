@@ -115,6 +115,8 @@ pub enum Builtin {
         optional: bool,
         timing: Timing,
     },
+    /// Registers a resource of the kind that its `apiVersion` and `kind` name.
+    CustomResource,
     /// The name of a type.
     Type(Scalar),
     /// The name of a generic type.
@@ -170,6 +172,8 @@ pub enum Method {
     Gives(Scalar),
     /// Formats the receiver and its arguments into a string.
     Format,
+    /// Makes its arguments outputs of the stack.
+    Export,
     /// A resource's own id, where that is a method.
     Id,
 }
@@ -181,6 +185,14 @@ pub struct Reading {
     pub meaning: Meaning,
     /// What follows the stem, and still does when the stem is renamed: `Args`, `ArrayOutput`.
     pub suffix: &'static str,
+}
+
+impl Reading {
+    /// The readings of `name` for each of these suffixes that it has.
+    pub fn by_suffix(name: &str, meanings: &[(&'static str, Meaning)]) -> Vec<Reading> {
+        let read = |&(suffix, meaning)| Some(Reading { stem: name.strip_suffix(suffix)?.to_owned(), meaning, suffix });
+        meanings.iter().filter_map(read).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,8 +245,8 @@ pub enum Step<'a> {
     Guard,
     /// `value` is only asked whether it is there, and is now a list: an empty one must count as absent.
     TestFilled,
-    /// Converts `value`, or each of its elements.
-    Convert { to: Scalar, each: bool },
+    /// Converts `value`, or each of its elements, which then have that timing.
+    Convert { to: Scalar, each: Option<Timing> },
     /// Gives the record `value` other entries without touching it: `key` takes the place of `old_key`, and holds
     /// the old entry's value made a list (`wrap`) or taken out of one.
     Override { old_key: &'a str, key: &'a str, wrap: bool, entry_optional: bool },

@@ -5,6 +5,15 @@ use rustc_hash::FxHashMap;
 use super::model::{BindingId, Extent, Kind, Module, Node, NodeId};
 use crate::migrate::SourceFile;
 
+/// The named children of a syntax node, without comments.
+pub fn children(node: tree_sitter::Node) -> Vec<tree_sitter::Node> {
+    match node.named_child_count() {
+        // A cursor costs an allocation, and finding a child by its position a walk.
+        count @ 0..=2 => (0..count).filter_map(|at| node.named_child(at as _)).filter(|it| !it.is_extra()).collect(),
+        _ => node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect(),
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Function,
@@ -72,6 +81,11 @@ impl<'a> Builder<'a> {
         }
         self.module.nodes.push(Node { kind, extent, parent: id.index, is_target: false });
         id
+    }
+
+    /// The absent value that the language supplies at `offset`.
+    pub fn implied_absent(&mut self, offset: usize) -> NodeId {
+        self.add(Kind::Absent, offset..offset)
     }
 
     /// A use of the name at `at`, or an assignment to it. It may be declared later in its scope.

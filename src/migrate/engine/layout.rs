@@ -33,6 +33,24 @@ pub fn loose(program: &Program, node: NodeId, template: &str) -> String {
     if program.stands_alone(node) { template.to_owned() } else { format!("({template})") }
 }
 
+/// The quote that the file of `node` begins its first string with.
+pub fn quote(program: &Program, node: NodeId) -> char {
+    let strings = program.module(node).nodes.iter().filter_map(|string| match string.kind {
+        Kind::Text(content) | Kind::Import(content) => program.file(node).text.get(..content.start as usize),
+        _ => None,
+    });
+    strings.filter_map(|before| before.chars().next_back()).find(|quote| "\"'".contains(*quote)).unwrap_or('"')
+}
+
+/// Where the first import of the file of `node` begins.
+pub fn first_import(program: &Program, node: NodeId) -> usize {
+    let (file, nodes) = (program.file(node), &program.module(node).nodes);
+    let imports = nodes.iter().filter(|import| matches!(import.kind, Kind::Import(_)));
+    let mut lines = imports.map(|import| file.line_span(import.extent.span().start));
+    let begins_statement = |line: &Span| file.slice(line.clone()).starts_with(char::is_alphabetic);
+    lines.find(begins_statement).map_or(0, |line| line.start)
+}
+
 /// Replaces the literal `list` by its one `item`. Comments between the brackets move out of them.
 pub fn unwrap(program: &Program, list: NodeId, item: NodeId) -> Vec<Edit> {
     let (file, outer, inner) = (program.file(list), program.span(list), program.span(item));

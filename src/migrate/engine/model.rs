@@ -67,7 +67,8 @@ pub enum Kind {
     This,
     /// The bases of the enclosing class. Calling it runs their constructor.
     Super,
-    /// The module that an import statement names. What is imported from it is a `Member`.
+    /// The module that an import statement names. What is imported from it is a `Member`, whose name is
+    /// empty for the default export.
     Import(Extent),
     Member {
         object: NodeId,
