@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use tree_sitter::Node;
 
-use crate::migrate::syntax::{children, walk};
+use crate::migrate::engine::builder::children;
+use crate::migrate::syntax::walk;
 use crate::migrate::{Span, source::leading_blanks};
 
 /// gofmt aligns keys up to this length whatever their neighbours are.

@@ -3,8 +3,11 @@
 use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
-use crate::migrate::syntax::{children, walk};
-use crate::migrate::{Edit, FileId, Span};
+use crate::migrate::engine::builder::children;
+use crate::migrate::syntax::walk;
+use crate::migrate::engine::model::{Kind, Node as ModelNode, NodeId};
+use crate::migrate::engine::program::Program;
+use crate::migrate::{Edit, Span};
 
 /// Marks an import that a site added, until [`settle`] moves it among the others.
 const REQUESTED: &str = " /*requested*/";
@@ -14,20 +17,10 @@ pub struct Import {
     /// What the file calls the package: `.` and `_` included.
     pub name: String,
     pub path: String,
-    /// The path, without its quotes.
-    pub path_span: Span,
     /// The name, if one is written, and the path.
     pub span: Span,
     declaration: Span,
     grouped: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Imports {
-    file: FileId,
-    pub list: Vec<Import>,
-    /// Where the line of the package clause ends.
-    package_end: usize,
 }
 
 /// The name that a package has unless the import gives it another.
@@ -42,63 +35,81 @@ pub fn package_name(path: &str) -> &str {
     if is_version && !path.contains("/go/") { parts.next().unwrap_or(last) } else { last }
 }
 
-impl Imports {
-    pub fn read(file: FileId, text: &str, root: Node) -> Imports {
-        let (mut list, mut package_end) = (Vec::new(), 0);
-        for declaration in children(root) {
-            match declaration.kind() {
-                "package_clause" => package_end = line_end(text, declaration.end_byte()),
-                "import_declaration" => walk(declaration, |node, depth| {
-                    if let Some(literal) = node.child_by_field_name("path") {
-                        let path_span = literal.start_byte() + 1..literal.end_byte() - 1;
-                        let path = &text[path_span.clone()];
-                        let name = node.child_by_field_name("name").map(|name| &text[name.byte_range()]);
-                        list.push(Import {
-                            name: name.unwrap_or(package_name(path)).to_owned(),
-                            path: path.to_owned(),
-                            path_span,
-                            span: node.byte_range(),
-                            declaration: declaration.byte_range(),
-                            grouped: depth > 1,
-                        });
-                    }
-                    true
-                }),
-                _ => break,
+pub fn read(text: &str, root: Node) -> Vec<Import> {
+    let mut list = Vec::new();
+    for declaration in children(root).into_iter().filter(|it| it.kind() == "import_declaration") {
+        walk(declaration, |node, depth| {
+            if let Some(literal) = node.child_by_field_name("path") {
+                let path = &text[literal.start_byte() + 1..literal.end_byte() - 1];
+                let name = node.child_by_field_name("name").map(|name| &text[name.byte_range()]);
+                list.push(Import {
+                    name: name.unwrap_or(package_name(path)).to_owned(),
+                    path: path.to_owned(),
+                    span: node.byte_range(),
+                    declaration: declaration.byte_range(),
+                    grouped: depth > 1,
+                });
             }
-        }
-        Imports { file, list, package_end }
+            true
+        });
     }
-
-    /// The prefix for names of the package at `path`, with its dot. If the file lacks the import, an edit that adds
-    /// it goes into `edits`. It is then called `wanted`, or something like it if `text` uses that name otherwise.
-    pub fn prefix(&self, text: &str, path: &str, wanted: &str, edits: &mut Vec<Edit>) -> String {
-        match self.list.iter().find(|import| import.path == path && import.name != "_") {
-            Some(import) if import.name == "." => String::new(),
-            Some(import) => format!("{}.", import.name),
-            None => {
-                let name = match self.list.iter().any(|import| import.name == wanted) || is_variable(text, wanted) {
-                    true => format!("{wanted}pkg"),
-                    false => wanted.to_owned(),
-                };
-                let alias = if name == package_name(path) { String::new() } else { format!("{name} ") };
-                let edit = Edit::insert(self.file, self.package_end, format!("\nimport {alias}\"{path}\"{REQUESTED}"));
-                if !edits.contains(&edit) {
-                    edits.push(edit);
-                }
-                format!("{name}.")
-            }
-        }
-    }
+    list
 }
 
-/// Whether `name` is written as a word that could declare it. A false alarm only costs an alias.
-fn is_variable(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(at, _)| {
-        let (before, after) = (&text[..at], &text[at + name.len()..]);
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        before.ends_with([' ', '\t', '(']) && after.starts_with([' ', ',']) && !line.contains(['"', '/'])
-    })
+/// The imports of the file of `node`: each path, and the name that it has there. A dot import has none.
+pub fn imported<'a>(program: &Program<'a>, node: NodeId) -> Vec<(&'a str, Option<&'a str>)> {
+    // Imports come first, and are made of nothing but these.
+    let is_import = |it: &&ModelNode| {
+        matches!(it.kind, Kind::Import(_) | Kind::Name(_) | Kind::Absent | Kind::Define { .. } | Kind::Export(..))
+    };
+    let read = |it: &ModelNode| {
+        let (name, value) = match it.kind {
+            Kind::Define { target, value, .. } => (Some(program.text(target)), value),
+            Kind::Export(_, value) => (None, value),
+            _ => return None,
+        };
+        let Kind::Import(path) = program.kind(value) else { return None };
+        (name != Some("_")).then(|| (program.slice(node, *path), name))
+    };
+    program.module(node).nodes.iter().take_while(is_import).filter_map(read).collect()
+}
+
+/// What comes before a name of the package at `path` in the file of `node`, with its dot. If the file lacks the
+/// import, an edit that adds it goes into `edits`. It is then called `wanted`, or something like it if that is taken.
+pub fn prefix(program: &Program, node: NodeId, path: &str, wanted: &str, edits: &mut Vec<Edit>) -> String {
+    if let Some((_, name)) = imported(program, node).into_iter().find(|(known, _)| *known == path) {
+        return name.map_or_else(String::new, |name| format!("{name}."));
+    }
+    let (file, module) = (program.file(node), program.module(node));
+    let declares = |it: &ModelNode| it.is_target && file.slice(it.extent.span()) == wanted;
+    let neighbours = program.unit_of(node).map_or(&[][..], |unit| &program.units[unit as usize].modules);
+    let is_global = |&other: &u32| {
+        let binding = program.modules[other as usize].globals.get(wanted);
+        binding.is_some_and(|&binding| !program.names(binding).iter().any(|&name| names_import(program, name)))
+    };
+    let taken = module.nodes.iter().any(declares) || neighbours.iter().any(is_global);
+    let name = if taken { format!("{wanted}pkg") } else { wanted.to_owned() };
+    let alias = if name == package_name(path) { String::new() } else { format!("{name} ") };
+    let header = file.slice(0..module.nodes.first().map_or(0, |first| first.extent.span().start));
+    let clause = header.rmatch_indices("package ").map(|(at, _)| at).find(|&at| at == line_start(header, at));
+    let at = line_end(&file.text, clause.unwrap_or(0));
+    let edit = Edit::insert(file.id, at, format!("\nimport {alias}\"{path}\"{REQUESTED}"));
+    if !edits.contains(&edit) {
+        edits.push(edit);
+    }
+    format!("{name}.")
+}
+
+/// The same for the core SDK, in the major version that the file uses.
+pub fn core_prefix(program: &Program, node: NodeId, edits: &mut Vec<Edit>) -> String {
+    let mut paths = imported(program, node).into_iter().map(|(path, _)| path);
+    let path = paths.find(|path| program.adapter.library(path) == "@pulumi");
+    prefix(program, node, path.unwrap_or("github.com/pulumi/pulumi/sdk/v3/go/pulumi"), "pulumi", edits)
+}
+
+fn names_import(program: &Program, name: NodeId) -> bool {
+    let is_import = |value: &NodeId| matches!(program.kind(*value), Kind::Import(_));
+    matches!(program.parent_kind(name), Some(Kind::Define { value, .. }) if is_import(value))
 }
 
 fn line_end(text: &str, at: usize) -> usize {
@@ -128,22 +139,22 @@ pub fn qualifiers<'a>(text: &'a str, root: Node) -> FxHashSet<&'a str> {
 
 /// One change that brings the imports closer to settled: a requested import goes to its place, and one that the
 /// edits left without a use goes away. `None` when there is nothing more to do.
-pub fn settle(text: &str, imports: &Imports, is_unused: impl Fn(&Import) -> bool) -> Option<String> {
+pub fn settle(text: &str, imports: &[Import], is_unused: impl Fn(&Import) -> bool) -> Option<String> {
     let is_requested = |import: &&Import| text[import.span.end..].starts_with(REQUESTED);
     let mut settled = text.to_owned();
-    if let Some(request) = imports.list.iter().find(is_requested) {
-        let others: Vec<&Import> = imports.list.iter().filter(|import| !is_requested(import)).collect();
+    if let Some(request) = imports.iter().find(is_requested) {
+        let others: Vec<&Import> = imports.iter().filter(|import| !is_requested(import)).collect();
         let request_line = whole_lines(text, &request.span);
         if !others.iter().any(|other| other.path == request.path && other.name == request.name) {
-            let after_requests = imports.list.iter().rfind(is_requested).unwrap_or(request);
+            let after_requests = imports.iter().rfind(is_requested).unwrap_or(request);
             let (span, added) = placed(text, request, &others, whole_lines(text, &after_requests.span).end);
             let ending = if text[request_line.clone()].ends_with("\r\n") { "\r\n" } else { "\n" };
             settled.replace_range(span, &added.replace('\n', ending));
         }
         settled.replace_range(request_line, "");
     } else {
-        let unused = imports.list.iter().find(|import| is_unused(import))?;
-        settled.replace_range(removed(text, unused, &imports.list), "");
+        let unused = imports.iter().find(|import| is_unused(import))?;
+        settled.replace_range(removed(text, unused, imports), "");
     }
     Some(settled)
 }

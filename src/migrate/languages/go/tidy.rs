@@ -1,7 +1,7 @@
 //! Brings an edited Go file back to what the compiler and gofmt want.
 
 use super::align;
-use super::imports::{self, Import, Imports};
+use super::imports::{self, Import};
 use crate::migrate::{Language, SourceFile, syntax};
 
 /// `edited` with its imports settled and its columns aligned. Text that does not parse is returned as it is.
@@ -13,7 +13,7 @@ pub fn tidy(file: &SourceFile, mut edited: String) -> String {
         let root = tree.root_node();
         let used = imports::qualifiers(&edited, root);
         let is_unused = |import: &Import| were_used.contains(&*import.name) && !used.contains(&*import.name);
-        match imports::settle(&edited, &Imports::read(file.id, &edited, root), is_unused) {
+        match imports::settle(&edited, &imports::read(&edited, root), is_unused) {
             Some(settled) => edited = settled,
             None => {
                 let (mut aligned, mut copied) = (String::with_capacity(edited.len()), 0);
