@@ -1,1 +1,112 @@
-[]
+- id: go-yaml-lost-options
+  title: Options that a Go yaml.Transformation adds are lost
+  explanation: |
+    A `yaml.Transformation` gets its options as a variadic slice and returns nothing, so `opts = append(opts, ...)`
+    changes only its own copy. This holds for ConfigFile, ConfigGroup, Helm charts and Kustomize directories. A
+    callback that only changes `state`, or only reads `opts`, is fine.
+
+    The options move to a `pulumi.Transformations` option on the parent, with the code that picks the children. The
+    changes to `state` stay where they are. The rewrite is for review, because options that never applied now will.
+    Where the condition cannot be carried over, the site is manual and its message holds an outline.
+
+    This recipe runs by default.
+  language: go
+  before: |
+    yaml.NewConfigFile(ctx, "app", &yaml.ConfigFileArgs{
+        File: "app.yaml",
+        Transformations: []yaml.Transformation{
+            func(state map[string]interface{}, opts ...pulumi.ResourceOption) {
+                if state["kind"] == "Deployment" {
+                    opts = append(opts, pulumi.IgnoreChanges([]string{"spec.replicas"}))
+                }
+            },
+        },
+    })
+  after: |
+    yaml.NewConfigFile(ctx, "app", &yaml.ConfigFileArgs{
+        File: "app.yaml",
+    }, pulumi.Transformations([]pulumi.ResourceTransformation{
+        func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
+            state, isChild := args.Props.(kubernetes.UntypedArgs)
+            if !isChild {
+                return nil
+            }
+            var opts []pulumi.ResourceOption
+            if state["kind"] == "Deployment" {
+                opts = append(opts, pulumi.IgnoreChanges([]string{"spec.replicas"}))
+            }
+            if len(opts) == 0 {
+                return nil
+            }
+            return &pulumi.ResourceTransformationResult{Props: args.Props, Opts: append(args.Opts, opts...)}
+        },
+    }))
+
+- id: transformations-to-transforms
+  title: The transformations option becomes transforms
+  explanation: |
+    Renames the resource option, the stack-wide registration, and the argument and result types, in TypeScript,
+    Python and Go. The engine runs a transform, so it also reaches the children of remote components.
+
+    Renaming alone is not safe. What a transform changes in place is dropped unless it is returned, so such a
+    callback gains a `return`, for review. Python's snake_case keys become the wire's camelCase, and Go's options
+    become fields of a struct, also for review. A callback that reads `args.resource` or typed props is manual.
+
+    Run it with `--recipe transformations-to-transforms`.
+  language: typescript
+  before: |
+    pulumi.runtime.registerStackTransformation(args => {
+        args.props.tags = { ...args.props.tags, team: "shop" };
+        return undefined;
+    });
+  after: |
+    pulumi.runtime.registerResourceTransform(args => {
+        args.props.tags = { ...args.props.tags, team: "shop" };
+        return { props: args.props, opts: args.opts };
+    });
+
+- id: deprecated-stack-transform
+  title: registerStackTransform is now registerResourceTransform
+  explanation: |
+    `registerStackTransform`, `register_stack_transform` and Go's `RegisterStackTransform` are deprecated names of a
+    function that does the same. The rename is safe, and runs by default.
+  language: python
+  before: |
+    pulumi.runtime.register_stack_transform(add_tags)
+  after: |
+    pulumi.runtime.register_resource_transform(add_tags)
+
+- id: yaml-to-v2
+  title: yaml.ConfigGroup and yaml.ConfigFile become their v2 forms
+  explanation: |
+    Every child's URN changes. Without an alias for each, Pulumi deletes and recreates the live resources, so this
+    rewrite is never safe. Go on only if the preview deletes none of them.
+
+    Where the YAML is in the project or in the source, the rewrite adds a transform that gives each child its old
+    URN. It also reshapes the arguments, and calls the object callbacks from a transform. The site is manual where
+    the YAML is fetched or computed, and where a callback changes an object's kind, name or namespace.
+    `getResource` and the other members that v2 lacks are reported.
+
+    Run it with `--recipe yaml-to-v2`.
+  language: typescript
+  before: |
+    new k8s.yaml.ConfigFile("app", { file: "app.yaml" });
+  after: |
+    new k8s.yaml.v2.ConfigFile("app", { file: "app.yaml", resourcePrefix: "" }, {
+        aliases: [{ type: "kubernetes:yaml:ConfigFile" }],
+        transforms: [
+            // Ties each child to the URN it had before yaml.v2. Remove it once every stack is updated.
+            ({ type, props, opts }) => {
+                const oldNames: Record<string, string> = {
+                    "kubernetes:apps/v1:Deployment::web": "web",
+                };
+                const { name, namespace } = props.metadata ?? {};
+                const oldName = oldNames[`${type}::${namespace}/${name}`] ?? oldNames[`${type}::${name}`];
+                if (oldName === undefined) {
+                    return undefined;
+                }
+                const parent = opts.parent?.urn.apply(urn => urn.replace("yaml/v2:ConfigFile", "yaml:ConfigFile"));
+                return { props, opts: { ...opts, aliases: [...(opts.aliases ?? []), { name: oldName, parent }] } };
+            },
+        ],
+    });

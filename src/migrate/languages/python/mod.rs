@@ -75,7 +75,7 @@ impl Adapter for Python {
     }
 
     fn property(&self, name: &str) -> String {
-        projection::python_name(name)
+        projection::Language::Python.member(name)
     }
 
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {

@@ -14,7 +14,7 @@ fn is_snake(name: &str) -> bool {
     name.contains('_') && name.starts_with(|it: char| it.is_ascii_lowercase()) && name.chars().all(|it| matches!(it, 'a'..='z' | '0'..='9' | '_'))
 }
 
-pub fn judge(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict) {
+pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>, verdict: &mut Verdict) {
     let program = trace.program;
     for view in views.all.iter().filter(|view| view.path.len() > 1 && view.path[0] == "props") {
         let is_tested = program.parent(view.node).and_then(|it| trace.callee_path(it)).is_some_and(|it| matches!(&*it, "isinstance" | "getattr" | "hasattr" | "setattr"));

@@ -12,7 +12,7 @@ pub const RULES: &str = "A transform must return what it changes, has no `resour
 pub const NO_RESOURCE: &str = "A transform runs outside the constructor and is not given the resource. Pick resources by \
                                their type, their name or `custom` instead.";
 
-pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
+pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> Verdict {
     let (program, mut verdict) = (trace.program, Verdict::default());
     for view in &views.all {
         let method = program.access_of(view.node).and_then(|it| program.key(it));
