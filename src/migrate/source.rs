@@ -169,6 +169,8 @@ impl SourceFile {
                 leading_blanks(line).is_empty()
                     && !line.starts_with(['#', '/', '*'])
                     && line.trim_end().ends_with(['{', '[', '(', ':'])
+                    // A bare key belongs to YAML in a string.
+                    && (self.language == Language::Yaml || line.contains([' ', '{', '[', '(']))
             };
             let bodies = self.line_starts().windows(2).filter(|pair| opens(self.slice(pair[0]..pair[1])));
             let mut indents = bodies.map(|pair| pair[1]..pair[1] + self.indent_at(pair[1]).len());

@@ -1,6 +1,8 @@
 //! Changes that no schema shows.
 
 mod lost_options;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trace;
 mod transforms;
@@ -29,8 +31,7 @@ pub fn find(job: &Job) -> Findings {
         if !files.iter().any(|file| concerns(file)) {
             return Findings::default();
         }
-        let (program, mut unread) = Program::read(adapter, &files);
-        unread.retain(|unread| job.project.find(&unread.path).is_some_and(concerns));
+        let (program, unread) = Program::read(adapter, &files);
         Findings { unread, ..find_in(job, &program) }
     };
     languages.into_iter().map(read).collect()
@@ -39,7 +40,7 @@ pub fn find(job: &Job) -> Findings {
 /// Whether `file` has a word without which no recipe has a site.
 pub fn concerns(file: &SourceFile) -> bool {
     let has = |word: &str| memchr::memmem::find(file.text.as_bytes(), word.as_bytes()).is_some();
-    ["ransformation", "StackTransform", "stack_transform"].into_iter().any(has)
+    ["ransformation", "StackTransform", "stack_transform", "/go/kubernetes/yaml"].into_iter().any(has)
         || (has("kubernetes") && (has("ConfigFile") || has("ConfigGroup")))
 }
 

@@ -8,7 +8,7 @@ use crate::migrate::{Edit, Safety, Site};
 #[derive(Default)]
 pub struct Verdict {
     /// What stands against a plain rewrite, where, and a sentence about it.
-    concerns: Vec<(Safety, NodeId, String)>,
+    pub concerns: Vec<(Safety, NodeId, String)>,
     pub edits: Vec<Edit>,
     pub together: Vec<String>,
 }

@@ -179,7 +179,7 @@ fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice
     let state = Views::of(trace, function, 0);
     let is_kept = |at: usize| body.statements.iter().rfind(|it| it.node.byte_range().contains(&at)).is_some_and(|holder| body.kept(picking).any(|it| it.node == holder.node));
     for &(name, ..) in body.kept(picking).flat_map(|it| &it.names) {
-        if state.all.iter().any(|view| view.node == name) {
+        if state.all.iter().any(|view| trace.uses(name).contains(&view.node)) {
             continue;
         }
         let is_changed = |it: &NodeId| {

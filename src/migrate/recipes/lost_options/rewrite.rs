@@ -155,7 +155,9 @@ pub fn owner(trace: &Trace, owner: &Owner, callbacks: &[&Callback]) -> Vec<Edit>
     let elements: Vec<_> = callbacks.iter().map(|callback| element(trace, owner, callback)).collect();
     let used: String = callbacks.iter().zip(&elements).map(|(it, (_, named))| named.as_ref().unwrap_or(&it.picking).clone() + " ").collect();
 
-    let (mut state, mut options) = (fresh(&used, "state"), fresh(&used, "opts"));
+    // A function literal's own parameters hide these names, so they may be the same.
+    let is_hidden = |name: &str| callbacks.iter().all(|it| it.sibling.is_none() && it.names.iter().any(|own| own == name));
+    let [mut state, mut options] = ["state", "opts"].map(|name| if is_hidden(name) { name.to_owned() } else { fresh(&used, name) });
     let picking = match callbacks {
         [Callback { picking_or_nil: Some(picking), sibling: None, names, .. }] => {
             [state, options] = names.clone();

@@ -46,7 +46,7 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     verdict.edit(Edit::insert(file.id, top, written));
 
     let old_name = past.own_prefix.as_ref().map_or_else(String::new, |prefix| format!(", name={} + {}", quoted(&format!("{prefix}-")), program.text(component.name)));
-    let options = format!("aliases=[{core}Alias(type_=\"kubernetes:yaml:{}\"{old_name})], transforms=[{}]", component.class, names.join(", "));
+    let options = format!("\n\taliases=[{core}Alias(type_=\"kubernetes:yaml:{}\"{old_name})],\n\ttransforms=[{}],\n", component.class, names.join(", "));
     arguments(trace, component, &core, &options, verdict);
     Ok(())
 }
@@ -91,6 +91,9 @@ fn calls(trace: &Trace, list: NodeId) -> Result<String, String> {
 /// In v2 the options come second, so everything after the name gets a keyword.
 fn arguments(trace: &Trace, component: &Component, core: &str, options: &str, verdict: &mut Verdict) {
     let (program, file) = (trace.program, trace.program.file(component.call));
+    let last = program.arguments(component.call).last().copied().unwrap_or(component.name);
+    let (end, lead, indent) = after_item(program, last);
+    let options = indented(file, &indent, options) + &indent;
     let fresh_options = format!("{core}ResourceOptions({options})");
     let mut added: Vec<String> = Vec::new();
     if component.get("resourcePrefix").is_none() {
@@ -99,8 +102,6 @@ fn arguments(trace: &Trace, component: &Component, core: &str, options: &str, ve
     if component.get("opts").is_none() {
         added.push(format!("opts={fresh_options}"));
     }
-    let last = program.arguments(component.call).last().copied().unwrap_or(component.name);
-    let (end, lead, _) = after_item(program, last);
     for &Argument { key, entry, value } in &component.arguments {
         let keyword = if key == "name" { "resource_name".to_owned() } else { program.adapter.property(key) };
         let mut pieces: Vec<Piece> = vec![program.span(value).into()];
@@ -115,9 +116,11 @@ fn arguments(trace: &Trace, component: &Component, core: &str, options: &str, ve
                 continue;
             }
             ("opts", Kind::Absent) => pieces = vec![fresh_options.clone().into()],
-            ("opts", Kind::Call { args, .. }) if takes_more(trace, value) => {
-                let (at, lead, _) = after_item(program, args[args.len() - 1]);
-                verdict.edit(Edit::insert(file.id, at, format!("{lead}{options}")));
+            ("opts", Kind::Call { callee, args }) if takes_more(trace, value) => {
+                let inner = indent.clone() + file.indent_unit();
+                pieces = vec![program.span(*callee).into(), "(".into()];
+                pieces.extend(args.iter().flat_map(|&it| [format!("\n{inner}").into(), text::moved(program, it, &inner), ",".into()]));
+                pieces.push(format!("{options})").into());
             }
             ("opts", _) => pieces = [vec![format!("{core}ResourceOptions.merge(").into()], pieces, vec![format!(", {fresh_options})").into()]].concat(),
             ("resourcePrefix", Kind::Absent) => pieces = vec!["\"\"".into()],
@@ -142,7 +145,7 @@ fn arguments(trace: &Trace, component: &Component, core: &str, options: &str, ve
 fn takes_more(trace: &Trace, call: NodeId) -> bool {
     let program = trace.program;
     let is_other = |&it: &NodeId| matches!(program.kind(it), Kind::Entry { .. }) && !matches!(program.key(it), Some("aliases" | "transforms"));
-    trace.callee_path(call).as_deref() == Some("@pulumi.ResourceOptions") && !trace.entries(call).is_empty() && trace.entries(call).iter().all(is_other)
+    trace.callee_path(call).as_deref() == Some("@pulumi.ResourceOptions") && !program.text(call).contains('#') && trace.entries(call).iter().all(is_other)
 }
 
 fn aliases(component: &Component, generation: &Generation, core: &str) -> String {
