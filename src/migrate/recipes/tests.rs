@@ -69,7 +69,8 @@ fn python(recipe: &str, code: &str) -> Run {
     run(&[recipe], &[("__main__.py", &text), ("app.yaml", APP)])
 }
 
-const APP: &str = "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: a, namespace: b}}\n";
+const APP: &str =
+    "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: a, namespace: b}}\n";
 const PROTECT: &str = "opts = append(opts, pulumi.Protect(true))";
 
 /// A ConfigFile with one callback for each body.
@@ -89,7 +90,13 @@ fn callbacks_that_lose_nothing_are_not_reported() {
     callbacks(&["ADD\nmakeAnother(ctx, opts...)"]).is_silent();
     callbacks(&["makeAnother(ctx, append(opts, pulumi.Protect(true))...)"]).is_silent();
     callbacks(&["{\n\topts := []int{}\n\topts = append(opts, 1)\n}"]).is_silent();
-    go(LOST, &format!("func f(tags map[string]any, opts ...pulumi.ResourceOption) {{\n\t{PROTECT}\n}}\n\nfunc g() {{ f(nil) }}")).is_silent();
+    go(
+        LOST,
+        &format!(
+            "func f(tags map[string]any, opts ...pulumi.ResourceOption) {{\n\t{PROTECT}\n}}\n\nfunc g() {{ f(nil) }}"
+        ),
+    )
+    .is_silent();
 }
 
 #[test]
@@ -113,7 +120,8 @@ fn a_condition_that_would_pick_other_children_is_left_with_an_outline() {
     callbacks(&["opts = append(opts, pulumi.Parent(nil))"]).leaves("parent");
     callbacks(&["opts = more(opts)"]).leaves("not simply appended");
     callbacks(&["_ = append(opts, pulumi.Protect(true))"]).leaves("not simply appended");
-    go(LOST, &format!("func Shared(state map[string]any, opts ...pulumi.ResourceOption) {{\n\t{PROTECT}\n}}")).leaves("was not found");
+    go(LOST, &format!("func Shared(state map[string]any, opts ...pulumi.ResourceOption) {{\n\t{PROTECT}\n}}"))
+        .leaves("was not found");
 }
 
 fn with_option(callback: &str) -> Run {
@@ -123,9 +131,12 @@ fn with_option(callback: &str) -> Run {
 #[test]
 fn only_a_callback_that_returns_its_changes_is_safe() {
     with_option("a => ({ props: { ...a.props, x: 1 }, opts: a.opts })").writes(Safety::Safe, &["{ transforms: ["]);
-    with_option("a => { if (a.name) { a.props.x = 1; return { props: a.props, opts: a.opts }; } }").writes(Safety::Safe, &["}; } }"]);
-    with_option("a => { a.props.x = 1 }").writes(Safety::Review, &["a.props.x = 1; return { props: a.props, opts: a.opts }; }"]);
-    with_option("a => { const { tags } = a.props; delete tags.x; return; }").writes(Safety::Review, &["return { props: a.props"]);
+    with_option("a => { if (a.name) { a.props.x = 1; return { props: a.props, opts: a.opts }; } }")
+        .writes(Safety::Safe, &["}; } }"]);
+    with_option("a => { a.props.x = 1 }")
+        .writes(Safety::Review, &["a.props.x = 1; return { props: a.props, opts: a.opts }; }"]);
+    with_option("a => { const { tags } = a.props; delete tags.x; return; }")
+        .writes(Safety::Review, &["return { props: a.props"]);
     with_option("a => { Object.assign(a.opts, b); }").writes(Safety::Review, &["return { props: a.props"]);
     with_option("a => { unseen(a.props); }").writes(Safety::Review, &["return { props: a.props"]);
     with_option("a => a.opts.parent === b ? a : undefined").writes(Safety::Review, &["transforms"]);
@@ -137,32 +148,49 @@ fn only_a_callback_that_returns_its_changes_is_safe() {
 
 #[test]
 fn other_things_called_transformations_stay() {
-    typescript(TRANSFORMS, "new k8s.yaml.ConfigFile(\"a\", { transformations: [(o, opts) => { opts.protect = true; }] });").is_silent();
-    typescript(TRANSFORMS, "class A { constructor(a, b, c) {} }\nnew A(1, 2, { transformations: [x => x + 1] });").is_silent();
-    typescript(TRANSFORMS, "const runtime = { registerStackTransformation() {} };\nruntime.registerStackTransformation(a => a);").is_silent();
+    typescript(
+        TRANSFORMS,
+        "new k8s.yaml.ConfigFile(\"a\", { transformations: [(o, opts) => { opts.protect = true; }] });",
+    )
+    .is_silent();
+    typescript(TRANSFORMS, "class A { constructor(a, b, c) {} }\nnew A(1, 2, { transformations: [x => x + 1] });")
+        .is_silent();
+    typescript(
+        TRANSFORMS,
+        "const runtime = { registerStackTransformation() {} };\nruntime.registerStackTransformation(a => a);",
+    )
+    .is_silent();
     python(TRANSFORMS, "k8s.yaml.ConfigFile(\"a\", transformations=[lambda obj, opts: obj.clear()])").is_silent();
     go(TRANSFORMS, "var a = yaml.ConfigFileArgs{Transformations: nil}").is_silent();
 }
 
 #[test]
 fn python_keys_become_those_of_the_wire() {
-    let callback = |body: &str| python(TRANSFORMS, &format!("def f(args):\n    {body}\npulumi.runtime.register_stack_transformation(f)"));
+    let callback = |body: &str| {
+        python(TRANSFORMS, &format!("def f(args):\n    {body}\npulumi.runtime.register_stack_transformation(f)"))
+    };
     let result = |props: &str| callback(&format!("return pulumi.ResourceTransformationResult({props}, args.opts)"));
-    result("{**args.props, \"tags\": {\"cost_centre\": 1}}").writes(Safety::Safe, &["\"cost_centre\"", "ResourceTransformResult("]);
+    result("{**args.props, \"tags\": {\"cost_centre\": 1}}")
+        .writes(Safety::Safe, &["\"cost_centre\"", "ResourceTransformResult("]);
     result("{**args.props, \"force_destroy\": True}").writes(Safety::Review, &["\"forceDestroy\""]);
     result("dict(args.props, force_destroy=True)").writes(Safety::Review, &["forceDestroy=True"]);
     result("{**args.props, \"rules\": {\"max_age\": 1}}").leaves("`maxAge`");
     callback("args.props[\"metadata\"].labels = {}").leaves("plain dictionaries");
-    callback("args.props.update({\"force_destroy\": True})").writes(Safety::Review, &["forceDestroy", "\n    return pulumi.Res"]);
+    callback("args.props.update({\"force_destroy\": True})")
+        .writes(Safety::Review, &["forceDestroy", "\n    return pulumi.Res"]);
 }
 
 #[test]
 fn go_callbacks_with_typed_props_are_left() {
     let callback = |body: &str| {
         let head = "func f(a *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult";
-        go(TRANSFORMS, &format!("{head} {{\n\t{body}\n}}\n\nfunc g(ctx *pulumi.Context) {{ ctx.RegisterStackTransformation(f) }}"))
+        go(
+            TRANSFORMS,
+            &format!("{head} {{\n\t{body}\n}}\n\nfunc g(ctx *pulumi.Context) {{ ctx.RegisterStackTransformation(f) }}"),
+        )
     };
-    callback("println(a.Name)\n\treturn nil").writes(Safety::Safe, &["func f(_ context.Context, a *pulumi.ResourceTransformArgs)"]);
+    callback("println(a.Name)\n\treturn nil")
+        .writes(Safety::Safe, &["func f(_ context.Context, a *pulumi.ResourceTransformArgs)"]);
     callback("a.Props.(*yaml.ConfigFileArgs).File = \"\"\n\treturn nil").leaves("pulumi.Map");
     callback("return &pulumi.ResourceTransformationResult{Props: a.Props}").leaves("lose the parent");
 }
@@ -178,16 +206,20 @@ fn deprecated_names_are_renamed_by_default() {
 
 #[test]
 fn yaml_components_are_rewritten_only_with_their_aliases() {
-    let file = |arguments: &str| typescript(YAML, &format!("const a = new k8s.yaml.ConfigFile(\"a\", {{ {arguments} }});"));
+    let file =
+        |arguments: &str| typescript(YAML, &format!("const a = new k8s.yaml.ConfigFile(\"a\", {{ {arguments} }});"));
     let local = file("file: \"./app.yaml\", resourcePrefix: \"p\"");
     local.writes(Safety::Review, &["\"kubernetes:core/v1:Secret::b/a\": \"p-b/a\"", "name: \"p-\" + \"a\""]);
     assert!(local.messages.starts_with("Every child's URN changes"));
     file("file: \"https://example.com/app.yaml\"").leaves("fetched");
     file("file: chosen").leaves("at run time");
     file("file: \"other.yaml\"").leaves("No YAML was found");
-    file("file: \"app.yaml\", transformations: [o => { o.metadata.namespace = \"c\"; }]").leaves("`metadata.namespace`");
-    file("file: \"app.yaml\", transformations: [o => { o.metadata = o.metadata ?? {}; }]").writes(Safety::Review, &["changes.forEach"]);
-    python(YAML, "k8s.yaml.ConfigGroup(\"a\", [\"*.yaml\"])").writes(Safety::Review, &["k8s.yaml.v2.ConfigGroup(\"a\", files=["]);
+    file("file: \"app.yaml\", transformations: [o => { o.metadata.namespace = \"c\"; }]")
+        .leaves("`metadata.namespace`");
+    file("file: \"app.yaml\", transformations: [o => { o.metadata = o.metadata ?? {}; }]")
+        .writes(Safety::Review, &["changes.forEach"]);
+    python(YAML, "k8s.yaml.ConfigGroup(\"a\", [\"*.yaml\"])")
+        .writes(Safety::Review, &["k8s.yaml.v2.ConfigGroup(\"a\", files=["]);
     typescript(YAML, "new k8s.yaml.v2.ConfigFile(\"a\", { file: \"app.yaml\" }).resources;").is_silent();
     typescript(YAML, "class ConfigFile {}\nnew ConfigFile(\"a\", { file: \"app.yaml\" }).getResource();").is_silent();
 }

@@ -1,8 +1,8 @@
 //! Small edits and phrases that the recipes share.
 
+use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::program::Program;
-use crate::migrate::engine::layout;
 use crate::migrate::languages::go::imports;
 use crate::migrate::{Cause, Edit, Language, Piece, Site, SourceFile, Span};
 

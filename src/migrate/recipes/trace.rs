@@ -100,7 +100,8 @@ impl<'p, 'a> Trace<'p, 'a> {
     /// The places where what `declared` names is read, in any file. `declared` is a `Name` or a `Field`.
     pub fn uses(&self, declared: NodeId) -> Vec<NodeId> {
         let program = self.program;
-        let mut found: Vec<NodeId> = self.bindings(declared).iter().flat_map(|&it| program.names(it)).copied().collect();
+        let mut found: Vec<NodeId> =
+            self.bindings(declared).iter().flat_map(|&it| program.names(it)).copied().collect();
         let spelling = program.key(declared).unwrap_or_else(|| program.text(declared));
         let is_global = |it: &BindingId| program.module(declared).globals.get(spelling) == Some(it);
         if found.is_empty() || self.bindings(declared).iter().any(is_global) {
@@ -158,7 +159,9 @@ impl<'p, 'a> Trace<'p, 'a> {
                     Kind::Define { value, .. } => self.path_within(*value, steps),
                     Kind::Entry { .. } => {
                         let entry = program.parent(target)?;
-                        let Kind::Define { value, .. } = program.parent_kind(program.parent(entry)?)? else { return None };
+                        let Kind::Define { value, .. } = program.parent_kind(program.parent(entry)?)? else {
+                            return None;
+                        };
                         joined(*value, program.key(entry)?)
                     }
                     _ => None,
@@ -199,11 +202,14 @@ impl<'p, 'a> Trace<'p, 'a> {
             let names = program.globals(unit, name).iter().flat_map(|&binding| program.names(binding));
             found.extend(names.copied().find(|&it| program.node(it).is_target));
         }
-        for &export in program.units[unit as usize].modules.iter().flat_map(|&at| &program.modules[at as usize].exports) {
+        for &export in program.units[unit as usize].modules.iter().flat_map(|&at| &program.modules[at as usize].exports)
+        {
             match *program.kind(export) {
                 Kind::Export(Exported::Named(own), value) if program.slice(export, own) == name => found.push(value),
                 Kind::Export(Exported::Default | Exported::Whole, value) if name.is_empty() => found.push(value),
-                Kind::Export(Exported::Whole, value) => found.extend(self.entry(program.bare(value), name).map(|it| it.1)),
+                Kind::Export(Exported::Whole, value) => {
+                    found.extend(self.entry(program.bare(value), name).map(|it| it.1))
+                }
                 Kind::Export(Exported::Wildcard, import) if steps > 0 && found.is_empty() => {
                     let inner = self.unit_of_import(import);
                     found.extend(inner.into_iter().flat_map(|inner| self.exported(inner, name, steps / 2)));
@@ -279,8 +285,12 @@ impl<'p, 'a> Trace<'p, 'a> {
         for list in origins.ends.split_off(first) {
             match (program.kind(list), program.arguments(list)) {
                 (Kind::List { items, .. }, _) => items.iter().for_each(|&it| item(it, origins)),
-                (Kind::Operation(Operator::Add, lists), _) => lists.iter().for_each(|&it| self.follow_elements(it, origins)),
-                (_, [list_before, added @ ..]) if matches!(self.builtin(list), Some(Builtin::Append | Builtin::Collect)) => {
+                (Kind::Operation(Operator::Add, lists), _) => {
+                    lists.iter().for_each(|&it| self.follow_elements(it, origins))
+                }
+                (_, [list_before, added @ ..])
+                    if matches!(self.builtin(list), Some(Builtin::Append | Builtin::Collect)) =>
+                {
                     self.follow_elements(*list_before, origins);
                     added.iter().for_each(|&it| item(it, origins));
                 }
@@ -378,7 +388,9 @@ impl<'p, 'a> Trace<'p, 'a> {
                 if values.is_empty() { Source::Unknown } else { Source::Values(values) }
             }
             Kind::Member { object, name } => self.member(object, program.slice(node, name), origins),
-            Kind::Index { object, .. } => program.key(node).map_or(Source::Unknown, |it| self.member(object, it, origins)),
+            Kind::Index { object, .. } => {
+                program.key(node).map_or(Source::Unknown, |it| self.member(object, it, origins))
+            }
             _ => Source::Unknown,
         }
     }
@@ -388,22 +400,31 @@ impl<'p, 'a> Trace<'p, 'a> {
         let program = self.program;
         let Some(holder) = program.parent(target) else { return Source::Unknown };
         match program.kind(holder) {
-            Kind::Define { value, .. } if matches!(program.kind(*value), Kind::Import(_)) => self.source(*value, origins),
+            Kind::Define { value, .. } if matches!(program.kind(*value), Kind::Import(_)) => {
+                self.source(*value, origins)
+            }
             Kind::Define { value, .. } => Source::Values(vec![*value]),
-            Kind::Entry { .. } => match (program.parent(holder).and_then(|it| program.parent_kind(it)), program.key(holder)) {
-                (Some(Kind::Define { value, .. }), Some(key)) => self.member(*value, key, origins),
-                _ => Source::Unknown,
-            },
+            Kind::Entry { .. } => {
+                match (program.parent(holder).and_then(|it| program.parent_kind(it)), program.key(holder)) {
+                    (Some(Kind::Define { value, .. }), Some(key)) => self.member(*value, key, origins),
+                    _ => Source::Unknown,
+                }
+            }
             Kind::Parameter(parameter) => {
                 origins.varies = true;
                 let Some(function) = program.parent(holder) else { return Source::Unknown };
-                let position = program.function(function).and_then(|it| it.parameters.iter().position(|&it| it == holder));
+                let position =
+                    program.function(function).and_then(|it| it.parameters.iter().position(|&it| it == holder));
                 let calls = self.calls(function);
                 let argument = |&call: &NodeId| {
                     let by_name = self.entry(call, program.text(target)).map(|(_, value)| value);
                     by_name.or_else(|| program.positional(call).nth(position?)).or(parameter.default)
                 };
-                if calls.is_empty() { Source::Unknown } else { Source::Values(calls.iter().filter_map(argument).collect()) }
+                if calls.is_empty() {
+                    Source::Unknown
+                } else {
+                    Source::Values(calls.iter().filter_map(argument).collect())
+                }
             }
             _ => Source::Unknown,
         }
@@ -414,7 +435,9 @@ impl<'p, 'a> Trace<'p, 'a> {
         let program = self.program;
         let field = program.parent(function).filter(|&it| matches!(program.kind(it), Kind::Field { .. }));
         match field {
-            Some(field) if program.function(function)?.role == Role::Constructor => self.alias_of(program.parent(field)?),
+            Some(field) if program.function(function)?.role == Role::Constructor => {
+                self.alias_of(program.parent(field)?)
+            }
             _ => field.or_else(|| self.alias_of(function)),
         }
     }
@@ -428,7 +451,9 @@ impl<'p, 'a> Trace<'p, 'a> {
         let program = self.program;
         let mut values = Vec::new();
         for owner in self.aside(object, origins) {
-            if let Source::Unit(unit) = self.source(owner, &mut Origins { trail: origins.trail.clone(), ..Origins::default() }) {
+            if let Source::Unit(unit) =
+                self.source(owner, &mut Origins { trail: origins.trail.clone(), ..Origins::default() })
+            {
                 values.extend(self.exported(unit, name, 4));
                 let key = program.units[unit as usize].key;
                 match program.unit(format!("{key}/{name}").trim_start_matches('/')) {

@@ -45,7 +45,8 @@ impl Verdict {
                 sentences.push(sentence);
             }
         }
-        let site = Site { together: self.together, ..text::site(program, at, recipe, summary, sentences.join(" ").trim()) };
+        let site =
+            Site { together: self.together, ..text::site(program, at, recipe, summary, sentences.join(" ").trim()) };
         if safety == Safety::Manual { site } else { site.rewrite(safety, self.edits) }
     }
 }

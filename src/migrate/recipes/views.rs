@@ -117,7 +117,9 @@ impl<'a> Views<'a> {
             Kind::Member { object, .. } | Kind::Index { object, .. } if object == node => {
                 self.visit(trace, parent, with(program.key(parent).unwrap_or(ANY)), place);
             }
-            Kind::Define { target, .. } if !matches!(program.kind(target), Kind::Member { .. } | Kind::Index { .. }) => {
+            Kind::Define { target, .. }
+                if !matches!(program.kind(target), Kind::Member { .. } | Kind::Index { .. }) =>
+            {
                 self.bind(trace, target, path.to_vec(), place);
             }
             Kind::Each { target, .. } => {
@@ -179,7 +181,9 @@ impl<'a> Views<'a> {
         match trace.builtin(call) {
             Some(Builtin::Assign) if position == 0 => Action::Change,
             None if called == "setattr" && position == 0 => Action::Change,
-            None if !only_reads.iter().any(|start| called.starts_with(start)) && !is_text_method(program.key(callee)) => {
+            None if !only_reads.iter().any(|start| called.starts_with(start))
+                && !is_text_method(program.key(callee)) =>
+            {
                 Action::Escape
             }
             _ => Action::Read,

@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use super::lower::Lowering;
-use crate::migrate::engine::model::{Extent, Kind, NodeId, Nodes, Operator, TypeForm};
 use crate::migrate::engine::builder::children;
+use crate::migrate::engine::model::{Extent, Kind, NodeId, Nodes, Operator, TypeForm};
 
 /// What a composite literal makes, as far as the name of its type tells.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,7 +89,10 @@ impl Lowering<'_, '_> {
                         // Its length is not that of a literal.
                         let unknown = self.each(&arguments[1..]);
                         let unknown = self.builder.add(Kind::Opaque(unknown), arguments[1]);
-                        Kind::List { items: [self.builder.add(Kind::Spread(unknown), arguments[1])].into(), ty: written }
+                        Kind::List {
+                            items: [self.builder.add(Kind::Spread(unknown), arguments[1])].into(),
+                            ty: written,
+                        }
                     }
                     Composite::List => Kind::List { items: [].into(), ty: written },
                     _ => Kind::Record { entries: [].into(), ty: written },

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use crate::migrate::engine::builder::children;
-use crate::migrate::syntax::walk;
 use crate::migrate::engine::model::{Kind, Node as ModelNode, NodeId};
 use crate::migrate::engine::program::Program;
+use crate::migrate::syntax::walk;
 use crate::migrate::{Edit, Span};
 
 /// Marks an import that a site added, until [`settle`] moves it among the others.

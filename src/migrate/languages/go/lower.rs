@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use super::imports::package_name;
+use crate::migrate::engine::builder::children;
 use crate::migrate::engine::builder::{Builder, Scope};
 use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
-use crate::migrate::engine::builder::children;
 use crate::migrate::syntax::walk;
 
 /// A block of Go, which may take several of the builder's scopes.
@@ -103,9 +103,18 @@ impl<'a> Lowering<'a, '_> {
         let lowered = match node.kind() {
             "package_clause" | "label_name" | "empty_statement" => return,
             "break_statement" | "continue_statement" | "goto_statement" | "fallthrough_statement" => return,
-            "statement_list" | "expression_statement" | "labeled_statement" | "go_statement" | "defer_statement"
-            | "import_declaration" | "import_spec_list" | "var_declaration" | "var_spec_list" | "const_declaration"
-            | "type_declaration" | "expression_list" => return self.statements(node, out),
+            "statement_list"
+            | "expression_statement"
+            | "labeled_statement"
+            | "go_statement"
+            | "defer_statement"
+            | "import_declaration"
+            | "import_spec_list"
+            | "var_declaration"
+            | "var_spec_list"
+            | "const_declaration"
+            | "type_declaration"
+            | "expression_list" => return self.statements(node, out),
             "short_var_declaration" | "assignment_statement" => return self.assignment(node, out),
             "receive_statement" if field(node, "left").is_some() => return self.assignment(node, out),
             "var_spec" | "const_spec" => return self.variables(node, out),
@@ -113,7 +122,11 @@ impl<'a> Lowering<'a, '_> {
             "type_spec" | "type_alias" => return out.extend(self.type_definition(node)),
             "function_declaration" | "method_declaration" => return out.extend(self.named_function(node)),
             "return_statement" => self.exit(node),
-            "block" | "expression_case" | "default_case" | "communication_case" | "select_statement"
+            "block"
+            | "expression_case"
+            | "default_case"
+            | "communication_case"
+            | "select_statement"
             | "expression_switch_statement" => self.block(node, |this, out| this.statements(node, out)),
             "if_statement" | "for_statement" => self.block(node, |this, out| this.control(node, out)),
             "type_switch_statement" => self.block(node, |this, out| this.type_switch(node, out)),
@@ -180,7 +193,8 @@ impl<'a> Lowering<'a, '_> {
             let Some(target) = left.named_child(0) else { return };
             let operands = [target].into_iter().chain(values).map(|operand| self.expression(operand)).collect();
             let operator = if operator == "+=" { Operator::Add } else { Operator::Arithmetic };
-            let (value, target) = (self.builder.add(Kind::Operation(operator, operands), node), self.expression(target));
+            let (value, target) =
+                (self.builder.add(Kind::Operation(operator, operands), node), self.expression(target));
             return out.push(self.builder.add(Kind::Define { target, ty: None, value }, node));
         }
         self.define(node, &children(left), &values, operator.is_none() && declares(node), out);

@@ -28,7 +28,8 @@ impl Go {
             let path = file.text.lines().find_map(|line| line.trim().strip_prefix("module"))?;
             Some((path.split_whitespace().next()?.trim_matches('"').to_owned(), file.folder().to_owned()))
         };
-        let mut modules: Vec<_> = project.files.iter().filter(|it| it.name() == "go.mod").filter_map(declared).collect();
+        let mut modules: Vec<_> =
+            project.files.iter().filter(|it| it.name() == "go.mod").filter_map(declared).collect();
         modules.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
         Go { modules }
     }

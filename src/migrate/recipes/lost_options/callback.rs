@@ -35,7 +35,9 @@ pub fn is_transformation(trace: &Trace, node: NodeId) -> bool {
         return false;
     };
     let is_option = |ty: NodeId| match program.kind(ty) {
-        Kind::Type(TypeForm::List, element) => trace.library_path(element[0]).as_deref() == Some("@pulumi.ResourceOption"),
+        Kind::Type(TypeForm::List, element) => {
+            trace.library_path(element[0]).as_deref() == Some("@pulumi.ResourceOption")
+        }
         _ => false,
     };
     let is_map = |ty: NodeId| matches!(program.kind(trace.sole(ty).unwrap_or(ty)), Kind::Type(TypeForm::Map, _));
@@ -74,7 +76,9 @@ pub fn lost_statements(trace: &Trace, function: NodeId) -> Vec<NodeId> {
 fn is_used_after(trace: &Trace, holder: NodeId, statement: NodeId, function: NodeId) -> bool {
     let program = trace.program;
     let takes = |name: &NodeId| {
-        let Some(call) = program.ancestors(*name).find(|&it| !matches!(program.kind(it), Kind::Spread(_))) else { return false };
+        let Some(call) = program.ancestors(*name).find(|&it| !matches!(program.kind(it), Kind::Spread(_))) else {
+            return false;
+        };
         let Kind::Call { callee, .. } = *program.kind(call) else {
             return matches!(*program.kind(call), Kind::Define { target, .. } if program.text(target) != "_");
         };
@@ -82,14 +86,22 @@ fn is_used_after(trace: &Trace, holder: NodeId, statement: NodeId, function: Nod
         match trace.callee_path(call).as_deref() {
             Some("append") => is_nested,
             _ if trace.builtin(call).is_some() => false,
-            _ => !trace.sole(callee).is_some_and(|other| is_transformation(trace, other))
-                && !matches!(*program.kind(statement_of(program, call)), Kind::Define { target, .. } if program.text(target) == program.text(holder)),
+            _ => {
+                !trace.sole(callee).is_some_and(|other| is_transformation(trace, other))
+                    && !matches!(*program.kind(statement_of(program, call)), Kind::Define { target, .. } if program.text(target) == program.text(holder))
+            }
         }
     };
     match program.kind(holder) {
         Kind::Absent => false,
-        Kind::Name(Some(binding)) if first_name(program, *binding).is_some_and(|it| is_within(program, it, function)) => {
-            trace.uses(holder).iter().filter(|&&name| program.span(name).start >= program.span(statement).end).any(takes)
+        Kind::Name(Some(binding))
+            if first_name(program, *binding).is_some_and(|it| is_within(program, it, function)) =>
+        {
+            trace
+                .uses(holder)
+                .iter()
+                .filter(|&&name| program.span(name).start >= program.span(statement).end)
+                .any(takes)
         }
         _ => true,
     }
@@ -108,7 +120,9 @@ impl Callback {
         let tree = syntax::parse(file).map_err(|unread| unread.reason)?;
         let span = program.function(function).map(|it| program.span(it.body)).unwrap_or_default();
         let block = tree.root_node().descendant_for_byte_range(span.start, span.end);
-        let (Some(block), Some(options)) = (block, options_of(trace, function)) else { return Err("it has no body".to_owned()) };
+        let (Some(block), Some(options)) = (block, options_of(trace, function)) else {
+            return Err("it has no body".to_owned());
+        };
         let body = Body::new(program, function, block, options);
         let picking = body.slice(|statement| statement.role == Role::Option);
         check_options(trace, &body, &picking, lost, options)?;
@@ -118,13 +132,18 @@ impl Callback {
 
         let changes_state = |statement: &Statement| {
             let is_inside = |view: &View| statement.node.byte_range().contains(&program.span(view.place).start);
-            let calls = || state.all.iter().any(|view| is_inside(view) && (view.writes() || view.action == Action::Escape));
-            statement.role == Role::Effect || (statement.role == Role::Local && calls() && !body.kept(&picking).any(|it| it.node == statement.node))
+            let calls =
+                || state.all.iter().any(|view| is_inside(view) && (view.writes() || view.action == Action::Escape));
+            statement.role == Role::Effect
+                || (statement.role == Role::Local
+                    && calls()
+                    && !body.kept(&picking).any(|it| it.node == statement.node))
         };
         let rest = body.slice(changes_state);
         let first_option = body.kept(&picking).find(|it| it.role == Role::Option).map_or(0, |it| it.node.start_byte());
         let in_loop = body.kept(&picking).any(|it| it.node.kind() == "for_statement");
-        let leaves_late = |it: &Statement| it.node.kind() == "return_statement" && (in_loop || it.node.start_byte() > first_option);
+        let leaves_late =
+            |it: &Statement| it.node.kind() == "return_statement" && (in_loop || it.node.start_byte() > first_option);
         let name = |position| parameter(trace, function, position).map_or("", |it| program.text(it)).to_owned();
         let mut callback = Callback {
             function,
@@ -142,10 +161,17 @@ impl Callback {
 }
 
 /// Only `opts = append(opts, ...)` is moved, and nothing else may look at the options.
-fn check_options(trace: &Trace, body: &Body, picking: &Slice, lost: &[NodeId], options: BindingId) -> Result<(), String> {
+fn check_options(
+    trace: &Trace,
+    body: &Body,
+    picking: &Slice,
+    lost: &[NodeId],
+    options: BindingId,
+) -> Result<(), String> {
     let program = trace.program;
     let is_options = |name: NodeId| matches!(program.kind(name), Kind::Name(Some(it)) if *it == options);
-    let moved: Vec<_> = body.kept(picking).filter(|it| it.role == Role::Option).map(|it| it.node.byte_range()).collect();
+    let moved: Vec<_> =
+        body.kept(picking).filter(|it| it.role == Role::Option).map(|it| it.node.byte_range()).collect();
     let appends = |&statement: &NodeId| match *program.kind(statement) {
         Kind::Define { target, value, .. } if is_options(target) && moved.contains(&program.span(statement)) => {
             trace.callee_path(value).as_deref() == Some("append") && is_options(program.arguments(value)[0])
@@ -162,10 +188,14 @@ fn check_options(trace: &Trace, body: &Body, picking: &Slice, lost: &[NodeId], o
     if calls.any(|call| trace.callee_path(call).as_deref() == Some("@pulumi.Parent")) {
         return Err("a transformation may not change a resource's parent".to_owned());
     }
-    let is_jump = |it: &Statement| matches!(it.node.kind(), "labeled_statement" | "goto_statement" | "fallthrough_statement" | "type_declaration");
-    let has_raw_lines = |it: &Statement| it.role != Role::Control && {
-        let text = program.file(lost[0]).slice(it.node.byte_range());
-        text.contains('`') && text.contains('\n')
+    let is_jump = |it: &Statement| {
+        matches!(it.node.kind(), "labeled_statement" | "goto_statement" | "fallthrough_statement" | "type_declaration")
+    };
+    let has_raw_lines = |it: &Statement| {
+        it.role != Role::Control && {
+            let text = program.file(lost[0]).slice(it.node.byte_range());
+            text.contains('`') && text.contains('\n')
+        }
     };
     if body.statements.iter().any(is_jump) || body.kept(picking).any(has_raw_lines) {
         return Err("the callback cannot be split in two".to_owned());
@@ -177,16 +207,28 @@ fn check_options(trace: &Trace, body: &Body, picking: &Slice, lost: &[NodeId], o
 fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice) -> Result<(), String> {
     let program = trace.program;
     let state = Views::of(trace, function, 0);
-    let is_kept = |at: usize| body.statements.iter().rfind(|it| it.node.byte_range().contains(&at)).is_some_and(|holder| body.kept(picking).any(|it| it.node == holder.node));
+    let is_kept = |at: usize| {
+        body.statements
+            .iter()
+            .rfind(|it| it.node.byte_range().contains(&at))
+            .is_some_and(|holder| body.kept(picking).any(|it| it.node == holder.node))
+    };
     for &(name, ..) in body.kept(picking).flat_map(|it| &it.names) {
         if state.all.iter().any(|view| trace.uses(name).contains(&view.node)) {
             continue;
         }
         let is_changed = |it: &NodeId| {
             let whole = std::iter::successors(Some(*it), |&inner| program.access_of(inner)).last().unwrap_or(*it);
-            let counted = program.parent(whole).is_some_and(|outer| program.text(outer).ends_with("++") || program.text(outer).ends_with("--"));
-            let is_written = program.node(whole).is_target || counted || program.parent(whole).is_some_and(|outer| program.text(outer).starts_with("delete("));
-            is_written && is_within(program, *it, function) && program.span(*it).start > body.block.start_byte() && !is_kept(program.span(*it).start)
+            let counted = program
+                .parent(whole)
+                .is_some_and(|outer| program.text(outer).ends_with("++") || program.text(outer).ends_with("--"));
+            let is_written = program.node(whole).is_target
+                || counted
+                || program.parent(whole).is_some_and(|outer| program.text(outer).starts_with("delete("));
+            is_written
+                && is_within(program, *it, function)
+                && program.span(*it).start > body.block.start_byte()
+                && !is_kept(program.span(*it).start)
         };
         if trace.uses(name).iter().chain(&trace.targets(name)).any(is_changed) {
             return Err(format!("the condition reads `{}`, which the callback changes", program.text(name)));
@@ -196,7 +238,14 @@ fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice
 }
 
 /// The parent's transformation sees the object as all callbacks left it, so none may change what the condition read.
-fn check_state(trace: &Trace, function: NodeId, owner: &Owner, state: &Views, body: &Body, picking: &Slice) -> Result<(), String> {
+fn check_state(
+    trace: &Trace,
+    function: NodeId,
+    owner: &Owner,
+    state: &Views,
+    body: &Body,
+    picking: &Slice,
+) -> Result<(), String> {
     let program = trace.program;
     let is_picking = |view: &&View| {
         let at = program.span(view.place).start;
@@ -207,25 +256,35 @@ fn check_state(trace: &Trace, function: NodeId, owner: &Owner, state: &Views, bo
     if reads.iter().any(|read| read.writes()) {
         return Err("the condition also changes the object".to_owned());
     }
-    let named = |view: &View| if view.path.is_empty() { "the object".to_owned() } else { format!("`{}`", view.path.join(".")) };
+    let named =
+        |view: &View| if view.path.is_empty() { "the object".to_owned() } else { format!("`{}`", view.path.join(".")) };
     if let Some(secret) = reads.iter().find(|read| matches!(read.path[..], ["data" | "stringData", ..])) {
         return Err(format!("the condition reads {}, which a Secret hides from the parent", named(secret)));
     }
     let clashes = |change: &View, read: &View| match change.action {
         Action::Replace => change.covers(&read.path) || (read.action != Action::Enter && read.covers(&change.path)),
         // A function is not expected to turn an object into another kind.
-        Action::Escape => change.covers(&read.path) && change.path.len() < read.path.len() && !matches!(read.path[..], ["kind" | "apiVersion"]),
+        Action::Escape => {
+            change.covers(&read.path)
+                && change.path.len() < read.path.len()
+                && !matches!(read.path[..], ["kind" | "apiVersion"])
+        }
         _ => false,
     };
-    let blame = |change: &View, read: &View| format!("the condition reads {}, which {} changes afterwards", named(read), place(program, change.place));
+    let blame = |change: &View, read: &View| {
+        format!("the condition reads {}, which {} changes afterwards", named(read), place(program, change.place))
+    };
     for read in &reads {
-        let is_later = |change: &&View| !is_picking(change) && program.span(change.place).start > program.span(read.place).start;
+        let is_later =
+            |change: &&View| !is_picking(change) && program.span(change.place).start > program.span(read.place).start;
         if let Some(change) = state.all.iter().filter(is_later).find(|change| clashes(change, read)) {
             return Err(blame(change, read));
         }
     }
     for &later in owner.callbacks.ends.iter().skip_while(|&&it| it != function).skip(1) {
-        if program.function(later).is_none() && reads.iter().any(|read| !matches!(read.path[..], [] | ["kind" | "apiVersion"])) {
+        if program.function(later).is_none()
+            && reads.iter().any(|read| !matches!(read.path[..], [] | ["kind" | "apiVersion"]))
+        {
             return Err(format!("the callback at {} may change what the condition reads", place(program, later)));
         }
         for change in &Views::of(trace, later, 0).all {

@@ -49,7 +49,9 @@ pub fn find(trace: &Trace) -> Vec<Site> {
         };
         let site = |&at: &NodeId, message: &str| text::site(program, at, RECIPE, SUMMARY, message).because(&why);
         match Callback::read(trace, function, &lost, &own) {
-            Ok(callback) => drop(movable.insert(function, (callback, lost.iter().map(|at| site(at, "")).collect::<Vec<_>>()))),
+            Ok(callback) => {
+                drop(movable.insert(function, (callback, lost.iter().map(|at| site(at, "")).collect::<Vec<_>>())))
+            }
             Err(reason) => sites.extend(lost.iter().map(|at| site(at, &outline(trace, *at, &reason)))),
         }
     }
@@ -66,7 +68,8 @@ pub fn find(trace: &Trace) -> Vec<Site> {
     for (function, (callback, found)) in &movable {
         let (mut edits, mut keys) = (callback.edits.clone(), Vec::new());
         for owner in owners.iter().filter(|owner| owner.callbacks.ends.contains(function)) {
-            let moved: Vec<&Callback> = owner.callbacks.ends.iter().filter_map(|it| Some(&movable.get(it)?.0)).collect();
+            let moved: Vec<&Callback> =
+                owner.callbacks.ends.iter().filter_map(|it| Some(&movable.get(it)?.0)).collect();
             edits.extend(rewrite::owner(trace, owner, &moved));
             keys.push(text::tie(RECIPE, owner.call, program));
         }
@@ -86,14 +89,17 @@ fn owners(trace: &Trace) -> Vec<Owner> {
     let read = |(callee, path): (NodeId, String)| {
         let call = program.call_of(callee).filter(|_| path.starts_with("@kubernetes."))?;
         let arguments = trace.origins(*program.arguments(call).get(2)?);
-        let mut lists: Vec<NodeId> = arguments.ends.iter().filter_map(|&it| Some(trace.entry(it, "Transformations")?.1)).collect();
+        let mut lists: Vec<NodeId> =
+            arguments.ends.iter().filter_map(|&it| Some(trace.entry(it, "Transformations")?.1)).collect();
         let written = lists.len();
         // `args.Transformations = ...`
-        lists.extend(trace.mentions("Transformations").iter().filter_map(|&member| match (program.kind(member), program.parent_kind(member)) {
-            (Kind::Member { object, .. }, Some(Kind::Define { target, value, .. })) if *target == member => {
-                trace.targets(*object).iter().any(|it| arguments.trail.contains(it)).then_some(*value)
+        lists.extend(trace.mentions("Transformations").iter().filter_map(|&member| {
+            match (program.kind(member), program.parent_kind(member)) {
+                (Kind::Member { object, .. }, Some(Kind::Define { target, value, .. })) if *target == member => {
+                    trace.targets(*object).iter().any(|it| arguments.trail.contains(it)).then_some(*value)
+                }
+                _ => None,
             }
-            _ => None,
         }));
         let mut callbacks = Origins { varies: arguments.varies || lists.len() > written, ..Origins::default() };
         for found in lists.into_iter().map(|list| trace.elements(list)) {
@@ -116,7 +122,8 @@ fn may_be_passed(trace: &Trace, function: NodeId) -> bool {
     let uses = trace.uses(declared);
     let is_public = program.key(declared).unwrap_or(program.text(declared)).starts_with(char::is_uppercase);
     let in_callback = |it: NodeId| program.enclosing_function(it).is_some_and(|outer| is_transformation(trace, outer));
-    uses_sdk && ((is_public && uses.is_empty()) || uses.iter().any(|&it| program.call_of(it).is_none() || in_callback(it)))
+    uses_sdk
+        && ((is_public && uses.is_empty()) || uses.iter().any(|&it| program.call_of(it).is_none() || in_callback(it)))
 }
 
 /// The working form, with the options of `statement` filled in.
@@ -132,7 +139,8 @@ fn outline(trace: &Trace, statement: NodeId, reason: &str) -> String {
     };
     let is_branch = |it: &NodeId| program.text(*it).starts_with("if ");
     let inner = program.ancestors(statement).take_while(|&it| program.function(it).is_none()).find(is_branch);
-    let condition = inner.and_then(|it| program.text(it).lines().next()).map_or("", |line| line[3..].trim_end_matches([' ', '{']));
+    let condition =
+        inner.and_then(|it| program.text(it).lines().next()).map_or("", |line| line[3..].trim_end_matches([' ', '{']));
     let picks = if condition.is_empty() { "the children to pick".to_owned() } else { format!("was: {condition}") };
     format!(
         "{LOST} They cannot be moved for you, because {reason}. Give the parent this option instead:\n\

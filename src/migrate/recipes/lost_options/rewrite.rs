@@ -40,10 +40,14 @@ fn references(trace: &Trace, declared: NodeId, owner: &Owner) -> Vec<NodeId> {
 fn is_visible(trace: &Trace, name: NodeId, call: NodeId) -> bool {
     let program = trace.program;
     let Some(&declared) = trace.targets(name).first() else { return true };
-    let scope = program.ancestors(declared).find(|&it| matches!(program.kind(it), Kind::Block(_) | Kind::Repeat(_) | Kind::Function(_)));
+    let scope = program
+        .ancestors(declared)
+        .find(|&it| matches!(program.kind(it), Kind::Block(_) | Kind::Repeat(_) | Kind::Function(_)));
     let is_global = scope.is_some_and(|scope| program.parent(scope).is_none());
     let hides = |other: &NodeId| {
-        let block = program.ancestors(*other).find(|&it| matches!(program.kind(it), Kind::Block(_) | Kind::Repeat(_) | Kind::Function(_)));
+        let block = program
+            .ancestors(*other)
+            .find(|&it| matches!(program.kind(it), Kind::Block(_) | Kind::Repeat(_) | Kind::Function(_)));
         program.node(*other).is_target
             && matches!(program.kind(*other), Kind::Name(_))
             && !trace.targets(*other).contains(&declared)
@@ -55,7 +59,13 @@ fn is_visible(trace: &Trace, name: NodeId, call: NodeId) -> bool {
 }
 
 /// Decides where the code that picks the options goes: to the owners, or into a function beside the callback.
-pub fn settle(trace: &Trace, callback: &mut Callback, owners: &[&Owner], names: &[NodeId], is_empty: bool) -> Result<(), String> {
+pub fn settle(
+    trace: &Trace,
+    callback: &mut Callback,
+    owners: &[&Owner],
+    names: &[NodeId],
+    is_empty: bool,
+) -> Result<(), String> {
     let (program, function) = (trace.program, callback.function);
     let file = program.file(function);
     let holder = factory(trace, function).unwrap_or(function);
@@ -89,7 +99,11 @@ pub fn settle(trace: &Trace, callback: &mut Callback, owners: &[&Owner], names: 
             _ => false,
         };
         if element.module != owner.call.module || parts.iter().any(is_unfit) {
-            return Err(format!("`{}` cannot be written again at {}", program.text(element), place(program, owner.call)));
+            return Err(format!(
+                "`{}` cannot be written again at {}",
+                program.text(element),
+                place(program, owner.call)
+            ));
         }
         passed.push(element);
     }
@@ -107,7 +121,8 @@ pub fn settle(trace: &Trace, callback: &mut Callback, owners: &[&Owner], names: 
     let mut written = head + &picker(callback, &core);
     if let Some(outer) = program.function(holder).filter(|_| holder != function) {
         let parameters = outer.parameters.first().zip(outer.parameters.last());
-        let parameters = parameters.map_or("", |(&first, &last)| file.slice(program.span(first).start..program.span(last).end));
+        let parameters =
+            parameters.map_or("", |(&first, &last)| file.slice(program.span(first).start..program.span(last).end));
         let inner = nested(&format!("return func{}", picker(callback, &core)), 1);
         let head = &written[..written.find('(').unwrap_or(0)];
         written = format!("{head}({parameters}) func(map[string]interface{{}}) []{core}ResourceOption {{\n{inner}}}");
@@ -116,16 +131,28 @@ pub fn settle(trace: &Trace, callback: &mut Callback, owners: &[&Owner], names: 
     passed.sort_unstable();
     passed.dedup();
     let is_private = !program.text(declared).starts_with(char::is_uppercase);
-    callback.is_dropped = is_empty && is_private && program.text(definition).starts_with("func")
-        && passed.len() == trace.uses(declared).len() && passed.iter().all(|&it| is_listed(it));
+    callback.is_dropped = is_empty
+        && is_private
+        && program.text(definition).starts_with("func")
+        && passed.len() == trace.uses(declared).len()
+        && passed.iter().all(|&it| is_listed(it));
     if callback.is_dropped {
         callback.edits = vec![Edit::replace(file.id, span.clone(), written)];
         let mut line = file.line_span(span.start);
-        while let Some(above) = line.start.checked_sub(1).map(|end| file.line_span(end)).filter(|it| file.slice(it.clone()).starts_with("//")) {
+        while let Some(above) = line
+            .start
+            .checked_sub(1)
+            .map(|end| file.line_span(end))
+            .filter(|it| file.slice(it.clone()).starts_with("//"))
+        {
             line = above;
         }
         if file.slice(line.clone()).starts_with(&format!("// {} ", program.text(declared))) {
-            callback.edits.push(Edit::replace(file.id, line.start + 3..line.start + 3 + program.text(declared).len(), &sibling));
+            callback.edits.push(Edit::replace(
+                file.id,
+                line.start + 3..line.start + 3 + program.text(declared).len(),
+                &sibling,
+            ));
         }
     } else {
         callback.edits.push(Edit::insert(file.id, file.line_span(span.end).end, format!("\n\n{indent}{written}")));
@@ -153,11 +180,17 @@ pub fn owner(trace: &Trace, owner: &Owner, callbacks: &[&Callback]) -> Vec<Edit>
     let core = imports::core_prefix(program, call, &mut edits);
     let sdk = imports::prefix(program, call, &owner.sdk, "kubernetes", &mut edits);
     let elements: Vec<_> = callbacks.iter().map(|callback| element(trace, owner, callback)).collect();
-    let used: String = callbacks.iter().zip(&elements).map(|(it, (_, named))| named.as_ref().unwrap_or(&it.picking).clone() + " ").collect();
+    let used: String = callbacks
+        .iter()
+        .zip(&elements)
+        .map(|(it, (_, named))| named.as_ref().unwrap_or(&it.picking).clone() + " ")
+        .collect();
 
     // A function literal's own parameters hide these names, so they may be the same.
-    let is_hidden = |name: &str| callbacks.iter().all(|it| it.sibling.is_none() && it.names.iter().any(|own| own == name));
-    let [mut state, mut options] = ["state", "opts"].map(|name| if is_hidden(name) { name.to_owned() } else { fresh(&used, name) });
+    let is_hidden =
+        |name: &str| callbacks.iter().all(|it| it.sibling.is_none() && it.names.iter().any(|own| own == name));
+    let [mut state, mut options] =
+        ["state", "opts"].map(|name| if is_hidden(name) { name.to_owned() } else { fresh(&used, name) });
     let picking = match callbacks {
         [Callback { picking_or_nil: Some(picking), sibling: None, names, .. }] => {
             [state, options] = names.clone();
@@ -189,10 +222,12 @@ pub fn owner(trace: &Trace, owner: &Owner, callbacks: &[&Callback]) -> Vec<Edit>
     );
     edits.push(text::add_go_option(program, last, &option));
 
-    let dropped: Vec<NodeId> = callbacks.iter().zip(&elements).filter(|(it, _)| it.is_dropped).map(|(_, it)| it.0).collect();
+    let dropped: Vec<NodeId> =
+        callbacks.iter().zip(&elements).filter(|(it, _)| it.is_dropped).map(|(_, it)| it.0).collect();
     for &element in &dropped {
         let list = program.parent(element).unwrap_or(element);
-        let is_emptied = matches!(program.kind(list), Kind::List { items, .. } if items.iter().all(|it| dropped.contains(it)));
+        let is_emptied =
+            matches!(program.kind(list), Kind::List { items, .. } if items.iter().all(|it| dropped.contains(it)));
         let entry = program.parent(list).filter(|&it| matches!(program.kind(it), Kind::Entry { .. }));
         let edit = match entry.filter(|_| is_emptied) {
             Some(entry) => text::remove_item(program, entry),

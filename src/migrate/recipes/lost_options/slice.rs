@@ -48,7 +48,9 @@ pub struct Slice {
 
 fn is_control(node: Node) -> bool {
     let kind = node.kind();
-    matches!(kind, "block" | "if_statement" | "for_statement") || kind.ends_with("switch_statement") || kind.ends_with("_case")
+    matches!(kind, "block" | "if_statement" | "for_statement")
+        || kind.ends_with("switch_statement")
+        || kind.ends_with("_case")
 }
 
 fn inner_statements(node: Node) -> Vec<Node> {
@@ -121,14 +123,16 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
     fn is_needed(&self, position: usize, slice: &Slice) -> bool {
         let statement = &self.statements[position];
         let outer = std::iter::successors(statement.parent, |&it| self.statements[it].parent);
-        let later = |from: usize| (from..self.statements.len()).filter(|&it| slice.live[it]).map(|it| &self.statements[it]);
+        let later =
+            |from: usize| (from..self.statements.len()).filter(|&it| slice.live[it]).map(|it| &self.statements[it]);
         let feeds = statement.names.iter().any(|it| it.2 && it.1.is_some_and(|it| slice.read.contains(&it)));
         match statement.role {
             Role::Exit => {
                 let looped = outer.filter(|&it| self.statements[it].node.kind() == "for_statement").last();
                 let leaves_all = statement.node.kind() == "return_statement";
                 let reach = looped.filter(|_| !leaves_all).map_or(self.block, |it| self.statements[it].node).end_byte();
-                later(looped.unwrap_or(position)).any(|it| it.role != Role::Exit && it.role != Role::Control && it.node.start_byte() < reach)
+                later(looped.unwrap_or(position))
+                    .any(|it| it.role != Role::Exit && it.role != Role::Control && it.node.start_byte() < reach)
             }
             Role::Local => feeds,
             // A case that does nothing still keeps the others from running.
@@ -136,7 +140,8 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
                 let is_tagged = self.statements[switch].node.child_by_field_name("value").is_some();
                 let is_case = |it: &&Statement| it.parent == Some(switch);
                 later(switch).filter(is_case).any(|it| {
-                    it.node.kind() == "default_case" || (!is_tagged && it.node.start_byte() > statement.node.start_byte())
+                    it.node.kind() == "default_case"
+                        || (!is_tagged && it.node.start_byte() > statement.node.start_byte())
                 })
             }),
             // The block of a statement stays with it, but for an `else`.
@@ -160,7 +165,10 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
                 edits.extend(self.blank_unused(statement, slice));
             } else if statement.parent.is_none_or(|parent| slice.live[parent]) {
                 let span = self.removal(statement.node);
-                match removed.last_mut().filter(|last| last.end >= span.start || self.file.slice(last.end..span.start).trim().is_empty()) {
+                match removed
+                    .last_mut()
+                    .filter(|last| last.end >= span.start || self.file.slice(last.end..span.start).trim().is_empty())
+                {
                     Some(last) => last.end = span.end,
                     None => removed.push(span),
                 }
@@ -208,12 +216,17 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
     fn blank_unused(&self, statement: &Statement, slice: &Slice) -> Vec<Edit> {
         let (program, file, mut edits) = (self.program, self.file, Vec::new());
         let is_declared = |it: BindingId| {
-            first_name(program, it).is_some_and(|name| name.module == it.module && self.block.byte_range().contains(&program.span(name).start))
+            first_name(program, it).is_some_and(|name| {
+                name.module == it.module && self.block.byte_range().contains(&program.span(name).start)
+            })
         };
         // What a function literal declares is its own affair.
-        let own = |name: &NodeId| program.enclosing_function(*name).is_some_and(|it| program.span(it).start < self.block.start_byte());
+        let own = |name: &NodeId| {
+            program.enclosing_function(*name).is_some_and(|it| program.span(it).start < self.block.start_byte())
+        };
         let targets = statement.names.iter().filter(|it| it.2 && own(&it.0)).filter_map(|it| Some((it.0, it.1?)));
-        let (unused, used): (Vec<_>, Vec<_>) = targets.partition(|(_, it)| is_declared(*it) && !slice.read.contains(it));
+        let (unused, used): (Vec<_>, Vec<_>) =
+            targets.partition(|(_, it)| is_declared(*it) && !slice.read.contains(it));
         let mut operators = Vec::new();
         walk(statement.node, |node, depth| {
             if node.kind() == ":=" {
@@ -228,7 +241,10 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
                 continue;
             }
             if operator.parent().is_some_and(|it| it.kind() == "type_switch_statement") {
-                return vec![Edit::delete(file.id, left.start..operator.next_sibling().map_or(left.end, |it| it.start_byte()))];
+                return vec![Edit::delete(
+                    file.id,
+                    left.start..operator.next_sibling().map_or(left.end, |it| it.start_byte()),
+                )];
             }
             edits.push(Edit::replace(file.id, operator.byte_range(), "="));
         }

@@ -9,12 +9,17 @@ use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::verdict::Verdict;
 use crate::migrate::recipes::views::{Action, Views};
 
-const STRUCT: &str = "A transform's Opts is a pulumi.ResourceOptions struct: change the fields of args.Opts and return it.";
+const STRUCT: &str =
+    "A transform's Opts is a pulumi.ResourceOptions struct: change the fields of args.Opts and return it.";
 
 pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
     let (program, mut verdict) = (trace.program, Verdict::default());
     for view in &views.all {
-        let is_returned = |key| program.parent(view.node).is_some_and(|it| matches!(program.kind(it), Kind::Entry { .. }) && program.key(it) == Some(key));
+        let is_returned = |key| {
+            program
+                .parent(view.node)
+                .is_some_and(|it| matches!(program.kind(it), Kind::Entry { .. }) && program.key(it) == Some(key))
+        };
         match view.path[..] {
             ["Resource"] => verdict.manual(view.node, NO_RESOURCE),
             ["Props"] if !is_returned("Props") => verdict.manual(
@@ -27,9 +32,14 @@ pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
         }
     }
     for node in [&[function], &views.helpers[..]].concat().into_iter().flat_map(|it| nodes_in(program, it)) {
-        let is_result = |ty: &NodeId| trace.library_path(*ty).as_deref() == Some("@pulumi.ResourceTransformationResult");
+        let is_result =
+            |ty: &NodeId| trace.library_path(*ty).as_deref() == Some("@pulumi.ResourceTransformationResult");
         let starts_from = |key, part: &str| {
-            let mut parts = trace.entry(node, key).into_iter().flat_map(|(_, value)| trace.origins(value).ends).flat_map(|it| nodes_in(program, it));
+            let mut parts = trace
+                .entry(node, key)
+                .into_iter()
+                .flat_map(|(_, value)| trace.origins(value).ends)
+                .flat_map(|it| nodes_in(program, it));
             parts.any(|it| views.all.iter().any(|view| view.node == it && view.path == [part]))
         };
         match program.kind(node) {
@@ -39,17 +49,29 @@ pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
             Kind::Record { ty: Some(ty), .. } if is_result(ty) && !starts_from("Props", "Props") => {
                 verdict.manual(node, "A transform returns its Props as a pulumi.Map with the wire's camelCase keys.");
             }
-            Kind::Opaque(parts) if parts.first().is_some_and(is_result) => verdict.manual(node, format!("Name the fields of the result. {STRUCT}")),
+            Kind::Opaque(parts) if parts.first().is_some_and(is_result) => {
+                verdict.manual(node, format!("Name the fields of the result. {STRUCT}"))
+            }
             _ => {}
         }
     }
     if let Some(&call) = trace.calls(function).first() {
-        verdict.manual(call, format!("A transform also takes a context.Context, so the call at {} must change with it.", place(program, call)));
+        verdict.manual(
+            call,
+            format!(
+                "A transform also takes a context.Context, so the call at {} must change with it.",
+                place(program, call)
+            ),
+        );
     }
     if let Some(&first) = program.function(function).and_then(|it| it.parameters.first()) {
         let context = imports::prefix(program, function, "context", "context", &mut verdict.edits);
         let name = if program.text(first).starts_with('*') { "" } else { "_ " };
-        verdict.edit(Edit::insert(program.file(first).id, program.span(first).start, format!("{name}{context}Context, ")));
+        verdict.edit(Edit::insert(
+            program.file(first).id,
+            program.span(first).start,
+            format!("{name}{context}Context, "),
+        ));
     }
     verdict
 }
@@ -120,7 +142,13 @@ fn assignment(trace: &Trace, holder: &str, option: NodeId) -> Option<String> {
             };
             format!("{holder}.{field} = append({holder}.{field}, {added})")
         }
-        field @ ("Protect" | "DeleteBeforeReplace" | "RetainOnDelete" | "Provider" | "Version" | "PluginDownloadURL" | "Import") => {
+        field @ ("Protect"
+        | "DeleteBeforeReplace"
+        | "RetainOnDelete"
+        | "Provider"
+        | "Version"
+        | "PluginDownloadURL"
+        | "Import") => {
             format!("{holder}.{field} = {}", outdented(trace, value))
         }
         "Timeouts" => format!("{holder}.CustomTimeouts = {}", outdented(trace, value)),

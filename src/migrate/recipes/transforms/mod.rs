@@ -73,7 +73,8 @@ fn rename_use(trace: &Trace, node: NodeId, [old, new]: [&str; 2], verdict: &mut 
         }
         match source.filter(|&it| program.key(it) == Some(old)).and_then(|it| program.key_extent(it)) {
             Some(name) if declared.module == node.module => verdict.edit(Edit::replace(file.id, name.span(), new)),
-            _ => verdict.manual(node, format!("Rename `{old}` to `{new}` where {} takes it from.", place(program, declared))),
+            _ => verdict
+                .manual(node, format!("Rename `{old}` to `{new}` where {} takes it from.", place(program, declared))),
         }
         verdict.together.push(tie(RECIPE, declared, program));
     }
@@ -137,18 +138,28 @@ pub fn find(trace: &Trace) -> Vec<Site> {
                 && !callbacks.values().any(holds)
             {
                 let mut callback = judge(trace, function, "Its argument has a transformation's type.".to_owned());
-                callback.verdict.review(function, "Nothing here registers it: the code that does must switch to transforms too.");
+                callback
+                    .verdict
+                    .review(function, "Nothing here registers it: the code that does must switch to transforms too.");
                 callbacks.insert(function, callback);
             }
-            let mut verdicts: Vec<&mut Verdict> = callbacks.values_mut().filter(|it| holds(it)).map(|it| &mut it.verdict).collect();
+            let mut verdicts: Vec<&mut Verdict> =
+                callbacks.values_mut().filter(|it| holds(it)).map(|it| &mut it.verdict).collect();
             let passing = registrations.iter_mut().filter(|it| is_passed(trace, mention, it));
             verdicts.extend(passing.map(|it| &mut it.verdict));
             if verdicts.is_empty() {
                 let mut verdict = Verdict::default();
                 rename_use(trace, mention, [old, new], &mut verdict);
-                verdict.manual(mention, format!("Rename it to `{new}` together with the callbacks that it describes. {}", script::RULES));
+                verdict.manual(
+                    mention,
+                    format!("Rename it to `{new}` together with the callbacks that it describes. {}", script::RULES),
+                );
                 let opening = format!("No registration of this `{old}` was found.");
-                sites.push(verdict.site(program, mention, RECIPE, SUMMARY, &opening).because("It is a type of the Pulumi SDK."));
+                sites.push(
+                    verdict
+                        .site(program, mention, RECIPE, SUMMARY, &opening)
+                        .because("It is a type of the Pulumi SDK."),
+                );
             }
             for verdict in verdicts {
                 rename_use(trace, mention, [old, new], verdict);
@@ -171,7 +182,8 @@ pub fn find(trace: &Trace) -> Vec<Site> {
         }
     }
     let site = |Registration { at, verdict, .. }| {
-        let site = verdict.site(program, at, RECIPE, SUMMARY, "Registers the callbacks as transforms, which the engine runs.");
+        let site =
+            verdict.site(program, at, RECIPE, SUMMARY, "Registers the callbacks as transforms, which the engine runs.");
         site.because("It is the older kind of callback, which does not reach the children of remote components.")
     };
     sites.extend(registrations.into_iter().map(site));
@@ -188,7 +200,9 @@ fn annotated_function(trace: &Trace, mention: NodeId) -> Option<NodeId> {
 /// Whether `mention` is the type of something that the callbacks of `registration` pass through.
 fn is_passed(trace: &Trace, mention: NodeId, registration: &Registration) -> bool {
     let (program, trail) = (trace.program, &registration.callbacks.trail);
-    let Some(holder) = program.ancestors(mention).find(|&it| !matches!(program.kind(it), Kind::Type(..))) else { return false };
+    let Some(holder) = program.ancestors(mention).find(|&it| !matches!(program.kind(it), Kind::Type(..))) else {
+        return false;
+    };
     match program.kind(holder) {
         Kind::Field { .. } => trail.iter().any(|&it| program.key(it) == program.key(holder)),
         _ => trail.contains(&holder),

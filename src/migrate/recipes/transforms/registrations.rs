@@ -24,11 +24,12 @@ pub fn find(trace: &Trace) -> Vec<Registration> {
         let mut verdict = Verdict::default();
         rename_use(trace, at, names, &mut verdict);
         let argument = program.call_of(at).and_then(|call| program.arguments(call).first());
-        let callbacks = match argument.map(|&it| if let Kind::Entry { value, .. } = program.kind(it) { *value } else { it }) {
-            Some(list) if is_list => trace.elements(list),
-            Some(callback) => trace.origins(callback),
-            None => Origins { ends: vec![at], ..Origins::default() },
-        };
+        let callbacks =
+            match argument.map(|&it| if let Kind::Entry { value, .. } = program.kind(it) { *value } else { it }) {
+                Some(list) if is_list => trace.elements(list),
+                Some(callback) => trace.origins(callback),
+                None => Origins { ends: vec![at], ..Origins::default() },
+            };
         Registration { at, callbacks, verdict }
     };
     let [old, _, new] = stack_names(dialect);
@@ -42,7 +43,8 @@ pub fn find(trace: &Trace) -> Vec<Registration> {
     }
     if let Some(remote) = remote_component(trace) {
         for registration in found.iter_mut().filter(|it| may_reach(trace, it.at)) {
-            let sentence = format!("They now also run for the children of remote components, such as those of {remote}.");
+            let sentence =
+                format!("They now also run for the children of remote components, such as those of {remote}.");
             registration.verdict.review(registration.at, sentence);
         }
     }
@@ -94,7 +96,9 @@ fn options(trace: &Trace) -> Vec<Registration> {
             }
             (Kind::Member { object, .. }, _) => {
                 let method = program.access_of(at).filter(|&it| matches!(program.key(it), Some("push" | "append")));
-                let Some(&[added]) = method.and_then(|it| program.call_of(it)).map(|it| program.arguments(it)) else { continue };
+                let Some(&[added]) = method.and_then(|it| program.call_of(it)).map(|it| program.arguments(it)) else {
+                    continue;
+                };
                 verdict.manual(at, "The list is added to after it is made: rename every use of it by hand.");
                 let entries = trace.records(*object).ends.into_iter().filter_map(|it| trace.entry(it, OLD));
                 verdict.together.extend(entries.map(|(entry, _)| tie(RECIPE, entry, program)));
@@ -121,7 +125,8 @@ fn options(trace: &Trace) -> Vec<Registration> {
 
     let entries: Vec<NodeId> = sure.iter().map(|it| it.at).collect();
     for registration in &mut sure {
-        let mut reads: Vec<NodeId> = registration.callbacks.trail.iter().copied().filter(|&it| program.key(it) == Some(OLD)).collect();
+        let mut reads: Vec<NodeId> =
+            registration.callbacks.trail.iter().copied().filter(|&it| program.key(it) == Some(OLD)).collect();
         reads.sort_unstable();
         for read in reads {
             let Kind::Member { object, .. } = *program.kind(read) else { continue };
@@ -169,7 +174,9 @@ fn options_argument(trace: &Trace, call: NodeId, callee: NodeId) -> Option<NodeI
         return None;
     }
     let class = match program.kind(callee) {
-        Kind::Super => program.ancestors(call).find(|&it| matches!(program.kind(it), Kind::Class { .. }) && is_within(program, call, it)),
+        Kind::Super => program
+            .ancestors(call)
+            .find(|&it| matches!(program.kind(it), Kind::Class { .. }) && is_within(program, call, it)),
         _ => trace.sole(callee),
     };
     // A class of the project takes what its base takes, unless its constructor says otherwise.

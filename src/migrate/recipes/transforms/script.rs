@@ -8,7 +8,8 @@ use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::verdict::Verdict;
 use crate::migrate::recipes::views::{Action, View, Views, parameter};
 
-pub const RULES: &str = "A transform must return what it changes, has no `resource`, and sees props as they go over the wire.";
+pub const RULES: &str =
+    "A transform must return what it changes, has no `resource`, and sees props as they go over the wire.";
 pub const NO_RESOURCE: &str = "A transform runs outside the constructor and is not given the resource. Pick resources by \
                                their type, their name or `custom` instead.";
 
@@ -18,7 +19,10 @@ pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> 
         let method = program.access_of(view.node).and_then(|it| program.key(it));
         let outer = program.parent(view.node).unwrap_or(view.node);
         let is_last = program.span(outer).end == program.span(view.node).end;
-        let asks = |word| matches!(program.kind(outer), Kind::Operation(Operator::Compare | Operator::Inspect, _)) && program.text(outer).contains(word);
+        let asks = |word| {
+            matches!(program.kind(outer), Kind::Operation(Operator::Compare | Operator::Inspect, _))
+                && program.text(outer).contains(word)
+        };
         match view.path[..] {
             ["resource"] => verdict.manual(view.node, NO_RESOURCE),
             ["opts", held @ ("parent" | "provider" | "providers" | "dependsOn" | "depends_on")] if !view.writes() => {
@@ -54,7 +58,10 @@ fn outer_variables(trace: &Trace, function: NodeId, verdict: &mut Verdict) {
     let program = trace.program;
     for name in nodes_in(program, function) {
         let targets = trace.targets(name);
-        if targets.is_empty() || targets.iter().any(|&it| is_within(program, it, function)) && targets.iter().all(|&it| is_within(program, it, function)) {
+        if targets.is_empty()
+            || targets.iter().any(|&it| is_within(program, it, function))
+                && targets.iter().all(|&it| is_within(program, it, function))
+        {
             continue;
         }
         let is_loop = |&it: &NodeId| {
@@ -62,12 +69,24 @@ fn outer_variables(trace: &Trace, function: NodeId, verdict: &mut Verdict) {
             Dialect::of(program) == Dialect::Python && outer.any(|it| matches!(program.kind(it), Kind::Repeat(_)))
         };
         let is_changed = |&it: &NodeId| {
-            let counts = program.parent(it).is_some_and(|it| program.text(it).ends_with("++") || program.text(it).starts_with("++"));
-            counts || program.access_of(it).is_some_and(|it| program.node(it).is_target || matches!(program.key(it), Some("push" | "append" | "add" | "set" | "update")))
+            let counts = program
+                .parent(it)
+                .is_some_and(|it| program.text(it).ends_with("++") || program.text(it).starts_with("++"));
+            counts
+                || program.access_of(it).is_some_and(|it| {
+                    program.node(it).is_target
+                        || matches!(program.key(it), Some("push" | "append" | "add" | "set" | "update"))
+                })
         };
         let is_module = trace.library_path(name).is_some();
         if !is_module && (targets.len() > 1 || targets.iter().any(is_loop) || trace.uses(name).iter().any(is_changed)) {
-            verdict.review(name, format!("A transform runs after the constructor has returned, and `{}` changes while the program runs.", program.text(name)));
+            verdict.review(
+                name,
+                format!(
+                    "A transform runs after the constructor has returned, and `{}` changes while the program runs.",
+                    program.text(name)
+                ),
+            );
         }
     }
 }
@@ -80,12 +99,18 @@ fn returned(trace: &Trace, exit: NodeId) -> Option<NodeId> {
 /// Makes the callback return its props and options wherever it may have changed them in place.
 fn returns(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict) {
     let program = trace.program;
-    let is_change = |view: &&View| matches!(view.path[..], [] | ["props" | "opts", ..]) && (view.writes() || view.action == Action::Escape);
+    let is_change = |view: &&View| {
+        matches!(view.path[..], [] | ["props" | "opts", ..]) && (view.writes() || view.action == Action::Escape)
+    };
     let mut empty: Vec<NodeId> = Vec::new();
     let mut first_change = None;
     for change in views.all.iter().filter(is_change) {
         let at = program.span(change.place).start;
-        let looped = program.ancestors(change.place).take_while(|&it| it != function).filter(|&it| matches!(program.kind(it), Kind::Repeat(_))).last();
+        let looped = program
+            .ancestors(change.place)
+            .take_while(|&it| it != function)
+            .filter(|&it| matches!(program.kind(it), Kind::Repeat(_)))
+            .last();
         let from = looped.map_or(at, |it| program.span(it).start);
         for &exit in program.returns(function).iter().filter(|&&exit| program.span(exit).end > from) {
             let holds_change = is_within(program, change.place, exit);
@@ -93,9 +118,14 @@ fn returns(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict
                 None if !empty.contains(&exit) => empty.push(exit),
                 None => {}
                 Some((value, true)) if holds_change => {
-                    return verdict.manual(value, format!("It changes its argument in place, which a transform's caller never sees. {RULES}"));
+                    return verdict.manual(
+                        value,
+                        format!("It changes its argument in place, which a transform's caller never sees. {RULES}"),
+                    );
                 }
-                Some((value, true)) => verdict.review(value, "What it changes in place counts only where it returns props and options."),
+                Some((value, true)) => {
+                    verdict.review(value, "What it changes in place counts only where it returns props and options.")
+                }
                 Some((value, false)) if !mentions_part(trace, views, value, change) => {
                     verdict.review(value, "What it changes in place counts only if the result holds it.");
                 }
@@ -104,7 +134,9 @@ fn returns(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict
             if returned(trace, exit).is_none() {
                 first_change.get_or_insert(change.place);
             }
-            if program.parent(exit).is_some_and(|block| is_within(program, change.place, block)) && program.span(exit).end > at {
+            if program.parent(exit).is_some_and(|block| is_within(program, change.place, block))
+                && program.span(exit).end > at
+            {
                 break;
             }
         }
@@ -133,7 +165,9 @@ fn may_be_nothing(trace: &Trace, value: NodeId) -> bool {
 /// Whether the result `value` is built from the part of the argument that `change` is in.
 fn mentions_part(trace: &Trace, views: &Views, value: NodeId, change: &View) -> bool {
     let results = [&[value], &trace.origins(value).ends[..]].concat();
-    let is_part = |view: &&View| view.action != Action::Enter && view.path.len() <= 1 && (change.path.is_empty() || view.covers(&change.path));
+    let is_part = |view: &&View| {
+        view.action != Action::Enter && view.path.len() <= 1 && (change.path.is_empty() || view.covers(&change.path))
+    };
     views.all.iter().filter(is_part).any(|view| results.iter().any(|&it| is_within(trace.program, view.node, it)))
 }
 
@@ -176,15 +210,21 @@ fn fill_return(trace: &Trace, function: NodeId, exit: NodeId, result: &str, verd
         return verdict.edit(text::replace(program, exit, format!("return {result}{end}")));
     }
     // The end of the body. Its first statement shows how far the lines are indented.
-    let inner = nodes_in(program, function).into_iter().filter(|&it| statement_of(program, it) == it && !program.span(it).is_empty());
+    let inner = nodes_in(program, function)
+        .into_iter()
+        .filter(|&it| statement_of(program, it) == it && !program.span(it).is_empty());
     let header = file.line(program.span(function).start);
-    let starts = inner.filter(|&it| !matches!(program.kind(it), Kind::Block(_) | Kind::Function(_))).map(|it| program.span(it).start);
+    let starts = inner
+        .filter(|&it| !matches!(program.kind(it), Kind::Block(_) | Kind::Function(_)))
+        .map(|it| program.span(it).start);
     let first = starts.filter(|&at| at >= parameters_end(trace, function)).min().unwrap_or(span.start);
     let (indent, is_one_line) = (file.indent_at(first), file.line(span.start) == header);
     let code_end = file.slice(0..span.start - usize::from(!is_python)).trim_end().len();
     let end = if is_python || !file.text.contains(";\n") && !file.text.contains(";\r") { "" } else { ";" };
     verdict.edit(match is_one_line {
-        true if file.slice(0..code_end).ends_with(';') => Edit::insert(file.id, code_end, format!(" return {result}{end}")),
+        true if file.slice(0..code_end).ends_with(';') => {
+            Edit::insert(file.id, code_end, format!(" return {result}{end}"))
+        }
         true => Edit::insert(file.id, code_end, format!("; return {result}{end}")),
         false if is_python => Edit::insert(file.id, file.line_span(code_end).end, format!("\n{indent}return {result}")),
         false => Edit::insert(file.id, code_end, format!("\n{indent}return {result}{end}")),

@@ -31,7 +31,9 @@ pub fn past(project: &Project, trace: &Trace, component: &Component) -> Result<P
     let (program, dialect) = (trace.program, Dialect::of(trace.program));
     let reader = Reader { project, trace, file: program.file(component.call) };
     let prefix = match component.value(trace, "resourcePrefix").map(|it| reader.string(it)) {
-        Some(None) => return Err("Its prefix is worked out at run time, so the aliases cannot be written for you.".to_owned()),
+        Some(None) => {
+            return Err("Its prefix is worked out at run time, so the aliases cannot be written for you.".to_owned());
+        }
         // Only the Node SDK takes an empty prefix for a prefix.
         Some(prefix) => prefix.filter(|it| dialect == Dialect::Node || !it.is_empty()),
         None => None,
@@ -86,10 +88,17 @@ fn parse(name: &str, text: String, objects: &mut Vec<Object>) -> Result<(), Stri
         let (api_version, kind) = text(&["apiVersion"]).zip(text(&["kind"])).ok_or_else(unreadable)?;
         match node.get("items").filter(|_| kind.ends_with("List")) {
             // A list that holds itself through an alias would never end.
-            Some(items) => waiting.extend(items.items().filter(|item| item.resolved().span().start > node.resolved().span().start)),
+            Some(items) => {
+                waiting.extend(items.items().filter(|item| item.resolved().span().start > node.resolved().span().start))
+            }
             None => {
                 let namespace = text(&["metadata", "namespace"]).filter(|it| !it.is_empty());
-                objects.push(Object { api_version, kind, namespace, name: text(&["metadata", "name"]).ok_or_else(unreadable)? });
+                objects.push(Object {
+                    api_version,
+                    kind,
+                    namespace,
+                    name: text(&["metadata", "name"]).ok_or_else(unreadable)?,
+                });
             }
         }
     }
@@ -112,7 +121,9 @@ impl<'r> Reader<'r, '_, '_> {
     fn strings(&self, node: NodeId) -> Result<Vec<String>, String> {
         match self.string(node) {
             Some(one) => Ok(vec![one]),
-            None => self.items(node)?.into_iter().map(|it| self.string(it).ok_or_else(|| NOT_LITERAL.to_owned())).collect(),
+            None => {
+                self.items(node)?.into_iter().map(|it| self.string(it).ok_or_else(|| NOT_LITERAL.to_owned())).collect()
+            }
         }
     }
 
@@ -123,20 +134,27 @@ impl<'r> Reader<'r, '_, '_> {
     /// The value of a literal, or of literals that are joined. The folder of a file begins with a slash.
     fn string_within(&self, node: NodeId, steps: usize) -> Option<String> {
         let (program, node, steps) = (self.trace.program, self.trace.sole(node)?, steps.checked_sub(1)?);
-        let all = |parts: &[NodeId]| parts.iter().map(|&it| self.string_within(it, steps / 2)).collect::<Option<Vec<_>>>();
+        let all =
+            |parts: &[NodeId]| parts.iter().map(|&it| self.string_within(it, steps / 2)).collect::<Option<Vec<_>>>();
         let own_folder = || Some(format!("/{}", program.file(node).folder()));
         match (program.kind(node), self.trace.callee_path(node).as_deref()) {
             (Kind::Text(content), _) => {
                 let (written, content) = (program.text(node), program.slice(node, *content).replace("\r\n", "\n"));
-                let is_raw = written.starts_with(['r', 'R']) || (written.starts_with('`') && Dialect::of(program) == Dialect::Go);
+                let is_raw = written.starts_with(['r', 'R'])
+                    || (written.starts_with('`') && Dialect::of(program) == Dialect::Go);
                 if is_raw { Some(content) } else { unescaped(&content) }
             }
             (Kind::Name(None), _) if program.text(node) == "__dirname" => own_folder(),
             (Kind::Operation(Operator::Add, parts), _) => Some(all(parts)?.concat()),
-            (Kind::Call { args, .. }, Some("os.path.dirname")) if args.len() == 1 && program.text(args[0]) == "__file__" => own_folder(),
-            (Kind::Call { args, .. }, Some("path.join" | "node:path.join" | "path.Join" | "path.filepath.Join" | "os.path.join")) => {
-                Some(all(args)?.join("/"))
+            (Kind::Call { args, .. }, Some("os.path.dirname"))
+                if args.len() == 1 && program.text(args[0]) == "__file__" =>
+            {
+                own_folder()
             }
+            (
+                Kind::Call { args, .. },
+                Some("path.join" | "node:path.join" | "path.Join" | "path.filepath.Join" | "os.path.join"),
+            ) => Some(all(args)?.join("/")),
             _ => None,
         }
     }
@@ -153,17 +171,26 @@ impl<'r> Reader<'r, '_, '_> {
             None => None,
         };
         let text = |record, key| self.string(entry(record, key)?);
-        Some(Object { api_version: text(node, "apiVersion")?, kind: text(node, "kind")?, namespace, name: text(metadata, "name")? })
+        Some(Object {
+            api_version: text(node, "apiVersion")?,
+            kind: text(node, "kind")?,
+            namespace,
+            name: text(metadata, "name")?,
+        })
     }
 
     /// The files that `pattern` names, from the folder that the program is run in.
     fn files(&self, pattern: &str, is_glob: bool) -> Result<Vec<&'r SourceFile>, String> {
         if pattern.contains("://") {
-            return Err(format!("Its YAML is fetched from {pattern}. Keep a copy beside the program to be offered the aliases."));
+            return Err(format!(
+                "Its YAML is fetched from {pattern}. Keep a copy beside the program to be offered the aliases."
+            ));
         }
         let missing = || format!("No YAML was found at {pattern}, so the aliases cannot be written for you.");
         let mut folders = self.file.path.rmatch_indices('/').map(|(end, _)| &self.file.path[..=end]).chain([""]);
-        let is_project = |folder: &&str| ["yaml", "yml"].iter().any(|it| self.project.find(&format!("{folder}Pulumi.{it}")).is_some());
+        let is_project = |folder: &&str| {
+            ["yaml", "yml"].iter().any(|it| self.project.find(&format!("{folder}Pulumi.{it}")).is_some())
+        };
         let folder = match pattern.starts_with('/') {
             true => "",
             false => folders.find(is_project).unwrap_or(self.file.folder()),
@@ -173,8 +200,15 @@ impl<'r> Reader<'r, '_, '_> {
             return Ok(vec![file]);
         }
         // Only YAML and JSON files were read, so a pattern must not match others. `**` differs between the SDKs.
-        let is_whole = [".yaml", ".yml", ".json"].iter().any(|it| path.ends_with(it)) && !path.contains("**") && !path.contains('{');
-        let glob = GlobBuilder::new(&path).literal_separator(true).build().ok().filter(|_| is_glob && is_whole).ok_or_else(missing)?;
+        let is_whole = [".yaml", ".yml", ".json"].iter().any(|it| path.ends_with(it))
+            && !path.contains("**")
+            && !path.contains('{');
+        let glob = GlobBuilder::new(&path)
+            .literal_separator(true)
+            .build()
+            .ok()
+            .filter(|_| is_glob && is_whole)
+            .ok_or_else(missing)?;
         let matcher = glob.compile_matcher();
         let found: Vec<_> = self.project.files.iter().filter(|file| matcher.is_match(&file.path)).collect();
         if found.is_empty() { Err(missing()) } else { Ok(found) }

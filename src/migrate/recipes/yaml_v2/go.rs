@@ -30,18 +30,27 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     };
     point_at_v2(trace, *ty, verdict);
     let core = imports::core_prefix(program, call, &mut verdict.edits);
-    let mut no_prefix = component.get("resourcePrefix").is_none().then(|| format!("ResourcePrefix: {core}String(\"\")"));
+    let mut no_prefix =
+        component.get("resourcePrefix").is_none().then(|| format!("ResourcePrefix: {core}String(\"\")"));
     for &Argument { key, entry, value } in &component.arguments {
-        let wrap = |before: &str, after: &str| Edit::wrap(file.id, program.span(value), format!("{core}{before}"), after);
+        let wrap =
+            |before: &str, after: &str| Edit::wrap(file.id, program.span(value), format!("{core}{before}"), after);
         let edit = match (key, program.kind(value)) {
-            ("transformations", _) => no_prefix.take().map_or_else(|| text::remove_item(program, entry), |it| text::replace(program, entry, it)),
+            ("transformations", _) => no_prefix
+                .take()
+                .map_or_else(|| text::remove_item(program, entry), |it| text::replace(program, entry, it)),
             ("objs", _) => return Err("Its Objs have to become a pulumi.Array.".to_owned()),
             ("files", _) => wrap("ToStringArray(", ")"),
             ("skipAwait", _) => wrap("Bool(", ")"),
-            ("yaml", Kind::List { items, .. }) if items.len() == 1 => {
-                Edit::new(file.id, program.span(value), vec![format!("{core}String(").into(), program.span(items[0]).into(), ")".into()])
-            }
-            ("yaml", _) => wrap(&format!("String({}Join(", imports::prefix(program, call, "strings", "strings", &mut verdict.edits)), ", \"\\n---\\n\"))"),
+            ("yaml", Kind::List { items, .. }) if items.len() == 1 => Edit::new(
+                file.id,
+                program.span(value),
+                vec![format!("{core}String(").into(), program.span(items[0]).into(), ")".into()],
+            ),
+            ("yaml", _) => wrap(
+                &format!("String({}Join(", imports::prefix(program, call, "strings", "strings", &mut verdict.edits)),
+                ", \"\\n---\\n\"))",
+            ),
             _ => wrap("String(", ")"),
         };
         verdict.edit(edit);
@@ -58,14 +67,20 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     let (end, lead, indent) = after_item(program, last);
     let mut package = |path: &str| imports::prefix(program, call, path, path, &mut verdict.edits);
     let context = package("context");
-    let head = |args: &str| format!("\tfunc(_ {context}Context, {args} *{core}ResourceTransformArgs) *{core}ResourceTransformResult {{\n");
+    let head = |args: &str| {
+        format!("\tfunc(_ {context}Context, {args} *{core}ResourceTransformArgs) *{core}ResourceTransformResult {{\n")
+    };
     let mut options = format!(
         "{core}Aliases([]{core}Alias{{{{Type: {core}String(\"kubernetes:yaml:{}\")}}}}){}{core}Transforms([]{core}ResourceTransform{{\n",
         component.class,
         if lead.contains('\n') && !matches!(program.kind(last), Kind::Spread(_)) { ",\n" } else { ", " },
     );
     for generation in &past.generations {
-        options += &format!("\t// {ALIAS_NOTE}\n{}{}", head("args"), aliases(component, generation, [&core, &package("fmt"), &package("strings")]));
+        options += &format!(
+            "\t// {ALIAS_NOTE}\n{}{}",
+            head("args"),
+            aliases(component, generation, [&core, &package("fmt"), &package("strings")])
+        );
     }
     let mut pieces: Vec<Piece> = Vec::new();
     if let Some(list) = component.value(trace, "transformations") {
@@ -94,7 +109,8 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
 }
 
 fn aliases(component: &Component, generation: &Generation, [core, fmt, strings]: [&str; 3]) -> String {
-    let names: String = generation.children.iter().map(|(id, old)| format!("\t\t\t{}: {},\n", quoted(id), quoted(old))).collect();
+    let names: String =
+        generation.children.iter().map(|(id, old)| format!("\t\t\t{}: {},\n", quoted(id), quoted(old))).collect();
     format!(
         "\t\toldNames := map[string]string{{\n{names}\t\t}}\n\
          \t\tmetadata, _ := args.Props[\"metadata\"].({core}Map)\n\

@@ -15,7 +15,8 @@ use crate::migrate::{Edit, Project, Site};
 
 pub const RECIPE: &str = "yaml-to-v2";
 const SUMMARY: &str = "yaml.v2 replaces yaml.ConfigGroup and yaml.ConfigFile";
-const WARNING: &str = "Every child's URN changes: without an alias for each, Pulumi deletes and recreates the live resources.";
+const WARNING: &str =
+    "Every child's URN changes: without an alias for each, Pulumi deletes and recreates the live resources.";
 /// Stands above the transform that gives the aliases.
 const ALIAS_NOTE: &str = "Ties each child to the URN it had before yaml.v2. Remove it once every stack is updated.";
 
@@ -63,10 +64,16 @@ impl Component {
                     "ConfigFile" => &["name", "file", "opts", "transformations", "resourcePrefix"],
                     _ => &["name", "files", "yaml", "opts", "transformations", "resourcePrefix", "skipAwait"],
                 };
-                if positional.len() > order.len() || positional.iter().any(|&it| matches!(program.kind(it), Kind::Spread(_))) {
+                if positional.len() > order.len()
+                    || positional.iter().any(|&it| matches!(program.kind(it), Kind::Spread(_)))
+                {
                     return Err(unclear());
                 }
-                arguments.extend(order.iter().zip(positional.drain(..)).map(|(&key, value)| Argument { key, entry: value, value }));
+                arguments.extend(order.iter().zip(positional.drain(..)).map(|(&key, value)| Argument {
+                    key,
+                    entry: value,
+                    value,
+                }));
                 Some(call)
             }
             _ => match positional.get(1).map(|&it| program.bare(it)) {
@@ -75,7 +82,8 @@ impl Component {
             },
         };
         for &entry in record.map_or(&[][..], |record| trace.entries(record)) {
-            let keys = ["name", "file", "files", "yaml", "objs", "opts", "transformations", "resourcePrefix", "skipAwait"];
+            let keys =
+                ["name", "file", "files", "yaml", "objs", "opts", "transformations", "resourcePrefix", "skipAwait"];
             let written = program.key(entry).unwrap_or_default().replace("file_id", "file").replace('_', "");
             match (program.kind(entry), keys.into_iter().find(|key| key.eq_ignore_ascii_case(&written))) {
                 (Kind::Entry { value, .. }, Some(key)) => arguments.push(Argument { key, entry, value: *value }),
@@ -104,7 +112,8 @@ pub fn find(project: &Project, trace: &Trace) -> Vec<Site> {
     for class in ["ConfigFile", "ConfigGroup"] {
         let mut names = vec![class.to_owned()];
         names.extend((dialect == Dialect::Go).then(|| format!("New{class}")));
-        let uses: Vec<NodeId> = names.iter().flat_map(|name| trace.library_uses(name)).filter(is_old).map(|it| it.0).collect();
+        let uses: Vec<NodeId> =
+            names.iter().flat_map(|name| trace.library_uses(name)).filter(is_old).map(|it| it.0).collect();
         // Which components a type stands for is not known, so all of its class go with it.
         let shared = uses.iter().any(|&it| program.call_of(it).is_none()).then(|| format!("{RECIPE} {class}"));
         for mention in uses {
@@ -115,7 +124,10 @@ pub fn find(project: &Project, trace: &Trace) -> Vec<Site> {
                 Some(Ok(component)) => rewrite(project, trace, &component, &mut verdict),
                 Some(Err(reason)) => verdict.manual(mention, format!("{reason} Write them there, and run this again.")),
                 None if matches!(program.parent_kind(mention), Some(Kind::Class { .. })) => {
-                    verdict.manual(mention, "A class is built on it: move that to the v2 class by hand, with an alias for each child.");
+                    verdict.manual(
+                        mention,
+                        "A class is built on it: move that to the v2 class by hand, with an alias for each child.",
+                    );
                 }
                 None => verdict.review(mention, "The type follows the components."),
             }
@@ -143,13 +155,20 @@ fn point_at_v2(trace: &Trace, mention: NodeId, verdict: &mut Verdict) {
         Kind::Define { value, .. } if trace.is_imported(*value) => text::nodes_in(program, *value).pop(),
         _ => None,
     });
-    let Some((import, path)) = import.and_then(|it| if let Kind::Import(path) = program.kind(it) { Some((it, *path)) } else { None }) else {
+    let Some((import, path)) =
+        import.and_then(|it| if let Kind::Import(path) = program.kind(it) { Some((it, *path)) } else { None })
+    else {
         return verdict.manual(mention, "Import the class from the v2 module by hand.");
     };
-    let brought = program.nodes().filter(|(id, node)| id.module == import.module && matches!(node.kind, Kind::Import(other) if other == path));
+    let brought = program
+        .nodes()
+        .filter(|(id, node)| id.module == import.module && matches!(node.kind, Kind::Import(other) if other == path));
     let mut names = brought.filter_map(|(id, _)| program.key(program.parent(id)?));
     let module = program.slice(import, path);
-    if !module.ends_with("yaml") || module.matches("yaml").count() > 1 || !names.all(|name| matches!(name, "ConfigFile" | "ConfigGroup")) {
+    if !module.ends_with("yaml")
+        || module.matches("yaml").count() > 1
+        || !names.all(|name| matches!(name, "ConfigFile" | "ConfigGroup"))
+    {
         return verdict.manual(mention, "Import the class from the v2 module by hand.");
     }
     let separator = if Dialect::of(program) == Dialect::Python { '.' } else { '/' };
@@ -164,7 +183,12 @@ fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mu
     let written = children::past(project, trace, component).and_then(|past| {
         let count: usize = past.generations.iter().map(|it| it.children.len()).sum();
         let children = if count == 1 { "the one child".to_owned() } else { format!("the {count} children") };
-        verdict.review(call, format!("The rewrite gives aliases to {children} in the YAML. Go on only if the preview deletes none of them."));
+        verdict.review(
+            call,
+            format!(
+                "The rewrite gives aliases to {children} in the YAML. Go on only if the preview deletes none of them."
+            ),
+        );
         match Dialect::of(program) {
             Dialect::Node => node::rewrite(trace, component, &past, verdict),
             Dialect::Python => python::rewrite(trace, component, &past, verdict),
@@ -176,13 +200,23 @@ fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mu
     }
     let stack_wide = ["registerStackTransformation", "register_stack_transformation", "RegisterStackTransformation"];
     if let Some(&other) = stack_wide.iter().flat_map(|name| trace.mentions(name)).next() {
-        verdict.review(call, format!("The transformation at {} will not reach the children any more: make it a transform.", place(program, other)));
+        verdict.review(
+            call,
+            format!(
+                "The transformation at {} will not reach the children any more: make it a transform.",
+                place(program, other)
+            ),
+        );
     }
     let options = program.arguments(call).iter().filter(|&&it| component.options.is_some_and(|options| it >= options));
-    let mut parts = options.chain(&component.options).flat_map(|&it| trace.records(it).ends).flat_map(|it| text::nodes_in(program, it));
+    let mut parts = options
+        .chain(&component.options)
+        .flat_map(|&it| trace.records(it).ends)
+        .flat_map(|it| text::nodes_in(program, it));
     let is_option = |it: NodeId| {
         let keyed = matches!(program.kind(it), Kind::Entry { .. }) && program.key(it) == Some("transformations");
-        (keyed && component.get("transformations").is_none_or(|own| own.entry != it)) || trace.callee_path(it).as_deref() == Some("@pulumi.Transformations")
+        (keyed && component.get("transformations").is_none_or(|own| own.entry != it))
+            || trace.callee_path(it).as_deref() == Some("@pulumi.Transformations")
     };
     if parts.any(is_option) {
         verdict.manual(call, "Its transformations option would not reach the children any more: run --recipe transformations-to-transforms first.");
@@ -196,7 +230,10 @@ fn check_callbacks(trace: &Trace, component: &Component, verdict: &mut Verdict) 
     for callback in trace.elements(list).ends {
         if program.function(callback).is_none() {
             let source = program.text(callback).lines().next().unwrap_or_default();
-            verdict.manual(callback, format!("`{source}` cannot be seen, and if it renames or drops objects, the aliases would be wrong."));
+            verdict.manual(
+                callback,
+                format!("`{source}` cannot be seen, and if it renames or drops objects, the aliases would be wrong."),
+            );
             continue;
         }
         let identity: [&[&str]; 4] = [&["kind"], &["apiVersion"], &["metadata", "name"], &["metadata", "namespace"]];
@@ -218,11 +255,22 @@ fn check_callbacks(trace: &Trace, component: &Component, verdict: &mut Verdict) 
                 _ => {}
             }
         }
-        if let Some(view) = Views::of(trace, callback, 1).all.iter().find(|view| view.path == ["parent"] && view.writes()) {
-            verdict.manual(view.node, format!("The callback at {} sets the parent, which a transform may not.", place(program, view.node)));
+        if let Some(view) =
+            Views::of(trace, callback, 1).all.iter().find(|view| view.path == ["parent"] && view.writes())
+        {
+            verdict.manual(
+                view.node,
+                format!("The callback at {} sets the parent, which a transform may not.", place(program, view.node)),
+            );
         }
         if Dialect::of(program) == Dialect::Go && !super::lost_options::lost_statements(trace, callback).is_empty() {
-            verdict.manual(callback, format!("The options that {} adds never applied: set them on args.Opts in a transform, or drop them.", place(program, callback)));
+            verdict.manual(
+                callback,
+                format!(
+                    "The options that {} adds never applied: set them on args.Opts in a transform, or drop them.",
+                    place(program, callback)
+                ),
+            );
         }
     }
 }
@@ -241,25 +289,44 @@ fn members(trace: &Trace) -> Vec<Site> {
     let program = trace.program;
     let methods = ["getResource", "getResourceProperty", "getCustomResource", "get_resource", "GetResource"];
     let read = |&member: &NodeId| {
-        let (Kind::Member { object, .. }, Some(name)) = (program.kind(member), program.key(member)) else { return None };
+        let (Kind::Member { object, .. }, Some(name)) = (program.kind(member), program.key(member)) else {
+            return None;
+        };
         let origins = trace.origins(*object);
-        let declared = origins.trail.iter().filter_map(|&it| if let Kind::Parameter(parameter) = program.kind(it) { parameter.ty } else { None });
+        let declared = origins
+            .trail
+            .iter()
+            .filter_map(|&it| if let Kind::Parameter(parameter) = program.kind(it) { parameter.ty } else { None });
         let made = origins.ends.iter().filter_map(|&end| Some((Some(end), trace.callee_path(end)?)));
         let mut classes = made.chain(declared.filter_map(|ty| Some((None, trace.library_path(ty)?))));
-        let (call, path) = classes.find(|(_, path)| path.starts_with("@kubernetes.yaml.") && path.contains("Config"))?;
+        let (call, path) =
+            classes.find(|(_, path)| path.starts_with("@kubernetes.yaml.") && path.contains("Config"))?;
         let advice = match name {
             "resources" | "Resources" if path.contains(".v2.") => return None,
-            "resources" | "Resources" => format!("In yaml.v2 `{name}` is an output of a list, not a map: search it by kind and metadata."),
+            "resources" | "Resources" => {
+                format!("In yaml.v2 `{name}` is an output of a list, not a map: search it by kind and metadata.")
+            }
             "ready" => "yaml.v2 has no `ready`: depend on the component itself.".to_owned(),
-            _ => format!("yaml.v2 has no `{name}`: search the list `resources`, or read the object with its class's `get`."),
+            _ => format!(
+                "yaml.v2 has no `{name}`: search the list `resources`, or read the object with its class's `get`."
+            ),
         };
         let mut site = text::site(program, member, RECIPE, SUMMARY, advice);
         site.span.start = program.key_extent(member)?.span().start;
         // A method that is gone fails loudly. These two would not, so the component waits for them.
         site.together.extend(call.filter(|_| !methods.contains(&name)).map(|call| tie(RECIPE, call, program)));
-        Some(site.because(format!("`{}` is a {}.", program.text(*object).lines().next()?, path["@kubernetes.".len()..].replace("New", ""))))
+        Some(site.because(format!(
+            "`{}` is a {}.",
+            program.text(*object).lines().next()?,
+            path["@kubernetes.".len()..].replace("New", "")
+        )))
     };
-    methods.iter().chain(&["ready", "resources", "Resources"]).flat_map(|name| trace.mentions(name)).filter_map(read).collect()
+    methods
+        .iter()
+        .chain(&["ready", "resources", "Resources"])
+        .flat_map(|name| trace.mentions(name))
+        .filter_map(read)
+        .collect()
 }
 
 /// `text` as a string literal of any of the three languages.

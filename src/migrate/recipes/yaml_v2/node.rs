@@ -14,7 +14,10 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     let is_typed = file.language != Language::JavaScript;
     let needs_name = past.own_prefix.is_some() || (component.class == "ConfigFile" && component.get("file").is_none());
     let name = program.text(component.name);
-    if needs_name && !program.is_repeatable(component.name) && !matches!(program.kind(component.name), Kind::Template(_)) {
+    if needs_name
+        && !program.is_repeatable(component.name)
+        && !matches!(program.kind(component.name), Kind::Template(_))
+    {
         return Err("Its name would have to be worked out twice.".to_owned());
     }
 
@@ -33,23 +36,41 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
         (Some(callbacks), ..) => verdict.edit(text::replace(program, callbacks.entry, added.join(", "))),
         (_, Some(&last), _) => {
             let (at, lead, _) = after_item(program, last);
-            verdict.edit(Edit::insert(file.id, at, added.iter().map(|entry| format!("{lead}{entry}")).collect::<String>()));
+            verdict.edit(Edit::insert(
+                file.id,
+                at,
+                added.iter().map(|entry| format!("{lead}{entry}")).collect::<String>(),
+            ));
         }
         (.., Some(record)) => verdict.edit(text::replace(program, record, format!("{{ {} }}", added.join(", ")))),
-        _ => verdict.edit(Edit::insert(file.id, program.span(component.name).end, format!(", {{ {} }}", added.join(", ")))),
+        _ => verdict.edit(Edit::insert(
+            file.id,
+            program.span(component.name).end,
+            format!(", {{ {} }}", added.join(", ")),
+        )),
     }
 
     let final_argument = program.arguments(component.call).last().copied().unwrap_or(component.name);
     let (end, lead, indent) = after_item(program, final_argument);
     let lines = |template: &str| Piece::from(indented(file, &indent, template));
-    let old_name = past.own_prefix.as_ref().map_or_else(String::new, |prefix| format!(", name: {} + {name}", quoted(&format!("{prefix}-"))));
-    let mut entries = vec![lines(&format!("\n\taliases: [{{ type: \"kubernetes:yaml:{}\"{old_name} }}],\n\ttransforms: [\n", component.class))];
+    let old_name = past
+        .own_prefix
+        .as_ref()
+        .map_or_else(String::new, |prefix| format!(", name: {} + {name}", quoted(&format!("{prefix}-"))));
+    let mut entries = vec![lines(&format!(
+        "\n\taliases: [{{ type: \"kubernetes:yaml:{}\"{old_name} }}],\n\ttransforms: [\n",
+        component.class
+    ))];
     let margin = |template: &str| Piece::from(indented(file, &indent, &format!("\n{template}"))[1..].to_owned());
     past.generations.iter().for_each(|it| entries.push(margin(&aliases(component, it, is_typed))));
     if let Some(list) = component.value(trace, "transformations") {
         let (args, changes) = (fresh(program.text(list), "args"), fresh(program.text(list), "changes"));
         let core = if is_typed { text::core_prefix(program, list, &mut verdict.edits) } else { String::new() };
-        let annotation = if is_typed { format!(": ((obj: any, opts: {core}CustomResourceOptions) => void)[]") } else { String::new() };
+        let annotation = if is_typed {
+            format!(": ((obj: any, opts: {core}CustomResourceOptions) => void)[]")
+        } else {
+            String::new()
+        };
         entries.extend([
             margin(&format!("\t\t{args} => {{\n\t\t\tif (!{args}.custom) {{\n\t\t\t\treturn undefined;\n\t\t\t}}\n\t\t\tconst {changes}{annotation} = ")),
             moved(program, list, &(indent.clone() + &file.indent_unit().repeat(3))),
@@ -63,14 +84,21 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     entries.push(format!("{indent}}}").into());
 
     let is_plain = |options: NodeId| {
-        let is_other = |&it: &NodeId| matches!(program.kind(it), Kind::Entry { .. }) && !matches!(program.key(it), Some("aliases" | "transforms"));
-        matches!(program.kind(options), Kind::Record { .. }) && trace.entries(options).iter().all(is_other) && !program.text(options).contains('/')
+        let is_other = |&it: &NodeId| {
+            matches!(program.kind(it), Kind::Entry { .. }) && !matches!(program.key(it), Some("aliases" | "transforms"))
+        };
+        matches!(program.kind(options), Kind::Record { .. })
+            && trace.entries(options).iter().all(is_other)
+            && !program.text(options).contains('/')
     };
     let (span, pieces): (_, Vec<Piece>) = match component.options {
         None => (end..end, [vec![format!("{lead}{{").into()], entries].concat()),
         Some(options) if is_plain(options) => {
             let inner = indent.clone() + file.indent_unit();
-            let kept = trace.entries(options).iter().flat_map(|&it| [format!("\n{inner}").into(), moved(program, it, &inner), ",".into()]);
+            let kept = trace
+                .entries(options)
+                .iter()
+                .flat_map(|&it| [format!("\n{inner}").into(), moved(program, it, &inner), ",".into()]);
             (program.span(options), ["{".into()].into_iter().chain(kept).chain(entries).collect())
         }
         Some(options) => {
@@ -89,7 +117,9 @@ fn reshape(trace: &Trace, Argument { key, entry, value }: Argument, verdict: &mu
     let is_list = trace.sole(value).is_some_and(|it| matches!(program.kind(it), Kind::List { .. }));
     let (before, after) = match (key, program.kind(value)) {
         (_, Kind::Absent) => return,
-        ("yaml", Kind::List { items, .. }) if items.len() == 1 && !matches!(program.kind(items[0]), Kind::Spread(_)) => {
+        ("yaml", Kind::List { items, .. })
+            if items.len() == 1 && !matches!(program.kind(items[0]), Kind::Spread(_)) =>
+        {
             return verdict.edits.extend(layout::unwrap(program, value, items[0]));
         }
         ("yaml", _) if is_list => ("", ".join(\"\\n---\\n\")"),
@@ -101,7 +131,8 @@ fn reshape(trace: &Trace, Argument { key, entry, value }: Argument, verdict: &mu
 }
 
 fn aliases(component: &Component, generation: &Generation, is_typed: bool) -> String {
-    let names: String = generation.children.iter().map(|(id, old)| format!("\t\t\t\t{}: {},\n", quoted(id), quoted(old))).collect();
+    let names: String =
+        generation.children.iter().map(|(id, old)| format!("\t\t\t\t{}: {},\n", quoted(id), quoted(old))).collect();
     format!(
         "\t\t// {ALIAS_NOTE}\n\
          \t\t({{ type, props, opts }}) => {{\n\

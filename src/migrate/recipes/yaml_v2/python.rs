@@ -14,11 +14,15 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     let (file, statement) = (program.file(call), statement_of(program, call));
     let start = program.span(statement).start;
     let is_nested = |it: NodeId| matches!(program.kind(it), Kind::Function(_) | Kind::Comprehension { .. });
-    let in_expression = program.ancestors(call).take_while(|&it| text::is_within(program, it, statement)).any(is_nested);
+    let in_expression =
+        program.ancestors(call).take_while(|&it| text::is_within(program, it, statement)).any(is_nested);
     if in_expression || !file.slice(file.line_span(start).start..start).trim().is_empty() {
         return Err("Its transforms need functions of their own, and there is no line above it for them.".to_owned());
     }
-    if past.own_prefix.is_some() && !program.is_repeatable(component.name) && !matches!(program.kind(component.name), Kind::Template(_)) {
+    if past.own_prefix.is_some()
+        && !program.is_repeatable(component.name)
+        && !matches!(program.kind(component.name), Kind::Template(_))
+    {
         return Err("Its name would have to be worked out twice.".to_owned());
     }
     let core = text::core_prefix(program, call, &mut verdict.edits);
@@ -33,20 +37,34 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     }
     if let Some(list) = component.value(trace, "transformations") {
         let name = fresh(&file.text, &format!("change_{stem}_objects"));
-        functions.push(format!("def {name}{signature}:\n\tif not args.custom:\n\t\treturn None\n{}\t{result}\n", calls(trace, list)?));
+        functions.push(format!(
+            "def {name}{signature}:\n\tif not args.custom:\n\t\treturn None\n{}\t{result}\n",
+            calls(trace, list)?
+        ));
         names.push(name);
     }
     let indent = file.indent_at(start);
     let gap = if indent.is_empty() { "\n\n" } else { "\n" };
     let mut top = file.line_span(start).start;
-    while let Some(above) = top.checked_sub(1).map(|end| file.line_span(end)).filter(|it| file.slice(it.clone()).trim_start().starts_with('#')) {
+    while let Some(above) = top
+        .checked_sub(1)
+        .map(|end| file.line_span(end))
+        .filter(|it| file.slice(it.clone()).trim_start().starts_with('#'))
+    {
         top = above.start;
     }
-    let written: String = functions.iter().map(|function| format!("{indent}{}{gap}", indented(file, indent, function))).collect();
+    let written: String =
+        functions.iter().map(|function| format!("{indent}{}{gap}", indented(file, indent, function))).collect();
     verdict.edit(Edit::insert(file.id, top, written));
 
-    let old_name = past.own_prefix.as_ref().map_or_else(String::new, |prefix| format!(", name={} + {}", quoted(&format!("{prefix}-")), program.text(component.name)));
-    let options = format!("\n\taliases=[{core}Alias(type_=\"kubernetes:yaml:{}\"{old_name})],\n\ttransforms=[{}],\n", component.class, names.join(", "));
+    let old_name = past.own_prefix.as_ref().map_or_else(String::new, |prefix| {
+        format!(", name={} + {}", quoted(&format!("{prefix}-")), program.text(component.name))
+    });
+    let options = format!(
+        "\n\taliases=[{core}Alias(type_=\"kubernetes:yaml:{}\"{old_name})],\n\ttransforms=[{}],\n",
+        component.class,
+        names.join(", ")
+    );
     arguments(trace, component, &core, &options, verdict);
     Ok(())
 }
@@ -56,7 +74,10 @@ fn function_stem(trace: &Trace, component: &Component, statement: NodeId) -> Str
     let program = trace.program;
     let named = match *program.kind(statement) {
         Kind::Define { target, .. } => program.key(target).unwrap_or(program.text(target)),
-        _ => program.key(component.name).filter(|_| matches!(program.kind(component.name), Kind::Text(_))).unwrap_or("yaml"),
+        _ => program
+            .key(component.name)
+            .filter(|_| matches!(program.kind(component.name), Kind::Text(_)))
+            .unwrap_or("yaml"),
     };
     named.chars().map(|it| if it.is_ascii_alphanumeric() { it.to_ascii_lowercase() } else { '_' }).collect()
 }
@@ -73,7 +94,10 @@ fn calls(trace: &Trace, list: NodeId) -> Result<String, String> {
     if let Kind::List { items, .. } = program.kind(list) {
         let call = |&item: &NodeId| {
             let callee = layout::operand(program, item).replace('$', program.text(item));
-            Some(format!("\t{callee}({})\n", passed(arity(trace.sole(item).filter(|&it| program.function(it).is_some())?))))
+            Some(format!(
+                "\t{callee}({})\n",
+                passed(arity(trace.sole(item).filter(|&it| program.function(it).is_some())?))
+            ))
         };
         if let Some(lines) = items.iter().map(call).collect() {
             return Ok(lines);
@@ -119,13 +143,25 @@ fn arguments(trace: &Trace, component: &Component, core: &str, options: &str, ve
             ("opts", Kind::Call { callee, args }) if takes_more(trace, value) => {
                 let inner = indent.clone() + file.indent_unit();
                 pieces = vec![program.span(*callee).into(), "(".into()];
-                pieces.extend(args.iter().flat_map(|&it| [format!("\n{inner}").into(), text::moved(program, it, &inner), ",".into()]));
+                pieces.extend(
+                    args.iter()
+                        .flat_map(|&it| [format!("\n{inner}").into(), text::moved(program, it, &inner), ",".into()]),
+                );
                 pieces.push(format!("{options})").into());
             }
-            ("opts", _) => pieces = [vec![format!("{core}ResourceOptions.merge(").into()], pieces, vec![format!(", {fresh_options})").into()]].concat(),
+            ("opts", _) => {
+                pieces = [
+                    vec![format!("{core}ResourceOptions.merge(").into()],
+                    pieces,
+                    vec![format!(", {fresh_options})").into()],
+                ]
+                .concat()
+            }
             ("resourcePrefix", Kind::Absent) => pieces = vec!["\"\"".into()],
             (_, Kind::Absent) => {}
-            ("yaml", Kind::List { items, .. }) if items.len() == 1 && !matches!(program.kind(items[0]), Kind::Spread(_)) => {
+            ("yaml", Kind::List { items, .. })
+                if items.len() == 1 && !matches!(program.kind(items[0]), Kind::Spread(_)) =>
+            {
                 pieces = vec![program.span(items[0]).into()];
             }
             ("yaml", _) => pieces = [vec!["\"\\n---\\n\".join(".into()], pieces, vec![")".into()]].concat(),
@@ -144,12 +180,17 @@ fn arguments(trace: &Trace, component: &Component, core: &str, options: &str, ve
 /// Whether `call` makes options from keywords, none of them one that is added.
 fn takes_more(trace: &Trace, call: NodeId) -> bool {
     let program = trace.program;
-    let is_other = |&it: &NodeId| matches!(program.kind(it), Kind::Entry { .. }) && !matches!(program.key(it), Some("aliases" | "transforms"));
-    trace.callee_path(call).as_deref() == Some("@pulumi.ResourceOptions") && !program.text(call).contains('#') && trace.entries(call).iter().all(is_other)
+    let is_other = |&it: &NodeId| {
+        matches!(program.kind(it), Kind::Entry { .. }) && !matches!(program.key(it), Some("aliases" | "transforms"))
+    };
+    trace.callee_path(call).as_deref() == Some("@pulumi.ResourceOptions")
+        && !program.text(call).contains('#')
+        && trace.entries(call).iter().all(is_other)
 }
 
 fn aliases(component: &Component, generation: &Generation, core: &str) -> String {
-    let names: String = generation.children.iter().map(|(id, old)| format!("\t\t{}: {},\n", quoted(id), quoted(old))).collect();
+    let names: String =
+        generation.children.iter().map(|(id, old)| format!("\t\t{}: {},\n", quoted(id), quoted(old))).collect();
     format!(
         "\t\"\"\"{ALIAS_NOTE}\"\"\"\n\
          \told_names = {{\n{names}\t}}\n\
