@@ -14,9 +14,9 @@ pub fn verbatim(text: &str) -> Vec<Span> {
     scan(text).verbatim
 }
 
-/// The comments in `text`, which holds whole tokens.
-pub fn comments(text: &str) -> Vec<&str> {
-    scan(text).comments.into_iter().filter_map(|span| text.get(span)).collect()
+/// The comments in `span`, which holds whole tokens.
+pub fn comments(file: &SourceFile, span: Span) -> Vec<Span> {
+    scan(file.slice(span.clone())).comments.into_iter().map(|it| span.start + it.start..span.start + it.end).collect()
 }
 
 /// A line of code. A heredoc or a block comment is part of the line that it starts on.

@@ -1,0 +1,151 @@
+//! The modules of a project: what each declares, and which calls which.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ast::{Block, Expr, Item, Kind, blocks};
+use crate::migrate::{Project, SourceFile};
+
+pub struct Parsed<'a> {
+    pub file: &'a SourceFile,
+    pub items: Vec<Item<'a>>,
+}
+
+/// A file, as a part of one module.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub file: &'a SourceFile,
+    pub module: usize,
+    /// Modules that call each other are one configuration, and share this number.
+    pub configuration: usize,
+}
+
+/// Override files declare a name again.
+type Declared<'a, Name, T> = FxHashMap<Name, Vec<(At<'a>, &'a T)>>;
+
+#[derive(Default)]
+pub struct Module<'a> {
+    pub locals: Declared<'a, &'a str, Expr<'a>>,
+    pub outputs: BTreeMap<&'a str, Vec<(At<'a>, &'a Expr<'a>)>>,
+    pub variables: FxHashMap<&'a str, &'a Block<'a>>,
+    /// By the kind of block, the type and the name.
+    pub resources: Declared<'a, [&'a str; 3], Block<'a>>,
+    /// The `module` blocks whose source is in the project, each with the module that it calls.
+    pub calls: FxHashMap<&'a str, (usize, &'a Block<'a>)>,
+    pub callers: Vec<(At<'a>, &'a Block<'a>)>,
+    /// From a provider's local name to the last part of its source address.
+    providers: FxHashMap<&'a str, &'a str>,
+    /// Whether its outputs are read from outside the project.
+    pub exported: bool,
+}
+
+pub struct Modules<'a> {
+    pub all: Vec<Module<'a>>,
+    pub files: Vec<(At<'a>, &'a [Item<'a>])>,
+}
+
+pub fn is_test(file: &SourceFile) -> bool {
+    file.name().to_ascii_lowercase().ends_with(".hcl")
+}
+
+/// The entries of a `terraform` block's `required_providers`.
+pub fn requirements<'a>(settings: &'a Block<'a>) -> impl Iterator<Item = (&'a str, &'a Expr<'a>)> {
+    let lists = settings.blocks().filter(|block| block.kind.text == "required_providers");
+    lists.flat_map(Block::attributes).map(|entry| (entry.name.text, &entry.value))
+}
+
+impl<'a> Module<'a> {
+    /// The provider that this module knows as `local_name`.
+    pub fn provider(&self, local_name: &'a str) -> &'a str {
+        self.providers.get(local_name).copied().unwrap_or(local_name)
+    }
+
+    fn declare(&mut self, at: At<'a>, block: &'a Block<'a>) {
+        let (kind, label) = (block.kind.text, block.label(0));
+        match kind {
+            "locals" => {
+                block.attributes().for_each(|it| self.locals.entry(it.name.text).or_default().push((at, &it.value)))
+            }
+            "output" => self.outputs.entry(label).or_default().extend(block.attribute("value").map(|it| (at, it))),
+            "variable" => drop(self.variables.entry(label).or_insert(block)),
+            "resource" | "data" => self.resources.entry([kind, label, block.label(1)]).or_default().push((at, block)),
+            "check" => block.blocks().for_each(|scoped| self.declare(at, scoped)),
+            "terraform" => {
+                for (name, requirement) in requirements(block) {
+                    let source = requirement.member("source").and_then(Expr::text);
+                    self.providers.extend(source.and_then(|source| Some((name, source.rsplit('/').next()?))));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(parsed: &'a [Parsed<'a>]) -> Modules<'a> {
+        let mut numbers = FxHashMap::<&str, usize>::default();
+        let mut number = |folder| {
+            let next = numbers.len();
+            *numbers.entry(folder).or_insert(next)
+        };
+        let folders: FxHashSet<&str> =
+            parsed.iter().filter(|it| !is_test(it.file)).map(|it| it.file.folder()).collect();
+        let homes: Vec<usize> =
+            parsed.iter().map(|it| number(home(it.file, |folder| folders.contains(folder)))).collect();
+
+        let mut calls = Vec::new();
+        let mut leaders: Vec<usize> = (0..numbers.len()).collect();
+        for (position, Parsed { file, items }) in parsed.iter().enumerate() {
+            for block in blocks(items).filter(|block| block.kind.text == "module") {
+                if let Some(&target) = local_source(file, block).and_then(|folder| numbers.get(folder.as_str())) {
+                    calls.push((position, target, block));
+                    let [caller, called] = [homes[position], target].map(|module| leader(&mut leaders, module));
+                    leaders[called] = caller;
+                }
+            }
+        }
+
+        let mut all: Vec<Module> = (0..numbers.len()).map(|_| Module::default()).collect();
+        let mut files = Vec::new();
+        for (Parsed { file, items }, module) in parsed.iter().zip(homes) {
+            let at = At { file, module, configuration: leader(&mut leaders, module) };
+            blocks(items).filter(|_| !is_test(file)).for_each(|block| all[module].declare(at, block));
+            files.push((at, items.as_slice()));
+        }
+        for (position, target, block) in calls {
+            let at = files[position].0;
+            all[at.module].calls.insert(block.label(0), (target, block));
+            all[target].callers.push((at, block));
+        }
+        for (folder, &module) in &numbers {
+            // A published module is called by the examples inside it.
+            let is_example = |(at, _): &(At, _)| std::path::Path::new(at.file.folder()).starts_with(folder);
+            all[module].exported = all[module].callers.is_empty() || all[module].callers.iter().any(is_example);
+        }
+        Modules { all, files }
+    }
+}
+
+/// The folder of the module that `file` belongs to. Tests may lie one level below it.
+fn home(file: &SourceFile, is_module: impl Fn(&str) -> bool) -> &str {
+    match file.folder() {
+        folder if is_test(file) && !is_module(folder) => folder.rsplit_once('/').map_or("", |(parent, _)| parent),
+        folder => folder,
+    }
+}
+
+fn local_source(file: &SourceFile, call: &Block) -> Option<String> {
+    match &call.attribute("source")?.kind {
+        Kind::Text(source) if source.text.starts_with('.') => Project::resolve(file.folder(), source.text),
+        _ => None,
+    }
+}
+
+fn leader(leaders: &mut [usize], mut module: usize) -> usize {
+    while leaders[module] != module {
+        leaders[module] = leaders[leaders[module]];
+        module = leaders[module];
+    }
+    module
+}
