@@ -1,6 +1,7 @@
 //! YAML and JSON as one vector of nodes with byte spans over the unchanged text.
 
 mod json;
+pub mod markdown;
 mod node;
 mod scalar;
 mod template;
@@ -14,7 +15,7 @@ use crate::error::{Error, Position, Result};
 
 pub use node::{Member, Node};
 pub use scalar::yaml_string;
-pub use text::{closest, count, decode, printable, printable_lines};
+pub use text::{closest, count, decode, printable, printable_lines, wrapped};
 
 /// The largest file that is read, after unpacking.
 pub const MAX_BYTES: usize = 512 << 20;

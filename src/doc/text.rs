@@ -66,3 +66,27 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Breaks each line of a text at spaces, to at most `width` characters where its words allow. Indentation is kept.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in printable_lines(text).lines() {
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let (mut current, mut length) = (indent.to_owned(), indent.len());
+        for word in line.split_whitespace() {
+            let word_length = word.chars().count();
+            if length > indent.len() && length + 1 + word_length > width {
+                lines.push(std::mem::replace(&mut current, indent.to_owned()));
+                length = indent.len();
+            }
+            if length > indent.len() {
+                current.push(' ');
+                length += 1;
+            }
+            current.push_str(word);
+            length += word_length;
+        }
+        lines.push(current.trim_end().to_owned());
+    }
+    lines
+}

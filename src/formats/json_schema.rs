@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::doc::{Kind, Member, Node};
-use crate::schema::{CelRule, Combinator, Constraint, EnumValue, Facts, Field, Object, Schema, Shape};
+use crate::schema::{CelRule, Combinator, Constraint, EnumValue, Field, Object, Schema, Shape};
 
 /// The keywords that together decide a node's shape.
 #[derive(Default)]
@@ -157,45 +157,45 @@ pub(super) fn describe(schema: &mut Schema, keyword: &str, value: Node<'_>) -> O
         "nullable" => schema.nullable = value.as_bool()?,
         "x-kubernetes-preserve-unknown-fields" => schema.preserves_unknown = value.as_bool()?,
         "x-kubernetes-embedded-resource" => schema.embedded_resource = value.as_bool()?,
-        _ => constrain(schema.facts_mut(), keyword, value)?,
+        _ => constrain(schema, keyword, value)?,
     }
     Some(())
 }
 
-fn constrain(facts: &mut Facts, keyword: &str, value: Node<'_>) -> Option<()> {
+fn constrain(schema: &mut Schema, keyword: &str, value: Node<'_>) -> Option<()> {
     match keyword {
-        "format" => facts.format = Some(owned(value)?),
-        "default" => facts.default = Some(value.to_json()),
-        "example" => facts.example = Some(value.to_json()),
-        "const" => facts.constant = Some(value.to_json()),
+        "format" => schema.facts_mut().format = Some(owned(value)?),
+        "default" => schema.facts_mut().default = Some(value.to_json()),
+        "example" => schema.facts_mut().example = Some(value.to_json()),
+        "const" => schema.facts_mut().constant = Some(value.to_json()),
         "enum" => {
             let one = |item: Node<'_>| EnumValue { value: item.to_json(), ..EnumValue::default() };
-            facts.enum_values = of_kind(value, Kind::List)?.items().map(one).collect();
+            schema.facts_mut().enum_values = of_kind(value, Kind::List)?.items().map(one).collect();
         }
-        "pattern" => facts.pattern = Some(owned(value)?),
-        "minimum" => facts.minimum = Some(value.as_number()?),
-        "maximum" => facts.maximum = Some(value.as_number()?),
-        "exclusiveMinimum" => facts.exclusive_minimum = value.as_bool()?,
-        "exclusiveMaximum" => facts.exclusive_maximum = value.as_bool()?,
-        "multipleOf" => facts.multiple_of = Some(value.as_number()?),
-        "minLength" => facts.min_length = Some(value.as_i64()?),
-        "maxLength" => facts.max_length = Some(value.as_i64()?),
-        "minItems" => facts.min_items = Some(value.as_i64()?),
-        "maxItems" => facts.max_items = Some(value.as_i64()?),
-        "minProperties" => facts.min_properties = Some(value.as_i64()?),
-        "maxProperties" => facts.max_properties = Some(value.as_i64()?),
-        "uniqueItems" => facts.unique_items = value.as_bool()?,
-        "x-kubernetes-list-type" => facts.list_type = Some(owned(value)?),
-        "x-kubernetes-list-map-keys" => facts.list_map_keys = of_kind(value, Kind::List)?.strings(),
-        "x-kubernetes-map-type" => facts.map_type = Some(owned(value)?),
-        "x-kubernetes-validations" => facts.rules = of_kind(value, Kind::List)?.items().map(rule).collect(),
-        "deprecated" => facts.deprecated = value.as_bool()?.then(String::new),
+        "pattern" => schema.facts_mut().pattern = Some(owned(value)?),
+        "minimum" => schema.facts_mut().minimum = Some(value.as_number()?),
+        "maximum" => schema.facts_mut().maximum = Some(value.as_number()?),
+        "exclusiveMinimum" => schema.facts_mut().exclusive_minimum = value.as_bool()?,
+        "exclusiveMaximum" => schema.facts_mut().exclusive_maximum = value.as_bool()?,
+        "multipleOf" => schema.facts_mut().multiple_of = Some(value.as_number()?),
+        "minLength" => schema.facts_mut().min_length = Some(value.as_i64()?),
+        "maxLength" => schema.facts_mut().max_length = Some(value.as_i64()?),
+        "minItems" => schema.facts_mut().min_items = Some(value.as_i64()?),
+        "maxItems" => schema.facts_mut().max_items = Some(value.as_i64()?),
+        "minProperties" => schema.facts_mut().min_properties = Some(value.as_i64()?),
+        "maxProperties" => schema.facts_mut().max_properties = Some(value.as_i64()?),
+        "uniqueItems" => schema.facts_mut().unique_items = value.as_bool()?,
+        "x-kubernetes-list-type" => schema.facts_mut().list_type = Some(owned(value)?),
+        "x-kubernetes-list-map-keys" => schema.facts_mut().list_map_keys = of_kind(value, Kind::List)?.strings(),
+        "x-kubernetes-map-type" => schema.facts_mut().map_type = Some(owned(value)?),
+        "x-kubernetes-validations" => schema.facts_mut().rules = of_kind(value, Kind::List)?.items().map(rule).collect(),
+        "deprecated" => schema.facts_mut().deprecated = value.as_bool()?.then(String::new),
         _ => return None,
     }
     Some(())
 }
 
-pub(super) fn rule(node: Node<'_>) -> CelRule {
+fn rule(node: Node<'_>) -> CelRule {
     let text = |name: &str| node.get(name).and_then(owned);
     CelRule {
         rule: text("rule").unwrap_or_default(),

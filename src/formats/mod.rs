@@ -4,6 +4,7 @@ mod crd;
 mod json_schema;
 mod openapi;
 mod pulumi;
+pub mod snapshot;
 mod terraform;
 
 use std::sync::{Arc, LazyLock};
@@ -24,7 +25,8 @@ struct Reader {
     entries: fn(&Arc<Doc>, Node<'_>) -> Result<Vec<Entry>>,
 }
 
-const READERS: [Reader; 4] = [
+const READERS: [Reader; 5] = [
+    Reader { recognises: snapshot::recognises, entries: snapshot::entries },
     Reader { recognises: crd::recognises, entries: crd::entries },
     Reader { recognises: terraform::recognises, entries: terraform::entries },
     Reader { recognises: openapi::recognises, entries: openapi::entries },
@@ -35,7 +37,7 @@ const READERS: [Reader; 4] = [
 pub fn looks_like_schema(bytes: &[u8]) -> bool {
     static MARKS: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let kinds = r#"kind["']?\s*:\s*["']?(Custom|Composite)ResourceDefinition\b|openAPIV3Schema["']?\s*:"#;
-        let keys = r#"(provider_schemas|schemaview_snapshot|inputProperties|swagger|openapi)["']?\s*:"#;
+        let keys = r#"(provider_schemas|inputProperties|swagger|openapi)["']?\s*:|schemaview-snapshot"#;
         let pulumi_token = r#"\n\s+["']?[\w-]+:[\w/.-]*:\w+["']?:\s|"[\w-]+:[\w/.-]*:\w+":\s*\{"#;
         Regex::new(&format!("(?-u){kinds}|{keys}|{pulumi_token}")).ok()
     });

@@ -5,6 +5,7 @@ mod entry;
 mod facts;
 mod node;
 mod path;
+mod prose;
 pub mod search;
 mod selector;
 

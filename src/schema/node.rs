@@ -144,6 +144,10 @@ impl Schema {
         self.facts.as_deref().unwrap_or(Facts::none())
     }
 
+    pub fn has_facts(&self) -> bool {
+        self.facts.is_some()
+    }
+
     pub fn facts_mut(&mut self) -> &mut Facts {
         self.facts.get_or_insert_default()
     }
