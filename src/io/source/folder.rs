@@ -1,5 +1,6 @@
 //! The files under a folder.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use ignore::WalkBuilder;
@@ -7,14 +8,16 @@ use ignore::WalkBuilder;
 use super::Input;
 use crate::error::{Error, Result};
 
-/// What package managers put in a project is not the project's own.
-const INSTALLED: [&str; 2] = ["node_modules", "site-packages"];
+/// What is hidden, or was put there by a package manager, is not the project's own.
+pub(super) fn is_left_out(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "node_modules" || name == "site-packages"
+}
 
-/// Leaves out hidden files and what `.gitignore` names, also outside a repository.
+/// Honours `.gitignore`, also outside a repository.
 pub(super) fn inputs(folder: &Path) -> Result<Vec<Input>> {
     let mut walk = WalkBuilder::new(folder);
     walk.require_git(false).git_global(false).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| !INSTALLED.iter().any(|name| entry.file_name() == *name));
+    walk.filter_entry(|entry| !is_left_out(entry.file_name()));
     let mut inputs = Vec::new();
     for entry in walk.build() {
         match entry {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::doc::{self, Doc};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats;
 use crate::io::files;
 use crate::schema::SchemaFile;
@@ -17,16 +17,18 @@ pub struct Input {
     pub path: Option<PathBuf>,
     /// Given by itself, not found in a folder, and so never passed over.
     pub named: bool,
-    bytes: Arc<[u8]>,
+    /// What went wrong in fetching it without stopping the job.
+    pub warnings: Vec<Error>,
+    bytes: Arc<Vec<u8>>,
 }
 
 impl Input {
     pub fn file(path: PathBuf, named: bool) -> Self {
-        Self { name: path.display().to_string(), path: Some(path), named, bytes: Arc::default() }
+        Self { name: path.display().to_string(), path: Some(path), named, warnings: Vec::new(), bytes: Arc::default() }
     }
 
     pub fn given(name: String, bytes: Vec<u8>, named: bool) -> Self {
-        Self { name, path: None, named, bytes: bytes.into() }
+        Self { name, path: None, named, warnings: Vec::new(), bytes: bytes.into() }
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
@@ -47,9 +49,11 @@ impl Input {
 
     /// Whether its name says that it is YAML or JSON, so that a failure to parse it is worth a word.
     pub fn has_data_name(&self) -> bool {
-        let name = self.name.to_lowercase();
-        let extension = Path::new(name.trim_end_matches(".gz")).extension();
-        extension.is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension == *known))
+        is_data_name(&self.name)
+    }
+
+    pub(super) fn may_hold_schema(&self) -> bool {
+        formats::looks_like_schema(&self.bytes)
     }
 
     /// As `doc`, but a file found in a folder is None unless it looks like a schema, whole or broken.
@@ -82,6 +86,15 @@ impl Input {
 
     /// Its entries. None for a file found in a folder that holds no schema.
     pub fn schema_file(&self) -> Result<Option<SchemaFile>> {
-        self.schema_doc()?.map(formats::read).transpose()
+        let mut file = self.schema_doc()?.map(formats::read).transpose()?;
+        file.iter_mut().for_each(|file| file.warnings.extend_from_slice(&self.warnings));
+        Ok(file)
     }
 }
+
+pub(super) fn is_data_name(name: &str) -> bool {
+        let name = name.to_lowercase();
+        let extension = Path::new(name.trim_end_matches(".gz")).extension();
+        extension.is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension == *known))
+    }
+

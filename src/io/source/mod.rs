@@ -1,7 +1,15 @@
 //! From what a person names on the command line to Docs and a Catalog.
 
+mod cluster;
 mod folder;
+mod git;
 mod input;
+pub mod installed;
+mod program;
+mod progress;
+mod pulumi;
+mod terraform;
+mod web;
 
 use std::path::Path;
 
@@ -13,23 +21,38 @@ use crate::schema::{Catalog, SchemaFile};
 
 pub use input::Input;
 
+const SCHEMES: [&str; 4] = ["git", "cluster", "terraform", "pulumi"];
+
+/// The scheme of a source, and what follows its colon. `./git:x` names a file.
+fn scheme(source: &str) -> Option<(&'static str, &str)> {
+    let (typed, rest) = source.split_once(':')?;
+    Some((SCHEMES.into_iter().find(|scheme| scheme.eq_ignore_ascii_case(typed))?, rest))
+}
+
 /// The file or folder that a source names, if it is one. Only those can be watched.
 pub fn local_path(source: &str) -> Option<&Path> {
-    (source != "-").then(|| Path::new(source))
+    (source != "-" && scheme(source).is_none() && !web::is_address(source)).then(|| Path::new(source))
 }
 
 /// The files of one source, in a fixed order. Local files are not read yet.
 pub fn inputs(source: &str) -> Result<Vec<Input>> {
+    const STDIN: &str = "<stdin>";
     match local_path(source) {
         Some(path) if path.is_dir() => folder::inputs(path),
         Some(path) => {
             path.metadata().map_err(|error| files::failure(source, &error))?;
             Ok(vec![Input::file(path.to_owned(), true)])
         }
-        None => {
-            const NAME: &str = "<stdin>";
-            Ok(vec![Input::given(NAME.into(), files::read_within_limit(NAME, std::io::stdin().lock(), 0)?, true)])
+        None if source == "-" => {
+            Ok(vec![Input::given(STDIN.into(), files::read_within_limit(STDIN, std::io::stdin().lock(), 0)?, true)])
         }
+        None if web::is_address(source) => progress::while_fetching(&web::shown(source), || Ok(vec![web::input(source)?])),
+        None => progress::while_fetching(source, || match scheme(source).unwrap_or_default() {
+            ("git", address) => git::inputs(source, address),
+            ("cluster", context) => cluster::inputs(source, context),
+            ("terraform", folder) => Ok(vec![terraform::input(source, folder)?]),
+            (_, package) => Ok(vec![pulumi::input(source, package)?]),
+        }),
     }
 }
 
