@@ -36,12 +36,24 @@ enum Format {
     Json,
     /// One row for each property
     Tsv,
+    /// An API reference
+    Markdown,
+    /// One page with the tree, search and types
+    Html,
+    /// For editors and kubeconform
+    JsonSchema,
+    /// A commented starter manifest, HCL block or Pulumi YAML resource
+    Example,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let format = match args.format {
         Format::Json => export::Format::Json,
         Format::Tsv => export::Format::Tsv,
+        Format::Markdown => export::Format::Markdown,
+        Format::Html => export::Format::Html,
+        Format::JsonSchema => export::Format::JsonSchema,
+        Format::Example => export::Format::Example,
     };
     let catalog = output::load(&args.sources)?;
     let selection = args.select.as_deref().map(|selector| catalog.select(selector)).transpose()?;

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use super::fields;
 use crate::doc::{printable, wrapped};
 use crate::projection::Projection;
-use crate::schema::{Catalog, Entry, Field, Form, Schema, Selection, Shape, Side};
+use crate::schema::{Catalog, Entry, Field, Schema, Selection, Shape};
 
 const WIDTH: usize = 100;
 
-/// Without a selection, lists the entries. `bold` and `faint` text needs `colour`.
+/// Without a selection, lists the entries.
 pub fn explain(out: &mut dyn Write, catalog: &Catalog, selection: Option<&Selection<'_>>, recursive: bool, colour: bool) -> io::Result<()> {
     let mut page = Page { out, catalog, colour, expanded: Vec::new() };
     match selection {
@@ -71,7 +72,7 @@ impl<'c> Page<'_, 'c> {
             self.heading("DESCRIPTION")?;
             self.paragraph(2, &descriptions.join("\n\n"))?;
         }
-        let facts: Vec<_> = described.into_iter().flat_map(facts_with_items).collect();
+        let facts: Vec<_> = described.into_iter().flat_map(fields::facts).collect();
         if !facts.is_empty() {
             self.heading("FACTS")?;
             self.facts(2, &facts)?;
@@ -81,19 +82,19 @@ impl<'c> Page<'_, 'c> {
             self.heading("IN GENERATED CODE")?;
             self.paragraph(2, &why.join("\n"))?;
         }
-        let fields = self.fields_inside(owner, schema);
-        if !fields.is_empty() {
+        let inside = self.fields_inside(owner, schema);
+        if !inside.is_empty() {
             self.heading("FIELDS")?;
         }
         if recursive {
             self.expanded.push(&owner.id);
-            return fields.into_iter().try_for_each(|field| self.outline_field(Some(owner), field, 1));
+            return inside.into_iter().try_for_each(|field| self.outline_field(Some(owner), field, 1));
         }
-        for (index, field) in fields.into_iter().enumerate() {
+        for (index, field) in inside.into_iter().enumerate() {
             let gap = if index > 0 && field.schema.prose().is_some() { "\n" } else { "" };
             writeln!(self.out, "{gap}  {}", self.signature(&field.name, Some(field), &field.schema))?;
             self.paragraph(4, field.schema.prose().unwrap_or_default())?;
-            self.facts(4, &facts_with_items(&field.schema))?;
+            self.facts(4, &fields::facts(&field.schema))?;
         }
         Ok(())
     }
@@ -104,15 +105,7 @@ impl<'c> Page<'_, 'c> {
 
     fn signature(&self, name: &str, field: Option<&Field>, schema: &Schema) -> String {
         let mut line = format!("{}  {}", self.styled(BOLD, name), self.styled(TYPE, &schema.type_label()));
-        let marks = field.map(|field| {
-            [
-                (field.form == Form::Block, "block"),
-                (field.required && field.side.is_input(), "required"),
-                (field.side == Side::Input, "input only"),
-                (field.side == Side::Output, "output"),
-            ]
-        });
-        for (_, mark) in marks.into_iter().flatten().filter(|(holds, _)| *holds) {
+        for mark in field.into_iter().flat_map(fields::marks) {
             line = format!("{line}  {}", self.styled(MARK, mark));
         }
         line
@@ -149,12 +142,4 @@ impl<'c> Page<'_, 'c> {
         writeln!(self.out, "{:indent$}{line}", "", indent = 2 * depth)?;
         self.outline(owner, &field.schema, depth + 1)
     }
-}
-
-/// A list of strings says most about itself on its items.
-pub(super) fn facts_with_items(schema: &Schema) -> Vec<(&'static str, String)> {
-    let mut facts = schema.fact_lines();
-    let of_each = schema.element().map(facts_with_items).unwrap_or_default();
-    facts.extend(of_each.into_iter().map(|(label, text)| ("each", if label == "each" { text } else { format!("{label} {text}") })));
-    facts
 }

@@ -1,13 +1,18 @@
 //! A catalog, or a part of it, as a document for scripts and readers.
 
+mod example;
 mod explain;
+mod fields;
+mod html;
+mod json_schema;
+mod markdown;
 mod scope;
 mod tsv;
 
 use std::io::{self, Write};
 
 use crate::formats::snapshot;
-use crate::schema::{Catalog, Selection};
+use crate::schema::{Catalog, Family, Selection};
 
 pub use explain::explain;
 use scope::Scope;
@@ -16,22 +21,36 @@ use scope::Scope;
 pub enum Format {
     Json,
     Tsv,
+    Markdown,
+    Html,
+    JsonSchema,
+    Example,
 }
 
 impl Format {
-    pub const ALL: [Self; 2] = [Self::Json, Self::Tsv];
+    pub const ALL: [Self; 6] = [Self::Json, Self::Tsv, Self::Markdown, Self::Html, Self::JsonSchema, Self::Example];
 
     /// As `--format` spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Json => "json",
             Self::Tsv => "tsv",
+            Self::Markdown => "markdown",
+            Self::Html => "html",
+            Self::JsonSchema => "json-schema",
+            Self::Example => "example",
         }
     }
 
     /// For a file of this format that is about `selection`.
-    pub fn extension(self, _selection: Option<&Selection<'_>>) -> &'static str {
-        self.name()
+    pub fn extension(self, selection: Option<&Selection<'_>>) -> &'static str {
+        match self {
+            Self::Markdown => "md",
+            Self::JsonSchema => "schema.json",
+            Self::Example if selection.is_some_and(|selection| selection.owner.family() == Family::Terraform) => "tf",
+            Self::Example => "yaml",
+            _ => self.name(),
+        }
     }
 }
 
@@ -40,6 +59,10 @@ pub fn write(out: &mut dyn Write, format: Format, catalog: &Catalog, selection: 
     match format {
         Format::Json => snapshot::write(out, &scope.with_references(), |entry| scope.tree(entry)),
         Format::Tsv => tsv::write(out, &scope),
+        Format::Markdown => markdown::write(out, &scope),
+        Format::Html => html::write(out, &scope),
+        Format::JsonSchema => json_schema::write(out, &scope),
+        Format::Example => example::write(out, &scope),
     }
 }
 

@@ -23,6 +23,15 @@ impl<'c> Scope<'c> {
         }
     }
 
+    pub fn title(&self) -> String {
+        let groups: BTreeSet<&str> = self.entries().into_iter().map(Entry::group).filter(|group| !group.is_empty()).collect();
+        match (self.focus, groups.len()) {
+            (Some((entry, _)), _) => format!("{} reference", entry.name()),
+            (None, 1..=3) => format!("{} reference", Vec::from_iter(groups).join(", ")),
+            (None, _) => "API reference".to_owned(),
+        }
+    }
+
     /// As `entries`, followed by all that they refer to, so that the export stands alone.
     pub fn with_references(&self) -> Vec<&'c Entry> {
         let Some((own, schema)) = self.focus else { return self.entries() };

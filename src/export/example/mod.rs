@@ -1,0 +1,95 @@
+//! A starter manifest, HCL block or Pulumi YAML resource: what is required is set, and the rest is offered in comments.
+
+mod hcl;
+mod sample;
+mod yaml;
+
+use std::io::{self, Write};
+
+use super::Scope;
+use crate::doc::{printable, wrapped, yaml_string};
+use crate::schema::{Entry, EntryKind, Family, Kube, Schema};
+use sample::{Sample, Sampler, Setting};
+
+const MARK: &str = "FILL IN";
+
+pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
+    let is_usable = |entry: &&Entry| entry.kind != EntryKind::Type && entry.kube.as_ref().is_none_or(|kube| kube.served);
+    let entries = scope.entries().into_iter().filter(|entry| scope.focus.is_some() || is_usable(entry));
+    for (position, entry) in entries.enumerate() {
+        if position > 0 {
+            writeln!(out, "{}", if entry.family() == Family::Terraform { "" } else { "---" })?;
+        }
+        lines(scope, entry).iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+    }
+    Ok(())
+}
+
+fn lines<'c>(scope: &Scope<'c>, entry: &'c Entry) -> Vec<String> {
+    let root = entry.schema();
+    let mut wanted: Vec<&Schema> = root.trail_to(scope.first_node(entry)).iter().map(|child| child.schema).collect();
+    wanted.extend(root.field("spec").filter(|_| entry.kube.is_some()).map(|spec| &spec.schema));
+    let settings = Sampler::new(scope.catalog, wanted).settings(root, 0, 0);
+    let mut lines = comment(root);
+    lines.extend(match (&entry.kube, entry.family(), entry.kind) {
+        (Some(kube), ..) => manifest(kube, settings),
+        (_, _, EntryKind::Type) | (_, Family::Kubernetes, _) => yaml::settings(&settings),
+        (_, Family::Terraform, _) => terraform(entry, &settings),
+        (_, Family::Pulumi, _) => pulumi(entry, settings),
+    });
+    lines
+}
+
+fn manifest(kube: &Kube, mut settings: Vec<Setting<'_>>) -> Vec<String> {
+    settings.retain(|setting| !["apiVersion", "kind", "metadata"].contains(&setting.field.name.as_str()));
+    let head = [
+        format!("apiVersion: {}", yaml_string(&kube.api_version())),
+        format!("kind: {}", yaml_string(&kube.kind)),
+        "metadata:".to_owned(),
+        "  name: example".to_owned(),
+    ];
+    head.into_iter().chain(yaml::settings(&settings)).collect()
+}
+
+fn terraform(entry: &Entry, settings: &[Setting<'_>]) -> Vec<String> {
+    let name = hcl::literal(&entry.name().trim_start_matches("data.").into());
+    let head = match entry.kind {
+        EntryKind::Provider => format!("provider {name}"),
+        EntryKind::Function => format!("data {name} \"example\""),
+        _ => format!("resource {name} \"example\""),
+    };
+    hcl::block(&head, settings)
+}
+
+fn pulumi(entry: &Entry, settings: Vec<Setting<'_>>) -> Vec<String> {
+    let token = if entry.kind == EntryKind::Provider { format!("pulumi:providers:{}", entry.group()) } else { entry.id.clone() };
+    let (nesting, token_key, key) = match entry.kind {
+        EntryKind::Function => (&["variables", "example", "fn::invoke"][..], "function", "arguments"),
+        _ => (&["resources", "example"][..], "type", "properties"),
+    };
+    let mut lines = vec![format!("{token_key}: {}", yaml_string(&token))];
+    lines.extend(yaml::member(key, &Sample::Object(settings), true));
+    nesting.iter().rev().fold(lines, |inside, key| std::iter::once(format!("{key}:")).chain(yaml::indented(inside)).collect())
+}
+
+fn comment(schema: &Schema) -> Vec<String> {
+    let mut text = schema.summary().unwrap_or_default();
+    if let Some((_, values)) = schema.fact_lines().into_iter().find(|(label, _)| *label == "enum") {
+        text = format!("{text} One of {values}.");
+    }
+    // Two marks tell a description from a line that is there to be uncommented.
+    wrapped(one_line(&text).trim(), 96).into_iter().map(|line| format!("## {line}")).collect()
+}
+
+fn fill_in(limits: Option<&str>) -> String {
+    match limits {
+        None => String::new(),
+        Some("") => format!(" # {MARK}"),
+        Some(limits) => format!(" # {MARK}: {}", one_line(limits)),
+    }
+}
+
+/// YAML 1.1 takes these two for line breaks, which would end a comment.
+fn one_line(text: &str) -> String {
+    printable(text).replace(['\u{2028}', '\u{2029}'], " ")
+}
