@@ -16,7 +16,7 @@ mod manifest;
 mod metadata;
 mod objects;
 mod output;
-mod pattern;
+pub mod pattern;
 mod report;
 mod schemas;
 mod size;

@@ -14,10 +14,13 @@ pub struct Args {
     /// Show the fields at every depth, without descriptions
     #[arg(long, short)]
     recursive: bool,
+    #[command(flatten)]
+    bridge: super::types::BridgeMetadata,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let catalog = output::load(&[&args.source])?;
+    let mut catalog = output::load(&[&args.source])?;
+    catalog.bridge_metadata = args.bridge.read()?;
     let selection = match (&args.selector, catalog.entries()) {
         (Some(selector), _) => Some(catalog.select(selector).map_err(|error| error.in_file(&args.source))?),
         (None, [only]) => Some(Selection::root(only)),

@@ -23,7 +23,7 @@ pub struct Args {
     /// The folder of the project
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The schema that the project is written for. Without it, no upgrade is assumed
+    /// The schema that the project is written for, or `installed` in a Pulumi project. Without it, no upgrade is assumed
     #[arg(long, value_name = "OLD", requires = "to")]
     from: Option<String>,
     /// The schema to move to
@@ -68,8 +68,15 @@ impl Planner {
         let recipes = args.recipes.iter().map(|typed| recipe(typed)).collect::<Result<_>>()?;
         project::locate(&args.folder)?;
         let load = |name: &Option<String>| name.as_ref().map(|name| output::load(&[name])).transpose();
-        let (old, new) = rayon::join(|| load(&args.from), || load(&args.to));
-        let (old, new) = (old?, new?);
+        let (old, new) = if args.from.as_ref().is_some_and(|from| from.eq_ignore_ascii_case("installed")) {
+            let new = load(&args.to)?;
+            let installed = crate::io::source::installed::source(&args.folder, new.as_ref())?;
+            output::tell(format_args!("migrating from {installed}"));
+            (load(&Some(installed))?, new)
+        } else {
+            let (old, new) = rayon::join(|| load(&args.from), || load(&args.to));
+            (old?, new?)
+        };
         if let (Some(old), Some(new)) = (&old, &new) {
             require_same_family(old, new)?;
         }

@@ -28,6 +28,8 @@ pub struct Args {
     /// Write nothing; print how FILE differs, and exit 1 if it does
     #[arg(long, value_name = "FILE", conflicts_with = "out")]
     check: Option<PathBuf>,
+    #[command(flatten)]
+    bridge: super::types::BridgeMetadata,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,7 +57,8 @@ pub fn run(args: Args) -> Result<Status> {
         Format::JsonSchema => export::Format::JsonSchema,
         Format::Example => export::Format::Example,
     };
-    let catalog = output::load(&args.sources)?;
+    let mut catalog = output::load(&args.sources)?;
+    catalog.bridge_metadata = args.bridge.read()?;
     let selection = args.select.as_deref().map(|selector| catalog.select(selector)).transpose()?;
     if args.out.is_none() && args.check.is_none() {
         return output::stream(|out| export::write(out, format, &catalog, selection.as_ref())).map(|()| Status::Clean);

@@ -11,7 +11,13 @@ use crate::schema::{Catalog, Entry, Field, Schema, Selection, Shape};
 const WIDTH: usize = 100;
 
 /// Without a selection, lists the entries.
-pub fn explain(out: &mut dyn Write, catalog: &Catalog, selection: Option<&Selection<'_>>, recursive: bool, colour: bool) -> io::Result<()> {
+pub fn explain(
+    out: &mut dyn Write,
+    catalog: &Catalog,
+    selection: Option<&Selection<'_>>,
+    recursive: bool,
+    colour: bool,
+) -> io::Result<()> {
     let mut page = Page { out, catalog, colour, expanded: Vec::new() };
     match selection {
         Some(selection) => page.node(selection, recursive),
@@ -131,7 +137,11 @@ impl<'c> Page<'_, 'c> {
         let Some(target) = owner.and(self.catalog.target(schema)) else { return Ok(()) };
         if self.expanded.contains(&target.id.as_str()) || depth > crate::doc::MAX_DEPTH {
             let has_fields = !target.schema().fields().is_empty();
-            return if has_fields { writeln!(self.out, "{:indent$}(as above)", "", indent = 2 * depth) } else { Ok(()) };
+            return if has_fields {
+                writeln!(self.out, "{:indent$}(as above)", "", indent = 2 * depth)
+            } else {
+                Ok(())
+            };
         }
         self.expanded.push(&target.id);
         self.outline(Some(target), target.schema(), depth)

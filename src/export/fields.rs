@@ -33,7 +33,8 @@ pub(super) fn marks(field: &Field) -> impl Iterator<Item = &'static str> {
 
 /// With those of its items, where a list of strings says most about itself.
 pub(super) fn facts(schema: &Schema) -> Vec<(&'static str, String)> {
-    let of_each = |(label, text): (&str, String)| ("each", if label == "each" { text } else { format!("{label} {text}") });
+    let of_each =
+        |(label, text): (&str, String)| ("each", if label == "each" { text } else { format!("{label} {text}") });
     let mut all = schema.fact_lines();
     all.extend(schema.element().map(facts).unwrap_or_default().into_iter().map(of_each));
     all

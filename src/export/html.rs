@@ -55,7 +55,8 @@ pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
 
 fn page_entry<'c>(scope: &Scope<'c>, sdk: &Sdk, entry: &'c Entry) -> PageEntry<'c> {
     let index = scope.catalog.index_of(&entry.id).unwrap_or_default();
-    let printed = [Side::Input, Side::Output].map(|side| emit::preview(scope.catalog, sdk, index, Language::TypeScript, side));
+    let printed =
+        [Side::Input, Side::Output].map(|side| emit::preview(scope.catalog, sdk, index, Language::TypeScript, side));
     let projection = Projection::of(scope.catalog, entry, entry.schema());
     let builder = Builder { scope, entry, index, printed: &printed, projection };
     let mut root = builder.node(None, &scope.tree(entry), String::new());
@@ -75,7 +76,9 @@ impl Builder<'_> {
     fn node(&self, field: Option<&Field>, schema: &Schema, path: String) -> PageNode {
         let mut facts = fields::facts(schema);
         facts.extend(self.projection.why(self.entry, schema.id).into_iter().map(|why| ("in code", why)));
-        let children = fields::nested(schema, &path).into_iter().map(|one| self.node(Some(one.field), &one.field.schema, one.path));
+        let children = fields::nested(schema, &path)
+            .into_iter()
+            .map(|one| self.node(Some(one.field), &one.field.schema, one.path));
         PageNode {
             name: field.map_or(self.entry.name(), |field| &field.name).to_owned(),
             label: schema.type_label(),
@@ -83,7 +86,10 @@ impl Builder<'_> {
             description: schema.prose().map(str::to_owned),
             facts,
             target: self.scope.catalog.target(schema.innermost()).map(|target| target.id.clone()),
-            lines: self.printed.each_ref().map(|code| code.lines_of(self.index, schema.id).map(|lines| (lines.start, lines.end))),
+            lines: self
+                .printed
+                .each_ref()
+                .map(|code| code.lines_of(self.index, schema.id).map(|lines| (lines.start, lines.end))),
             children: children.collect(),
             path,
         }

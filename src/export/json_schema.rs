@@ -16,7 +16,9 @@ pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
     let mut document = Map::from_iter([("$schema".to_owned(), "http://json-schema.org/draft-07/schema#".into())]);
     document.insert("title".into(), scope.title().into());
     let body = match (scope.focus, roots.as_slice()) {
-        (Some((entry, schema)), _) if schema.id != entry.schema().id => Converter::of(scope.catalog, entry).node(schema),
+        (Some((entry, schema)), _) if schema.id != entry.schema().id => {
+            Converter::of(scope.catalog, entry).node(schema)
+        }
         (Some((only, _)), _) | (None, &[only]) => keywords(json!({"allOf": [reference(&only.id)]})),
         (None, several) => choice(several),
     };
@@ -28,7 +30,11 @@ pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
         let definition = serde_json::to_string_pretty(&Converter::of(scope.catalog, entry).root(entry))?;
         write!(out, "\n    {}: {},", Value::from(entry.id.as_str()), definition.replace('\n', "\n    "))?;
     }
-    writeln!(out, "\n    \"{METADATA}\": {}\n  }}\n}}", serde_json::to_string_pretty(&metadata())?.replace('\n', "\n    "))
+    writeln!(
+        out,
+        "\n    \"{METADATA}\": {}\n  }}\n}}",
+        serde_json::to_string_pretty(&metadata())?.replace('\n', "\n    ")
+    )
 }
 
 fn keywords(value: Value) -> Map<String, Value> {
@@ -49,7 +55,8 @@ fn choice(entries: &[&Entry]) -> Map<String, Value> {
     };
     match entries.iter().map(is_this).collect::<Option<Vec<Value>>>().filter(|kinds| !kinds.is_empty()) {
         Some(kinds) => {
-            let cases: Value = kinds.iter().zip(entries).map(|(is, entry)| json!({"if": is, "then": reference(&entry.id)})).collect();
+            let cases: Value =
+                kinds.iter().zip(entries).map(|(is, entry)| json!({"if": is, "then": reference(&entry.id)})).collect();
             keywords(json!({"type": "object", "required": ["apiVersion", "kind"], "anyOf": kinds, "allOf": cases}))
         }
         None => {
@@ -62,7 +69,16 @@ fn choice(entries: &[&Entry]) -> Map<String, Value> {
 /// A CRD says only that `metadata` is an object.
 fn metadata() -> Value {
     let typed = |name: &str| json!({"type": [name, "null"]});
-    let texts = ["name", "generateName", "namespace", "selfLink", "uid", "resourceVersion", "creationTimestamp", "deletionTimestamp"];
+    let texts = [
+        "name",
+        "generateName",
+        "namespace",
+        "selfLink",
+        "uid",
+        "resourceVersion",
+        "creationTimestamp",
+        "deletionTimestamp",
+    ];
     let mut properties: Map<String, Value> = texts.into_iter().map(|name| (name.to_owned(), typed("string"))).collect();
     let strings = json!({"type": ["object", "null"], "additionalProperties": typed("string")});
     properties.extend(keywords(json!({
@@ -110,7 +126,11 @@ impl<'c> Converter<'c> {
             Shape::Any | Shape::Ref(_) | Shape::External(_) | Shape::Asset | Shape::Archive => json!({}),
         });
         if schema.embedded_resource {
-            add_object_header(&mut converted, schema, keywords(json!({"apiVersion": {"type": "string"}, "kind": {"type": "string"}})));
+            add_object_header(
+                &mut converted,
+                schema,
+                keywords(json!({"apiVersion": {"type": "string"}, "kind": {"type": "string"}})),
+            );
         }
         converted.extend(schema.prose().map(|prose| ("description".to_owned(), prose.into())));
         if schema.has_facts() {
@@ -123,8 +143,11 @@ impl<'c> Converter<'c> {
         // Outside Kubernetes, an output cannot be written.
         let fields = || object.fields.iter().filter(|field| field.side.is_input() || self.family == Family::Kubernetes);
         // The server fills in defaults, and drops nulls, before it looks for what is required.
-        let is_needed = |field: &&Field| field.required && field.side.is_input() && field.schema.facts().default.is_none();
-        let property = |field: &Field| (field.name.clone(), or_null(self.node(&field.schema), !is_needed(&field) || field.schema.nullable));
+        let is_needed =
+            |field: &&Field| field.required && field.side.is_input() && field.schema.facts().default.is_none();
+        let property = |field: &Field| {
+            (field.name.clone(), or_null(self.node(&field.schema), !is_needed(&field) || field.schema.nullable))
+        };
         let mut converted = json!({"type": "object", "properties": fields().map(property).collect::<Value>()});
         let required: Vec<&str> = fields().filter(is_needed).map(|field| field.name.as_str()).collect();
         if !required.is_empty() {
@@ -158,14 +181,19 @@ fn or_null(mut converted: Map<String, Value>, may_be_null: bool) -> Value {
     }
     if ["allOf", "anyOf", "const"].iter().any(|keyword| converted.contains_key(*keyword)) {
         let description = converted.shift_remove_entry("description");
-        return description.into_iter().chain([("if".into(), json!({"type": "null"})), ("else".into(), converted.into())]).collect();
+        return description
+            .into_iter()
+            .chain([("if".into(), json!({"type": "null"})), ("else".into(), converted.into())])
+            .collect();
     }
     match converted.get_mut("type") {
         Some(Value::Array(types)) => types.push("null".into()),
         Some(only) => *only = json!([only.take(), "null"]),
         None => {}
     }
-    if let Some(Value::Array(values)) = converted.get_mut("enum").filter(|values| values.as_array().is_some_and(|all| !all.contains(&Value::Null))) {
+    if let Some(Value::Array(values)) =
+        converted.get_mut("enum").filter(|values| values.as_array().is_some_and(|all| !all.contains(&Value::Null)))
+    {
         values.push(Value::Null);
     }
     converted.into()
@@ -189,9 +217,17 @@ fn add_facts(converted: &mut Map<String, Value>, facts: &Facts) {
         ("minProperties", facts.min_properties.into()),
         ("maxProperties", facts.max_properties.into()),
         ("uniqueItems", (facts.unique_items || facts.list_type.as_deref() == Some("set")).then_some(true).into()),
-        ("deprecationMessage", facts.deprecated.as_deref().map(|why| if why.is_empty() { "Deprecated." } else { why }).into()),
+        (
+            "deprecationMessage",
+            facts.deprecated.as_deref().map(|why| if why.is_empty() { "Deprecated." } else { why }).into(),
+        ),
     ];
-    converted.extend(stated.into_iter().filter(|(_, value): &(_, Value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value)));
+    converted.extend(
+        stated
+            .into_iter()
+            .filter(|(_, value): &(_, Value)| !value.is_null())
+            .map(|(key, value)| (key.to_owned(), value)),
+    );
     for constraint in facts.constraints.iter().filter(|constraint| constraint.branches.iter().all(means_the_same)) {
         let branches = match constraint.combinator {
             Combinator::Not => constraint.branches.first().cloned().unwrap_or(false.into()),
@@ -206,7 +242,8 @@ fn add_facts(converted: &mut Map<String, Value>, facts: &Facts) {
 /// Whether JavaScript and Python read a pattern of Go's as Go does.
 fn is_portable(pattern: &str) -> bool {
     let go_only = ["[:", r"\A", r"\z", r"\Q", r"\p", r"\P", r"\x{"];
-    !go_only.iter().any(|mark| pattern.contains(mark)) && pattern.split("(?").skip(1).all(|group| group.starts_with(':'))
+    !go_only.iter().any(|mark| pattern.contains(mark))
+        && pattern.split("(?").skip(1).all(|group| group.starts_with(':'))
 }
 
 /// Whether a branch, as OpenAPI wrote it, says the same in draft 7. A constraint with any other branch is left out.

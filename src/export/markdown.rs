@@ -39,13 +39,17 @@ pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
 fn place(entry: &Entry) -> String {
     let Some(kube) = &entry.kube else { return format!("{} {}", entry.noun(), code(&entry.id, false)) };
     let notes = [kube.scope.as_deref(), kube.storage.then_some("stored"), (!kube.served).then_some("not served")];
-    notes.into_iter().flatten().fold(code(&kube.api_version(), false), |line, note| format!("{line}, {}", text(&note.to_lowercase())))
+    notes
+        .into_iter()
+        .flatten()
+        .fold(code(&kube.api_version(), false), |line, note| format!("{line}, {}", text(&note.to_lowercase())))
 }
 
 /// Readable, and distinct even for names that differ only in case or punctuation.
 fn anchor(entry: &Entry, path: &str) -> String {
     let spelled = format!("{} {path}", entry.name()).to_lowercase();
-    let words: Vec<&str> = spelled.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        spelled.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let digest = Sha256::digest(format!("{}\n{path}", entry.id));
     format!("{}-{:02x}{:02x}{:02x}", words.join("-"), digest[0], digest[1], digest[2])
 }
@@ -81,7 +85,9 @@ fn paragraphs(description: &str, in_table: bool) -> Vec<String> {
     for line in description.lines().map(str::trim) {
         match paragraphs.last_mut() {
             _ if line.is_empty() => {}
-            Some(open) if !after_blank && !line.starts_with("- ") && !line.starts_with("* ") => open.extend([" ", line]),
+            Some(open) if !after_blank && !line.starts_with("- ") && !line.starts_with("* ") => {
+                open.extend([" ", line])
+            }
             _ => paragraphs.push(line.to_owned()),
         }
         after_blank = line.is_empty();
@@ -91,7 +97,9 @@ fn paragraphs(description: &str, in_table: bool) -> Vec<String> {
 
 fn fact_lines(schema: &Schema, in_table: bool) -> Vec<String> {
     let spell = |(label, fact): (&str, String)| match label {
-        "default" | "always" | "enum" | "pattern" | "rule" | "example" | "format" => format!("**{label}**: {}", code(&fact, in_table)),
+        "default" | "always" | "enum" | "pattern" | "rule" | "example" | "format" => {
+            format!("**{label}**: {}", code(&fact, in_table))
+        }
         _ => format!("**{label}**: {}", prose(&fact, in_table)),
     };
     fields::facts(schema).into_iter().map(spell).collect()

@@ -54,7 +54,12 @@ impl Format {
     }
 }
 
-pub fn write(out: &mut dyn Write, format: Format, catalog: &Catalog, selection: Option<&Selection<'_>>) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    format: Format,
+    catalog: &Catalog,
+    selection: Option<&Selection<'_>>,
+) -> io::Result<()> {
     let scope = Scope::new(catalog, selection);
     match format {
         Format::Json => snapshot::write(out, &scope.with_references(), |entry| scope.tree(entry)),

@@ -24,7 +24,8 @@ impl<'c> Scope<'c> {
     }
 
     pub fn title(&self) -> String {
-        let groups: BTreeSet<&str> = self.entries().into_iter().map(Entry::group).filter(|group| !group.is_empty()).collect();
+        let groups: BTreeSet<&str> =
+            self.entries().into_iter().map(Entry::group).filter(|group| !group.is_empty()).collect();
         match (self.focus, groups.len()) {
             (Some((entry, _)), _) => format!("{} reference", entry.name()),
             (None, 1..=3) => format!("{} reference", Vec::from_iter(groups).join(", ")),
@@ -46,7 +47,8 @@ impl<'c> Scope<'c> {
                 waiting.push(self.catalog.entries()[index].schema());
             }
         }
-        let others = reached.into_iter().map(|index| &*self.catalog.entries()[index]).filter(|entry| entry.id != own.id);
+        let others =
+            reached.into_iter().map(|index| &*self.catalog.entries()[index]).filter(|entry| entry.id != own.id);
         std::iter::once(own).chain(others).collect()
     }
 

@@ -188,7 +188,9 @@ fn constrain(schema: &mut Schema, keyword: &str, value: Node<'_>) -> Option<()> 
         "x-kubernetes-list-type" => schema.facts_mut().list_type = Some(owned(value)?),
         "x-kubernetes-list-map-keys" => schema.facts_mut().list_map_keys = of_kind(value, Kind::List)?.strings(),
         "x-kubernetes-map-type" => schema.facts_mut().map_type = Some(owned(value)?),
-        "x-kubernetes-validations" => schema.facts_mut().rules = of_kind(value, Kind::List)?.items().map(rule).collect(),
+        "x-kubernetes-validations" => {
+            schema.facts_mut().rules = of_kind(value, Kind::List)?.items().map(rule).collect()
+        }
         "deprecated" => schema.facts_mut().deprecated = value.as_bool()?.then(String::new),
         _ => return None,
     }

@@ -13,7 +13,8 @@ impl Schema {
     /// The first sentence of the description, on one line.
     pub fn summary(&self) -> Option<String> {
         let paragraph = self.prose()?.split("\n\n").next()?.split_whitespace().collect::<Vec<_>>().join(" ");
-        let ends_sentence = |&(at, _): &(usize, &str)| !["e.g", "i.e", "etc"].iter().any(|short| paragraph[..at].ends_with(short));
+        let ends_sentence =
+            |&(at, _): &(usize, &str)| !["e.g", "i.e", "etc"].iter().any(|short| paragraph[..at].ends_with(short));
         let end = paragraph.match_indices(". ").find(ends_sentence).map_or(paragraph.len(), |(at, _)| at + 1);
         Some(paragraph[..end].to_owned())
     }

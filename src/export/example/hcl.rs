@@ -47,7 +47,9 @@ fn blocks(name: &str, sample: &Sample<'_>) -> Vec<String> {
 
 fn expression(before: &str, sample: &Sample<'_>, after: &str, marked: bool) -> Vec<String> {
     match sample {
-        Sample::Value(value, limits) => vec![format!("{before}{}{after}{}", literal(value), fill_in(limits.as_deref().filter(|_| marked)))],
+        Sample::Value(value, limits) => {
+            vec![format!("{before}{}{after}{}", literal(value), fill_in(limits.as_deref().filter(|_| marked)))]
+        }
         Sample::Object(settings) => enclosed(format!("{before}{{"), body(settings), &format!("}}{after}")),
         Sample::List(items) => {
             let items = items.iter().flat_map(|item| expression("", item, ",", marked));
@@ -61,6 +63,7 @@ pub(super) fn literal(value: &Value) -> String {
 }
 
 fn identifier(name: &str) -> String {
-    let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     if is_plain { name.to_owned() } else { literal(&name.into()) }
 }

@@ -5,24 +5,44 @@ mod sample;
 mod yaml;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use super::Scope;
-use crate::doc::{printable, wrapped, yaml_string};
+use crate::check::Validator;
+use crate::doc::{Doc, printable, wrapped, yaml_string};
+use crate::rules::Level;
 use crate::schema::{Entry, EntryKind, Family, Kube, Schema};
 use sample::{Sample, Sampler, Setting};
 
 const MARK: &str = "FILL IN";
 
 pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
-    let is_usable = |entry: &&Entry| entry.kind != EntryKind::Type && entry.kube.as_ref().is_none_or(|kube| kube.served);
+    let is_usable =
+        |entry: &&Entry| entry.kind != EntryKind::Type && entry.kube.as_ref().is_none_or(|kube| kube.served);
     let entries = scope.entries().into_iter().filter(|entry| scope.focus.is_some() || is_usable(entry));
+    let validator = Validator::new(scope.catalog);
     for (position, entry) in entries.enumerate() {
         if position > 0 {
             writeln!(out, "{}", if entry.family() == Family::Terraform { "" } else { "---" })?;
         }
-        lines(scope, entry).iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+        let mut lines = lines(scope, entry);
+        if entry.kube.as_ref().is_some_and(|kube| kube.served) {
+            mark_refusals(&mut lines, &validator);
+        }
+        lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
     }
     Ok(())
+}
+
+/// No choice of values meets every pattern and CEL rule, so what the server would refuse is said above its line.
+fn mark_refusals(lines: &mut [String], validator: &Validator<'_>) {
+    let Ok(doc) = Doc::parse("example", lines.join("\n")) else { return };
+    for refusal in validator.validate(&Arc::new(doc), true).diagnostics.iter().filter(|one| one.level == Level::Error) {
+        if let Some(line) = lines.get_mut(refusal.position.line.saturating_sub(1)) {
+            let indent = &line[..line.len() - line.trim_start().len()];
+            *line = format!("{indent}# {MARK}, or it is refused: {}\n{line}", one_line(&refusal.message));
+        }
+    }
 }
 
 fn lines<'c>(scope: &Scope<'c>, entry: &'c Entry) -> Vec<String> {
@@ -62,14 +82,21 @@ fn terraform(entry: &Entry, settings: &[Setting<'_>]) -> Vec<String> {
 }
 
 fn pulumi(entry: &Entry, settings: Vec<Setting<'_>>) -> Vec<String> {
-    let token = if entry.kind == EntryKind::Provider { format!("pulumi:providers:{}", entry.group()) } else { entry.id.clone() };
+    let token = if entry.kind == EntryKind::Provider {
+        format!("pulumi:providers:{}", entry.group())
+    } else {
+        entry.id.clone()
+    };
     let (nesting, token_key, key) = match entry.kind {
         EntryKind::Function => (&["variables", "example", "fn::invoke"][..], "function", "arguments"),
         _ => (&["resources", "example"][..], "type", "properties"),
     };
     let mut lines = vec![format!("{token_key}: {}", yaml_string(&token))];
     lines.extend(yaml::member(key, &Sample::Object(settings), true));
-    nesting.iter().rev().fold(lines, |inside, key| std::iter::once(format!("{key}:")).chain(yaml::indented(inside)).collect())
+    nesting
+        .iter()
+        .rev()
+        .fold(lines, |inside, key| std::iter::once(format!("{key}:")).chain(yaml::indented(inside)).collect())
 }
 
 fn comment(schema: &Schema) -> Vec<String> {

@@ -107,14 +107,16 @@ fn stand_in<'c>(schema: &Schema, nth: usize) -> Sample<'c> {
         Shape::List(_) => Value::Array(Vec::new()),
         _ => Value::Object(serde_json::Map::new()),
     };
-    let limits = schema.fact_lines().into_iter().filter(|(label, _)| ["format", "value", "length", "pattern"].contains(label));
+    let limits =
+        schema.fact_lines().into_iter().filter(|(label, _)| ["format", "value", "length", "pattern"].contains(label));
     let limits: Vec<String> = limits.map(|(label, limit)| format!("{label} {limit}")).collect();
     Sample::Value(facts.example.clone().unwrap_or(value), Some(limits.join("; ")))
 }
 
 fn number(facts: &Facts, nth: usize) -> Value {
     let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64();
-    let least = bound(&facts.minimum).map(|least| if facts.exclusive_minimum { least.floor() + 1.0 } else { least.ceil() });
+    let least =
+        bound(&facts.minimum).map(|least| if facts.exclusive_minimum { least.floor() + 1.0 } else { least.ceil() });
     let most = bound(&facts.maximum).map(|most| if facts.exclusive_maximum { most.ceil() - 1.0 } else { most.floor() });
     let step = bound(&facts.multiple_of).filter(|step| *step >= 1.0).unwrap_or(1.0);
     let lowest = (least.unwrap_or(1.0).max(1.0) / step).ceil() * step;
@@ -122,8 +124,17 @@ fn number(facts: &Facts, nth: usize) -> Value {
 }
 
 fn text(facts: &Facts, nth: usize) -> String {
-    const USUAL: [&str; 9] =
-        ["example", "example.com", "https://example.com", "/example", "example.com/example", "Example", "1", "1m", "1Gi"];
+    const USUAL: [&str; 9] = [
+        "example",
+        "example.com",
+        "https://example.com",
+        "/example",
+        "example.com/example",
+        "Example",
+        "1",
+        "1m",
+        "1Gi",
+    ];
     let of_format = match facts.format.as_deref().unwrap_or_default() {
         "date-time" | "datetime" => Some("2000-01-01T00:00:00Z"),
         "date" => Some("2000-01-01"),
@@ -141,7 +152,10 @@ fn text(facts: &Facts, nth: usize) -> String {
     let least = facts.min_length.unwrap_or(0).clamp(0, 256) as usize;
     let candidates = of_format.into_iter().chain(USUAL).map(|usual| {
         let numbered = if nth > 0 && of_format.is_none() { format!("{usual}{nth}") } else { usual.to_owned() };
-        format!("{numbered:x<least$}").chars().take(facts.max_length.unwrap_or(i64::MAX).max(0) as usize).collect::<String>()
+        format!("{numbered:x<least$}")
+            .chars()
+            .take(facts.max_length.unwrap_or(i64::MAX).max(0) as usize)
+            .collect::<String>()
     });
     let mut candidates = candidates.peekable();
     let first = candidates.peek().cloned().unwrap_or_default();

@@ -29,7 +29,9 @@ pub(super) fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
 /// What follows the key or the dash on its line, and the lines below.
 fn value(sample: &Sample<'_>, marked: bool) -> (String, Vec<String>) {
     match sample {
-        Sample::Value(value, limits) => (format!(" {}{}", flow(value), fill_in(limits.as_deref().filter(|_| marked))), Vec::new()),
+        Sample::Value(value, limits) => {
+            (format!(" {}{}", flow(value), fill_in(limits.as_deref().filter(|_| marked))), Vec::new())
+        }
         Sample::Object(all) => (if all.iter().any(|one| one.is_set) { "" } else { " {}" }.to_owned(), settings(all)),
         Sample::List(items) if items.is_empty() => (" []".to_owned(), Vec::new()),
         Sample::List(items) => (String::new(), items.iter().flat_map(|sample| item(sample, marked)).collect()),
@@ -55,7 +57,8 @@ fn flow(value: &Value) -> String {
         Value::String(text) => yaml_string(text).into_owned(),
         Value::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
         Value::Object(members) => {
-            let members: Vec<String> = members.iter().map(|(key, value)| format!("{}: {}", yaml_string(key), flow(value))).collect();
+            let members: Vec<String> =
+                members.iter().map(|(key, value)| format!("{}: {}", yaml_string(key), flow(value))).collect();
             format!("{{{}}}", members.join(", "))
         }
         _ => value.to_string(),

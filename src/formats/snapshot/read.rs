@@ -10,7 +10,8 @@ use crate::doc::{Doc, Member, Node};
 use crate::error::{Error, Result};
 use crate::formats::json_schema;
 use crate::schema::{
-    Combinator, Constraint, Entry, EntryKind, EnumValue, Field, Form, Format, Kube, Object, Package, Schema, Shape, Side,
+    Combinator, Constraint, Entry, EntryKind, EnumValue, Field, Form, Format, Kube, Object, Package, Schema, Shape,
+    Side,
 };
 
 pub(in crate::formats) fn recognises(root: Node<'_>) -> bool {
@@ -21,11 +22,18 @@ pub(in crate::formats) fn entries(doc: &Arc<Doc>, root: Node<'_>) -> Result<Vec<
     let version = root.get("format_version").ok_or_else(|| damaged(root, "format_version"))?;
     if version.as_i64() != Some(FORMAT_VERSION) {
         return Err(version
-            .error(format!("this snapshot has format version {}, and this release reads {FORMAT_VERSION}", version.source()))
+            .error(format!(
+                "this snapshot has format version {}, and this release reads {FORMAT_VERSION}",
+                version.source()
+            ))
             .hint("Upgrade schemaview."));
     }
     let packages: Vec<Arc<Package>> = list(root, "packages").map(package).map(Arc::new).collect();
-    root.get("entries").ok_or_else(|| damaged(root, "entries"))?.items().map(|node| entry(doc, node, &packages)).collect()
+    root.get("entries")
+        .ok_or_else(|| damaged(root, "entries"))?
+        .items()
+        .map(|node| entry(doc, node, &packages))
+        .collect()
 }
 
 fn damaged(node: Node<'_>, key: &str) -> Error {
@@ -103,7 +111,8 @@ fn field(node: Node<'_>) -> Field {
         name: text(node, "name").unwrap_or_default(),
         schema: schema(node),
         side: named(node, "side", &[Side::Input, Side::Output], Side::name).unwrap_or_default(),
-        form: named(node, "form", &[Form::Attribute, Form::NestedAttribute, Form::Block], Form::name).unwrap_or_default(),
+        form: named(node, "form", &[Form::Attribute, Form::NestedAttribute, Form::Block], Form::name)
+            .unwrap_or_default(),
         required: node.flag("required"),
         always_output: node.flag("alwaysOutput"),
         computed: node.flag("computed"),

@@ -36,7 +36,11 @@ impl From<Sparse> for Value {
 }
 
 /// One entry at a time, so that a whole provider needs little memory.
-pub fn write<'c>(out: &mut dyn Write, entries: &[&'c Entry], tree: impl Fn(&'c Entry) -> Cow<'c, Schema>) -> io::Result<()> {
+pub fn write<'c>(
+    out: &mut dyn Write,
+    entries: &[&'c Entry],
+    tree: impl Fn(&'c Entry) -> Cow<'c, Schema>,
+) -> io::Result<()> {
     let mut packages: Vec<&Package> = Vec::new();
     for package in entries.iter().filter_map(|entry| entry.package.as_deref()) {
         if !packages.iter().any(|known| std::ptr::eq(*known, package) || *known == package) {
@@ -65,7 +69,12 @@ fn write_list(out: &mut dyn Write, items: impl Iterator<Item = Value>) -> io::Re
 
 fn package(package: &Package) -> Value {
     let Package { name, version, address, settings } = package.clone();
-    Sparse::default().with("name", name).with("version", version).with("address", address).with("settings", settings).into()
+    Sparse::default()
+        .with("name", name)
+        .with("version", version)
+        .with("address", address)
+        .with("settings", settings)
+        .into()
 }
 
 fn entry(entry: &Entry, package: Option<usize>, root: &Schema) -> Value {
@@ -144,7 +153,10 @@ fn facts(head: Sparse, facts: Facts) -> Sparse {
         let value = Sparse::default().with_exactly("value", Some(one.value));
         value.with("name", one.name).with("description", one.description).with("deprecated", one.deprecated)
     };
-    let constraints = facts.constraints.into_iter().map(|one| Sparse::default().with_exactly(one.combinator.keyword(), Some(one.branches.into())));
+    let constraints = facts
+        .constraints
+        .into_iter()
+        .map(|one| Sparse::default().with_exactly(one.combinator.keyword(), Some(one.branches.into())));
     head.with("deprecated", facts.deprecated)
         .with("format", facts.format)
         .with_exactly("default", facts.default)

@@ -12,10 +12,14 @@ use crate::error::{Error, Result};
 use crate::formats;
 
 pub(super) fn inputs(source: &str, context: &str) -> Result<Vec<Input>> {
-    let program = Program { source, package: "kubectl", hint: "Check that `kubectl get crds` works with this context." };
+    let program =
+        Program { source, package: "kubectl", hint: "Check that `kubectl get crds` works with this context." };
     let get = |path: &str| -> Result<Input> {
         let mut kubectl = Command::new("kubectl");
-        kubectl.args((!context.is_empty()).then(|| format!("--context={context}"))).arg("get").arg(format!("--raw={path}"));
+        kubectl
+            .args((!context.is_empty()).then(|| format!("--context={context}")))
+            .arg("get")
+            .arg(format!("--raw={path}"));
         Ok(Input::given(format!("{source}{path}.json"), program.output(&mut kubectl)?, false))
     };
     let index = get("/openapi/v3")?.doc()?;
@@ -39,7 +43,8 @@ pub(super) fn inputs(source: &str, context: &str) -> Result<Vec<Input>> {
         inputs.extend(document.map_err(|error| warnings.push(error.hint("The kinds of that API are left out."))).ok());
     }
     let first = inputs.iter_mut().find(|input| input.may_hold_schema());
-    first.ok_or_else(|| Error::new("the cluster described no kinds").in_file(source).hint(program.hint))?.warnings = warnings;
+    first.ok_or_else(|| Error::new("the cluster described no kinds").in_file(source).hint(program.hint))?.warnings =
+        warnings;
     Ok(inputs)
 }
 

@@ -13,7 +13,9 @@ struct Blob {
 }
 
 pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
-    let Some((revision, path)) = address.split_once(':').filter(|(revision, _)| !revision.is_empty() && !revision.starts_with('-')) else {
+    let Some((revision, path)) =
+        address.split_once(':').filter(|(revision, _)| !revision.is_empty() && !revision.starts_with('-'))
+    else {
         return Err(Error::new("not a revision and a path").in_file(source).hint("Write it as git:HEAD:config/crd."));
     };
     // An absolute path may lie in another repository than the current folder.
@@ -28,7 +30,9 @@ pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
     let hint = "Run it inside the repository, with a revision that is there; a shallow clone may need `git fetch`.";
     let program = Program { source, package: "git", hint };
     let list = |from: &[&str]| -> Result<Vec<Blob>> {
-        let listing = program.output(git().args(["ls-tree", "-r", "-z"]).args(from).args([revision, "--"]).arg(Path::new(".").join(path)))?;
+        let listing = program.output(
+            git().args(["ls-tree", "-r", "-z"]).args(from).args([revision, "--"]).arg(Path::new(".").join(path)),
+        )?;
         Ok(String::from_utf8_lossy(&listing).split('\0').filter_map(blob).collect())
     };
     // People write the path from where they stand, and git's own REV:PATH counts from the top.
@@ -37,7 +41,9 @@ pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
         blobs = list(&["--full-tree"])?;
     }
     if blobs.is_empty() {
-        return Err(Error::new(format!("{revision} has no such file or folder")).in_file(source).hint("Check the path, and that it was committed."));
+        return Err(Error::new(format!("{revision} has no such file or folder"))
+            .in_file(source)
+            .hint("Check the path, and that it was committed."));
     }
     let named = matches!(blobs.as_slice(), [only] if Path::new(&only.path).file_name() == path.file_name());
     blobs.retain(|blob| named || is_read(Path::new(&blob.path), path));
@@ -47,7 +53,8 @@ pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for blob in blobs {
         let name = if named { source.to_owned() } else { format!("git:{revision}:{}", blob.path) };
-        let content = next_object(&mut rest).ok_or_else(|| Error::new("git does not have its content").in_file(&name).hint(hint))?;
+        let content = next_object(&mut rest)
+            .ok_or_else(|| Error::new("git does not have its content").in_file(&name).hint(hint))?;
         inputs.push(Input::given(name, content.to_vec(), named));
     }
     Ok(inputs)

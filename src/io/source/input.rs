@@ -93,8 +93,7 @@ impl Input {
 }
 
 pub(super) fn is_data_name(name: &str) -> bool {
-        let name = name.to_lowercase();
-        let extension = Path::new(name.trim_end_matches(".gz")).extension();
-        extension.is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension == *known))
-    }
-
+    let name = name.to_lowercase();
+    let extension = Path::new(name.trim_end_matches(".gz")).extension();
+    extension.is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension == *known))
+}

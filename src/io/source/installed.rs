@@ -19,7 +19,8 @@ pub fn source(folder: &Path, to: Option<&Catalog>) -> Result<String> {
     let mut packages: Vec<_> = entries.filter_map(|entry| entry.package.as_deref()).collect();
     packages.dedup_by_key(|package| &package.name);
     let [package] = packages[..] else {
-        return Err(Error::new("`--from installed` needs `--to` to be one Pulumi package").hint("Add `--to pulumi:NAME@VERSION`."));
+        return Err(Error::new("`--from installed` needs `--to` to be one Pulumi package")
+            .hint("Add `--to pulumi:NAME@VERSION`."));
     };
     let name = &package.name;
     let say_which = format!("Say which version the code was written for: `--from pulumi:{name}@VERSION`.");
@@ -31,7 +32,8 @@ pub fn source(folder: &Path, to: Option<&Catalog>) -> Result<String> {
         }
         [(version, _)] => return Ok(format!("pulumi:{name}@{version}")),
         ref several => {
-            let each: Vec<String> = several.iter().map(|(version, file)| format!("{version} in {}", file.display())).collect();
+            let each: Vec<String> =
+                several.iter().map(|(version, file)| format!("{version} in {}", file.display())).collect();
             format!("the project has several versions of `{name}`: {}", each.join(", "))
         }
     };
@@ -55,7 +57,8 @@ fn nearest_versions(project: &Path, package: &str) -> Versions {
 fn installed(folder: &Path, package: &str) -> Vec<(String, PathBuf)> {
     let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let manifest = folder.join("node_modules/@pulumi").join(package).join("package.json");
-    let in_node = json_text(&manifest, &["version"]).map(|version| (version.trim_start_matches('v').to_owned(), manifest));
+    let in_node =
+        json_text(&manifest, &["version"]).map(|version| (version.trim_start_matches('v').to_owned(), manifest));
     let environments = children(folder.to_owned()).filter(|child| child.join("pyvenv.cfg").is_file());
     let libraries = environments.flat_map(|root| children(root.join("lib")).chain([root.join("Lib")]));
     let prefix = format!("pulumi_{}-", package.replace('-', "_"));

@@ -46,7 +46,9 @@ pub fn inputs(source: &str) -> Result<Vec<Input>> {
         None if source == "-" => {
             Ok(vec![Input::given(STDIN.into(), files::read_within_limit(STDIN, std::io::stdin().lock(), 0)?, true)])
         }
-        None if web::is_address(source) => progress::while_fetching(&web::shown(source), || Ok(vec![web::input(source)?])),
+        None if web::is_address(source) => {
+            progress::while_fetching(&web::shown(source), || Ok(vec![web::input(source)?]))
+        }
         None => progress::while_fetching(source, || match scheme(source).unwrap_or_default() {
             ("git", address) => git::inputs(source, address),
             ("cluster", context) => cluster::inputs(source, context),

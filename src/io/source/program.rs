@@ -61,9 +61,10 @@ impl Program<'_> {
         std::thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
         let (printed, complaints) = (self.collect(child.stdout.take()), self.collect(child.stderr.take()));
         let too_late = || timed_out(self.source, &format!("`{name}`"));
-        let finished = printed.recv_timeout(left()).unwrap_or_else(|_| Err(too_late())).and_then(|printed| {
-            Ok((printed, child.wait_timeout(left()).ok().flatten().ok_or_else(too_late)?))
-        });
+        let finished = printed
+            .recv_timeout(left())
+            .unwrap_or_else(|_| Err(too_late()))
+            .and_then(|printed| Ok((printed, child.wait_timeout(left()).ok().flatten().ok_or_else(too_late)?)));
         let (printed, status) = finished.inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
         if status.success() {
             return Ok(Some(printed));

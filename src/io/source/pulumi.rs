@@ -14,12 +14,15 @@ pub(super) fn input(source: &str, package: &str) -> Result<Input> {
     let (name, version) = package.split_once('@').map_or((package, None), |(name, version)| (name, Some(version)));
     let version = version.map(|version| version.trim_start_matches(['v', 'V']));
     let is_word = |text: &str, marks: &str| {
-        text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
     };
     let is_version = |version: &str| is_word(version, ".-+") && version.split('.').count() >= 3;
     // Pulumi would take anything else for a path or a repository, and run what it finds there.
     if !is_word(name, "-_") || !version.is_none_or(is_version) {
-        return Err(Error::new("not a package name with a full version").in_file(source).hint("Write it as pulumi:tls@5.0.0."));
+        return Err(Error::new("not a package name with a full version")
+            .in_file(source)
+            .hint("Write it as pulumi:tls@5.0.0."));
     }
     let package = version.map_or(name.to_lowercase(), |version| format!("{}@{version}", name.to_lowercase()));
     let cached = version.and_then(|_| cache_file(&package));
@@ -39,7 +42,9 @@ pub(super) fn input(source: &str, package: &str) -> Result<Input> {
     let schema = program.output(&mut command)?;
     let mut input = whole(schema.clone())?;
     let not_kept = cached.and_then(|path| files::replace(&path, &schema).err());
-    input.warnings.extend(not_kept.map(|error| error.hint("The schema was read, but will be fetched again next time.")));
+    input
+        .warnings
+        .extend(not_kept.map(|error| error.hint("The schema was read, but will be fetched again next time.")));
     Ok(input)
 }
 

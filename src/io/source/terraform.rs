@@ -11,10 +11,13 @@ use crate::io::files;
 pub(super) fn input(source: &str, folder: &str) -> Result<Input> {
     let folder = Path::new(if folder.is_empty() { "." } else { folder });
     if !folder.is_dir() {
-        return Err(Error::new("no such folder").in_file(source).hint("Name a folder in which `terraform init` has run."));
+        return Err(Error::new("no such folder")
+            .in_file(source)
+            .hint("Name a folder in which `terraform init` has run."));
     }
     // The two install providers under different addresses, so ask the one that wrote the lock file.
-    let by_tofu = files::read_text(&folder.join(".terraform.lock.hcl")).is_ok_and(|lock| lock.contains("\"tofu init\""));
+    let by_tofu =
+        files::read_text(&folder.join(".terraform.lock.hcl")).is_ok_and(|lock| lock.contains("\"tofu init\""));
     let hint = "Run `terraform init` or `tofu init` in that folder first.";
     let program = Program { source, package: "terraform or tofu", hint };
     for name in if by_tofu { ["tofu", "terraform"] } else { ["terraform", "tofu"] } {
