@@ -5,6 +5,8 @@ pub mod markdown;
 mod node;
 mod scalar;
 mod template;
+#[cfg(test)]
+mod tests;
 mod text;
 mod yaml;
 

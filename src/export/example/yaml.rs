@@ -32,7 +32,9 @@ fn value(sample: &Sample<'_>, marked: bool) -> (String, Vec<String>) {
         Sample::Value(value, limits) => {
             (format!(" {}{}", flow(value), fill_in(limits.as_deref().filter(|_| marked))), Vec::new())
         }
-        Sample::Object(all) => (if all.iter().any(|one| one.is_set) { "" } else { " {}" }.to_owned(), settings(all)),
+        Sample::Object(all) if all.is_empty() => (" {}".to_owned(), Vec::new()),
+        Sample::Object(all) if all.iter().any(|one| one.is_set) => (String::new(), settings(all)),
+        Sample::Object(all) => (" {} # take the braces away to set a field".to_owned(), settings(all)),
         Sample::List(items) if items.is_empty() => (" []".to_owned(), Vec::new()),
         Sample::List(items) => (String::new(), items.iter().flat_map(|sample| item(sample, marked)).collect()),
     }

@@ -1,6 +1,8 @@
 //! Our own JSON snapshot, both ways. `docs/snapshots.md` describes the format.
 
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(super) use read::{entries, recognises};

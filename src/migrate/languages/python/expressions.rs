@@ -112,7 +112,11 @@ impl Lowering<'_, '_> {
             let value = self.expression(inner);
             // A format specification depends on the value's type.
             let is_bare = part.named_child_count() == 1;
-            values.push(if is_bare { value } else { self.out.add(Kind::Operation(Operator::Arithmetic, [value].into()), part) });
+            values.push(if is_bare {
+                value
+            } else {
+                self.out.add(Kind::Operation(Operator::Arithmetic, [value].into()), part)
+            });
         }
         let quotes = if text[opening..].starts_with("\"\"\"") || text[opening..].starts_with("'''") { 3 } else { 1 };
         match values.is_empty() {
@@ -161,7 +165,9 @@ impl Lowering<'_, '_> {
         let field = |name| node.child_by_field_name(name);
         let left = field("left").or_else(|| field("name")).unwrap_or(node);
         let ty = self.annotation(field("type"));
-        let Some(right) = field("right").or_else(|| field("value")) else { return Kind::Block(ty.into_iter().collect()) };
+        let Some(right) = field("right").or_else(|| field("value")) else {
+            return Kind::Block(ty.into_iter().collect());
+        };
         let mut value = self.expression(right);
         if let Some(operator) = field("operator") {
             let before = self.expression(left);

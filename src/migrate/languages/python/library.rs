@@ -14,7 +14,9 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         }
         "@pulumi.Output.all" => Builtin::All,
         "cast" | "copy.copy" | "copy.deepcopy" => Builtin::Same,
-        "dict" | "@pulumi.ResourceOptions" | "@pulumi.ResourceOptions.merge" | "types.SimpleNamespace" => Builtin::Merge,
+        "dict" | "@pulumi.ResourceOptions" | "@pulumi.ResourceOptions.merge" | "types.SimpleNamespace" => {
+            Builtin::Merge
+        }
         "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" => Builtin::Collect,
         "zip" => Builtin::Zip,
         "len" => Builtin::Method(Method::Length),

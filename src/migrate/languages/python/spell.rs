@@ -44,7 +44,11 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         }
         Step::Convert { to, each } => match program.kind(value) {
             Kind::Text(content) => {
-                return Ok(vec![Edit::replace(program.file(value).id, program.span(value), program.slice(value, *content))]);
+                return Ok(vec![Edit::replace(
+                    program.file(value).id,
+                    program.span(value),
+                    program.slice(value, *content),
+                )]);
             }
             Kind::Number => format!("{0}${0}", layout::quote(program, value)),
             _ => {

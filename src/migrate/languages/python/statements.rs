@@ -58,7 +58,11 @@ impl Lowering<'_, '_> {
                     body.push(self.out.add(Kind::Define { target, ty: None, value }, node));
                 }
             }
-            "pass_statement" | "break_statement" | "continue_statement" | "future_import_statement" | "case_pattern" => {}
+            "pass_statement"
+            | "break_statement"
+            | "continue_statement"
+            | "future_import_statement"
+            | "case_pattern" => {}
             _ => body.push(self.expression(node)),
         }
     }
@@ -177,7 +181,8 @@ fn always_leaves(node: Node) -> bool {
     match node.kind() {
         "return_statement" | "raise_statement" => true,
         "if_statement" => {
-            parts.last().is_some_and(|last| last.kind() == "else_clause") && parts.into_iter().skip(1).all(always_leaves)
+            parts.last().is_some_and(|last| last.kind() == "else_clause")
+                && parts.into_iter().skip(1).all(always_leaves)
         }
         "try_statement" => parts.into_iter().filter(|part| part.kind() != "finally_clause").all(always_leaves),
         "block" | "elif_clause" | "else_clause" | "except_clause" | "with_statement" => {

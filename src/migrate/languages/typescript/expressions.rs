@@ -61,7 +61,9 @@ impl Lowering<'_, '_> {
             "member_expression" | "nested_identifier" => {
                 Kind::Member { object: self.field(node, "object"), name: field("property").unwrap_or(node).into() }
             }
-            "subscript_expression" => Kind::Index { object: self.field(node, "object"), index: self.field(node, "index") },
+            "subscript_expression" => {
+                Kind::Index { object: self.field(node, "object"), index: self.field(node, "index") }
+            }
             "object" => {
                 let entries = children(node).into_iter().map(|entry| self.entry(entry)).collect();
                 Kind::Record { entries, ty: None }

@@ -68,7 +68,8 @@ impl Adapter for TypeScript {
     }
 
     fn library(&self, import: &str) -> String {
-        let path = package_name(import).map_or_else(|| import.trim_start_matches('@').to_owned(), |it| format!("@{it}"));
+        let path =
+            package_name(import).map_or_else(|| import.trim_start_matches('@').to_owned(), |it| format!("@{it}"));
         self.unit(&path).trim_start_matches(['.', '/']).replace('/', ".")
     }
 

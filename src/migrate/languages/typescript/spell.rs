@@ -42,7 +42,11 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         },
         Step::Convert { to, each } => match program.kind(value) {
             Kind::Text(content) => {
-                return Ok(vec![Edit::replace(program.file(value).id, program.span(value), program.slice(value, *content))]);
+                return Ok(vec![Edit::replace(
+                    program.file(value).id,
+                    program.span(value),
+                    program.slice(value, *content),
+                )]);
             }
             Kind::Number => format!("{0}${0}", layout::quote(program, value)),
             _ => {
@@ -153,7 +157,10 @@ impl Speller<'_, '_> {
         let rest = program.file(place).text[program.span(place).end..].trim_start();
         let tolerant = |node| {
             matches!(program.parent_kind(node), Some(Kind::Template(_) | Kind::Export(..) | Kind::Test(_)))
-                || program.file(node).slice(program.file(node).line_span(program.span(node).start)).starts_with("export ")
+                || program
+                    .file(node)
+                    .slice(program.file(node).line_span(program.span(node).start))
+                    .starts_with("export ")
                     && matches!(program.parent_kind(node), Some(Kind::Define { ty: None, .. }))
         };
         if !self.is_typed() || rest.starts_with(['!', '?']) && timing == Timing::Plain || tolerant(place) {

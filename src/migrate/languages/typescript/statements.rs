@@ -56,7 +56,9 @@ impl Lowering<'_, '_> {
             }
             "if_statement" => {
                 body.extend(field("condition").map(|condition| self.test(condition)));
-                body.extend([field("consequence"), field("alternative")].into_iter().flatten().map(|it| self.branch(it)));
+                body.extend(
+                    [field("consequence"), field("alternative")].into_iter().flatten().map(|it| self.branch(it)),
+                );
             }
             "for_in_statement" | "for_statement" | "while_statement" | "do_statement" => self.repeat(node, body),
             "statement_block" | "switch_body" | "class_static_block" | "catch_clause" => {
@@ -75,8 +77,14 @@ impl Lowering<'_, '_> {
             | "switch_default" | "labeled_statement" | "throw_statement" | "with_statement" => {
                 body.push(self.statements(node, Vec::new()));
             }
-            "ambient_declaration" | "function_signature" | "empty_statement" | "break_statement"
-            | "continue_statement" | "debugger_statement" | "statement_identifier" | "hash_bang_line" => {}
+            "ambient_declaration"
+            | "function_signature"
+            | "empty_statement"
+            | "break_statement"
+            | "continue_statement"
+            | "debugger_statement"
+            | "statement_identifier"
+            | "hash_bang_line" => {}
             _ => body.push(self.expression(node)),
         }
     }
@@ -253,7 +261,9 @@ fn always_leaves(node: Node) -> bool {
         "statement_block" | "else_clause" | "catch_clause" | "switch_statement" | "switch_default" => {
             children(node).pop().is_some_and(always_leaves)
         }
-        "switch_body" => children(node).pop().is_some_and(|last| last.kind() == "switch_default" && always_leaves(last)),
+        "switch_body" => {
+            children(node).pop().is_some_and(|last| last.kind() == "switch_default" && always_leaves(last))
+        }
         _ => false,
     }
 }

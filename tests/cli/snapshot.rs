@@ -1,0 +1,85 @@
+//! The data formats of `snapshot`.
+
+use crate::reading::formats;
+use crate::support::{Sandbox, repo};
+
+const FORMATS: [&str; 6] = ["json", "tsv", "markdown", "html", "json-schema", "example"];
+
+fn snapshot(args: &[&str]) -> String {
+    Sandbox::new().run(&[&["snapshot", &formats("")], args].concat()).exits(0).out
+}
+
+#[test]
+fn every_format_as_rows() {
+    insta::assert_snapshot!(snapshot(&["--format", "tsv"]));
+}
+
+#[test]
+fn starter_documents() {
+    let selectors = ["bed", "farm_barn", "data.farm_barn", "wheel", "getWind"];
+    insta::assert_snapshot!(
+        selectors.map(|selector| snapshot(&["--format", "example", "--select", selector])).join("\n")
+    );
+}
+
+#[test]
+fn reference() {
+    insta::assert_snapshot!(snapshot(&["--format", "markdown", "--select", "bed"]));
+}
+
+#[test]
+fn a_snapshot_of_format_1_opens_whole() {
+    let frozen = repo("tests/data/frozen/snapshot-1.json");
+    let again = Sandbox::new().run(&["snapshot", &frozen]).exits(0);
+    assert_eq!(
+        again.json(),
+        serde_json::from_str::<serde_json::Value>(&std::fs::read_to_string(frozen).unwrap()).unwrap()
+    );
+}
+
+#[test]
+fn a_snapshot_from_a_later_release_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("later.json", snapshot(&[]).replace("\"format_version\": 1", "\"format_version\": 2"));
+    assert!(sandbox.run(&["explain", "later.json"]).exits(2).err.contains("Upgrade schemaview"));
+}
+
+#[test]
+fn a_selection_keeps_its_way_down_and_the_types_that_it_uses() {
+    let rows = snapshot(&["--format", "tsv", "--select", "bed.spec.rows"]);
+    let paths: Vec<_> = rows.lines().skip(1).map(|row| row.split('\t').nth(1).unwrap()).collect();
+    assert_eq!(paths, ["spec.rows", "spec.rows[].plant"]);
+    let sandbox = Sandbox::new();
+    sandbox.write("part.json", snapshot(&["--select", "wheel.blade"]));
+    sandbox.run(&["explain", "part.json", "wheel.blade.maker"]).exits(0);
+    sandbox.run(&["explain", "part.json", "wheel.speed"]).exits(2);
+}
+
+#[test]
+fn check_prints_what_differs_in_every_format() {
+    let crd = std::fs::read_to_string(formats("crd.yaml")).unwrap();
+    for format in FORMATS {
+        let sandbox = Sandbox::new();
+        let run = |flag| sandbox.run(&["snapshot", "crd.yaml", "--format", format, flag, "out/stored"]);
+        sandbox.write("crd.yaml", &crd);
+        run("--check").exits(2);
+        assert_eq!(run("--out").exits(0).out, "");
+        sandbox
+            .write("out/stored", sandbox.read("out/stored").replace('\n', "\r\n"))
+            .write("crd.yaml", format!("# moved\n{crd}"));
+        run("--check").exits(0);
+        sandbox.write("crd.yaml", crd.replace("width:", "breadth:"));
+        assert!(
+            run("--check").exits(1).out.lines().any(|line| line.starts_with('+') && line.contains("breadth")),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn a_starter_manifest_is_valid_or_says_why_not() {
+    let sandbox = Sandbox::new();
+    let starter = |selector| snapshot(&["--format", "example", "--select", selector]);
+    sandbox.write("bed.yaml", starter("bed")).run(&["validate", "--schema", &formats("crd.yaml"), "bed.yaml"]).exits(0);
+    assert!(starter("bed.spec.lamp").contains("FILL IN, or it is refused"));
+}
