@@ -176,8 +176,8 @@ impl<'c> Context<'c> {
         let doc_follows = self.language == Language::Python;
         for Field { member, name } in fields {
             let start = w.line_count();
-            if let Some(remark) = &member.remark {
-                w.comment(remark);
+            if let Some(remark) = member.remark.clone().or_else(|| self.lost_union(&member.ty)) {
+                w.comment(&remark);
             }
             if let Some(name) = member.unflattened.clone().filter(|_| self.is_preview) {
                 let identifier = self.language.member(&name);
@@ -196,6 +196,24 @@ impl<'c> Context<'c> {
             }
             w.link_member(member.id, start);
         }
+    }
+
+    /// Says so if the schema has a union here that the language has no type for.
+    fn lost_union(&self, ty: &Type) -> Option<String> {
+        let most = match self.language {
+            Language::Go => 1,
+            Language::Java | Language::CSharp => 2,
+            _ => return None,
+        };
+        let variants = match self.graph.widened(ty) {
+            Type::List(inner) | Type::Map(inner) => return self.lost_union(inner),
+            Type::IntOrString if most < 2 => "an integer or a string".to_owned(),
+            Type::Named(id) if self.graph[*id].variants().len() > most => {
+                format!("one of {} types", self.graph[*id].variants().len())
+            }
+            _ => return None,
+        };
+        Some(format!("Untyped: {} has no type for {variants}.", self.language.title()))
     }
 
     /// The wire names of a resource's secret outputs.

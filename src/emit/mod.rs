@@ -8,6 +8,8 @@ mod java;
 mod printed;
 mod python;
 mod rust;
+#[cfg(test)]
+mod tests;
 mod text;
 mod typescript;
 mod writer;

@@ -243,7 +243,10 @@ impl TypeScript<'_> {
 
     fn class(&self, w: &mut Writer, id: DefId, token: &Token) {
         let cx = self.0;
-        w.open(format!("export class {} extends pulumi.{} {{", cx.name(id), token.base_class()));
+        // The compiler refuses a class called `Object`, but not a constant.
+        let is_refused = cx.name(id) == "Object";
+        let head = if is_refused { "class _Object".to_owned() } else { format!("export class {}", cx.name(id)) };
+        w.open(format!("{head} extends pulumi.{} {{", token.base_class()));
         let mut outputs = cx.fields(id, Side::Output, &[]);
         outputs.retain(|field| !["constructor", "getProvider"].contains(&field.name.as_str()));
         cx.write_fields(w, &outputs, |member, _| {
@@ -255,6 +258,9 @@ impl TypeScript<'_> {
             self.constructor(w, id, token, outputs.iter().map(|field| field.name.as_str()));
         }
         w.close("}");
+        if is_refused {
+            w.lines(["export const Object = _Object;", "export type Object = _Object;"]);
+        }
     }
 
     fn constructor<'o>(&self, w: &mut Writer, id: DefId, token: &Token, outputs: impl Iterator<Item = &'o str>) {

@@ -195,7 +195,7 @@ impl Def {
         self.members_on(side).map(|member| &member.ty).chain(&self.rest).chain(self.variants())
     }
 
-    fn variants(&self) -> &[Type] {
+    pub fn variants(&self) -> &[Type] {
         if let Kind::Union(variants) = &self.kind { variants } else { &[] }
     }
 }

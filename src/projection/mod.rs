@@ -15,6 +15,8 @@ mod scope;
 mod sdk;
 mod sharing;
 mod terraform;
+#[cfg(test)]
+mod tests;
 mod why;
 
 pub use graph::{Def, DefId, Graph, Kind, Member, Token, Type};

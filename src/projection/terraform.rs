@@ -13,9 +13,10 @@ use crate::schema::{Catalog, Entry, EntryKind, Field, Form, Schema, Shape, Side}
 pub fn read_bridge_metadata(doc: &Doc) -> Result<Value> {
     let history = doc.roots().next().and_then(|root| root.get("auto-aliasing")).map(|node| node.to_json());
     history.filter(Value::is_object).ok_or_else(|| {
-        Error::new("not bridge metadata: it has no `auto-aliasing`")
-            .in_file(doc.name())
-            .hint("Give the bridge-metadata.json of the Pulumi provider, found under provider/cmd in its repository.")
+        Error::new("no bridge metadata here: it has no `auto-aliasing`").in_file(doc.name()).hint(
+            "Give the bridge-metadata.json under provider/cmd in the Pulumi provider's repository. If this is that file, \
+             the provider records no shapes: use its Pulumi schema as the source.",
+        )
     })
 }
 

@@ -3,7 +3,7 @@
 use super::casing::bridge_camel;
 use super::terraform::array_name;
 use super::{Projection, plural};
-use crate::schema::{Child, Entry, Family, Schema, SchemaId, Shape};
+use crate::schema::{Child, Entry, EntryKind, Family, Schema, SchemaId, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Reason {
@@ -43,6 +43,10 @@ impl Projection {
         }
         if !schema.fields().is_empty() && !schema.facts().constraints.is_empty() {
             sentences.push("The constraint does not change the type: every declared field stays typed.".into());
+        }
+        let is_required_name = trail.len() == 1 && field.is_some_and(|field| field.name == "name" && field.required);
+        if entry.family() == Family::Terraform && entry.kind == EntryKind::Resource && is_required_name {
+            sentences.push("Most Pulumi providers make a name up if none is given, and so have it optional.".into());
         }
         if entry.family() == Family::Terraform && (schema.secret || field.is_some_and(|field| field.write_only)) {
             sentences.push("A secret in Pulumi, as it is sensitive or write-only.".into());

@@ -4,3 +4,4 @@ mod reading;
 mod snapshot;
 mod sources;
 mod support;
+mod types;

@@ -163,8 +163,10 @@ impl<'c> Go<'c> {
     fn plain_struct(&self, w: &mut Writer, id: DefId, name: &str, side: Side) {
         w.open(format!("type {name} struct {{"));
         self.write_fields(w, id, side, |member| self.plain(id, &self.stored(id, member, side)));
-        // Pulumi pairs the fields of an `Args` struct with these by name.
-        w.lines(self.cx.graph[id].rest.as_ref().map(|_| "Extra map[string]interface{}"));
+        if self.cx.graph[id].rest.is_some() && !self.cx.is_preview {
+            w.comment("Pairs with the field of the Args struct. Pulumi does not fill it in from a resource.");
+            w.line("Extra map[string]interface{}");
+        }
         w.close("}");
     }
 

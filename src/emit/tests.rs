@@ -1,0 +1,213 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::formats::read_text;
+use crate::schema::SchemaId;
+
+const PARCEL: &str = include_str!("../../tests/data/types/parcel.yaml");
+const HAZARDS: &str = include_str!("../../tests/data/types/hazards.yaml");
+const UNIONS: &str = include_str!("../../tests/data/types/unions.json");
+const PROVIDER: &str = include_str!("../../samples/providers/nimbus-1.terraform.json");
+
+fn catalog(text: &str) -> Catalog {
+    Catalog::new([&read_text("schema", text).unwrap()])
+}
+
+fn widget(spec: &Value) -> Catalog {
+    let version = json!({"name": "v1", "served": true, "schema": {"openAPIV3Schema": object(json!({"spec": spec}))}});
+    let definition = json!({"group": "shop.example.com", "names": {"kind": "Widget"}, "versions": [version]});
+    catalog(
+        &json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": definition})
+            .to_string(),
+    )
+}
+
+fn object(properties: Value) -> Value {
+    json!({"type": "object", "properties": properties})
+}
+
+fn code(catalog: &Catalog, language: Language) -> String {
+    let sdk = Sdk::new(catalog);
+    listing(catalog, &sdk, &Graph::of(catalog, &sdk, &Vec::from_iter(0..catalog.entries().len())), language)
+}
+
+fn text(printed: &Printed, lines: std::ops::Range<usize>) -> String {
+    text::joined(lines.map(|line| printed.line(line).map(|(token, _)| token).collect::<String>()), "\n")
+}
+
+/// The lines of the pane that a selector leads to.
+fn shown(catalog: &Catalog, selector: &str, language: Language, side: Side) -> Option<String> {
+    let selection = catalog.select(selector).unwrap();
+    let entry = catalog.index_of(&selection.owner.id).unwrap();
+    let printed = preview(catalog, &Sdk::new(catalog), entry, language, side);
+    Some(text(&printed, printed.lines_of(entry, selection.schema.id)?).trim().to_owned())
+}
+
+#[test]
+fn the_pane_of_each_language() {
+    let catalog = catalog(PARCEL);
+    for language in Language::ALL {
+        let sides = if language == Language::Rust { &[Side::Input][..] } else { &[Side::Input, Side::Output] };
+        let panes = sides.iter().map(|side| preview(&catalog, &Sdk::new(&catalog), 0, language, *side));
+        insta::assert_snapshot!(
+            language.name(),
+            text::joined(panes.map(|pane| text(&pane, 0..pane.line_count())), "\n\n====\n\n")
+        );
+    }
+}
+
+#[test]
+fn every_property_leads_to_a_line_that_names_it() {
+    for catalog in [PARCEL, HAZARDS, UNIONS, PROVIDER].map(catalog) {
+        let sdk = Sdk::new(&catalog);
+        for (index, entry) in catalog.entries().iter().enumerate() {
+            let graph = Graph::of(&catalog, &sdk, &[index]);
+            for (language, side) in
+                Language::ALL.into_iter().flat_map(|language| [(language, Side::Input), (language, Side::Output)])
+            {
+                let printed = preview(&catalog, &sdk, index, language, side);
+                assert!(printed.lines_of(index, SchemaId(0)).is_some(), "{entry:?} {language:?}");
+                let defs = graph.defs.iter().filter(|def| def.entry == index && def.is_used_on(side));
+                for member in defs.flat_map(|def| def.members_on(side)).filter(|member| member.side == Side::Both) {
+                    let Some(id) =
+                        member.id.filter(|_| !["constructor", "getProvider"].contains(&member.name.as_str()))
+                    else {
+                        continue;
+                    };
+                    let mut tokens =
+                        printed.lines_of(index, id).unwrap_or_default().flat_map(|line| printed.line(line));
+                    assert!(tokens.any(|(_, class)| class == Class::Name), "{entry:?} {} {language:?}", member.name);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_pane_has_only_lines_that_the_package_has() {
+    let catalog = catalog(PARCEL);
+    // In C#, the pane leaves out the bodies of accessors.
+    for language in [Language::TypeScript, Language::Python, Language::Go, Language::Java, Language::Rust] {
+        let whole = code(&catalog, language);
+        for side in [Side::Input, Side::Output] {
+            let pane = preview(&catalog, &Sdk::new(&catalog), 0, language, side);
+            for line in (0..pane.line_count()).filter(|line| pane.line(*line).all(|(_, class)| class != Class::Comment))
+            {
+                let line = text(&pane, line..line + 1);
+                assert!(whole.contains(line.trim()), "{language:?}: {line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_side_leaves_out_what_is_not_on_it() {
+    let catalog = catalog(PARCEL);
+    let status = |side| shown(&catalog, "parcel.status.trackingCode", Language::TypeScript, side);
+    assert_eq!((status(Side::Input), status(Side::Output).as_deref()), (None, Some("trackingCode?: string;")));
+    let items = shown(&catalog, "parcel.spec.stops[]", Language::TypeScript, Side::Output).unwrap();
+    assert_eq!(items, "export interface ParcelSpecStops {\n  townName: string;\n}");
+}
+
+#[test]
+fn tokens_have_classes() {
+    let catalog = catalog(PARCEL);
+    let printed = preview(&catalog, &Sdk::new(&catalog), 0, Language::TypeScript, Side::Output);
+    let line = printed.lines_of(0, catalog.select("parcel.spec.class").unwrap().schema.id).unwrap().start;
+    let words: Vec<_> =
+        printed.line(line).filter(|(_, class)| !matches!(class, Class::Plain | Class::Punctuation)).collect();
+    assert_eq!(words, [("class", Class::Name), ("string", Class::Type)]);
+}
+
+#[test]
+fn a_flattened_block_shows_what_it_would_become() {
+    let block = json!({"block_types": {"rule": {"nesting_mode": "list", "max_items": 1, "block": {}}}});
+    let schemas = json!({"shop": {"resource_schemas": {"shop_kiosk": {"block": block}}}});
+    let catalog = catalog(&json!({"format_version": "1.0", "provider_schemas": schemas}).to_string());
+    let typescript = shown(&catalog, "shop_kiosk.rule", Language::TypeScript, Side::Output).unwrap();
+    assert!(typescript.contains("rules: pulumi.Output<outputs.KioskRule[]"), "{typescript}");
+    let go = shown(&catalog, "shop_kiosk.rule", Language::Go, Side::Input).unwrap();
+    assert!(go.contains("// Rules KioskRuleArrayInput") && go.contains("\n  Rule KioskRulePtrInput"), "{go}");
+}
+
+#[test]
+fn combinators_beside_properties_change_only_comments() {
+    let plain = object(json!({"image": {"type": "string"}, "replicas": {"type": "integer"}}));
+    for (keyword, words) in [("oneOf", "exactly one of"), ("anyOf", "at least one of"), ("allOf", "all of")] {
+        let mut constrained = plain.clone();
+        constrained[keyword] = json!([{"required": ["image"]}, {"required": ["replicas"]}]);
+        for language in Language::ALL {
+            let (with, without) = (code(&widget(&constrained), language), code(&widget(&plain), language));
+            assert!(with.contains(&format!("{words} `image`, `replicas`")), "{language:?} {keyword}");
+            assert!(without.lines().all(|line| with.contains(line)), "{language:?} {keyword}");
+        }
+    }
+}
+
+#[test]
+fn a_new_field_renames_no_other_type() {
+    let leaf = |name: &str| object(json!({name: {"type": "string"}}));
+    let before =
+        json!({"doorLock": leaf("code"), "door": object(json!({"lock": leaf("keyed")})), "window": leaf("latched")});
+    let mut after = before.clone();
+    after["a"] = leaf("first");
+    after["door"]["properties"]["Lock"] = json!({"type": "string"});
+    for language in Language::ALL {
+        let [old, new] = [&before, &after].map(|spec| widget(&object(spec.clone())));
+        for selector in ["widget.spec.doorLock", "widget.spec.door.lock", "widget.spec.window"] {
+            let type_names = |catalog| {
+                let line = shown(catalog, selector, language, Side::Output).unwrap();
+                line.split(|c: char| !c.is_alphanumeric() && c != '_')
+                    .find(|word| word.starts_with("WidgetSpec"))
+                    .unwrap()
+                    .to_owned()
+            };
+            assert_eq!(type_names(&old), type_names(&new));
+        }
+    }
+}
+
+#[test]
+fn a_shape_that_repeats_without_end_is_declared_once() {
+    let statement = (0..8).fold(object(json!({"leaf": {"type": "string"}})), |inner, _| {
+        object(json!({"and": inner, "or": inner, "not": inner}))
+    });
+    let catalog = widget(&statement);
+    for language in Language::ALL {
+        assert!(code(&catalog, language).lines().count() < 2500, "{language:?}");
+    }
+    let deepest = format!("widget.spec{}.leaf", ".not".repeat(8));
+    assert_eq!(shown(&catalog, &deepest, Language::TypeScript, Side::Output).unwrap(), "leaf?: string;");
+}
+
+#[test]
+fn no_name_leads_a_file_out_of_the_package() {
+    let climbing = PARCEL
+        .replace("group: post-office.example.com", "group: ../../x")
+        .replace("kind: Parcel", "kind: ../Up")
+        .replace("name: v1beta1", "name: /etc");
+    let pulumi = UNIONS.replace("zoo:pets:", "zoo:../../pets:").replace("\"name\": \"zoo\"", "\"name\": \"../zoo\"");
+    for catalog in [&climbing, &pulumi, HAZARDS].map(catalog) {
+        let sdk = Sdk::new(&catalog);
+        let graph = Graph::of(&catalog, &sdk, &Vec::from_iter(0..catalog.entries().len()));
+        for language in Language::ALL {
+            let mut seen = std::collections::BTreeSet::new();
+            for File { path, .. } in package(&catalog, &sdk, &graph, language) {
+                assert!(
+                    path.split('/').all(|part| !part.is_empty() && !part.starts_with('.') && part.len() < 256),
+                    "{path}"
+                );
+                assert!(seen.insert(path.to_lowercase()), "{path} twice");
+            }
+        }
+    }
+}
+
+#[test]
+fn text_cannot_end_its_comment() {
+    let escaped = |language| text::comment_lines(language, "a */ \"\"\" \\u <b>\u{2028}c").collect::<String>();
+    assert_eq!(escaped(Language::TypeScript), "a *\\/ \"\"\" \\u <b> c");
+    assert_eq!(escaped(Language::Python), "a */ \\\"\\\"\\\" \\\\u <b> c");
+    assert_eq!(escaped(Language::Java), "a *&#47; \"\"\" &#92;u &lt;b&gt; c");
+    assert_eq!(escaped(Language::CSharp), "a */ \"\"\" \\u &lt;b&gt; c");
+}

@@ -1,0 +1,195 @@
+"""Has the real compilers judge generated code, and runs a program on it under Pulumi's mocks.
+
+Usage: judge.py BIN SHARED [--whole] [--only TEXT] [LANGUAGE...]
+The cases and a spread of the corpus are judged; with --whole, all of the corpus. install.sh fetches the compilers.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PROGRAMS = HERE / "programs"
+DATA = HERE.parent.parent / "data/types"
+TOOLS = Path(os.environ.get("SCHEMAVIEW_SDK_CACHE", "~/.cache/schemaview-sdks")).expanduser() / "types"
+SPREAD = """
+    kubernetes/crds/cert-manager/cert-manager.io_certificates.yaml kubernetes/crds/crossplane-xrds kubernetes/crds/flux
+    kubernetes/crds/emissary kubernetes/crds/karpenter kubernetes/crds/knative
+    kubernetes/crds/extremes/appprotect.f5.com_appolicies.yaml kubernetes/crds/extremes/fluentbit.fluent.io_outputs.yaml
+    kubernetes/openapi/v3/apis__apiextensions.k8s.io__v1.json terraform/helm-3.1.2.json terraform/tls-4.3.0.json
+    pulumi/tls-4.6.1/schema.json
+""".split()
+WHOLE = """
+    kubernetes/crds/* kubernetes/pairs/*/* kubernetes/openapi/* terraform/*.json* pulumi/*/schema.json
+""".split()
+
+
+def run(*command, cwd=None, stdin=None, env=None):
+    words = [str(word) for word in command]
+    done = subprocess.run(words, cwd=cwd, input=stdin, env={**os.environ, **(env or {})}, capture_output=True, text=True)
+    if done.returncode != 0:
+        said = "\n".join(line[:400] for line in (done.stdout + done.stderr).splitlines()[:60])
+        raise AssertionError(f"{' '.join(words)[:200]} exited with {done.returncode}:\n{said}")
+    return done.stdout
+
+
+class Workspace:
+    """A folder beside a language's SDKs with a package for each source, and one for the program."""
+
+    def __init__(self, binary, language, folder, sources):
+        self.binary, self.language, self.folder, self.tools = binary, language, folder, TOOLS / language
+        self.packages = [self.generate(source, name_of(source)) for source in sources]
+        # Two versions of a provider have one package name, so only Kubernetes kinds are compiled together.
+        kinds = [package for package, source in zip(self.packages, sources, strict=True) if is_kubernetes(source)]
+        self.batches = [kinds] * bool(kinds) + [[package] for package in self.packages if package not in kinds]
+        self.program = folder / "program"
+        run(binary, "types", DATA / "parcel.yaml", "--lang", language, "--out", self.program / "crds")
+
+    def generate(self, source, name):
+        run(self.binary, "types", source, "--lang", self.language, "--package", name, "--out", self.folder / name)
+        return self.folder / name
+
+    def add_to_program(self, name):
+        return shutil.copy(PROGRAMS / self.language / name, self.program)
+
+
+def name_of(source):
+    parts = source.parts[-2:] if source.name in ("old", "new") or source.stem in ("input", "schema") else source.parts[-1:]
+    return "p_" + re.sub(r"\W+", "_", "_".join(parts).lower())
+
+
+def is_kubernetes(source):
+    return source.suffix == ".yaml" or "kubernetes" in source.parts
+
+
+def expect_deployment(printed):
+    wire = json.loads((PROGRAMS / "wire.json").read_text())
+    expected = {"token": f"kubernetes:{wire['apiVersion']}:Parcel", "inputs": wire, "read": ["address", "Ely", "T1"]}
+    assert json.loads(printed.splitlines()[-1]) == {**expected, "depends": True}, printed
+
+
+def typescript(space):
+    tsc = ["node", "--max-old-space-size=6000", space.tools / "node_modules/typescript/bin/tsc", "--strict"]
+    tsc += ["--skipLibCheck", "--target", "es2022", "--module", "commonjs"]
+    alone = space.folder / "alone.ts"
+    alone.write_text(run(space.binary, "types", DATA / "hazards.yaml", "--lang", "typescript"))
+    main = space.add_to_program("main.ts")
+    run(*tsc, main, alone, *(package / "index.ts" for package in space.packages), cwd=space.tools)
+    loads = "".join(f"require({json.dumps(str(package))});" for package in space.packages)
+    run("node", "-e", loads + "require('./alone')", cwd=space.folder)
+    expect_deployment(run("node", space.program / "main.js"))
+
+
+def python(space):
+    interpreter = space.tools / "venv/bin/python"
+    main = space.add_to_program("main.py")
+    (space.folder / "pyrightconfig.json").write_text(json.dumps({"extraPaths": ["program/crds"]}))
+    pyright = ["node", "--max-old-space-size=8000", space.tools / "node_modules/pyright/index.js"]
+    run(*pyright, "--pythonpath", interpreter, "--level", "error", cwd=space.folder)
+    run(interpreter, PROGRAMS / "python/import_all.py", *space.packages)
+    expect_deployment(run(interpreter, main, env={"PYTHONPATH": str(space.program / "crds")}))
+
+
+def go(space):
+    for name in ("go.mod", "go.sum"):
+        shutil.copy(space.tools / name, space.folder)
+    space.add_to_program("main.go")
+    for batch in space.batches:
+        (space.folder / "go.work").unlink(missing_ok=True)
+        run("go", "work", "init", ".", *(package for package in batch if (package / "go.mod").exists()), cwd=space.folder)
+        run("go", "vet", *(f"./{package.name}/..." for package in batch), cwd=space.folder)
+    expect_deployment(run("go", "run", "./program", cwd=space.folder, env={"GOWORK": "off"}))
+
+
+def java(space):
+    classes = space.folder / "classes"
+    jars = os.pathsep.join(str(jar) for jar in sorted((space.tools / "jars").glob("*.jar")))
+    space.add_to_program("Main.java")
+    for batch in [*space.batches, [space.program]]:
+        shutil.rmtree(classes, ignore_errors=True)
+        listing = space.folder / "sources"
+        listing.write_text("\n".join(f'"{path}"' for package in batch for path in package.rglob("*.java")))
+        javac = ["javac", "-J-Xmx8g", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"]
+        run(*javac, "-encoding", "US-ASCII", "-cp", jars, "-d", classes, f"@{listing}")
+    expect_deployment(run("java", "-cp", f"{classes}{os.pathsep}{jars}", "Main"))
+
+
+def csharp(space):
+    root = space.tools / "env/lib/dotnet"
+    (roslyn,) = root.glob("sdk/*/Roslyn/bincore")
+    (framework,) = root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*")
+    environment = {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "DOTNET_CLI_TELEMETRY_OPTOUT": "1"}
+    compiler = [shutil.copy(library, space.folder) for library in roslyn.glob("Microsoft.CodeAnalysis*.dll")]
+    references = [f"-r:{library}" for library in [*framework.glob("*.dll"), *compiler]]
+    for name, target in (("StandIn", "library"), ("Compile", "exe")):
+        built = ["-nologo", f"-t:{target}", f"-out:{space.folder / name}.dll", PROGRAMS / f"csharp/{name}.cs"]
+        run(root / "dotnet", roslyn / "csc.dll", *references, *built, env=environment)
+    shutil.copy(roslyn / "csc.runtimeconfig.json", space.folder / "Compile.runtimeconfig.json")
+    space.add_to_program("Program.cs")
+    folders = [*space.packages, space.program]
+    run(root / "dotnet", "Compile.dll", framework, "StandIn.dll", *folders, cwd=space.folder, env=environment)
+
+
+def cargo(folder, command, stdin=None):
+    """Runs on a crate in the folder that has the dependencies which are built already."""
+    for name in ("Cargo.toml", "Cargo.lock"):
+        shutil.copy(TOOLS / "rust" / name, folder)
+    target = {"CARGO_TARGET_DIR": str(TOOLS / "rust/target")}
+    flags = ["--quiet", "--offline", "--message-format=short"]
+    return run("cargo", command, *flags, cwd=folder, env=target, stdin=stdin)
+
+
+def as_module(path, name):
+    return f"#[path = {json.dumps(str(path))}]\npub mod {name};\n"
+
+
+def rust(space):
+    (space.folder / "src").mkdir()
+    alone = space.folder / "alone.rs"
+    alone.write_text(run(space.binary, "types", DATA / "hazards.yaml", "--lang", "rust"))
+    modules = [as_module(package / "src/lib.rs", package.name) for package in space.packages]
+    (space.folder / "src/lib.rs").write_text("#![deny(warnings)]\n" + as_module(alone, "alone") + "".join(modules))
+    cargo(space.folder, "check")
+
+
+JUDGES = {judge.__name__: judge for judge in (typescript, python, go, java, csharp, rust)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("languages", nargs="*")
+    parser.add_argument("--whole", action="store_true")
+    parser.add_argument("--only", default="", help="a regular expression for the paths of the sources to judge")
+    options = parser.parse_intermixed_args()
+    shared = options.shared.resolve()
+    sources = [DATA / "hazards.yaml", DATA / "unions.json", *sorted(shared.glob("cases/*/input.*"))]
+    for pattern in WHOLE if options.whole else SPREAD:
+        found = sorted((shared / "corpus").glob(pattern))
+        assert found, f"the corpus has no {pattern}"
+        sources += found
+    sources = [source for source in sources if re.search(options.only, str(source))]
+    assert sources, "nothing to judge"
+    failed = False
+    for language in options.languages or JUDGES:
+        start = time.monotonic()
+        with tempfile.TemporaryDirectory(dir=TOOLS / language) as folder:
+            try:
+                JUDGES[language](Workspace(options.binary.resolve(), language, Path(folder), sources))
+                print(f"{language}: {len(sources)} packages compile ({time.monotonic() - start:.0f} s)", flush=True)
+            except AssertionError as error:
+                print(f"{language}: FAILED: {str(error).replace(folder, '.')}", flush=True)
+                failed = True
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
