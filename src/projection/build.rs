@@ -365,7 +365,7 @@ fn keep_wire_names_distinct(members: &mut [Member]) {
 
 /// The description, then what the schema demands that no type can.
 fn documentation(schema: &Schema) -> String {
-    let mut doc = without_examples(schema.description.as_deref().unwrap_or_default()).trim().to_owned();
+    let mut doc = schema.prose().unwrap_or_default().to_owned();
     let inner = schema.innermost();
     let constraints =
         schema.facts().constraints.iter().chain(inner.facts().constraints.iter().filter(|_| inner.id != schema.id));
@@ -379,10 +379,4 @@ fn documentation(schema: &Schema) -> String {
         doc.push_str(&facts.join("\n"));
     }
     doc
-}
-
-/// A Pulumi description ends with programs in every language.
-fn without_examples(description: &str) -> &str {
-    let starts = ["{{% examples %}}", "## Example Usage"].into_iter().filter_map(|marker| description.find(marker));
-    &description[..starts.min().unwrap_or(description.len())]
 }

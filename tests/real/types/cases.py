@@ -59,12 +59,17 @@ class Code:
         """In the type itself or as constants, each under a name of its own."""
         text = self.select(f"widget.spec.{wire}").bare if self.language not in ("typescript", "python") else ""
         if self.language == "rust":
-            variants = re.findall(r'(?:rename = (".*")\)\]\n)? {4}(\w+),', text.split("pub enum WidgetSpec" + wire.title())[1].split("}")[0])
+            variants = re.findall(
+                r'(?:rename = (".*")\)\]\n)? {4}(\w+),',
+                text.split("pub enum WidgetSpec" + wire.title())[1].split("}")[0],
+            )
             named = {name: json.loads(value) if value else name for value, name in variants}
         elif text:
             block = text.split("WidgetSpec" + wire.title() + (" = " if self.language == "go" else " {"))[1]
             block = re.split(r"^ *[})]$", block, flags=re.MULTILINE)[0]
-            named = {name: json.loads(value) for name, value in re.findall(r'(\w+) = (?:pulumi.String\()?(".*")', block)}
+            named = {
+                name: json.loads(value) for name, value in re.findall(r'(\w+) = (?:pulumi.String\()?(".*")', block)
+            }
         else:
             named = dict(enumerate(json.loads(value) for value in re.findall(r'"[^"]*"', self.type_of(wire))))
         assert list(named.values()) == values, named
@@ -102,21 +107,54 @@ def enum_values_collide(code):
 def groups_share_first_label(code):
     groups = re.findall(r"group: (\S+)", (code.case / "input.yaml").read_text())
     code.has_resources(*(f"{group}/v1:Widget" for group in groups))
-    apart = [[bool(code.select(f"{group}/v1/Widget").declarations(wire)) for wire in ("aisle", "pallets")] for group in groups]
+    apart = [
+        [bool(code.select(f"{group}/v1/Widget").declarations(wire)) for wire in ("aisle", "pallets")]
+        for group in groups
+    ]
     assert sorted(apart) == [[False, True], [True, False]], apart
 
 
 def int_or_string(code):
-    either = ("number | string", "int | str", "pulumi.Input", "Either<Integer, String>", "Union<int, string>", "IntOrString")
+    either = (
+        "number | string",
+        "int | str",
+        "pulumi.Input",
+        "Either<Integer, String>",
+        "Union<int, string>",
+        "IntOrString",
+    )
     for wire in ("dock", "spare"):
         code.has_type(wire, *either)
-    code.has_type("lanes", "<number | string>[]", "Sequence[pulumi.Input[int | str", "ArrayInput", "List<Either<", "InputList<Union<", "Vec<support::IntOr")
-    code.has_type("quotas", "]: pulumi.Input<number | string>", "[str, pulumi.Input[int | str", "MapInput", "String, Either<", "InputMap<Union<", "String, support::IntOr")
+    code.has_type(
+        "lanes",
+        "<number | string>[]",
+        "Sequence[pulumi.Input[int | str",
+        "ArrayInput",
+        "List<Either<",
+        "InputList<Union<",
+        "Vec<support::IntOr",
+    )
+    code.has_type(
+        "quotas",
+        "]: pulumi.Input<number | string>",
+        "[str, pulumi.Input[int | str",
+        "MapInput",
+        "String, Either<",
+        "InputMap<Union<",
+        "String, support::IntOr",
+    )
 
 
 def keyword_names(code):
     code.has_distinct_identifiers()
-    keywords = code.pick("", "class from async import", "func type", "class default package import", "class namespace", "type self async crate")
+    keywords = code.pick(
+        "",
+        "class from async import",
+        "func type",
+        "class default package import",
+        "class namespace",
+        "type self async crate",
+    )
     assert all(code.declarations(wire)[0]["name"] != wire for wire in keywords.split())
 
 
@@ -127,7 +165,14 @@ def kind_ends_in_generated_suffix(code):
 
 def kind_shadows_builtin(code):
     code.has_its_kinds()
-    code.has(r"const Object = _Object", r"class String\(", "type String struct", r"public String\(java\.lang\.String", r"public String\(string", "::std::string::String")
+    code.has(
+        r"const Object = _Object",
+        r"class String\(",
+        "type String struct",
+        r"public String\(java\.lang\.String",
+        r"public String\(string",
+        "::std::string::String",
+    )
 
 
 def legacy_v1beta1(code):
@@ -136,8 +181,18 @@ def legacy_v1beta1(code):
 
 def map_of_arrays_of_objects(code):
     item = "WidgetSpecStockByTown"
-    spellings = (f"]: pulumi.Input<pulumi.Input<{item}>[]>", f"[str, pulumi.Input[Sequence[pulumi.Input[{item}Args]", f"{item}ArrayMapInput")
-    code.has_type("stockByTown", *spellings, f"Map<String, List<{item}Args>>", f"InputMap<ImmutableArray<{item}Args>>", f"Map<String, Vec<{item}>>")
+    spellings = (
+        f"]: pulumi.Input<pulumi.Input<{item}>[]>",
+        f"[str, pulumi.Input[Sequence[pulumi.Input[{item}Args]",
+        f"{item}ArrayMapInput",
+    )
+    code.has_type(
+        "stockByTown",
+        *spellings,
+        f"Map<String, List<{item}Args>>",
+        f"InputMap<ImmutableArray<{item}Args>>",
+        f"Map<String, Vec<{item}>>",
+    )
 
 
 def names_collide_after_casing(code):
@@ -155,7 +210,14 @@ def nested_type_names_collide(code):
 def no_schema(code):
     code.has_its_kinds()
     # Java and C# can send only declared properties, so there the resource takes any `spec`.
-    code.has(r"\[key: string\]: any", r"\*\*__extra__", "Extra pulumi.Map", "Output<Object> spec", r"Input<object>\? Spec", r"serde\(flatten\)")
+    code.has(
+        r"\[key: string\]: any",
+        r"\*\*__extra__",
+        "Extra pulumi.Map",
+        "Output<Object> spec",
+        r"Input<object>\? Spec",
+        r"serde\(flatten\)",
+    )
 
 
 def no_spec(code):
@@ -207,13 +269,19 @@ def several_versions(code):
 def spec_and_status_readable(code):
     for name in ("Spec", "Status"):
         wire, own = name.lower(), f"Widget{name}"
-        spellings = (rf"{wire}: pulumi.Output<outputs.shop.v1.{own}>", rf"{wire}: pulumi.Output\[_outputs.{own}\]", f"{name} {own}Output")
+        spellings = (
+            rf"{wire}: pulumi.Output<outputs.shop.v1.{own}>",
+            rf"{wire}: pulumi.Output\[_outputs.{own}\]",
+            f"{name} {own}Output",
+        )
         code.has(*spellings, rf"Output<{own}> {wire}\(\)", f"Output<Outputs.{own}> {name}", f"{wire}: Option<{own}>")
 
 
 def structured_defaults(code):
     assert "WidgetSpecBox" in code.type_of("box") and "WidgetSpecOptions" in code.type_of("options")
-    code.has_type("colours", "<string>[]", "Sequence[", "StringArrayInput", "List<String>", "InputList<string>", "Vec<String>")
+    code.has_type(
+        "colours", "<string>[]", "Sequence[", "StringArrayInput", "List<String>", "InputList<string>", "Vec<String>"
+    )
 
 
 def terraform_single_item_block(code):
@@ -225,7 +293,15 @@ def terraform_single_item_block(code):
         r"Input<Inputs.KioskAwningArgs>\? Awning",
         "awning: Option<KioskAwning>",
     )
-    code.has_type("shelves", "KioskShelf>[]", "Sequence[", "KioskShelfArrayInput", "List<KioskShelf", "InputList<", "Vec<KioskShelf>")
+    code.has_type(
+        "shelves",
+        "KioskShelf>[]",
+        "Sequence[",
+        "KioskShelfArrayInput",
+        "List<KioskShelf",
+        "InputList<",
+        "Vec<KioskShelf>",
+    )
 
 
 def failures_of(case):
@@ -240,7 +316,9 @@ def failures_of(case):
             # The `why` of these two covers what has no input, or no type of its own in Go.
             if why not in (spec_and_status_readable, int_or_string):
                 for wire in code.facts["typed"]:
-                    assert not re.search(r"\b(any|Any|Object|object|Value)\b|^pulumi.Input$", code.type_of(wire).split("Args")[0]), wire
+                    assert not re.search(
+                        r"\b(any|Any|Object|object|Value)\b|^pulumi.Input$", code.type_of(wire).split("Args")[0]
+                    ), wire
         except AssertionError as error:
             yield f"{case.name}, {language}: {error}"
 

@@ -33,7 +33,9 @@ WHOLE = """
 
 def run(*command, cwd=None, stdin=None, env=None):
     words = [str(word) for word in command]
-    done = subprocess.run(words, cwd=cwd, input=stdin, env={**os.environ, **(env or {})}, capture_output=True, text=True)
+    done = subprocess.run(
+        words, cwd=cwd, input=stdin, env={**os.environ, **(env or {})}, capture_output=True, text=True
+    )
     if done.returncode != 0:
         said = "\n".join(line[:400] for line in (done.stdout + done.stderr).splitlines()[:60])
         raise AssertionError(f"{' '.join(words)[:200]} exited with {done.returncode}:\n{said}")
@@ -61,7 +63,9 @@ class Workspace:
 
 
 def name_of(source):
-    parts = source.parts[-2:] if source.name in ("old", "new") or source.stem in ("input", "schema") else source.parts[-1:]
+    parts = (
+        source.parts[-2:] if source.name in ("old", "new") or source.stem in ("input", "schema") else source.parts[-1:]
+    )
     return "p_" + re.sub(r"\W+", "_", "_".join(parts).lower())
 
 
@@ -103,7 +107,14 @@ def go(space):
     space.add_to_program("main.go")
     for batch in space.batches:
         (space.folder / "go.work").unlink(missing_ok=True)
-        run("go", "work", "init", ".", *(package for package in batch if (package / "go.mod").exists()), cwd=space.folder)
+        run(
+            "go",
+            "work",
+            "init",
+            ".",
+            *(package for package in batch if (package / "go.mod").exists()),
+            cwd=space.folder,
+        )
         run("go", "vet", *(f"./{package.name}/..." for package in batch), cwd=space.folder)
     expect_deployment(run("go", "run", "./program", cwd=space.folder, env={"GOWORK": "off"}))
 

@@ -66,7 +66,9 @@ with tempfile.TemporaryDirectory(dir=TOOLS / "rust") as scratch:
 
 # As text, so that 3 and 3.0 differ.
 canonical = json.JSONEncoder(sort_keys=True).encode
-lost = [(name, back) for (name, _, sent), back in zip(manifests, written, strict=True) if canonical(sent) != canonical(back)]
+lost = [
+    (name, back) for (name, _, sent), back in zip(manifests, written, strict=True) if canonical(sent) != canonical(back)
+]
 for name, back in lost:
     print(f"{name}: came back as {canonical(back)[:600]}")
 print(f"{len(manifests) - len(lost)}/{len(manifests)} manifests of {len(modules)} kinds come back whole")
