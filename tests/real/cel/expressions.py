@@ -86,27 +86,10 @@ FORMS = {
     "format": """format.dns1123Label(); format.dns1035LabelPrefix(); format.dns1123SubdomainPrefix(); format.uri()
         format.qualifiedName(); format.labelValue(); format.byte(); format.named('date').value()""",
 }
-CHOICES = {
-    name: [form.strip() for form in re.split(r"[;\n]", forms)]
-    for name, forms in FORMS.items()
-}
+CHOICES = {name: [form.strip() for form in re.split(r"[;\n]", forms)] for name, forms in FORMS.items()}
 HOLE = re.compile(r"<(?:([xy]):)?([a-z]+(?: text)?)>")
 TOKEN = re.compile(r"'[^']*'|\w+|\S")
-STRAY = [
-    *"()[]{}.,?:!-+'\"",
-    "==",
-    "&&",
-    "in",
-    "null",
-    "1",
-    "1.",
-    "0x",
-    "self",
-    "if",
-    "size",
-    "all",
-    "int",
-]
+STRAY = [*"()[]{}.,?:!-+'\"", "==", "&&", "in", "null", "1", "1.", "0x", "self", "if", "size", "all", "int"]
 
 
 def generate(random: Random, wanted: str, depth: int, scope=(), slips=0.0) -> str:
@@ -117,21 +100,13 @@ def generate(random: Random, wanted: str, depth: int, scope=(), slips=0.0) -> st
     if variables and random.random() < 0.6:
         return random.choice(variables)
     leaves = [form for form in CHOICES[wanted] if not HOLE.search(form)]
-    form = random.choice(
-        leaves
-        if depth <= 0 and wanted != "any" or random.random() < 0.15
-        else CHOICES[wanted]
-    )
+    form = random.choice(leaves if depth <= 0 and wanted != "any" or random.random() < 0.15 else CHOICES[wanted])
     inner = list(scope)
 
     def fill(hole):
         if not hole[1]:
             filled = generate(random, hole[2], depth - 1, tuple(inner), slips)
-            return (
-                f"({filled})"
-                if " " in filled and hole[2] in ("bool", "int", "double", "any")
-                else filled
-            )
+            return f"({filled})" if " " in filled and hole[2] in ("bool", "int", "double", "any") else filled
         inner.append((f"v{len(inner)}", hole[2]))
         return inner[-1][0]
 
@@ -140,7 +115,5 @@ def generate(random: Random, wanted: str, depth: int, scope=(), slips=0.0) -> st
 
 def damage(random: Random, expression: str) -> str:
     token = random.choice(list(TOKEN.finditer(expression)))
-    replacement = random.choice(
-        ["", token[0] * 2, random.choice(STRAY), token[0] + random.choice(STRAY)]
-    )
+    replacement = random.choice(["", token[0] * 2, random.choice(STRAY), token[0] + random.choice(STRAY)])
     return expression[: token.start()] + replacement + expression[token.end() :]

@@ -223,7 +223,11 @@ impl<'a> Interpreter<'a> {
                 let extends =
                     matches!(arguments.first(), Some(Expr { kind: Kind::Variable(name), .. }) if name == ACCUMULATOR);
                 let values: Vec<Value> =
-                    arguments.iter().map(|argument| self.evaluate(argument)).collect::<Outcome<_>>()?;
+                    arguments.iter().map(|argument| self.deferred(argument)).collect::<Outcome<_>>()?;
+                if let Some(invalid) = values.iter().find(|value| matches!(value, Value::Invalid(_))) {
+                    // The server charges for a call even when an argument is an error.
+                    return self.meter.charge(actual::of_call(call, &values)).and_then(|()| invalid.read());
+                }
                 if extends && matches!(values[0], Value::List(_) | Value::Map(_)) {
                     return self.extend(values);
                 }
