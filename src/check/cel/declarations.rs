@@ -1,6 +1,5 @@
 //! What the server asks of the rules in a CRD before it accepts the CRD.
 
-use super::VALIDATIONS;
 use super::cost::budget::{self, Charge};
 use super::language::ast::Expr;
 use super::language::{Flaw, FlawKind};
@@ -8,6 +7,7 @@ use super::rules::{Compiled, Place, Rule, Way};
 use super::shape::Limit;
 use crate::check::cursor::Cursor;
 use crate::check::finding::{Findings, Focus};
+use crate::check::value::{LIST_TYPE, VALIDATIONS};
 
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 
@@ -41,7 +41,7 @@ impl<'a> Walk<'a, '_> {
         }
         self.repeats.extend(&place.repeats);
         for (way, inner) in &place.below {
-            let is_unpaired = matches!(way, Way::Items) && schema.text("x-kubernetes-list-type") != "map";
+            let is_unpaired = matches!(way, Way::Items) && schema.text(LIST_TYPE) != "map";
             let schema = match way {
                 Way::Property(name) => schema.at("properties").at(name),
                 Way::Items => schema.at("items"),

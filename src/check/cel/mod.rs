@@ -14,5 +14,3 @@ mod validator;
 
 pub use declarations::check;
 pub use validator::Validator;
-
-const VALIDATIONS: &str = "x-kubernetes-validations";

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::field_path;
 use super::language::ast::{Expr, Kind};
 use super::language::types::Type;
 use super::language::{self, Flaw};
-use super::shape::{EMBEDDED, Limit, Shape, has_type, place_of};
-use super::{VALIDATIONS, field_path};
+use super::shape::{Limit, Shape, has_type, place_of};
+use crate::check::value::{EMBEDDED, VALIDATIONS};
 
 pub type Compiled = Result<Expr, Vec<Flaw>>;
 

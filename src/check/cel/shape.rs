@@ -11,11 +11,11 @@ use super::escaping::escape;
 use super::language::types::{Object, Type};
 use super::language::value::{List, ListKind, Map, Value};
 use crate::check::format::time::{self, Timestamp};
+use crate::check::value::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE};
+use crate::check::wording::shown;
 
 /// Where the schema sets no limit, the server assumes as much as fits in a request.
 pub const REQUEST_BYTES: u64 = 3 << 20;
-pub const EMBEDDED: &str = "x-kubernetes-embedded-resource";
-const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 
 #[derive(Debug)]
 pub struct Shape {
@@ -152,7 +152,7 @@ impl Shape {
             name: place.to_owned(),
             fields: properties.iter().filter_map(|(name, shape)| Some((escape(name)?, shape.ty.clone()))).collect(),
             untyped,
-            keeps_unknown_fields: schema["x-kubernetes-preserve-unknown-fields"] == true,
+            keeps_unknown_fields: schema[PRESERVE] == true,
             is_metadata,
         };
         let plain = Self::plain(Type::Object(Arc::new(object)), 2 + required.values().sum::<u64>(), 0);
@@ -199,9 +199,7 @@ impl Shape {
             }
             _ => None,
         };
-        value.unwrap_or_else(|| {
-            Value::Invalid(format!("{} cannot be read as {}", crate::check::wording::shown(json), self.ty).into())
-        })
+        value.unwrap_or_else(|| Value::Invalid(format!("{} cannot be read as {}", shown(json), self.ty).into()))
     }
 }
 
@@ -211,10 +209,10 @@ fn read_timestamp(text: &str) -> Option<Timestamp> {
 }
 
 fn list_kind(schema: &Json) -> ListKind {
-    match schema["x-kubernetes-list-type"].as_str() {
+    match schema[LIST_TYPE].as_str() {
         Some("set") => ListKind::Set,
         Some("map") => {
-            let keys = schema["x-kubernetes-list-map-keys"].as_array().into_iter().flatten();
+            let keys = schema[LIST_KEYS].as_array().into_iter().flatten();
             ListKind::Keyed(keys.filter_map(Json::as_str).map(str::to_owned).collect())
         }
         _ => ListKind::Atomic,

@@ -1,8 +1,9 @@
 use serde_json::{Value, json};
 
-use super::{VALIDATIONS, Validator, check};
+use super::{Validator, check};
 use crate::check::cursor::{Cursor, dotted};
 use crate::check::finding::{Finding, Findings, Focus};
+use crate::check::value::VALIDATIONS;
 use crate::rules::Level;
 
 fn yaml(text: &str) -> Value {
@@ -187,11 +188,24 @@ fn evaluation_stops_at_the_cost_limit() {
 }
 
 #[test]
+fn large_sets_of_objects_compare_whatever_their_order() {
+    let set =
+        yaml("{type: array, x-kubernetes-list-type: set, items: {type: object, properties: {a: {type: integer}}}}");
+    let schema = with_rule(&json!({"type": "array", "items": set}), "self[0] == self[1]".into());
+    let items = || (0..20_000).map(|number| json!({"a": number}));
+    assert!(validated(&schema, &json!([Value::from_iter(items()), Value::from_iter(items().rev())])).is_empty());
+}
+
+#[test]
 fn what_cannot_be_judged_is_a_warning() {
     let number = json!({"type": "integer"});
     let doubling = format!("['aaaaaaaa']{}.size() > 0", ".map(x, [x, x])".repeat(60));
     let found = [
         checked(&with_rule(&number, "google.protobuf.Int64Value{value: 1} == self".into())),
+        validated(
+            &with_rule(&json!({"type": "string"}), "self.matches('a[ab]{999}c')".into()),
+            &"ab".repeat(300_000).into(),
+        ),
         validated(&with_rule(&number, "'%e'.format([1.5]) != ''".into()), &json!(1)),
         validated(&with_rule(&number, format!("{doubling} && '%e'.format([1.5]) != ''").into()), &json!(1)),
     ];

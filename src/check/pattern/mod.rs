@@ -14,6 +14,8 @@ const COMPILED_SIZE_LIMIT: usize = 64 << 20;
 #[derive(Debug, Clone)]
 pub struct Pattern {
     regex: Option<Regex>,
+    /// Roughly the most steps that one byte of text can take.
+    pub weight: u64,
 }
 
 /// Says whether Go accepts the pattern and, if not, why. Builds no matcher.
@@ -22,8 +24,9 @@ pub fn check(pattern: &str) -> Result<(), String> {
 }
 
 pub fn compile(pattern: &str) -> Result<Pattern, String> {
-    let translated = translate::translate(pattern)?;
-    Ok(Pattern { regex: RegexBuilder::new(&translated).size_limit(COMPILED_SIZE_LIMIT).build().ok() })
+    let (translated, instructions) = translate::translate(pattern)?;
+    let regex = RegexBuilder::new(&translated).size_limit(COMPILED_SIZE_LIMIT).build().ok();
+    Ok(Pattern { regex, weight: instructions + pattern.len() as u64 })
 }
 
 impl Pattern {

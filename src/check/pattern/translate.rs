@@ -8,7 +8,8 @@ const MAX_HEIGHT: u64 = 1000;
 /// Go refuses a program of more than 128 MiB, at 40 bytes an instruction.
 const MAX_INSTRUCTIONS: u64 = (128 << 20) / 40;
 
-pub fn translate(pattern: &str) -> Result<String, String> {
+/// Also gives the number of instructions in the longest branch.
+pub fn translate(pattern: &str) -> Result<(String, u64), String> {
     let mut translator = Translator { rest: pattern, ..Translator::default() };
     while let Some(next) = translator.rest.chars().next() {
         translator.step(next)?;
@@ -16,8 +17,8 @@ pub fn translate(pattern: &str) -> Result<String, String> {
     if !translator.enclosing.is_empty() {
         return Err("missing closing `)`".to_owned());
     }
-    translator.group.finish().within_limits()?;
-    Ok(translator.output)
+    let extent = translator.group.finish().within_limits()?;
+    Ok((translator.output, extent.instructions))
 }
 
 #[derive(Clone, Copy, Default)]

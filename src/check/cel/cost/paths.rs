@@ -3,7 +3,7 @@
 //! cel-go extends a path with Go's `append`, so two paths with one prefix can share storage, and the later one then
 //! overwrites the earlier. That changes which limit a rule is charged by, and so verdicts; it is kept here.
 
-use crate::check::cel::escaping::unescape;
+use crate::check::cel::escaping::{is_reserved, unescape};
 use crate::check::cel::shape::{Parts, Shape};
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl<'a> Paths<'a> {
         steps.iter().try_fold(Target::Shape(root), |target, step| match (target, step) {
             (Target::Shape(shape), Step::Field(name)) => {
                 // A reserved word may be written bare, but has a size only under its escaped name.
-                let is_bare = crate::check::cel::escaping::is_reserved(name);
+                let is_bare = is_reserved(name);
                 shape.property(&unescape(name)?).filter(|_| !is_bare).map(|field| Target::Shape(field))
             }
             (Target::Shape(shape), Step::Content) => shape.content().map(|content| Target::Shape(content)),

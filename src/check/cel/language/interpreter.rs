@@ -63,7 +63,14 @@ impl Meter {
         if weight > WEIGHT_LIMIT { Err(Fault::Unjudged("it builds too large a value")) } else { self.work(weight) }
     }
 
-    pub fn pattern(&mut self, text: &Arc<str>) -> Outcome<Arc<Pattern>> {
+    /// The pattern, for a search of `subject`. The server's cost grows only with the pattern's text, not its repeats.
+    pub fn search(&mut self, pattern: &Arc<str>, subject: &str) -> Outcome<Arc<Pattern>> {
+        let pattern = self.pattern(pattern)?;
+        self.work(pattern.weight.saturating_mul(subject.len() as u64) / 2)?;
+        Ok(pattern)
+    }
+
+    fn pattern(&mut self, text: &Arc<str>) -> Outcome<Arc<Pattern>> {
         if !self.patterns.contains_key(text) {
             self.work(WORK_PER_PATTERN)?;
         }

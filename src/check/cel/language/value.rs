@@ -1,7 +1,7 @@
 //! The values that a rule computes with.
 
 use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -91,10 +91,19 @@ impl Hash for Key {
             Value::List(list) if matches!(list.kind, ListKind::Atomic) => {
                 list.items.iter().for_each(|item| Self(item.clone()).hash(state));
             }
+            Value::List(list) => unordered_hash(list.items.iter().map(|item| Self(item.clone()))).hash(state),
+            Value::Map(map) => {
+                unordered_hash(map.iter().map(|(key, value)| (Self(key), Self(value.clone())))).hash(state)
+            }
             // Adding zero turns a negative zero into a positive one.
             other => other.as_double().map(|number| (number + 0.0).to_bits()).hash(state),
         }
     }
+}
+
+fn unordered_hash(parts: impl Iterator<Item = impl Hash>) -> u64 {
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    parts.map(|part| hasher.hash_one(part)).fold(0, u64::wrapping_add)
 }
 
 impl List {

@@ -55,10 +55,15 @@ pub fn call(call: &Call, arguments: &[Value], meter: &mut Meter) -> Outcome<Opti
             Value::string(text.replacen(&**old, new, limit))
         }
         ("split", [String(separator)] | [String(separator), Int(_)]) => split(text, separator, limit),
-        ("matches", [String(pattern)]) => Bool(meter.pattern(pattern)?.is_match(text)),
-        ("find", [String(pattern)]) => Value::string(meter.pattern(pattern)?.find_all(text).next().unwrap_or_default()),
+        ("matches", [String(pattern)]) => Bool(meter.search(pattern, text)?.is_match(text)),
+        ("find", [String(pattern)]) => {
+            Value::string(meter.search(pattern, text)?.find_all(text).next().unwrap_or_default())
+        }
         ("findAll", [String(pattern)] | [String(pattern), Int(_)]) => {
-            Value::list(meter.pattern(pattern)?.find_all(text).take(limit).map(Value::string))
+            let pattern = meter.search(pattern, text)?;
+            // The search for each match may read all the rest of the text.
+            let read = |found| meter.work(text.len() as u64 / 16).map(|()| Value::string(found));
+            Value::list(pattern.find_all(text).take(limit).map(read).collect::<Outcome<Vec<_>>>()?)
         }
         _ => return Ok(None),
     }))
