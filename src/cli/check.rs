@@ -37,7 +37,7 @@ pub(super) struct Reporting {
     config: ConfigFile,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(skip)]
 pub(super) struct ConfigFile {
     /// The levels of rules [default: the nearest .schemaview.yaml, from this folder up]

@@ -1,13 +1,16 @@
 //! `schemaview diff`.
 
+use std::sync::Arc;
+
 use clap::ValueEnum;
 
-use super::{Status, output};
+use super::{Status, output, screen};
 use crate::diff::report::{self, Detail};
 use crate::diff::{self, Diff, Severity};
 use crate::error::{Error, Result};
 use crate::io::source;
 use crate::schema::Catalog;
+use crate::tui::Screen;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -66,6 +69,14 @@ pub fn run(args: Args) -> Result<Status> {
     let (old, new) = (old?, new?);
     old.warnings.iter().chain(&new.warnings).for_each(output::warn);
     refuse_unrelated(&args, &old, &new)?;
+    let fail_on = args.fail_on.unwrap_or(FailOn::Breaking);
+    if args.format.is_none() && !args.all && output::is_terminal() {
+        let (old, new, title) = (Arc::new(old), Arc::new(new), format!("{} → {}", args.old, args.new));
+        let ending = screen::show(screen::comparing(Screen::Changes, title, Some(old.clone()), Some(new.clone())), ())?;
+        let failed =
+            ending.diff().map_or_else(|| fail_on.is_met(&diff::compare(&old, &new)), |diff| fail_on.is_met(diff));
+        return Ok(Status::findings_if(failed));
+    }
     let diff = diff::compare(&old, &new);
     let detail = if args.all { Detail::All } else { Detail::Folded };
     match args.format.unwrap_or(Format::Text) {
@@ -73,7 +84,7 @@ pub fn run(args: Args) -> Result<Status> {
         Format::Markdown => output::print(&report::markdown(&diff, detail))?,
         Format::Json => output::stream(|out| report::json(&diff, out))?,
     }
-    Ok(Status::findings_if(args.fail_on.unwrap_or(FailOn::Breaking).is_met(&diff)))
+    Ok(Status::findings_if(fail_on.is_met(&diff)))
 }
 
 /// A provider's dump against its Pulumi package would only list everything as removed and added.

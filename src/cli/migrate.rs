@@ -5,17 +5,19 @@ mod report;
 mod text;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ValueEnum;
 
 use self::report::Report;
-use super::{Status, output};
-use crate::doc::closest;
+use super::{Status, output, screen};
+use crate::doc::{closest, printable_lines};
 use crate::error::{Error, Result};
 use crate::io::{journal, project};
 use crate::migrate::{self, Plan, Safety};
 use crate::rules::Category;
 use crate::schema::Catalog;
+use crate::tui::{Migration, Screen};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -57,8 +59,8 @@ enum Format {
 /// Everything that a plan is made from, apart from the files, which are read anew each time.
 struct Planner {
     folder: PathBuf,
-    old: Option<Catalog>,
-    new: Option<Catalog>,
+    old: Option<Arc<Catalog>>,
+    new: Option<Arc<Catalog>>,
     recipes: Vec<String>,
     exclude: Vec<String>,
 }
@@ -67,10 +69,10 @@ impl Planner {
     fn new(args: &Args) -> Result<Planner> {
         let recipes = args.recipes.iter().map(|typed| recipe(typed)).collect::<Result<_>>()?;
         project::locate(&args.folder)?;
-        let load = |name: &Option<String>| name.as_ref().map(|name| output::load(&[name])).transpose();
+        let load = |name: &Option<String>| name.as_ref().map(|name| output::load(&[name]).map(Arc::new)).transpose();
         let (old, new) = if args.from.as_ref().is_some_and(|from| from.eq_ignore_ascii_case("installed")) {
             let new = load(&args.to)?;
-            let installed = crate::io::source::installed::source(&args.folder, new.as_ref())?;
+            let installed = crate::io::source::installed::source(&args.folder, new.as_deref())?;
             output::tell(format_args!("migrating from {installed}"));
             (load(&Some(installed))?, new)
         } else {
@@ -85,7 +87,7 @@ impl Planner {
 
     fn plan(&self) -> Result<Plan> {
         let project = project::read(&self.folder, &self.exclude)?;
-        Ok(migrate::plan(project, self.old.as_ref(), self.new.as_ref(), &self.recipes))
+        Ok(migrate::plan(project, self.old.as_deref(), self.new.as_deref(), &self.recipes))
     }
 }
 
@@ -109,8 +111,26 @@ fn require_same_family(old: &Catalog, new: &Catalog) -> Result<()> {
         .hint("Give two versions of the same CRDs, Terraform provider or Pulumi package."))
 }
 
+fn walk_through(planner: Planner) -> Result<Status> {
+    let (folder, title) = (planner.folder.clone(), project::locate(&planner.folder)?.display().to_string());
+    let mut setup = screen::comparing(Screen::Migrate, title, planner.old.clone(), planner.new.clone());
+    setup.migrations.push(Migration {
+        title: "Summary".to_owned(),
+        about: String::new(),
+        folder: folder.clone(),
+        afterwards: format!("`schemaview undo {}` takes it back.", folder.display()),
+        plan: Arc::new(move || planner.plan()),
+        write: Arc::new(move |plan, outcome| journal::write(&folder, &plan.project, &outcome.rewrites)),
+    });
+    let (words, work_is_left) = screen::show(setup, ())?.migration()?;
+    output::print(&printable_lines(&words)).map(|()| Status::findings_if(work_is_left))
+}
+
 pub fn run(args: Args) -> Result<Status> {
     let planner = Planner::new(&args)?;
+    if args.format.is_none() && !args.write && output::is_terminal() {
+        return walk_through(planner);
+    }
     let plan = planner.plan()?;
     let outcome = plan.apply(&plan.up_to(if args.include_review { Safety::Review } else { Safety::Safe }));
     if args.write {

@@ -3,11 +3,13 @@
 mod browse;
 mod check;
 mod completions;
+mod demo;
 mod diff;
 mod explain;
 mod migrate;
 mod output;
 mod rules;
+mod screen;
 mod snapshot;
 mod types;
 mod undo;

@@ -6,16 +6,18 @@ use std::time::Duration;
 use clap::ValueEnum;
 use similar::TextDiff;
 
+use super::screen::PictureArgs;
 use super::{Status, output};
 use crate::doc::{count, printable_lines};
 use crate::error::Result;
 use crate::export;
 use crate::io::files;
+use crate::tui::Picture;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Where the schemas are
-    #[arg(required = true, value_name = "SOURCE")]
+    #[arg(required_unless_present = "demo", value_name = "SOURCE")]
     sources: Vec<String>,
     #[arg(long, value_enum, default_value_t = Format::Json, ignore_case = true)]
     format: Format,
@@ -30,6 +32,8 @@ pub struct Args {
     check: Option<PathBuf>,
     #[command(flatten)]
     bridge: super::types::BridgeMetadata,
+    #[command(flatten)]
+    picture: PictureArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -46,10 +50,18 @@ enum Format {
     JsonSchema,
     /// A commented starter manifest, HCL block or Pulumi YAML resource
     Example,
+    /// A screen as text, after --keys
+    Screen,
+    /// A screen in colour, after --keys
+    Svg,
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    let picture =
+        |kind| deliver(&args, &args.picture.render(kind, &args.sources, args.select.as_deref(), &args.bridge)?);
     let format = match args.format {
+        Format::Screen => return picture(Picture::Text),
+        Format::Svg => return picture(Picture::Svg),
         Format::Json => export::Format::Json,
         Format::Tsv => export::Format::Tsv,
         Format::Markdown => export::Format::Markdown,
@@ -57,6 +69,7 @@ pub fn run(args: Args) -> Result<Status> {
         Format::JsonSchema => export::Format::JsonSchema,
         Format::Example => export::Format::Example,
     };
+    args.picture.refuse_if_given()?;
     let mut catalog = output::load(&args.sources)?;
     catalog.bridge_metadata = args.bridge.read()?;
     let selection = args.select.as_deref().map(|selector| catalog.select(selector)).transpose()?;

@@ -1,7 +1,15 @@
 //! The outside world: files, programs, the network and the terminal.
 
+pub mod editor;
+pub mod feed;
 pub mod files;
 pub mod generated;
 pub mod journal;
+pub mod new_file;
+pub mod platform;
 pub mod project;
+pub mod recheck;
+pub mod reload;
 pub mod source;
+pub mod terminal;
+mod watch;

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use ignore::WalkBuilder;
+use ignore::{Walk, WalkBuilder};
 
 use super::Input;
 use crate::error::{Error, Result};
@@ -14,12 +14,16 @@ pub(super) fn is_left_out(name: &OsStr) -> bool {
 }
 
 /// Honours `.gitignore`, also outside a repository.
-pub(super) fn inputs(folder: &Path) -> Result<Vec<Input>> {
+pub fn walk(folder: &Path) -> Walk {
     let mut walk = WalkBuilder::new(folder);
     walk.require_git(false).git_global(false).sort_by_file_name(Ord::cmp);
     walk.filter_entry(|entry| !is_left_out(entry.file_name()));
+    walk.build()
+}
+
+pub(super) fn inputs(folder: &Path) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
-    for entry in walk.build() {
+    for entry in walk(folder) {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file() => {
                 let path = entry.path();

@@ -1,7 +1,7 @@
 //! From what a person names on the command line to Docs and a Catalog.
 
 mod cluster;
-mod folder;
+pub(super) mod folder;
 mod git;
 mod input;
 pub mod installed;

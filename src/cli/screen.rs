@@ -1,0 +1,116 @@
+//! What the commands with a screen share: opening it, and `snapshot`'s pictures of it.
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use super::check::ConfigFile;
+use super::types::BridgeMetadata;
+use super::{demo, output, watch};
+use crate::error::{Error, Result};
+use crate::io::feed::Wanted;
+use crate::schema::Catalog;
+use crate::tui::{self, Ending, Picture, Screen, Setup};
+
+const LARGEST_SIDE: u16 = 1000;
+
+/// `instead` is what to run where there is no terminal.
+pub fn require_terminal(instead: &str) -> Result<()> {
+    if output::is_terminal() {
+        Ok(())
+    } else {
+        Err(Error::new("this needs a terminal, and the output is none").hint(instead))
+    }
+}
+
+/// `cleanup` is dropped first when a signal ends the program.
+pub fn show(setup: Setup, cleanup: impl Sized) -> Result<Ending> {
+    let Wanted { sources, examples, baseline, .. } = &setup.wanted;
+    if [sources, examples, baseline].into_iter().flatten().any(|source| source == "-") && std::io::stdin().is_terminal()
+    {
+        return Err(
+            Error::new("`-` reads standard input, and that is the keyboard").hint("Pipe a schema in, or name a file.")
+        );
+    }
+    let ending = tui::show(setup, output::wants_colour())?;
+    drop(cleanup);
+    ending.signal.inspect(|&code| std::process::exit(code.into()));
+    Ok(ending)
+}
+
+pub fn browsing(sources: Vec<String>, poll: bool) -> Setup {
+    let sources = if sources.is_empty() { vec![".".to_owned()] } else { sources };
+    Setup { title: sources.join(" "), wanted: Wanted { sources, poll, ..Wanted::default() }, ..Setup::default() }
+}
+
+/// For `diff` and `migrate`, which load their catalogs themselves.
+pub fn comparing(first: Screen, title: String, old: Option<Arc<Catalog>>, new: Option<Arc<Catalog>>) -> Setup {
+    Setup { first, title, loaded: (new, old), ..Setup::default() }
+}
+
+#[derive(clap::Args)]
+#[group(id = "picture")]
+#[command(next_help_heading = "For the formats screen and svg")]
+pub struct PictureArgs {
+    /// The keys to press first, such as '/secretName<Enter>t'
+    #[arg(long, allow_hyphen_values = true)]
+    keys: Option<String>,
+    /// Columns and rows [default: 120x40]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(u16, u16)>,
+    /// Picture the screens of `watch`, with its Problems
+    #[arg(long)]
+    watch: bool,
+    /// As for `watch`
+    #[arg(long, value_name = "PATH")]
+    examples: Vec<String>,
+    /// As for `watch`: gives the Changes screen
+    #[arg(long, value_name = "SOURCE")]
+    against: Option<String>,
+    /// Picture the demo, with its Migrate screen, in place of any source
+    #[arg(long, conflicts_with_all = ["sources", "watch", "examples", "against"])]
+    demo: bool,
+}
+
+fn size(text: &str) -> std::result::Result<(u16, u16), String> {
+    let side = |side: &str| side.parse().ok().filter(|side| (1..=LARGEST_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or(format!("write columns and rows from 1 to {LARGEST_SIDE}, as in 120x40"))
+}
+
+impl PictureArgs {
+    pub fn refuse_if_given(&self) -> Result<()> {
+        let flags = [
+            self.keys.is_some(),
+            self.size.is_some(),
+            self.watch,
+            !self.examples.is_empty(),
+            self.against.is_some(),
+            self.demo,
+        ];
+        if !flags.contains(&true) {
+            return Ok(());
+        }
+        Err(Error::new("--keys, --size, --watch, --examples, --against and --demo are for pictures of a screen")
+            .hint("Add `--format screen` or `--format svg`."))
+    }
+
+    pub fn render(
+        &self,
+        kind: Picture,
+        sources: &[String],
+        select: Option<&str>,
+        bridge: &BridgeMetadata,
+    ) -> Result<String> {
+        let scratch = self.demo.then(demo::unpack).transpose()?;
+        let mut setup = match &scratch {
+            Some(scratch) => demo::setup(scratch.path())?,
+            None => browsing(sources.to_vec(), false),
+        };
+        (setup.select, setup.wanted.bridge_metadata) = (select.map(str::to_owned), bridge.read()?);
+        setup.wanted.baseline.extend(self.against.clone());
+        if self.watch || !self.examples.is_empty() {
+            setup = watch::authoring(setup, self.examples.clone(), &ConfigFile::default())?;
+        }
+        tui::picture(setup, self.keys.as_deref().unwrap_or_default(), self.size.unwrap_or((120, 40)), kind)
+    }
+}

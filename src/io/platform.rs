@@ -1,0 +1,69 @@
+//! Everything that differs between Unix and Windows.
+
+pub use system::*;
+
+/// What the system asks of a program that holds the terminal.
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
+pub enum Signal {
+    /// End, with this exit code.
+    End(u8),
+    /// The program was stopped and runs again.
+    Resumed,
+}
+
+#[cfg(unix)]
+mod system {
+    use std::fs::File;
+    use std::io;
+    use std::process::Stdio;
+
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::iterator::Signals;
+
+    use super::Signal;
+
+    pub const DEFAULT_EDITOR: &str = "vi";
+
+    pub fn forward_signals(deliver: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+        let mut signals = Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+        std::thread::spawn(move || {
+            for signal in &mut signals {
+                deliver(if signal == SIGCONT { Signal::Resumed } else { Signal::End(128 + signal as u8) });
+            }
+        });
+        Ok(())
+    }
+
+    /// Stops the whole job, as the terminal would: a script that started the program too, or the shell goes on waiting.
+    pub fn suspend() -> io::Result<()> {
+        // SAFETY: `kill` takes no pointers.
+        if unsafe { libc::kill(0, SIGTSTP) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+
+    /// The keyboard, even when standard input was a schema in a pipe.
+    pub fn keyboard() -> Stdio {
+        File::open("/dev/tty").map_or_else(|_| Stdio::inherit(), Stdio::from)
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::io;
+    use std::process::Stdio;
+
+    use super::Signal;
+
+    pub const DEFAULT_EDITOR: &str = "notepad";
+
+    pub fn forward_signals(_deliver: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn suspend() -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn keyboard() -> Stdio {
+        Stdio::inherit()
+    }
+}

@@ -1,0 +1,142 @@
+//! Waiting for files to change.
+//!
+//! Editors save by renaming and generators recreate whole folders, so the watch is on folders, never on files, and it
+//! is set again after every change.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::source::folder;
+
+/// A save is several events. It counts as over after this much silence.
+const QUIET: Duration = Duration::from_millis(15);
+/// A burst that never pauses is still reported this often.
+const LONGEST_BURST: Duration = Duration::from_millis(300);
+const POLL_INTERVAL: Duration = Duration::from_millis(400);
+
+pub struct Watcher {
+    roots: Vec<PathBuf>,
+    /// `None` polls.
+    events: Option<Events>,
+}
+
+struct Events {
+    watcher: RecommendedWatcher,
+    inbox: Receiver<notify::Result<Event>>,
+    /// The roots by their real names, which is how events spell them.
+    targets: Vec<PathBuf>,
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Watcher {
+    pub fn polling() -> Self {
+        Self { roots: Vec::new(), events: None }
+    }
+
+    pub fn new(roots: &[PathBuf]) -> notify::Result<Self> {
+        let (sender, inbox) = channel();
+        // Without the mask, reading a file would be an event too.
+        let watcher = RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))?;
+        let roots = roots.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+        let mut events = Events { watcher, inbox, targets: Vec::new(), folders: BTreeSet::new() };
+        events.arm(&roots)?;
+        Ok(Self { roots, events: Some(events) })
+    }
+
+    /// Blocks until something may have changed. Gives the real names of the paths known to have been touched.
+    pub fn wait(&mut self) -> notify::Result<BTreeSet<PathBuf>> {
+        let Some(events) = &mut self.events else {
+            std::thread::sleep(POLL_INTERVAL);
+            return Ok(BTreeSet::new());
+        };
+        let touched = events.next_burst()?;
+        events.arm(&self.roots)?;
+        Ok(touched)
+    }
+}
+
+impl Events {
+    fn next_burst(&mut self) -> notify::Result<BTreeSet<PathBuf>> {
+        let mut touched = BTreeSet::new();
+        while !self.note(self.inbox.recv()?, &mut touched) {}
+        let started = Instant::now();
+        while let Ok(event) = self.inbox.recv_timeout(QUIET) {
+            self.note(event, &mut touched);
+            if started.elapsed() > LONGEST_BURST {
+                break;
+            }
+        }
+        Ok(touched)
+    }
+
+    /// Whether the event concerns the roots. An error or an overflow may hide one that does.
+    fn note(&mut self, event: notify::Result<Event>, touched: &mut BTreeSet<PathBuf>) -> bool {
+        let Ok(event) = event else { return true };
+        let mut relevant = event.need_rescan();
+        for path in event.paths {
+            if self.targets.iter().any(|target| path.starts_with(target) || target.starts_with(&path)) {
+                // A folder of the same name may be a new one, which the old watch does not cover.
+                self.folders.retain(|folder| !folder.starts_with(&path));
+                touched.insert(path);
+                relevant = true;
+            }
+        }
+        relevant
+    }
+
+    fn arm(&mut self, roots: &[PathBuf]) -> notify::Result<()> {
+        // A folder made between listing and watching would be missed, so go on until a listing holds nothing new.
+        loop {
+            let wanted = self.survey(roots);
+            self.folders.retain(|folder| wanted.contains(folder));
+            let new: Vec<_> = wanted.difference(&self.folders).cloned().collect();
+            if new.is_empty() {
+                return Ok(());
+            }
+            for folder in new {
+                match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
+                    Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => return Err(error),
+                    // A folder that is gone or unreadable has nothing to load either.
+                    _ => self.folders.insert(folder),
+                };
+            }
+        }
+    }
+
+    /// Finds the targets, and gives the folders to watch for them.
+    fn survey(&mut self, roots: &[PathBuf]) -> BTreeSet<PathBuf> {
+        let mut folders = BTreeSet::new();
+        self.targets.clear();
+        for root in roots {
+            let real = real_name(root);
+            // A link can be replaced as well as what it points to.
+            let link = root.parent().zip(root.file_name()).map(|(parent, name)| real_name(parent).join(name));
+            for item in folder::walk(&real).flatten() {
+                if item.file_type().is_some_and(|kind| kind.is_dir()) {
+                    folders.insert(item.into_path());
+                } else if item.path_is_symlink() {
+                    self.targets.push(real_name(item.path()));
+                }
+            }
+            self.targets.extend(link.into_iter().chain([real]));
+        }
+        for target in &self.targets {
+            folders.extend(target.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_path_buf));
+        }
+        folders
+    }
+}
+
+/// The path with links resolved, as far as it exists.
+pub fn real_name(path: &Path) -> PathBuf {
+    path.ancestors()
+        .find_map(|known| {
+            let real = known.canonicalize().ok()?;
+            Some(path.strip_prefix(known).ok()?.components().fold(real, |real, part| real.join(part)))
+        })
+        .unwrap_or_else(|| path.to_path_buf())
+}

@@ -1,0 +1,161 @@
+//! Everything that is known about the selected field, in words.
+
+use crate::projection::{Projection, takes_string_id};
+use crate::schema::{Catalog, Entry, Family, Form, Schema, Selection, Shape, Side};
+use crate::tui::paint::text::{self, Text};
+use crate::tui::paint::{markdown, theme};
+use crate::tui::problems::Problem;
+
+/// A fact this short shares a line with others when the pane has one column.
+const SHORT_FACT: usize = 60;
+/// From this width on, the description and the facts stand side by side.
+const TWO_COLUMNS: usize = 130;
+const LABEL_COLUMN: usize = 10;
+const MOST_LINKS: usize = 8;
+
+const STRING_ID: &str =
+    "Takes a number, but a resource's `id` is a string in Pulumi: convert it. `migrate --to` adds the conversion.";
+
+pub struct Details {
+    description: Vec<Text>,
+    facts: Vec<(&'static str, Text)>,
+    /// Problems here, and why the field projects as it does.
+    remarks: Vec<Text>,
+}
+
+/// The path, the type and the flags, for the pane's border.
+pub fn headline(selection: &Selection<'_>, width: usize) -> Text {
+    let Selection { entry, field, schema, .. } = selection;
+    let mut parts = Vec::new();
+    let mut flag = |holds: bool, word: &str, style| parts.extend(holds.then(|| text::line(word, style)));
+    if let Some(field) = field {
+        flag(true, &schema.type_label(), theme::TYPE);
+        flag(field.form == Form::Block, "block", theme::PLAIN);
+        flag(field.required && field.side.is_input(), "required", theme::CAUTION);
+        flag(field.computed, "computed", theme::PLAIN);
+        flag(field.write_only, "write-only", theme::PLAIN);
+        flag(field.side == Side::Output && !field.computed, "output", theme::PLAIN);
+        flag(field.side == Side::Output && field.always_output, "always set", theme::PLAIN);
+        flag(field.side == Side::Input && !field.write_only, "input only", theme::PLAIN);
+    } else {
+        flag(true, entry.noun(), theme::TYPE);
+    }
+    flag(schema.facts().deprecated.is_some(), "deprecated", theme::BAD);
+    let flags = text::dotted(parts);
+    let name = if field.is_some() { selection.path.to_string() } else { entry.id.clone() };
+    let room = width.saturating_sub(flags.width() + 3).max(width / 2);
+    text::dotted([text::keep_end(text::line(name, theme::STRONG), room), flags])
+}
+
+/// The node, then what it holds or refers to, each with the words that lead its facts.
+fn chain<'c>(catalog: &'c Catalog, schema: &'c Schema) -> impl Iterator<Item = (&'static str, &'c Schema)> {
+    let inward = |&(lead, outer): &(&'static str, &'c Schema)| {
+        outer.element().map(|inner| ("each: ", inner)).or_else(|| Some((lead, catalog.target(outer)?.schema())))
+    };
+    std::iter::successors(Some(("", schema)), inward).take(MOST_LINKS)
+}
+
+fn entry_facts(entry: &Entry) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    if let Some(kube) = &entry.kube {
+        let names: Vec<&str> = kube.plural.iter().chain(&kube.short_names).map(String::as_str).collect();
+        let served = if kube.served { "served" } else { "not served" };
+        facts.push(("version", format!("{served}{}", if kube.storage { ", stored" } else { "" })));
+        facts.push(("scope", kube.scope.clone().unwrap_or_default()));
+        facts.push(("names", names.join(", ")));
+    }
+    if let Some(package) = &entry.package {
+        let parts = [package.address.as_ref().unwrap_or(&package.name)].into_iter().chain(&package.version);
+        facts.push(("from", parts.map(String::as_str).collect::<Vec<_>>().join(" ")));
+    }
+    facts.push(("formerly", entry.aliases.join(", ")));
+    facts.retain(|(_, value)| !value.is_empty());
+    facts
+}
+
+/// The constraints of the enclosing object that name this field.
+fn constraints_on(selection: &Selection<'_>) -> Vec<(&'static str, String)> {
+    let Some(field) = selection.field else { return Vec::new() };
+    let root = selection.owner.schema();
+    let parent = root.trail_to(field.schema.id).iter().rev().nth(1).map_or(root, |child| child.schema);
+    let described = parent.facts().constraints.iter().map(|constraint| ("constraint", constraint.describe()));
+    described.filter(|(_, words)| words.contains(&format!("`{}`", field.name))).collect()
+}
+
+fn fact(label: &'static str, value: &str) -> (&'static str, Text) {
+    let value = text::bounded(value).split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = match label {
+        "default" | "always" | "enum" | "example" => text::line(value, theme::STRING),
+        "pattern" | "rule" => text::line(value, theme::CODE),
+        "deprecated" => text::prose(&value, theme::BAD),
+        _ => text::prose(&value, theme::PLAIN),
+    };
+    (label, text)
+}
+
+impl Details {
+    pub fn of(
+        catalog: &Catalog,
+        selection: &Selection<'_>,
+        projection: Option<&Projection>,
+        here: &[&Problem],
+    ) -> Self {
+        let Selection { owner, field, schema, .. } = *selection;
+        let described = chain(catalog, schema).find_map(|(_, one)| Some((one.description.as_ref()?, one.markdown)));
+        let description = described.map(|(words, markdown)| markdown::description(words, markdown)).unwrap_or_default();
+
+        let mut facts = if field.is_none() { entry_facts(owner) } else { constraints_on(selection) };
+        for (lead, one) in chain(catalog, schema) {
+            facts.extend(one.fact_lines().into_iter().map(|(label, value)| (label, format!("{lead}{value}"))));
+        }
+        if let Shape::Ref(id) = &schema.innermost().shape {
+            let state = if catalog.get(id).is_some() { "`Enter` follows it" } else { "which is not defined" };
+            facts.push(("refers to", format!("{}, {state}", id.strip_prefix("type:").unwrap_or(id))));
+        }
+        let property = projection.and_then(|projection| projection.field(schema.id));
+        if let Some(property) = property.filter(|_| owner.family() == Family::Terraform) {
+            facts.push(("in Pulumi", format!("`{}`, {}", property.name, property.shape.name())));
+        }
+
+        let mut remarks: Vec<Text> = here.iter().flat_map(|problem| problem.sentences()).collect();
+        let why = projection.map(|projection| projection.why(owner, schema.id)).unwrap_or_default();
+        let string_id = field.is_some_and(|field| takes_string_id(owner, field)).then_some(STRING_ID);
+        for sentence in why.iter().map(String::as_str).chain(string_id) {
+            remarks.push(text::join(text::line("→ ", theme::KEYWORD), text::prose(sentence, theme::PLAIN)));
+        }
+        Self { description, facts: facts.iter().map(|(label, value)| fact(label, value)).collect(), remarks }
+    }
+
+    pub fn rows(self, width: usize) -> Vec<Text> {
+        let labelled = |facts: Vec<(&str, Text)>, width: usize| -> Vec<Text> {
+            facts.into_iter().flat_map(|(label, value)| text::labelled(label, LABEL_COLUMN, value, width)).collect()
+        };
+        let mut rows: Vec<Text> = self.remarks.iter().flat_map(|remark| text::wrap(remark, width, 2)).collect();
+        if width >= TWO_COLUMNS && !self.description.is_empty() {
+            let column = width * 11 / 20;
+            let facts = labelled(self.facts, width - column - 3);
+            rows.extend(text::side_by_side(text::wrap_all(&self.description, column), column + 3, facts));
+        } else if self.description.is_empty() {
+            rows.extend(labelled(self.facts, width));
+        } else {
+            let (short, long): (Vec<_>, Vec<_>) =
+                self.facts.into_iter().partition(|(_, value)| value.width() <= SHORT_FACT);
+            let mut parts: Vec<Text> = short
+                .into_iter()
+                .map(|(label, value)| text::join(text::line(format!("{label} "), theme::FAINT), value))
+                .collect();
+            if !long.is_empty() {
+                let mut labels: Vec<&str> = long.iter().map(|(label, _)| *label).collect();
+                labels.dedup();
+                parts.push(text::line(format!("{} below", labels.join(", ")), theme::FAINT));
+            }
+            rows.extend(text::wrap_all((!parts.is_empty()).then(|| text::dotted(parts)).iter(), width));
+            rows.extend(text::wrap_all(self.description.iter().filter(|paragraph| paragraph.width() > 0), width));
+            rows.extend(labelled(long, width));
+        }
+        if rows.is_empty() {
+            rows.push(text::line("No description.", theme::FAINT));
+        }
+        rows
+    }
+}

@@ -1,0 +1,66 @@
+//! What happens to the screens, and what they ask of the world.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crossterm::event::{KeyEvent, MouseEvent};
+
+use super::browse::{Found, LastSave};
+use super::changes::Comparison;
+use super::migrate::News;
+use super::paint::text::Text;
+use super::previews::Preview;
+use super::problems::Problem;
+use crate::error::{Error, Result};
+use crate::io::feed::Update;
+
+pub enum Event {
+    Key(KeyEvent),
+    Mouse(MouseEvent),
+    Paste(String),
+    /// Time has passed while something is under way.
+    Tick,
+    Read(Box<Update>),
+    /// Nothing can be shown, now or later.
+    Failed(Error),
+    /// Whether saves are noticed from now on.
+    Watching(Result<bool>),
+    /// The number of the check, and what it found.
+    Checked(usize, Vec<Problem>),
+    Compared(Comparison),
+    Previewed(Vec<Arc<Preview>>),
+    Found(Found),
+    SaveCompared(LastSave),
+    Migration(News),
+    EditorClosed,
+    Notice(Text),
+    Nothing,
+}
+
+pub type Job = Box<dyn FnOnce() -> Event + Send>;
+
+/// A kind of work, in which a new job makes the waiting ones pointless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Preview,
+    Search,
+    Check,
+    Compare,
+    LastSave,
+    /// Reads a project, or writes to it.
+    Plan,
+    Migrate,
+    /// Work ahead of need, which a picture can do without.
+    Prepare,
+    /// Writes a file outside any migration, which a picture must not.
+    Export,
+}
+
+pub enum Effect {
+    Start(Lane, Job),
+    Copy(String),
+    Edit { file: PathBuf, line: usize },
+    Redraw,
+    Suspend,
+    Quit,
+}

@@ -1,0 +1,315 @@
+//! Each stage of the walkthrough, drawn.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::style::Style;
+
+use super::walk::{Decision, Walk};
+use super::{MigrateScreen, Stage};
+use crate::doc::count;
+use crate::migrate::{Plan, Safety, Site, SiteId};
+use crate::tui::chrome::Hint;
+use crate::tui::keymap::Action;
+use crate::tui::paint::hunks::{self, Hunks};
+use crate::tui::paint::pane::{self, Title};
+use crate::tui::paint::text::{self, Text};
+use crate::tui::paint::theme;
+
+const LABEL_COLUMN: usize = 8;
+const PROGRESS_CELLS: usize = 20;
+/// How many lines on either side of a manual site can be scrolled to.
+const EXCERPT_LINES: usize = 40;
+
+fn style_of(safety: Safety) -> Style {
+    [theme::GOOD, theme::CAUTION, theme::BAD][safety as usize]
+}
+
+/// "3 safe · 1 manual".
+fn tally(plan: &Plan, sites: &[SiteId]) -> Text {
+    text::dotted([Safety::Safe, Safety::Review, Safety::Manual].map(|safety| {
+        match sites.iter().filter(|&&id| plan.sites[id].safety == safety).count() {
+            0 => Text::default(),
+            number => text::line(format!("{number} {}", safety.name()), style_of(safety)),
+        }
+    }))
+}
+
+fn place(plan: &Plan, site: &Site) -> String {
+    format!("{}:{}", plan.file(site).path, plan.line(site))
+}
+
+/// A tick if all of `sites` are accepted, a dash if all are decided otherwise, a dot if some are decided.
+fn state_of(walk: &Walk, sites: &[SiteId]) -> Text {
+    let decisions = || sites.iter().map(|&id| walk.decision(id));
+    match () {
+        () if decisions().all(|one| one == Some(Decision::Accepted)) => text::line("✓ ", theme::GOOD),
+        () if decisions().all(|one| one == Some(Decision::Skipped)) => text::line("– ", theme::FAINT),
+        () if decisions().any(|one| one.is_some()) => text::line("• ", theme::ACCENT),
+        () => text::line("  ", theme::PLAIN),
+    }
+}
+
+fn signed(sign: &str, style: Style, sentence: &str) -> Text {
+    text::join(text::line(format!("{sign} "), style.bold()), text::prose(sentence, theme::PLAIN))
+}
+
+fn progress(at: usize, total: usize) -> Text {
+    let done = (at + 1) * PROGRESS_CELLS / total.max(1);
+    let rest = text::line("─".repeat(PROGRESS_CELLS.saturating_sub(done)), theme::FAINT);
+    text::join(text::line("━".repeat(done), theme::ACCENT), rest)
+}
+
+/// The code around a site that has no rewrite.
+fn excerpt(plan: &Plan, site: &Site) -> Hunks {
+    let (file, line) = (plan.file(site), plan.line(site));
+    let (mut rows, mut start) = (Hunks::default(), 0);
+    for (number, written) in (1..=line + EXCERPT_LINES).zip(file.text.split_inclusive('\n')) {
+        if number + EXCERPT_LINES >= line {
+            let marked = site.span.start.saturating_sub(start)..site.span.end.saturating_sub(start);
+            let code = text::styled(written.trim_end(), theme::PLAIN, &[(marked, theme::BAD.bold())]);
+            rows.push(
+                number,
+                text::join(hunks::gutter(Some(number), if number == line { "▶" } else { " " }, theme::BAD), code),
+            );
+        }
+        start += written.len();
+    }
+    rows
+}
+
+impl MigrateScreen {
+    pub fn draw(&mut self, frame: &mut Buffer, area: Rect) {
+        [&mut self.about, &mut self.body, &mut self.changes.pane, &mut self.choice.pane]
+            .into_iter()
+            .for_each(|one| one.hide());
+        let walk = self.walk.take();
+        match (self.stage, &walk) {
+            (Stage::Choose, _) => self.draw_choice(frame, area),
+            (Stage::Site, Some(walk)) => self.draw_site(frame, area, walk),
+            (Stage::Confirm | Stage::Writing, Some(walk)) => self.draw_confirmation(frame, area, walk),
+            _ => self.draw_summary(frame, area, walk.as_ref()),
+        }
+        self.walk = walk;
+    }
+
+    /// Draws the pane of words as high as they need, and gives what is left below it.
+    fn draw_about(&mut self, frame: &mut Buffer, area: Rect, title: Title, rows: &[Text]) -> Rect {
+        let most = if self.about_focused { area.height.saturating_sub(4) } else { area.height / 2 };
+        let height = (rows.len() + 2).min(most.into()) as u16;
+        let [about, rest] = area.layout(&Layout::vertical([Length(height), Fill(1)]));
+        self.about.frame(frame, about, Title { focused: self.about_focused, ..title });
+        self.about.lines(frame, rows);
+        rest
+    }
+
+    fn draw_choice(&mut self, frame: &mut Buffer, area: Rect) {
+        let width = usize::from(area.width).saturating_sub(4);
+        let words = "`schemaview migrate` compares two versions of a schema, finds the code that the changes affect, and \
+                     rewrites it with you. Choose a sample; it is a scratch copy, so try anything.";
+        let rows = text::wrap(&text::prose(words, theme::PLAIN), width, 0);
+        let rest = self.draw_about(frame, area, Title::new("Try a migration", false), &rows);
+        self.choice.pane.frame(frame, rest, Title::new("Samples", true));
+        let migrations = &self.migrations;
+        let column = migrations.iter().map(|one| one.title.len()).max().unwrap_or(0);
+        self.choice.rows(frame, migrations.len(), true, |number| {
+            let title = text::line(format!("{:<column$}  ", migrations[number].title), theme::STRONG);
+            (text::join(title, text::line(&migrations[number].about, theme::FAINT)), Text::default())
+        });
+    }
+
+    fn summary_sentences(&self, walk: Option<&Walk>) -> Vec<Text> {
+        let mut sentences = Vec::new();
+        if let Some(error) = &self.error {
+            sentences.push(signed("✗", theme::BAD, &error.headline()));
+            sentences.extend(error.hint.iter().map(|hint| signed(" ", theme::PLAIN, hint)));
+        }
+        sentences.extend(self.written_sentence().map(|written| signed("✓", theme::GOOD, &written)));
+        let Some(Walk { plan, order, changes, .. }) = walk else {
+            sentences.extend(self.planning.then(|| text::line("Reading the project…", theme::FAINT)));
+            return sentences;
+        };
+        let mut files: Vec<_> = plan.sites.iter().map(|site| site.file).collect();
+        files.dedup();
+        let found = match (order.len(), &self.written) {
+            (0, _) if !plan.unread.is_empty() => "No site in the files that could be read".to_owned(),
+            (0, None) => "Nothing to migrate".to_owned(),
+            (0, Some(_)) => "Nothing is left to do".to_owned(),
+            (sites, written) => format!(
+                "{}{} in {}, from {}",
+                if written.is_some() { "Left to do: " } else { "" },
+                count(sites, "site"),
+                count(files.len(), "file"),
+                count(changes.len(), "change")
+            ),
+        };
+        let dismissed = if plan.dismissed > 0 { format!("{} dismissed", plan.dismissed) } else { String::new() };
+        let read = format!("{} read", count(plan.files_read(), "file"));
+        let parts =
+            [text::line(found, theme::STRONG), text::line(read, theme::FAINT), text::line(dismissed, theme::FAINT)];
+        sentences.push(text::dotted(parts));
+        for unread in &plan.unread {
+            let line = unread.line.map(|line| format!(":{line}")).unwrap_or_default();
+            sentences.push(signed("✗", theme::BAD, &format!("Not read: {}{line}: {}", unread.path, unread.reason)));
+        }
+        sentences.extend(plan.advice().iter().map(|advice| signed("→", theme::KEYWORD, advice)));
+        sentences
+    }
+
+    fn draw_summary(&mut self, frame: &mut Buffer, area: Rect, walk: Option<&Walk>) {
+        let width = usize::from(area.width).saturating_sub(4);
+        let rows: Vec<Text> = self.summary_sentences(walk).iter().flat_map(|one| text::wrap(one, width, 2)).collect();
+        let title = Title::new(&self.migration().title, false);
+        let Some(walk) = walk.filter(|walk| !walk.changes.is_empty()) else {
+            self.about.frame(frame, area, title);
+            return self.about.lines(frame, &rows);
+        };
+        let plan = &walk.plan;
+        let rest = self.draw_about(frame, area, title.and(tally(plan, &walk.order)), &rows);
+        let height = (walk.changes.len() + 2).min(usize::from(rest.height) * 3 / 5) as u16;
+        let [changes, sites] = rest.layout(&Layout::vertical([Length(height), Fill(1)]));
+        let accepted = Some(walk.accepted().len()).filter(|accepted| *accepted > 0);
+        let accepted = text::line(accepted.map(|number| format!("{number} accepted")).unwrap_or_default(), theme::GOOD);
+        self.changes.pane.frame(frame, changes, Title::new("By change", !self.about_focused).and(accepted));
+        self.changes.rows(frame, walk.changes.len(), !self.about_focused, |number| {
+            let (cause, sites) = &walk.changes[number];
+            let counts = tally(plan, sites);
+            let summary = text::join(state_of(walk, sites), text::prose(&cause.summary, theme::PLAIN));
+            (text::keep_start(summary, width.saturating_sub(counts.width() + 1)), counts)
+        });
+
+        let (cause, of_change) = &walk.changes[self.changes.cursor];
+        self.body.frame(frame, sites, Title::new(count(of_change.len(), "site"), false));
+        let mut rows = text::wrap(&text::prose(&cause.summary, theme::STRONG), width, 0);
+        for &id in of_change.iter().take(self.body.top + 2 * self.body.height()) {
+            let (site, file) = (&plan.sites[id], plan.file(&plan.sites[id]));
+            let code = text::styled(file.slice(file.line_span(site.span.start)).trim(), theme::PLAIN, &[]);
+            let at = text::line(format!("{}  ", place(plan, site)), style_of(site.safety));
+            rows.push(text::join(text::join(state_of(walk, &[id]), at), code));
+            if site.safety != Safety::Safe {
+                rows.extend(text::labelled("", 3, text::prose(&site.message, theme::FAINT), width));
+            }
+        }
+        self.body.lines(frame, &rows);
+    }
+
+    fn draw_site(&mut self, frame: &mut Buffer, area: Rect, walk: &Walk) {
+        let Some(id) = walk.current() else { return };
+        let (plan, site) = (&walk.plan, &walk.plan.sites[id]);
+        let others = plan.group(id).iter().filter(|&&other| other != id).map(|&other| place(plan, &plan.sites[other]));
+        let held_back = self.preview.iter().flat_map(|preview| &preview.held_back).cloned();
+        let parts = [
+            ("Change", site.cause.summary.clone(), theme::STRONG),
+            ("Why here", site.why.clone(), theme::PLAIN),
+            (["Edit", "Check", "To do"][site.safety as usize], site.message.clone(), theme::PLAIN),
+            ("With", others.collect::<Vec<_>>().join(", "), theme::PLAIN),
+            ("Held", held_back.collect::<Vec<_>>().join("; "), theme::BAD),
+        ];
+        let width = usize::from(area.width).saturating_sub(4);
+        let parts = parts.iter().filter(|(_, words, _)| !words.is_empty());
+        let rows: Vec<Text> = parts
+            .flat_map(|(label, words, style)| {
+                text::labelled(label, LABEL_COLUMN + 1, text::prose(words, *style), width)
+            })
+            .collect();
+        let decision = match walk.decision(id) {
+            Some(Decision::Accepted) => text::line("✓ accepted", theme::GOOD),
+            Some(Decision::Skipped) => text::line("skipped", theme::FAINT),
+            None => Text::default(),
+        };
+        let position = text::line(format!("{} of {}", walk.at + 1, walk.order.len()), theme::STRONG);
+        let safety = text::line(site.safety.name(), style_of(site.safety).bold());
+        let left = text::dotted([position, safety, text::line(site.recipe, theme::FAINT), decision]);
+        let rest = self.draw_about(
+            frame,
+            area,
+            Title { left, right: progress(walk.at, walk.order.len()), focused: false },
+            &rows,
+        );
+
+        let title = Title::new(place(plan, site), !self.about_focused);
+        let Some(preview) = &self.preview else { return self.body.frame(frame, rest, title) };
+        let manual = preview.hunks.rows.is_empty().then(|| excerpt(plan, site));
+        let hunks = manual.as_ref().unwrap_or(&preview.hunks);
+        self.body.frame(frame, rest, if manual.is_some() { title } else { title.and(hunks.counts()) });
+        if !std::mem::replace(&mut self.scrolled, true) {
+            let first = preview.files.iter().find(|(path, _)| *path == plan.file(site).path).map_or(0, |(_, row)| *row);
+            let own = (first..hunks.rows.len()).find(|&row| hunks.old_lines[row] >= plan.line(site)).unwrap_or(first);
+            (self.body.top, self.body.left) = (own.saturating_sub(self.body.height() / 3), 0);
+        }
+        draw_code(frame, &mut self.body, hunks);
+    }
+
+    fn draw_confirmation(&mut self, frame: &mut Buffer, area: Rect, walk: &Walk) {
+        let accepted = walk.accepted();
+        let rest: Vec<SiteId> =
+            walk.order.iter().copied().filter(|&id| walk.decision(id) != Some(Decision::Accepted)).collect();
+        let question = match &self.preview {
+            _ if accepted.is_empty() => "Nothing is accepted, so there is nothing to write.".to_owned(),
+            Some(preview) => {
+                format!(
+                    "Write {} to {}? `y` writes, `n` goes back.",
+                    count(preview.applied, "site"),
+                    count(preview.files.len(), "file")
+                )
+            }
+            None => "Working out the edits…".to_owned(),
+        };
+        let mut sentences = vec![text::prose(&question, theme::STRONG)];
+        if !rest.is_empty() {
+            sentences.push(text::join(text::line("Left as they are: ", theme::PLAIN), tally(&walk.plan, &rest)));
+        }
+        sentences
+            .extend(self.preview.iter().flat_map(|preview| &preview.held_back).map(|why| signed("✗", theme::BAD, why)));
+        let rows = text::wrap_all(&sentences, usize::from(area.width).saturating_sub(4));
+        let below = self.draw_about(frame, area, Title::new("Confirm", false), &rows);
+        let files = self.preview.iter().flat_map(|preview| &preview.files).map(|(path, _)| path.as_str());
+        let files: Vec<&str> = files.collect();
+        let title = Title::new(if let [only] = files[..] { only } else { "All edits" }, !self.about_focused);
+        let Some(preview) = &self.preview else { return self.body.frame(frame, below, title) };
+        self.body.frame(frame, below, title.and(preview.hunks.counts()));
+        if !std::mem::replace(&mut self.scrolled, true) {
+            (self.body.top, self.body.left) = (0, 0);
+        }
+        draw_code(frame, &mut self.body, &preview.hunks);
+    }
+
+    pub fn hints(&self) -> Vec<Hint> {
+        let manual =
+            self.walk.as_ref().and_then(|walk| Some(walk.plan.sites[walk.current()?].safety == Safety::Manual));
+        let samples = (self.migrations.len() > 1).then_some((Action::Back, "samples"));
+        let (edit, back) = ((Action::Edit, "edit"), (Action::StepBack, "back"));
+        let finish = [(Action::Finish, "finish"), (Action::Back, "summary")];
+        match self.stage {
+            Stage::Choose => vec![(Action::Open, "choose")],
+            Stage::Summary if self.sites().unwrap_or(0) == 0 => samples.into_iter().collect(),
+            Stage::Summary => {
+                let write = (self.unwritten() > 0).then_some((Action::Finish, "write"));
+                let accept = [(Action::AcceptSafe, "accept all safe"), (Action::AcceptChange, "accept change"), edit];
+                [(Action::Open, "walk through")].into_iter().chain(write).chain(accept).chain(samples).collect()
+            }
+            Stage::Site if manual == Some(true) => [&[(Action::Skip, "next"), edit, back][..], &finish].concat(),
+            Stage::Site => {
+                let decide =
+                    [(Action::Accept, "accept"), (Action::Skip, "skip"), (Action::AcceptChange, "all of change")];
+                [&decide[..], &[edit, back], &finish].concat()
+            }
+            Stage::Confirm => vec![(Action::Accept, "write"), (Action::Skip, "not yet"), back],
+            Stage::Writing => Vec::new(),
+        }
+    }
+}
+
+/// Long lines are wrapped: an edit must not be accepted unseen.
+fn draw_code(frame: &mut Buffer, pane: &mut pane::Pane, hunks: &Hunks) {
+    const GUTTER: usize = 7;
+    let wrapped = |row: &Text| text::wrap(row, pane.text_width(), GUTTER + 2);
+    let tail: usize = hunks.rows.iter().rev().take(pane.height()).map(|row| wrapped(row).len() - 1).sum();
+    let total = hunks.rows.len() + tail;
+    let top = pane.top.min(total.saturating_sub(pane.height()));
+    let rows: Vec<Text> = hunks.rows.iter().skip(top).take(pane.height()).flat_map(wrapped).collect();
+    let mut rows = rows.iter();
+    pane.rows(frame, total, |frame, _, cells| {
+        rows.next().into_iter().for_each(|row| text::put(frame, pane::padded(cells), row))
+    });
+}

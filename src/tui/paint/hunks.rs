@@ -1,0 +1,78 @@
+//! Two versions of a text as a coloured diff.
+
+use std::time::Duration;
+
+use ratatui::style::Style;
+use similar::{ChangeTag, TextDiff};
+
+use super::text::{self, Text};
+use super::theme;
+
+/// After this long a diff settles for hunks that are right but larger than they need be.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Hunks {
+    pub rows: Vec<Text>,
+    /// For each row, its line in the old text, or the next one there.
+    pub old_lines: Vec<usize>,
+    pub added: usize,
+    pub removed: usize,
+}
+
+pub fn gutter(line: Option<usize>, sign: &str, style: Style) -> Text {
+    let number = line.map(|line| line.to_string()).unwrap_or_default();
+    text::join(text::line(format!("{number:>4} "), theme::FAINT), text::line(format!("{sign} "), style))
+}
+
+impl Hunks {
+    pub fn new(old: &str, new: &str, context: usize) -> Self {
+        let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+        let mut hunks = Self::default();
+        for group in diff.grouped_ops(context) {
+            let mut line = group.first().map_or(0, |operation| operation.old_range().start) + 1;
+            if !hunks.rows.is_empty() {
+                hunks.push(line, text::line("   ⋮", theme::FAINT));
+            }
+            for change in group.iter().flat_map(|operation| diff.iter_inline_changes(operation)) {
+                let (sign, style) = match change.tag() {
+                    ChangeTag::Equal => (" ", theme::PLAIN),
+                    ChangeTag::Delete => ("-", theme::BAD),
+                    ChangeTag::Insert => ("+", theme::GOOD),
+                };
+                let mut row = gutter(change.old_index().map(|index| index + 1), sign, style);
+                for (changed, part) in change.iter_strings_lossy() {
+                    let style = if changed && !part.trim().is_empty() { style.bold().underlined() } else { style };
+                    row = text::join(row, text::styled(part.trim_end_matches(['\n', '\r']), style, &[]));
+                }
+                hunks.push(line, row);
+                line += usize::from(change.old_index().is_some());
+                hunks.added += usize::from(change.tag() == ChangeTag::Insert);
+                hunks.removed += usize::from(change.tag() == ChangeTag::Delete);
+            }
+        }
+        hunks
+    }
+
+    pub fn push(&mut self, old_line: usize, row: Text) {
+        self.rows.push(row);
+        self.old_lines.push(old_line);
+    }
+
+    /// Adds `other` below a heading.
+    pub fn append(&mut self, heading: &str, other: Hunks) {
+        if !self.rows.is_empty() {
+            self.push(0, Text::default());
+        }
+        self.push(0, text::join(text::line(format!("{heading}  "), theme::STRONG), other.counts()));
+        self.rows.extend(other.rows);
+        self.old_lines.extend(other.old_lines);
+        self.added += other.added;
+        self.removed += other.removed;
+    }
+
+    pub fn counts(&self) -> Text {
+        let added = text::line(format!("+{} ", self.added), theme::GOOD);
+        text::join(added, text::line(format!("-{}", self.removed), theme::BAD))
+    }
+}

@@ -1,0 +1,8 @@
+//! Drawing that knows no screen: text, panes, listings and colours.
+
+pub mod hunks;
+pub mod listing;
+pub mod markdown;
+pub mod pane;
+pub mod text;
+pub mod theme;

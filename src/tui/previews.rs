@@ -1,0 +1,130 @@
+//! Generated types, printed by a worker and kept for a while.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::context::{Context, Edition};
+use super::event::{Event, Lane};
+use super::keymap::Action;
+use crate::emit::{self, Printed};
+use crate::projection::{Language, Projection};
+use crate::schema::{Entry, SchemaId, Side};
+
+const MOST_KEPT: usize = 12;
+
+/// An entry in one language, from one side.
+#[derive(Clone)]
+pub struct Subject {
+    pub edition: Arc<Edition>,
+    pub entry: usize,
+    pub language: Language,
+    pub side: Side,
+}
+
+pub struct Preview {
+    pub subject: Subject,
+    pub printed: Printed,
+    pub projection: Arc<Projection>,
+}
+
+#[derive(Default)]
+pub struct Previews {
+    pub language: Language,
+    outputs: bool,
+    /// The newest first.
+    kept: VecDeque<Arc<Preview>>,
+    /// What the panes in view lack.
+    missing: Vec<Subject>,
+    asked: Vec<Subject>,
+}
+
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_same_entry(other) && (self.language, self.side) == (other.language, other.side)
+    }
+}
+
+pub fn opposite(side: Side) -> Side {
+    if side == Side::Input { Side::Output } else { Side::Input }
+}
+
+impl Subject {
+    fn is_same_entry(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.edition, &other.edition) && self.entry == other.entry
+    }
+
+    pub fn entry(&self) -> &Arc<Entry> {
+        &self.edition.catalog.entries()[self.entry]
+    }
+
+    pub fn print(&self) -> Printed {
+        emit::preview(&self.edition.catalog, self.edition.sdk(), self.entry, self.language, self.side)
+    }
+
+    fn preview(self, projection: Option<Arc<Projection>>) -> Arc<Preview> {
+        let project = || Arc::new(Projection::of(&self.edition.catalog, self.entry(), self.entry().schema()));
+        Arc::new(Preview { printed: self.print(), projection: projection.unwrap_or_else(project), subject: self })
+    }
+}
+
+impl Previews {
+    pub fn side(&self) -> Side {
+        if self.outputs { Side::Output } else { Side::Input }
+    }
+
+    /// Switches the language or the side, if that is what the action asks for.
+    pub fn switch(&mut self, action: Action) {
+        let step = |by: usize| Language::ALL[(self.language as usize + by) % Language::ALL.len()];
+        match action {
+            Action::NextLanguage => self.language = step(1),
+            Action::PreviousLanguage => self.language = step(Language::ALL.len() - 1),
+            Action::SwitchSide => self.outputs ^= true,
+            _ => {}
+        }
+    }
+
+    /// The preview that holds a node, or `None` until a worker has made it. A field that is only an input, or only an
+    /// output, is shown from its own side.
+    pub fn of(&mut self, edition: &Arc<Edition>, entry: usize, node: SchemaId) -> Option<Arc<Preview>> {
+        let mut subject = Subject { edition: Arc::clone(edition), entry, language: self.language, side: self.side() };
+        let property = self.projection(&subject).and_then(|projection| Some(projection.field(node)?.side));
+        subject.side = property.filter(|side| *side != Side::Both).unwrap_or(subject.side);
+        let found = self.kept.iter().find(|preview| preview.subject == subject).cloned();
+        self.missing.extend(found.is_none().then_some(subject));
+        found
+    }
+
+    fn projection(&self, subject: &Subject) -> Option<&Arc<Projection>> {
+        self.kept.iter().find(|preview| preview.subject.is_same_entry(subject)).map(|preview| &preview.projection)
+    }
+
+    pub fn keep(&mut self, made: Vec<Arc<Preview>>) {
+        self.asked.retain(|subject| made.iter().all(|preview| preview.subject != *subject));
+        made.into_iter().for_each(|preview| self.kept.push_front(preview));
+        self.kept.truncate(MOST_KEPT);
+    }
+
+    pub fn forget(&mut self, edition: &Arc<Edition>) {
+        self.kept.retain(|preview| !Arc::ptr_eq(&preview.subject.edition, edition));
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.asked.is_empty()
+    }
+}
+
+impl Context {
+    pub fn print_missing_previews(&mut self) {
+        let previews = &mut self.previews;
+        let missing = std::mem::take(&mut previews.missing);
+        if missing.iter().all(|subject| previews.asked.contains(subject)) {
+            return;
+        }
+        let work: Vec<_> =
+            missing.iter().map(|subject| (subject.clone(), previews.projection(subject).cloned())).collect();
+        previews.asked = missing;
+        self.start(Lane::Preview, move || {
+            Event::Previewed(work.into_iter().map(|(subject, projection)| subject.preview(projection)).collect())
+        });
+    }
+}

@@ -1,0 +1,319 @@
+//! The Problems screen: what is wrong in the sources, each at its line.
+
+use std::sync::Arc;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Position, Rect};
+use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::browse::Address;
+use super::chrome::Hint;
+use super::context::Context;
+use super::keymap::Action;
+use super::paint::pane::{List, Pane, Title};
+use super::paint::text::{self, Text};
+use super::paint::{listing, markdown, theme};
+use crate::check::Diagnostic;
+use crate::doc::{Doc, Span, count};
+use crate::error::Error;
+use crate::io::reload::{Broken, Reading};
+use crate::rules::{Category, Level};
+use crate::schema::Catalog;
+
+/// How many lines on either side of a problem can be scrolled to.
+const EXCERPT_LINES: usize = 40;
+const WIDE: u16 = 120;
+
+#[derive(Clone)]
+pub struct Problem {
+    pub level: Level,
+    /// A check of the catalogue.
+    pub rule: Option<&'static str>,
+    pub error: Error,
+    pub source: Source,
+    pub address: Option<Address>,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Parsed(Arc<Doc>, Span),
+    /// Empty if the file could not even be opened.
+    Broken(Arc<str>),
+}
+
+pub fn style_of(level: Level) -> Style {
+    if level == Level::Error { theme::BAD } else { theme::CAUTION }
+}
+
+pub fn sign_of(level: Level) -> Text {
+    text::line(if level == Level::Error { "✗" } else { "!" }, style_of(level).bold())
+}
+
+pub fn any_errors(context: &Context) -> bool {
+    context.problems.first().is_some_and(|problem| problem.level == Level::Error)
+}
+
+impl Problem {
+    pub fn of_broken(broken: &Broken) -> Self {
+        let source = Source::Broken(Arc::clone(&broken.text));
+        Self { level: Level::Error, rule: None, error: broken.error.clone(), source, address: None }
+    }
+
+    /// `broken` has the text of the files that could not be parsed.
+    pub fn of_diagnostic<'b>(
+        found: Diagnostic,
+        catalog: &Catalog,
+        mut broken: impl Iterator<Item = &'b Broken>,
+    ) -> Self {
+        let address =
+            found.entry.filter(|entry| catalog.get(entry).is_some()).map(|entry| Address::new(&entry, &found.path));
+        let mut text =
+            || broken.find(|one| one.error.file.as_ref() == Some(&found.file)).map(|one| Arc::clone(&one.text));
+        let source = found
+            .source
+            .map_or_else(|| Source::Broken(text().unwrap_or_default()), |(doc, span)| Source::Parsed(doc, span));
+        let error = Error::new(found.message).in_file(found.file).at(found.position).hint(found.hint);
+        Self { level: found.level, rule: Some(found.rule), error, source, address }
+    }
+
+    pub fn of_warning(warning: &Error, reading: &Reading) -> Self {
+        let doc = reading
+            .files
+            .iter()
+            .find(|file| Some(&file.name) == warning.file.as_ref())
+            .and_then(|file| file.doc.clone());
+        let line = warning.position.map_or(0, |position| position.line - 1);
+        let start = doc
+            .as_ref()
+            .and_then(|doc| Some(*doc.line_starts().get(line)? as usize + listing::indentation(doc.line(line + 1))));
+        let source =
+            doc.zip(start).map_or_else(|| Source::Broken("".into()), |(doc, start)| Source::Parsed(doc, start..start));
+        Self { level: Level::Warning, rule: None, error: warning.clone(), source, address: None }
+    }
+
+    pub fn file(&self) -> &str {
+        self.error.file.as_deref().unwrap_or_default()
+    }
+
+    pub fn line(&self) -> usize {
+        self.error.position.map_or(1, |position| position.line)
+    }
+
+    pub fn offset_in(&self, shown: &Arc<Doc>) -> Option<usize> {
+        match &self.source {
+            Source::Parsed(doc, span) if Arc::ptr_eq(doc, shown) => Some(span.start),
+            _ => None,
+        }
+    }
+
+    pub fn headline(&self) -> Text {
+        let cause = text::prose(text::bounded(&self.error.cause), theme::PLAIN);
+        text::join(text::join(sign_of(self.level), text::line(" ", theme::PLAIN)), cause)
+    }
+
+    /// What is wrong, and what to do.
+    pub fn sentences(&self) -> Vec<Text> {
+        let hint = |hint: &String| text::join(text::line("  fix: ", theme::GOOD), text::prose(hint, theme::PLAIN));
+        [self.headline()].into_iter().chain(self.error.hint.as_ref().map(hint)).collect()
+    }
+
+    fn place(&self, file: &str) -> String {
+        self.error.position.map_or_else(|| file.to_owned(), |position| format!("{file}:{}", position.line))
+    }
+
+    /// The lines around it, with a row of carets, and the number of the row that holds its own line.
+    fn excerpt(&self, width: usize) -> (Vec<Text>, usize) {
+        let (whole, length) = match &self.source {
+            Source::Parsed(doc, span) => (doc.text(), span.len()),
+            Source::Broken(whole) => (&**whole, 1),
+        };
+        let (line, column) = self.error.position.map_or((1, 1), |position| (position.line, position.column));
+        let first = line.saturating_sub(EXCERPT_LINES).max(1);
+        let lines: Vec<&str> = whole.lines().skip(first - 1).take(line - first + 1 + EXCERPT_LINES).collect();
+        let own = lines.get(line - first).copied().unwrap_or_default();
+        let at = own.char_indices().nth(column - 1).map_or(own.len(), |(at, _)| at);
+        let shift = listing::indentation(own).saturating_sub(4);
+        let mut rows = Vec::new();
+        for (number, written) in (first..).zip(lines) {
+            let gutter = |style| text::line(format!("{number:>5} "), style);
+            if number != line || self.error.position.is_none() {
+                let shown = &written[listing::indentation(written).min(shift)..];
+                rows.push(text::join(gutter(theme::FAINT), listing::colour(text::bounded(shown))));
+                continue;
+            }
+            // On a long line, what comes well before the problem makes way for it.
+            let start = own.floor_char_boundary(shift.max(at.saturating_sub(width * 2 / 3))).min(at);
+            rows.push(text::join(gutter(style_of(self.level).bold()), listing::colour(text::bounded(&own[start..]))));
+            let carets = text::bounded(&own[at..own.floor_char_boundary(at + length)]).width().max(1);
+            let blanks = 6 + text::styled(&own[start..at], theme::PLAIN, &[]).width();
+            rows.push(text::line(" ".repeat(blanks) + &"^".repeat(carets), style_of(self.level).bold()));
+        }
+        (rows, line - first)
+    }
+}
+
+/// "2 errors · 1 warning".
+pub fn tally<'p>(problems: impl Iterator<Item = &'p Problem> + Clone) -> Text {
+    text::dotted([Level::Error, Level::Warning].map(|level| {
+        match problems.clone().filter(|one| one.level == level).count() {
+            0 => Text::default(),
+            number => text::line(count(number, level.name()), style_of(level)),
+        }
+    }))
+}
+
+pub fn draw_list(
+    frame: &mut Buffer,
+    area: Rect,
+    list: &mut List,
+    shown: &[&Problem],
+    focused: bool,
+    context: &Context,
+) {
+    list.pane.frame(frame, area, Title::new("Problems", focused).and(tally(context.problems.iter())));
+    if shown.is_empty() {
+        let notice = match () {
+            () if context.check_pending => text::line("Checking…", theme::FAINT),
+            () if !context.problems.is_empty() => text::line("No errors.", theme::FAINT),
+            () if context.edition.catalog.entries().is_empty() => text::line("Nothing to check.", theme::FAINT),
+            () if context.checking => text::line("✓ No problems", theme::GOOD),
+            () => text::prose("Every file was read. `schemaview watch` also checks them on every save.", theme::FAINT),
+        };
+        return list.pane.notice(frame, &notice);
+    }
+    let one_file = shown.iter().all(|problem| problem.file() == shown[0].file());
+    let width = list.pane.text_width();
+    let place = |problem: &Problem| {
+        let file = problem.file().rsplit(['/', '\\']).next().unwrap_or_default();
+        let place = if one_file && width < 100 && problem.error.position.is_some() {
+            problem.line().to_string()
+        } else {
+            problem.place(file)
+        };
+        text::keep_end(text::line(place, theme::FAINT), width / 4)
+    };
+    list.follow(shown.len());
+    let column =
+        shown.iter().skip(list.pane.top).take(list.pane.height()).map(|one| place(one).width()).max().unwrap_or(0);
+    list.rows(frame, shown.len(), focused, |number| {
+        let problem = shown[number];
+        let left = text::side_by_side(vec![place(problem)], column + 1, vec![problem.headline()]).remove(0);
+        (left, text::line(problem.rule.unwrap_or_default(), theme::FAINT))
+    });
+}
+
+#[derive(Default)]
+pub struct ProblemsScreen {
+    list: List,
+    source: Pane,
+    explanation: Pane,
+    /// 0 for the list, then the other two.
+    focus: usize,
+    errors_only: bool,
+    /// The problem that the two panes are scrolled for.
+    scrolled_for: Option<(Error, Rect)>,
+}
+
+impl ProblemsScreen {
+    fn shown<'c>(&self, context: &'c Context) -> Vec<&'c Problem> {
+        context.problems.iter().filter(|problem| !self.errors_only || problem.level == Level::Error).collect()
+    }
+
+    /// Gives a place to show in the browser.
+    pub fn act(&mut self, action: Action, context: &mut Context) -> Option<Address> {
+        let shown = self.shown(context);
+        let selected = shown.get(self.list.cursor).map(|problem| (*problem).clone());
+        match (action, self.focus) {
+            (Action::Move(motion), 0) => self.list.go(motion, shown.len()),
+            (Action::Move(_), 1) => self.source.scroll(action),
+            (Action::Move(_), _) => self.explanation.scroll(action),
+            (Action::NextPane, _) => self.focus = (self.focus + 1) % 3,
+            (Action::PreviousPane, _) => self.focus = (self.focus + 2) % 3,
+            (Action::Filter, _) => (self.errors_only, self.list.cursor) = (!self.errors_only, 0),
+            (Action::Edit, _) => selected.iter().for_each(|problem| context.edit(problem.file(), problem.line())),
+            (Action::Open, _) => {
+                let address = selected?.address;
+                if address.is_none() {
+                    context.say("This is at no field of the tree; `e` opens it in the editor");
+                }
+                return address;
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub fn click(&mut self, at: Position) {
+        self.list.cursor = self.list.pane.row_at(at).unwrap_or(self.list.cursor);
+        let panes = [&self.list.pane, &self.source, &self.explanation];
+        self.focus = panes.iter().position(|pane| pane.contains(at)).unwrap_or(self.focus);
+    }
+
+    pub fn wheel(&mut self, at: Position, rows: isize, context: &Context) {
+        let under = [&mut self.source, &mut self.explanation].into_iter().find(|pane| pane.contains(at));
+        match under {
+            Some(pane) => pane.scroll_by(rows),
+            None => self.list.go_by(rows.signum(), self.shown(context).len()),
+        }
+    }
+
+    pub fn hints(&self) -> Vec<Hint> {
+        let filter = if self.errors_only { "warnings too" } else { "errors only" };
+        vec![
+            (Action::Open, "show in the tree"),
+            (Action::Edit, "edit"),
+            (Action::Filter, filter),
+            (Action::NextPane, "pane"),
+        ]
+    }
+
+    pub fn draw(&mut self, frame: &mut Buffer, area: Rect, context: &Context) {
+        let shown = self.shown(context);
+        self.list.follow(shown.len());
+        let Some(problem) = shown.get(self.list.cursor) else {
+            return draw_list(frame, area, &mut self.list, &shown, true, context);
+        };
+        let height = (shown.len().min(usize::from(area.height / 3).saturating_sub(1)).max(1) + 2) as u16;
+        let [list, rest] = area.layout(&Layout::vertical([Length(height), Fill(1)]));
+        let halves = [Fill(1), Fill(1)];
+        let [source, explanation] =
+            rest.layout(&if area.width >= WIDE { Layout::horizontal(halves) } else { Layout::vertical(halves) });
+        draw_list(frame, list, &mut self.list, &shown, self.focus == 0, context);
+
+        self.source.frame(frame, source, Title::new(problem.place(context.file_name(problem.file())), self.focus == 1));
+        let (rows, own) = problem.excerpt(self.source.text_width().saturating_sub(6));
+        let now = Some((problem.error.clone(), area));
+        if self.scrolled_for != now {
+            (self.source.top, self.explanation.top) =
+                (own.saturating_sub(self.source.height().saturating_sub(1) / 2), 0);
+            self.scrolled_for = now;
+        }
+        self.source.lines(frame, &rows);
+
+        self.explanation.frame(
+            frame,
+            explanation,
+            Title::new(problem.rule.unwrap_or(problem.level.name()), self.focus == 2),
+        );
+        let width = self.explanation.text_width();
+        let mut rows: Vec<Text> =
+            problem.sentences().iter().flat_map(|sentence| text::wrap(sentence, width, 2)).collect();
+        rows.extend(problem.rule.map(|rule| explained(Category::Check, rule, width)).unwrap_or_default());
+        self.explanation.lines(frame, &rows);
+    }
+}
+
+/// What the catalogue says of a rule, after an empty row.
+pub fn explained(category: Category, id: &str, width: usize) -> Vec<Text> {
+    let Some(rule) = category.find(id) else { return Vec::new() };
+    let mut rows = vec![Text::default(), text::prose(&rule.title, theme::STRONG)];
+    rows.extend(markdown::description(&rule.explanation, true));
+    let mut rows = text::wrap_all(&rows, width);
+    for (caption, example) in rule.examples() {
+        rows.extend([Text::default(), text::line(caption, theme::FAINT)]);
+        rows.extend(example.lines().map(|line| text::styled(&format!("  {line}"), theme::CODE, &[])));
+    }
+    rows
+}

@@ -1,0 +1,184 @@
+//! What the screens do when the sources have been read, or read again.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::app::{App, Screen};
+use super::browse::Address;
+use super::changes::Comparison;
+use super::context::Edition;
+use super::event::{Event, Lane};
+use super::paint::theme;
+use super::problems::Problem;
+use crate::doc::count;
+use crate::error::{Error, Result};
+use crate::io::feed::Update;
+use crate::io::recheck::Checker;
+use crate::io::reload::Reading;
+use crate::rules::Level;
+use crate::schema::Catalog;
+
+pub struct Sources {
+    /// Whether there is anything to browse, now or later.
+    pub exist: bool,
+    pub watching: Result<bool>,
+    /// Until the first reading is done: how many files are read, and of how many if that is known.
+    pub progress: Option<(usize, usize)>,
+    pub comparing: bool,
+    reading: Reading,
+    examples: Reading,
+    baseline: Reading,
+    old: Option<Arc<Edition>>,
+    /// The last edition that was whole and not empty, for telling what a save changed.
+    settled: Option<Arc<Edition>>,
+    checker: Option<Arc<Mutex<Checker>>>,
+    checks_asked: usize,
+    select: Option<String>,
+}
+
+impl Sources {
+    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>) -> Self {
+        let (reading, examples, baseline) = Default::default();
+        Self {
+            exist,
+            watching: Ok(false),
+            progress: exist.then_some((0, 0)),
+            comparing: false,
+            reading,
+            examples,
+            baseline,
+            old: None,
+            settled: None,
+            checker: checker.map(|checker| Arc::new(Mutex::new(checker))),
+            checks_asked: 0,
+            select,
+        }
+    }
+
+    /// The errors of the schema files that cannot be read, each with whether an earlier version is shown instead.
+    pub fn unreadable(&self) -> impl Iterator<Item = (&Error, bool)> {
+        let files = self.reading.files.iter().chain(&self.baseline.files);
+        files.filter_map(|file| Some((&file.broken.as_ref()?.error, file.schemas.is_some())))
+    }
+}
+
+impl App {
+    pub(super) fn take_loaded(&mut self, (new, old): (Option<Arc<Catalog>>, Option<Arc<Catalog>>)) {
+        let reading = |catalog| Reading { catalog, ..Reading::default() };
+        if new.is_some() {
+            self.sources.exist = true;
+            self.take_update(Update { sources: new.map(reading), baseline: old.map(reading), examples: None });
+        }
+    }
+
+    pub(super) fn take_update(&mut self, update: Update) {
+        let mut differs = false;
+        if let Some(baseline) = update.baseline {
+            self.sources.old.iter().for_each(|old| self.context.previews.forget(old));
+            (self.sources.old, self.sources.baseline) = (Some(Edition::new(Arc::clone(&baseline.catalog))), baseline);
+            differs = true;
+        }
+        if let Some(examples) = update.examples {
+            self.sources.examples = examples;
+        }
+        if let Some(reading) = update.sources {
+            differs |= self.take_reading(reading);
+        }
+        let whole = self.sources.progress.is_none();
+        self.find_problems(whole);
+        if let Some(old) = self.sources.old.clone().filter(|_| differs && whole) {
+            let new = Arc::clone(&self.context.edition);
+            self.sources.comparing = true;
+            self.context.start(Lane::Compare, move || Event::Compared(Comparison::of(old, new)));
+        }
+    }
+
+    /// Says whether the catalog is another.
+    fn take_reading(&mut self, reading: Reading) -> bool {
+        let (sources, context) = (&mut self.sources, &mut self.context);
+        let first = sources.progress.is_some() && reading.progress.is_none();
+        context.loading = reading.progress.is_some();
+        let differs = !Arc::ptr_eq(&reading.catalog, &context.edition.catalog);
+        if differs {
+            context.previews.forget(&context.edition);
+            context.edition = Edition::new(Arc::clone(&reading.catalog));
+            self.browser.reload(sources.settled.clone(), context);
+            if reading.progress.is_none() && !reading.catalog.entries().is_empty() {
+                sources.settled = Some(Arc::clone(&context.edition));
+            }
+        }
+        if !reading.changed.is_empty() && reading.broken().next().is_none() {
+            let names = match reading.changed.as_slice() {
+                [only] => context.file_name(only).to_owned(),
+                several => count(several.len(), "file"),
+            };
+            context.say_in(theme::GOOD, format!("Reloaded {names}"));
+        }
+        (sources.progress, sources.reading) = (reading.progress, reading);
+        if first {
+            self.begin();
+        }
+        differs
+    }
+
+    /// Once everything has been read for the first time.
+    fn begin(&mut self) {
+        let edition = Arc::clone(&self.context.edition);
+        // No save can mend what is not a file.
+        let hopeless = edition.catalog.entries().is_empty() && self.sources.watching != Ok(true);
+        let first_error = self.sources.unreadable().next().map(|(error, _)| error.clone());
+        if let Some(error) = first_error.filter(|_| hopeless) {
+            return self.fail(error);
+        }
+        match self.sources.select.take().map(|selector| edition.catalog.select(&selector)) {
+            Some(Ok(selection)) => self.browser.jump(&Address::new(&selection.entry.id, &selection.path)),
+            Some(Err(error)) => return self.fail(error),
+            None => {}
+        }
+        if self.screen == Screen::Browse {
+            self.context.start(Lane::Prepare, move || {
+                edition.index();
+                Event::Nothing
+            });
+        }
+    }
+
+    fn find_problems(&mut self, whole: bool) {
+        let sources = &mut self.sources;
+        sources.checks_asked += 1;
+        let (number, reading, examples) = (sources.checks_asked, sources.reading.clone(), sources.examples.clone());
+        let mut problems: Vec<Problem> = sources.baseline.broken().map(Problem::of_broken).collect();
+        let Some(checker) = sources.checker.clone().filter(|_| whole) else {
+            problems.extend(reading.broken().map(Problem::of_broken));
+            problems.extend(reading.catalog.warnings.iter().map(|warning| Problem::of_warning(warning, &reading)));
+            return self.take_problems(number, problems);
+        };
+        self.context.check_pending = true;
+        self.context.start(Lane::Check, move || {
+            let reports = checker.lock().unwrap_or_else(PoisonError::into_inner).check(&reading, &examples);
+            for found in reports.into_iter().flat_map(|report| report.diagnostics) {
+                problems.push(Problem::of_diagnostic(
+                    found,
+                    &reading.catalog,
+                    reading.broken().chain(examples.broken()),
+                ));
+            }
+            // Such as two files that define one kind, which no check of a single file can see.
+            for warning in &reading.catalog.warnings {
+                if problems
+                    .iter()
+                    .all(|known| (&known.error.file, known.error.position) != (&warning.file, warning.position))
+                {
+                    problems.push(Problem::of_warning(warning, &reading));
+                }
+            }
+            Event::Checked(number, problems)
+        });
+    }
+
+    pub(super) fn take_problems(&mut self, number: usize, mut problems: Vec<Problem>) {
+        problems.sort_by_key(|problem| problem.level != Level::Error);
+        self.context.check_pending = number != self.sources.checks_asked;
+        self.context.problems = problems;
+        self.browser.mark_problems(&self.context);
+    }
+}

@@ -1,0 +1,44 @@
+use super::*;
+
+fn comparing(old: &str, new: &str, width: u16, height: u16) -> Still {
+    let [old, new] = [old, new].map(|name| Some(Arc::new(source::load(&[name]).unwrap())));
+    open(Setup { first: Screen::Changes, loaded: (new, old), ..Setup::default() }, width, height)
+}
+
+fn nimbus(width: u16, height: u16) -> Still {
+    comparing(&sample("providers/nimbus-1.pulumi.json"), &sample("providers/nimbus-2.pulumi.json"), width, height)
+}
+
+#[test]
+fn a_change_shows_the_old_type_beside_the_new() {
+    for (width, height) in [(80, 24), (160, 44)] {
+        let mut screen = nimbus(width, height);
+        screen.keys("/autoscalers<Enter>").shows(&[
+            "Old · TypeScript",
+            "autoscalers?:",
+            "autoscaler?:",
+            "list-to-object",
+            "breaking",
+        ]);
+        screen.keys("v").shows(&[r#""autoscalers": {"#, r#""autoscaler": {"#]);
+        screen.keys("<Enter>").is_at("autoscaler");
+    }
+}
+
+#[test]
+fn the_filters_narrow_the_list_and_escape_drops_them() {
+    let mut screen = nimbus(160, 60);
+    screen.shows(&["  + "]).keys("ff").shows(&["breaking only"]).lacks("  + ");
+    screen.keys("/nothing like it<Enter>").shows(&["No change passes"]).keys("<Esc>").shows(&["  + "]);
+}
+
+#[test]
+fn many_changes_open_as_a_summary_by_kind() {
+    let fields: String = (0..100).map(|number| format!("                extra{number}: {{type: string}}\n")).collect();
+    let grown =
+        DATABASE.replacen("                parameters:\n", &format!("{fields}                parameters:\n"), 1);
+    let folder = Folder::with(&[("old.yaml", &grown), ("new.yaml", DATABASE)]);
+    let mut screen = comparing(&folder.path("old.yaml"), &folder.path("new.yaml"), 120, 40);
+    screen.shows(&["By kind", "▸ removed", "100 breaking"]).lacks("spec.extra1 ");
+    screen.keys("l").shows(&["spec.extra1 "]).keys("b").shows(&["By entry"]);
+}
