@@ -129,6 +129,13 @@
   after: |
     apiVersion: example.com/v1
 
+- id: refused-value
+  title: The new schema refuses something in a manifest that the old one took
+  explanation: |
+    Every migrated manifest is validated as the API server would. A finding that the original did not have, such as a
+    value outside a narrower enum or a failing CEL rule, leaves the whole document as it is. Change the value, and run
+    the migration again.
+
 - id: block-to-attribute
   title: A Terraform block became an attribute
   explanation: |

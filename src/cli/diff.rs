@@ -28,6 +28,8 @@ pub struct Args {
     /// List every change in text and Markdown, however many there are
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    bridge: super::types::BridgeMetadata,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,7 +68,9 @@ pub fn run(args: Args) -> Result<Status> {
         return Err(Error::new("standard input can be only one of the two sources").hint("Give the other as a file."));
     }
     let (old, new) = rayon::join(|| source::load(&[&args.old]), || source::load(&[&args.new]));
-    let (old, new) = (old?, new?);
+    let (mut old, mut new) = (old?, new?);
+    old.bridge_metadata = args.bridge.read()?;
+    new.bridge_metadata.clone_from(&old.bridge_metadata);
     old.warnings.iter().chain(&new.warnings).for_each(output::warn);
     refuse_unrelated(&args, &old, &new)?;
     let fail_on = args.fail_on.unwrap_or(FailOn::Breaking);

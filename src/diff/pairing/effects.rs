@@ -20,15 +20,18 @@ pub enum Effect {
     BlockForm,
     /// A named type goes by another name.
     TypeName,
+    /// A field that is left out gets another value.
+    Default,
 }
 
 /// A set of effects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effects(u8);
+pub struct Effects(u16);
 
 impl Effects {
+    /// Whether code can stay as it is. Another default changes what it does, not how it is written.
     pub fn is_empty(self) -> bool {
-        self.0 == 0
+        self.0 & !(1 << Effect::Default as u8) == 0
     }
 
     /// Whether any of `effects` is among them.
@@ -37,7 +40,7 @@ impl Effects {
     }
 
     fn add(&mut self, effect: Effect, holds: bool) {
-        self.0 |= u8::from(holds) << effect as u8;
+        self.0 |= u16::from(holds) << effect as u8;
     }
 
     pub(super) fn below(pair: Pair, side: Side) -> Self {
@@ -69,5 +72,6 @@ impl Effects {
         self.add(Effect::NewlyRequired, side.is_input() && field.is_newly_required());
         self.add(Effect::NewlyOptional, side.is_output() && field.is_newly_optional());
         self.add(Effect::BlockForm, field.changes_block_form());
+        self.add(Effect::Default, field.defaults().is_some());
     }
 }

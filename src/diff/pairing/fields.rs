@@ -70,6 +70,12 @@ impl<'a> FieldPair<'a> {
         self.evidence.is_clear() && predicted(self.old) == predicted(self.new)
     }
 
+    /// The old and the new default, if they differ.
+    pub fn defaults(&self) -> Option<[Option<&'a serde_json::Value>; 2]> {
+        let [old, new] = [self.old?, self.new?].map(|member| member.field.schema.facts().default.as_ref());
+        (old != new).then_some([old, new])
+    }
+
     /// Whether a Terraform block became an attribute, or the reverse.
     pub fn changes_block_form(&self) -> bool {
         let is_block = |member: Member| member.field.form == Form::Block;

@@ -7,6 +7,7 @@ mod pulumi_yaml;
 pub mod python;
 pub mod typescript;
 mod unsupported;
+mod yaml;
 
 use super::{Findings, Job, Language, SourceFile, Span, engine, recipes, syntax};
 
@@ -23,7 +24,7 @@ pub fn finish(file: &SourceFile, text: String) -> Option<String> {
     };
     let parses = match syntax::has_grammar(file.language) {
         true => syntax::parse_text(file.language, &text).is_ok(),
-        false => manifest::parses(file, &text),
+        false => yaml::parses(file, &text),
     };
     parses.then_some(text)
 }

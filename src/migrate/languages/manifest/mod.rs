@@ -1,11 +1,52 @@
-//! Kubernetes manifests.
+//! Kubernetes manifests, and what holds or patches them: Crossplane Compositions, Kustomize and Helm.
 
-use crate::migrate::{Findings, Job};
+mod composition;
+mod document;
+mod kustomize;
+mod routes;
+#[cfg(test)]
+mod tests;
+mod validation;
 
-pub fn find(_job: &Job) -> Findings {
-    Findings::default()
+use rayon::prelude::*;
+
+use super::yaml;
+use crate::migrate::{Findings, Job, Language, SourceFile};
+use document::{Migrator, Role};
+use kustomize::Patches;
+use routes::Routes;
+
+pub fn find(job: &Job) -> Findings {
+    let Some(new) = job.new else { return Findings::default() };
+    let routes = Routes::new(job.old, new);
+    if routes.is_empty() {
+        return Findings::default();
+    }
+    let files = job.project.files_in(&[Language::Yaml, Language::Json]);
+    let (patches, mut findings) = Patches::find(job.project, &routes, &files);
+    let each = files.par_iter().map_init(|| Migrator::new(&routes, &patches), read);
+    findings.merge(each.collect::<Vec<_>>().into_iter().collect());
+    findings
 }
 
-pub fn parses(_file: &crate::migrate::SourceFile, _text: &str) -> bool {
-    false
+fn read<'a>(migrator: &mut Migrator<'a>, file: &&SourceFile) -> Findings {
+    let mut findings = Findings::default();
+    // JSON with comments, and templates of many sorts, do not parse and have nothing to do with these kinds.
+    let may_be_foreign = file.language == Language::Json || file.text.contains("{{") || file.text.contains("{%");
+    if may_be_foreign && !migrator.routes.are_named_in(&file.text) {
+        return findings;
+    }
+    match yaml::parse(file) {
+        Ok(doc) => {
+            let in_chart = file.path.split('/').any(|folder| folder == "templates") && file.text.contains("{{");
+            let role = match migrator.patches.holds(file) {
+                _ if in_chart || !doc.templates().is_empty() => Role::Template,
+                true => Role::Patch,
+                false => Role::Whole,
+            };
+            doc.roots().for_each(|root| migrator.document(file, root, role, &mut findings));
+        }
+        Err(unread) => findings.unread.push(unread),
+    }
+    findings
 }
