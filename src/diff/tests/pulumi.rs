@@ -1,0 +1,101 @@
+use super::{catalog, diff, lines};
+use crate::diff::Upgrade;
+use crate::schema::Side;
+
+fn package(resource: &str, rest: &str) -> String {
+    format!("name: shop\nresources:\n  shop:index/cart:Cart: {{{resource}}}\n{rest}")
+}
+
+fn of_type(name: &str) -> String {
+    format!("{{$ref: '#/types/shop:index:{name}'}}")
+}
+
+#[test]
+fn inputs_and_outputs_change_apart() {
+    let both = "inputProperties: {a: {type: string}}, properties: {a: {type: string}}";
+    let cart = |more: &str| package(&format!("{both}, {more}"), "");
+    let sides = |old: &str, new: &str| diff(old, new).changes.iter().map(|change| change.side).collect::<Vec<_>>();
+    assert_eq!(lines(&cart(""), &cart("requiredInputs: [a]")), ["now-required a breaking"]);
+    assert_eq!(lines(&cart("requiredInputs: [a]"), &cart("")), ["now-optional a safe"]);
+    assert_eq!(lines(&cart("required: [a]"), &cart("")), ["now-optional a breaking"]);
+    assert_eq!(lines(&cart("required: [a], requiredInputs: [a]"), &cart("")), ["now-optional a breaking"]);
+    assert_eq!(lines(&cart(""), &cart("required: [a]")), ["now-always-set a safe"]);
+    assert_eq!(sides(&cart(""), &package("properties: {a: {type: string}}", "")), [Side::Input]);
+    assert_eq!(sides(&cart(""), &package("", "")), [Side::Both]);
+}
+
+#[test]
+fn a_named_type_is_judged_by_the_sides_that_use_it() {
+    let schema = |section: &str, required: &str| {
+        let types = format!(
+            "types:\n  shop:index:Outer: {{properties: {{inner: {}}}}}\n  shop:index:Inner: {{properties: {{a: {{type: string}}}}, required: [{required}]}}",
+            of_type("Inner")
+        );
+        package(&format!("{section}: {{x: {0}, z: {{type: array, items: {0}}}}}", of_type("Outer")), &types)
+    };
+    assert_eq!(lines(&schema("inputProperties", ""), &schema("inputProperties", "a")), ["now-required a breaking"]);
+    assert_eq!(lines(&schema("properties", ""), &schema("properties", "a")), ["now-required a safe"]);
+    assert_eq!(lines(&schema("inputProperties", "a"), &schema("inputProperties", "")), ["now-optional a safe"]);
+    let changes = diff(&schema("properties", "a"), &schema("properties", "")).changes;
+    assert_eq!((changes.len(), changes[0].severity.name(), changes[0].side), (1, "breaking", Side::Output));
+    let uses: Vec<String> = changes[0].uses.iter().map(|place| place.path.to_string()).collect();
+    assert_eq!(uses, ["x.inner", "z[].inner"]);
+}
+
+#[test]
+fn a_respelled_token_is_no_change() {
+    let types = format!("types:\n  shop:index:Old: {{properties: {{next: {}}}}}", of_type("Old"));
+    let old = package(&format!("properties: {{x: {}}}", of_type("Old")), &types);
+    let new = old.replace("Old", "New").replace("index/cart", "index");
+    let found = diff(&old, &new);
+    assert_eq!((found.changes.len(), found.respelled.len()), (0, 2));
+    let (old, new) = (catalog(&old), catalog(&new));
+    let partners = Upgrade::new(&old, &new).type_partners(old.get("type:shop:index:Old").unwrap());
+    assert_eq!(partners.iter().map(|entry| entry.name()).collect::<Vec<_>>(), ["New"]);
+}
+
+#[test]
+fn an_alias_makes_a_rename() {
+    let renamed = |aliases: &str| package(aliases, "").replace("  shop:index/cart:Cart", "  shop:index/bag:Bag");
+    assert_eq!(lines(&package("", ""), &renamed("aliases: [{type: 'shop:index/cart:Cart'}]")), ["renamed breaking"]);
+    assert_eq!(lines(&package("", ""), &renamed("")), ["removed breaking", "added safe"]);
+}
+
+#[test]
+fn enums_are_compared_through_references_and_unions() {
+    let schema = |property: &str, values: &str| {
+        package(&format!("inputProperties: {{size: {property}}}"), &format!("types:\n  shop:index:Size: {{type: string, enum: [{values}]}}"))
+    };
+    let (closed, both) = (of_type("Size"), "{value: s}, {value: m}");
+    let open = format!("{{oneOf: [{{type: string}}, {closed}]}}");
+    assert_eq!(lines(&schema(&closed, both), &schema(&closed, "{value: s}")), ["enum-value-removed breaking"]);
+    assert_eq!(lines(&schema(&open, both), &schema(&closed, both)), ["enum-imposed size breaking"]);
+    assert_eq!(lines(&schema(&closed, both), &schema(&open, both)), ["enum-lifted safe"]);
+    assert_eq!(lines(&schema("{type: string}", both), &schema(&open, both)), [""; 0]);
+    let named = |name: &str| schema(&closed, &format!("{{value: s, name: {name}}}"));
+    assert_eq!(lines(&named("S"), &named("Small")), ["sdk-changed safe/breaking"]);
+}
+
+#[test]
+fn provider_settings_and_signatures_are_compared() {
+    let config = |secret: bool| package("", &format!("config: {{variables: {{token: {{type: string, secret: {secret}}}}}}}"));
+    assert_eq!(lines(&config(true), &config(false)), ["secret-changed token risky"]);
+    let function = |inputs: &str| package("", &format!("functions:\n  shop:index:get: {{inputs: {{properties: {{{inputs}}}}}}}"));
+    assert_eq!(lines(&function(""), &function("a: {type: string}")), ["signature-changed safe/breaking", "added a safe"]);
+}
+
+#[test]
+fn a_type_that_nothing_uses_is_compared_by_its_token() {
+    let types = |kind: &str| package("", &format!("types:\n  shop:index:Lone: {{properties: {{a: {{type: {kind}}}}}}}"));
+    assert_eq!(lines(&types("string"), &types("boolean")), ["type-changed a breaking"]);
+    assert_eq!(lines(&types("string"), &package("", "")), ["removed safe/breaking"]);
+}
+
+#[test]
+fn types_that_hold_themselves_end() {
+    let schema = |inner: String| package(&format!("properties: {{x: {}}}", of_type("T")), &format!("types:\n  shop:index:T: {inner}"));
+    let list = schema(format!("{{type: array, items: {}}}", of_type("T")));
+    let union = schema(format!("{{type: string, oneOf: [{}, {{type: integer}}]}}", of_type("T")));
+    assert_eq!(lines(&list, &union), ["type-changed x breaking"]);
+    assert_eq!(lines(&union, &list), ["type-changed x breaking"]);
+}

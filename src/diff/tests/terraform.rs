@@ -1,0 +1,84 @@
+use serde_json::{Value, json};
+
+use super::{catalog, diff, lines};
+use crate::diff::{Effect, Reshape, Upgrade, View};
+use crate::schema::Side;
+
+fn dump(mut block: Value) -> String {
+    block["attributes"]["id"] = json!({"type": "string", "optional": true, "computed": true});
+    json!({"provider_schemas": {"example/shop": {"resource_schemas": {"shop_cart": {"block": block}}}}}).to_string()
+}
+
+fn attribute(declaration: Value) -> String {
+    dump(json!({"attributes": {"a": declaration}}))
+}
+
+fn block(max_items: u32) -> String {
+    let inner = json!({"attributes": {"port": {"type": "number", "optional": true}}});
+    dump(json!({"block_types": {"rule": {"nesting_mode": "list", "max_items": max_items, "block": inner}}}))
+}
+
+fn nested(mode: &str) -> String {
+    let inner = json!({"nesting_mode": mode, "attributes": {"port": {"type": "number", "optional": true}}});
+    dump(json!({"attributes": {"rule": {"nested_type": inner, "optional": true}}}))
+}
+
+#[test]
+fn raising_max_items_from_one_breaks_only_the_sdk() {
+    assert_eq!(lines(&block(1), &block(5)), ["bound-loosened rule safe/breaking"]);
+    assert_eq!(lines(&block(1), &block(0)), ["bound-loosened rule safe/breaking"]);
+    assert_eq!(lines(&block(2), &block(5)), ["bound-loosened rule safe"]);
+    assert!(diff(&block(1), &block(5)).changes[0].message.ends_with("`rule` (object) becomes `rules` (array)"));
+}
+
+#[test]
+fn a_one_item_block_that_becomes_an_object_breaks_only_hcl() {
+    assert_eq!(lines(&block(1), &nested("single")), ["block-to-attribute rule breaking/safe", "list-to-object rule breaking/safe"]);
+    assert_eq!(lines(&block(0), &nested("single"))[1], "list-to-object rule breaking");
+    assert_eq!(lines(&nested("list"), &block(0)), ["attribute-to-block rule breaking/safe"]);
+}
+
+#[test]
+fn attributes_are_judged_by_who_sets_them() {
+    let with = |kind: Value, flags: &[&str]| {
+        let mut declaration = json!({"type": kind});
+        flags.iter().for_each(|flag| declaration[flag] = true.into());
+        attribute(declaration)
+    };
+    let string = |flags: &[&str]| with(json!("string"), flags);
+    for (old, new, expected) in [
+        (string(&["optional"]), string(&["required"]), "now-required a breaking"),
+        (string(&["required"]), string(&["optional"]), "now-optional a safe/breaking"),
+        (string(&["required"]), string(&["optional", "computed"]), "now-optional a safe"),
+        (string(&["optional", "computed"]), string(&["optional"]), "now-optional a risky/breaking"),
+        (string(&["optional"]), string(&["optional", "computed"]), "now-always-set a safe"),
+        (string(&["optional", "computed"]), string(&["computed"]), "now-read-only a breaking"),
+        (string(&["computed"]), string(&["optional", "computed"]), "now-writable a safe"),
+        (string(&["optional"]), string(&["optional", "sensitive"]), "secret-changed a risky"),
+        (string(&["optional"]), string(&["optional", "write_only"]), "write-only-changed a breaking"),
+        (string(&["optional"]), string(&["optional", "deprecated"]), "deprecation-changed a safe"),
+        (string(&["optional"]), with(json!("number"), &["optional"]), "type-changed a risky/breaking"),
+        (with(json!(["list", "string"]), &["computed"]), with(json!(["set", "string"]), &["computed"]), "list-type-changed a breaking/risky"),
+    ] {
+        assert_eq!(lines(&old, &new), [expected]);
+    }
+}
+
+#[test]
+fn a_sibling_that_takes_the_plural_renames_only_the_sdks_property() {
+    let list = json!({"type": ["list", "string"], "optional": true});
+    let [old, new] = [json!({"zone": list}), json!({"zone": list, "zones": list})].map(|all| dump(json!({"attributes": all})));
+    assert_eq!(lines(&old, &new), ["sdk-changed zone safe/breaking", "added zones safe"]);
+}
+
+#[test]
+fn the_sdk_view_pairs_projected_names_and_shapes() {
+    let (old, new) = (catalog(&block(1)), catalog(&block(5)));
+    let upgrade = Upgrade::new(&old, &new);
+    let [wire, sdk] = [View::Wire, View::Sdk].map(|view| upgrade.pair(old.get("shop_cart").unwrap(), view).unwrap());
+    assert!(upgrade.effects(wire, Side::Input).is_empty());
+    assert!(upgrade.effects(sdk, Side::Input).any(&[Effect::Reshaped]));
+    let rule = sdk.field("rule", Side::Input).unwrap();
+    assert_eq!((rule.renamed_to(), rule.values().unwrap().reshape()), (Some("rules"), Reshape::ObjectToList));
+    assert!(rule.values().unwrap().items().unwrap().field("port", Side::Input).unwrap().new.is_some());
+}
