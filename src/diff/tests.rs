@@ -25,7 +25,8 @@ fn diff(old: &str, new: &str) -> Diff {
 /// `kind path[>new path] severity[/SDK severity]`.
 fn line(change: &Change) -> String {
     let moved = change.new_path.as_ref().map(|path| format!(">{path}")).unwrap_or_default();
-    let sdk = if change.sdk_severity == change.severity { String::new() } else { format!("/{}", change.sdk_severity.name()) };
+    let sdk =
+        if change.sdk_severity == change.severity { String::new() } else { format!("/{}", change.sdk_severity.name()) };
     format!("{} {}{moved} {}{sdk}", change.kind.id(), change.path, change.severity.name()).replace("  ", " ")
 }
 

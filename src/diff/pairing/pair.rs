@@ -79,7 +79,9 @@ impl<'a> Pair<'a> {
             return Vec::new();
         }
         let (olds, news) = (self.old.variants(), self.new.variants());
-        let named = |a: &Place, b: &Place| a.is_root() && b.is_root() && a.entry.name() == b.entry.name();
+        let named = |a: &Place, b: &Place| {
+            a.is_root() && b.is_root() && a.kind() == b.kind() && a.entry.name() == b.entry.name()
+        };
         let like = |old: &Place<'a>| {
             let alike = |place: &&Place| place.kind() == old.kind() && is_enum(**place) == is_enum(*old);
             let by_kind = || {

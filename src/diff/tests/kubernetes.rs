@@ -58,7 +58,13 @@ fn each_keyword_is_judged_for_inputs_and_for_outputs() {
         (one_of("{required: [a]}"), one_of("{required: [a]}, {required: [b]}"), "combinator-changed", "risky", "safe"),
         (list.clone(), with(&list, "x-kubernetes-list-type: set"), "list-type-changed", "breaking", "safe"),
         (object.clone(), with(&object, "x-kubernetes-map-type: atomic"), "map-type-changed", "risky", "safe"),
-        (with(&object, "x-kubernetes-preserve-unknown-fields: true"), object.clone(), "unknown-fields-changed", "breaking", "breaking"),
+        (
+            with(&object, "x-kubernetes-preserve-unknown-fields: true"),
+            object.clone(),
+            "unknown-fields-changed",
+            "breaking",
+            "breaking",
+        ),
         (string.clone(), text("x-custom: 1"), "keyword-changed", "risky", "risky"),
     ];
     for (old, new, kind, as_input, as_output) in table {
@@ -77,8 +83,14 @@ fn another_way_to_say_the_same_is_no_change() {
         ("type: string", "type: string, minLength: 0, nullable: false"),
         ("type: number, minimum: 1", "type: number, minimum: 1.0"),
         ("type: array, items: {type: string}", "type: array, items: {type: string}, x-kubernetes-list-type: atomic"),
-        ("type: integer, x-kubernetes-validations: [{rule: self>1}]", "type: integer, x-kubernetes-validations: [{rule: self > 1}]"),
-        ("type: object, anyOf: [{required: [a]}, {required: [b]}]", "type: object, anyOf: [{required: [b]}, {required: [a]}]"),
+        (
+            "type: integer, x-kubernetes-validations: [{rule: self>1}]",
+            "type: integer, x-kubernetes-validations: [{rule: self > 1}]",
+        ),
+        (
+            "type: object, anyOf: [{required: [a]}, {required: [b]}]",
+            "type: object, anyOf: [{required: [b]}, {required: [a]}]",
+        ),
     ] {
         assert_eq!(lines(&crd(&format!("spec: {{{old}}}")), &crd(&format!("spec: {{{new}}}"))), [""; 0], "{new}");
     }
@@ -102,7 +114,12 @@ fn a_requirement_binds_writers_and_assures_readers() {
 fn a_flattening_with_its_rename_is_one_change_and_pairs_what_is_inside() {
     let old = crd("rules: {type: array, items: {type: object, properties: {a: {type: string}, b: {type: string}}}}");
     let new = crd("rule: {type: object, properties: {a: {type: boolean}, c: {type: string}}}");
-    let expected = ["list-to-object rules>rule breaking", "type-changed rules[].a>rule.a breaking", "removed rules[].b breaking", "added rule.c safe"];
+    let expected = [
+        "list-to-object rules>rule breaking",
+        "type-changed rules[].a>rule.a breaking",
+        "removed rules[].b breaking",
+        "added rule.c safe",
+    ];
     assert_eq!(lines(&old, &new), expected);
     assert_eq!(lines(&new, &old)[0], "object-to-list rule>rules breaking");
 }
@@ -113,15 +130,19 @@ fn a_rename_needs_one_clear_candidate() {
     let with = |names: &[&str]| crd(&names.iter().map(|name| format!("{name}: {probe}, ")).collect::<String>());
     assert_eq!(lines(&with(&["check"]), &with(&["probe"])), ["renamed check>probe breaking"]);
     assert_eq!(lines(&with(&["live"]), &with(&["a", "b"])), ["removed live breaking", "added a safe", "added b safe"]);
-    assert_eq!(lines(&with(&["live", "ready"]), &with(&["ready", "start"])), ["removed live breaking", "added start safe"]);
+    assert_eq!(
+        lines(&with(&["live", "ready"]), &with(&["ready", "start"])),
+        ["removed live breaking", "added start safe"]
+    );
     assert_eq!(lines(&crd("podIp: {type: string}"), &crd("podIP: {type: string}")), ["renamed podIp>podIP breaking"]);
     assert_eq!(lines(&crd("a: {type: string}"), &crd("b: {type: string}")), ["removed a breaking", "added b safe"]);
 }
 
 #[test]
 fn a_field_that_turns_up_elsewhere_is_pointed_out() {
-    let [old, new] = [("ttl: {type: string}", ""), ("", "ttl: {type: string}")]
-        .map(|(a, b)| crd(&format!("a: {{type: object, properties: {{{a}}}}}, b: {{type: object, properties: {{{b}}}}}")));
+    let [old, new] = [("ttl: {type: string}", ""), ("", "ttl: {type: string}")].map(|(a, b)| {
+        crd(&format!("a: {{type: object, properties: {{{a}}}}}, b: {{type: object, properties: {{{b}}}}}"))
+    });
     assert_eq!(diff(&old, &new).changes[0].message, "is removed; a field of that name is new at `b.ttl`");
 }
 
@@ -132,7 +153,10 @@ fn a_new_storage_version_is_compared_with_the_old_one() {
     let both = crd_with(&[("v1beta1", false, list), ("v1", true, object)], "");
     assert_eq!(lines(&old, &both), ["storage-version-moved risky/safe", "list-to-object a breaking", "added safe"]);
     let flattening = &diff(&old, &both).changes[1];
-    assert_eq!((&*flattening.entry, flattening.new_entry.as_deref()), ("example.com/v1beta1/Shop", Some("example.com/v1/Shop")));
+    assert_eq!(
+        (&*flattening.entry, flattening.new_entry.as_deref()),
+        ("example.com/v1beta1/Shop", Some("example.com/v1/Shop"))
+    );
     assert_eq!(lines(&old, &crd(object))[..2], ["removed breaking", "stored-version-removed breaking/safe"]);
 }
 
@@ -174,10 +198,15 @@ fn openapi_types_are_reported_once_with_their_uses() {
             let mark = format!("x-kubernetes-group-version-kind: [{{group: apps, version: v1, kind: {name}}}]");
             format!("  {name}: {{type: object, {mark}, properties: {{spec: {{$ref: '#/definitions/Pod'}}}}}}\n")
         };
-        let pod = format!("  Pod: {{type: object, properties: {{port: {{type: {port}}}, next: {{$ref: '#/definitions/Pod'}}}}}}\n");
+        let pod = format!(
+            "  Pod: {{type: object, properties: {{port: {{type: {port}}}, next: {{$ref: '#/definitions/Pod'}}}}}}\n"
+        );
         format!("swagger: '2.0'\ndefinitions:\n{}{}{pod}", kind("Job"), kind("Set"))
     };
     let changes = diff(&document("integer"), &document("string")).changes;
     assert_eq!(changes.iter().map(|change| &change.entry).collect::<Vec<_>>(), ["type:Pod"]);
-    assert_eq!(changes[0].uses.iter().map(ToString::to_string).collect::<Vec<_>>(), ["apps/v1/Job.spec", "apps/v1/Set.spec"]);
+    assert_eq!(
+        changes[0].uses.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        ["apps/v1/Job.spec", "apps/v1/Set.spec"]
+    );
 }

@@ -18,7 +18,10 @@ fn inputs_and_outputs_change_apart() {
     assert_eq!(lines(&cart(""), &cart("requiredInputs: [a]")), ["now-required a breaking"]);
     assert_eq!(lines(&cart("requiredInputs: [a]"), &cart("")), ["now-optional a safe"]);
     assert_eq!(lines(&cart("required: [a]"), &cart("")), ["now-optional a breaking"]);
-    assert_eq!(lines(&cart("required: [a], requiredInputs: [a]"), &cart("")), ["now-optional a breaking"]);
+    assert_eq!(
+        lines(&cart("required: [a], requiredInputs: [a]"), &cart("")),
+        ["now-optional a safe", "now-optional a breaking"]
+    );
     assert_eq!(lines(&cart(""), &cart("required: [a]")), ["now-always-set a safe"]);
     assert_eq!(sides(&cart(""), &package("properties: {a: {type: string}}", "")), [Side::Input]);
     assert_eq!(sides(&cart(""), &package("", "")), [Side::Both]);
@@ -64,7 +67,10 @@ fn an_alias_makes_a_rename() {
 #[test]
 fn enums_are_compared_through_references_and_unions() {
     let schema = |property: &str, values: &str| {
-        package(&format!("inputProperties: {{size: {property}}}"), &format!("types:\n  shop:index:Size: {{type: string, enum: [{values}]}}"))
+        package(
+            &format!("inputProperties: {{size: {property}}}"),
+            &format!("types:\n  shop:index:Size: {{type: string, enum: [{values}]}}"),
+        )
     };
     let (closed, both) = (of_type("Size"), "{value: s}, {value: m}");
     let open = format!("{{oneOf: [{{type: string}}, {closed}]}}");
@@ -78,22 +84,30 @@ fn enums_are_compared_through_references_and_unions() {
 
 #[test]
 fn provider_settings_and_signatures_are_compared() {
-    let config = |secret: bool| package("", &format!("config: {{variables: {{token: {{type: string, secret: {secret}}}}}}}"));
+    let config =
+        |secret: bool| package("", &format!("config: {{variables: {{token: {{type: string, secret: {secret}}}}}}}"));
     assert_eq!(lines(&config(true), &config(false)), ["secret-changed token risky"]);
-    let function = |inputs: &str| package("", &format!("functions:\n  shop:index:get: {{inputs: {{properties: {{{inputs}}}}}}}"));
-    assert_eq!(lines(&function(""), &function("a: {type: string}")), ["signature-changed safe/breaking", "added a safe"]);
+    let function =
+        |inputs: &str| package("", &format!("functions:\n  shop:index:get: {{inputs: {{properties: {{{inputs}}}}}}}"));
+    assert_eq!(
+        lines(&function(""), &function("a: {type: string}")),
+        ["signature-changed safe/breaking", "added a safe"]
+    );
 }
 
 #[test]
 fn a_type_that_nothing_uses_is_compared_by_its_token() {
-    let types = |kind: &str| package("", &format!("types:\n  shop:index:Lone: {{properties: {{a: {{type: {kind}}}}}}}"));
+    let types =
+        |kind: &str| package("", &format!("types:\n  shop:index:Lone: {{properties: {{a: {{type: {kind}}}}}}}"));
     assert_eq!(lines(&types("string"), &types("boolean")), ["type-changed a breaking"]);
     assert_eq!(lines(&types("string"), &package("", "")), ["removed safe/breaking"]);
 }
 
 #[test]
 fn types_that_hold_themselves_end() {
-    let schema = |inner: String| package(&format!("properties: {{x: {}}}", of_type("T")), &format!("types:\n  shop:index:T: {inner}"));
+    let schema = |inner: String| {
+        package(&format!("properties: {{x: {}}}", of_type("T")), &format!("types:\n  shop:index:T: {inner}"))
+    };
     let list = schema(format!("{{type: array, items: {}}}", of_type("T")));
     let union = schema(format!("{{type: string, oneOf: [{}, {{type: integer}}]}}", of_type("T")));
     assert_eq!(lines(&list, &union), ["type-changed x breaking"]);

@@ -44,7 +44,8 @@ fn many_safe_changes_and_repeats_are_folded_unless_all_are_asked_for() {
 #[test]
 fn markdown_fits_a_comment() {
     let kinds = |field: &str| {
-        let one = |kind| many(90, |number| format!("{field}{number}: {{type: string}}")).replace("Shop", &format!("K{kind}"));
+        let one =
+            |kind| many(90, |number| format!("{field}{number}: {{type: string}}")).replace("Shop", &format!("K{kind}"));
         (0..30).map(one).collect::<Vec<_>>().join("---\n")
     };
     let page = markdown(&diff(&kinds("old"), &kinds("new")), Detail::Folded);
@@ -54,9 +55,16 @@ fn markdown_fits_a_comment() {
 #[test]
 fn a_schemas_text_stays_text() {
     let hostile = r#""`<b>[x](y)` | \e[2J\n# @team""#;
-    let found = diff(&crd(&format!("{hostile}: {{type: string}}")), &crd(&format!("{hostile}: {{type: string, default: {hostile}, pattern: {hostile}}}")));
+    let found = diff(
+        &crd(&format!("{hostile}: {{type: string}}")),
+        &crd(&format!("{hostile}: {{type: string, default: {hostile}, pattern: {hostile}}}")),
+    );
     let page = markdown(&found, Detail::All);
-    let is_markup = |event: &Event| matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. }));
-    assert!(!Parser::new(&page).any(|event| is_markup(&event) || matches!(event, Event::Text(text) if text.contains('@'))), "{page}");
+    let is_markup =
+        |event: &Event| matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. }));
+    assert!(
+        !Parser::new(&page).any(|event| is_markup(&event) || matches!(event, Event::Text(text) if text.contains('@'))),
+        "{page}"
+    );
     assert!(!page.contains('\u{1b}') && !text(&found, Detail::All).contains('\u{1b}'));
 }

@@ -33,7 +33,10 @@ fn raising_max_items_from_one_breaks_only_the_sdk() {
 
 #[test]
 fn a_one_item_block_that_becomes_an_object_breaks_only_hcl() {
-    assert_eq!(lines(&block(1), &nested("single")), ["block-to-attribute rule breaking/safe", "list-to-object rule breaking/safe"]);
+    assert_eq!(
+        lines(&block(1), &nested("single")),
+        ["block-to-attribute rule breaking/safe", "list-to-object rule breaking/safe"]
+    );
     assert_eq!(lines(&block(0), &nested("single"))[1], "list-to-object rule breaking");
     assert_eq!(lines(&nested("list"), &block(0)), ["attribute-to-block rule breaking/safe"]);
 }
@@ -58,7 +61,11 @@ fn attributes_are_judged_by_who_sets_them() {
         (string(&["optional"]), string(&["optional", "write_only"]), "write-only-changed a breaking"),
         (string(&["optional"]), string(&["optional", "deprecated"]), "deprecation-changed a safe"),
         (string(&["optional"]), with(json!("number"), &["optional"]), "type-changed a risky/breaking"),
-        (with(json!(["list", "string"]), &["computed"]), with(json!(["set", "string"]), &["computed"]), "list-type-changed a breaking/risky"),
+        (
+            with(json!(["list", "string"]), &["computed"]),
+            with(json!(["set", "string"]), &["computed"]),
+            "list-type-changed a breaking/risky",
+        ),
     ] {
         assert_eq!(lines(&old, &new), [expected]);
     }
@@ -67,7 +74,8 @@ fn attributes_are_judged_by_who_sets_them() {
 #[test]
 fn a_sibling_that_takes_the_plural_renames_only_the_sdks_property() {
     let list = json!({"type": ["list", "string"], "optional": true});
-    let [old, new] = [json!({"zone": list}), json!({"zone": list, "zones": list})].map(|all| dump(json!({"attributes": all})));
+    let [old, new] =
+        [json!({"zone": list}), json!({"zone": list, "zones": list})].map(|all| dump(json!({"attributes": all})));
     assert_eq!(lines(&old, &new), ["sdk-changed zone safe/breaking", "added zones safe"]);
 }
 

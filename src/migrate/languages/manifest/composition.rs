@@ -55,7 +55,8 @@ fn field_paths<'d>(holder: &Spot<'d>, resource: &Spot<'d>) -> Vec<FieldPath<'d>>
     for patch in resource.items_of("patches") {
         match patch.node().get_str("patchSetName") {
             Some(name) => {
-                let sets = holder.items_of("patchSets").filter(|set| set.node().get_str("name").as_ref() == Some(&name));
+                let sets =
+                    holder.items_of("patchSets").filter(|set| set.node().get_str("name").as_ref() == Some(&name));
                 paths.extend(sets.flat_map(|set| set.items_of("patches")).flat_map(|patch| of_patch(&patch)));
             }
             None => paths.extend(of_patch(&patch)),
@@ -85,12 +86,14 @@ fn of_patch<'d>(patch: &Spot<'d>) -> Vec<FieldPath<'d>> {
 
 fn need<'a>(document: &Document<'a, '_>, root: Option<Target<'a>>, path: &FieldPath) -> Option<Need> {
     let text = path.spot.node().as_str()?;
-    let followed = root.zip(dotted(&text)).map(|(root, segments)| follow(root, &text, &segments, Side::Both)).unwrap_or_default();
+    let followed =
+        root.zip(dotted(&text)).map(|(root, segments)| follow(root, &text, &segments, Side::Both)).unwrap_or_default();
     let respelled = followed.respell(&text);
     let Followed { end, mut change, blocked: mut obstacle, is_guess, .. } = followed;
     if let Some(end) = end.filter(|end| end.is_affected(&document.routes.upgrade, path.side)) {
         change = Some(end.change(None));
-        obstacle = Some("The patch carries this value whole, and it has another shape now. Patch its fields one by one");
+        obstacle =
+            Some("The patch carries this value whole, and it has another shape now. Patch its fields one by one");
     } else if path.serves_both && respelled != text {
         obstacle = Some("This one path serves both objects. Give the patch a `toFieldPath` too, then run this again");
     }

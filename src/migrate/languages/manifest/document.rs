@@ -59,7 +59,9 @@ impl<'a> Migrator<'a> {
                 weaken(&mut draft.sites, "Check what the template's actions add against the new version");
             }
             Role::Template => draft.only_report("This is a template, so make the change by hand"),
-            Role::Patch if !only_the_version => draft.only_report("This is a Kustomize patch, so make the change by hand"),
+            Role::Patch if !only_the_version => {
+                draft.only_report("This is a Kustomize patch, so make the change by hand")
+            }
             Role::Patch | Role::Whole => {}
         }
         let expected = (role != Role::Template).then(|| draft.expected());
@@ -99,13 +101,16 @@ impl<'a, 'd> Document<'a, 'd> {
     /// A manifest, or a list of them.
     pub fn objects(&mut self, spot: &Spot<'d>) {
         let node = spot.node();
-        let (api_version, kind) = (node.get_str("apiVersion").unwrap_or_default(), node.get_str("kind").unwrap_or_default());
+        let (api_version, kind) =
+            (node.get_str("apiVersion").unwrap_or_default(), node.get_str("kind").unwrap_or_default());
         match self.routes.find(&api_version, &kind) {
             Some(route) => self.object(spot, &route),
             None if kind.ends_with("List") => return spot.items_of("items").for_each(|item| self.objects(&item)),
             None if node.kind() == Kind::List => return spot.items().for_each(|item| self.objects(&item)),
             // Definitions hold examples, and `Patches` reads kustomizations.
-            None if kind.ends_with("ResourceDefinition") || api_version.starts_with("kustomize.config.k8s.io/") => return,
+            None if kind.ends_with("ResourceDefinition") || api_version.starts_with("kustomize.config.k8s.io/") => {
+                return;
+            }
             None => self.unknown_version(spot, &kind),
         }
         let composed = match api_version.starts_with("apiextensions.crossplane.io/") {
@@ -113,7 +118,9 @@ impl<'a, 'd> Document<'a, 'd> {
             false => Vec::new(),
         };
         if self.may_hold_objects(node) {
-            spot.members().filter(|member| member.name() != "metadata").for_each(|member| self.search(&member, &composed));
+            spot.members()
+                .filter(|member| member.name() != "metadata")
+                .for_each(|member| self.search(&member, &composed));
         }
     }
 
@@ -127,7 +134,9 @@ impl<'a, 'd> Document<'a, 'd> {
     fn unknown_version(&mut self, object: &Spot<'d>, kind: &str) {
         let is_filled_in = |version: &Spot| version.node().source().contains(['{', '$']);
         let Some(version) = object.get("apiVersion").filter(is_filled_in) else { return };
-        if let Some(route) = self.routes.matching(|name, _, _| name == kind).into_iter().find(|route| route.moves_to().is_some()) {
+        if let Some(route) =
+            self.routes.matching(|name, _, _| name == kind).into_iter().find(|route| route.moves_to().is_some())
+        {
             let message = "The version is filled in elsewhere. Check it, and the object's fields, against the new one";
             self.draft.manual(version.span(), "unfollowed-value", route.cause(), message);
         }
@@ -143,12 +152,16 @@ impl<'a, 'd> Document<'a, 'd> {
             return spot.children().for_each(|child| self.search(&child, done));
         };
         let is_reference = node.get("spec").or(node.get("metadata")).is_none();
-        let inside_moved = self.moved.iter().any(|moved| spot.ancestry().any(|outer| outer.node().id() == moved.object.node().id()));
+        let inside_moved =
+            self.moved.iter().any(|moved| spot.ancestry().any(|outer| outer.node().id() == moved.object.node().id()));
         let version = spot.get("apiVersion").unwrap_or(spot.clone());
         if !is_reference && !inside_moved {
             let first = self.draft.sites.len();
             self.object(spot, &route);
-            weaken(&mut self.draft.sites[first..], "It is embedded in another object: check whatever there points into it");
+            weaken(
+                &mut self.draft.sites[first..],
+                "It is embedded in another object: check whatever there points into it",
+            );
         } else if (!route.is_served || (!is_reference && route.moves_to().is_some()))
             && !self.draft.sites.iter().any(|site| site.span == version.span())
         {
@@ -161,14 +174,19 @@ impl<'a, 'd> Document<'a, 'd> {
     }
 
     fn text(&mut self, spot: &Spot<'d>, text: &str) {
-        let names = |kind: &str, group: &str, version: &str| text.contains(kind) && text.contains(&format!("{group}/{version}"));
+        let names = |kind: &str, group: &str, version: &str| {
+            text.contains(kind) && text.contains(&format!("{group}/{version}"))
+        };
         let has_word = |word: &str| {
             text.match_indices(word).any(|(at, _)| !text[at + word.len()..].starts_with(char::is_alphanumeric))
         };
-        for route in self.routes.matching(names).into_iter().filter(|route| has_word(&route.api_version) && has_word(route.kind)) {
+        for route in
+            self.routes.matching(names).into_iter().filter(|route| has_word(&route.api_version) && has_word(route.kind))
+        {
             let reshaped = || route.root().is_some_and(|root| root.is_affected(&self.routes.upgrade, Side::Input));
             if route.target.is_none() || route.moves_to().is_some() || reshaped() {
-                let message = format!("A {} is written inside this text, which is not rewritten. Migrate it by hand", route.kind);
+                let message =
+                    format!("A {} is written inside this text, which is not rewritten. Migrate it by hand", route.kind);
                 self.mentions.manual(spot.span(), "unfollowed-value", route.cause(), message);
             }
         }
@@ -183,24 +201,39 @@ impl<'a, 'd> Document<'a, 'd> {
         };
         let first = self.draft.sites.len();
         if let Some(new) = route.moves_to() {
-            let message = format!("`apiVersion` becomes {new}{}", if target.kube.storage { ", the storage version" } else { "" });
+            let message =
+                format!("`apiVersion` becomes {new}{}", if target.kube.storage { ", the storage version" } else { "" });
             self.draft.rewrite(&version, [Operation::Become(new.into())], "api-version", route.cause(), message);
         }
         if target.kube.kind != route.kind {
             let becomes = Operation::Become(target.kube.kind.as_str().into());
-            self.draft.rewrite(&kind, [becomes], "renamed", route.cause(), format!("`kind` becomes {}", target.kube.kind));
+            self.draft.rewrite(
+                &kind,
+                [becomes],
+                "renamed",
+                route.cause(),
+                format!("`kind` becomes {}", target.kube.kind),
+            );
         }
         let source = self.fields(object, route, target);
         let sites = &mut self.draft.sites[first..];
         match source {
             None => weaken(sites, "No schema of its own version was given, so check its fields, or pass --from"),
             Some(source) if (&source.kube.group, &source.kube.kind) != (&target.kube.group, &target.kube.kind) => {
-                weaken(sites, "To a cluster this is another object: check that the kind is the successor, and delete the old one");
+                weaken(
+                    sites,
+                    "To a cluster this is another object: check that the kind is the successor, and delete the old one",
+                );
             }
             Some(_) => {}
         }
         let name = object.node().get("metadata").and_then(|metadata| metadata.get_str("name"));
-        let why = format!("{} {}is written to {}", route.kind, name.map(|name| format!("{name} ")).unwrap_or_default(), route.api_version);
+        let why = format!(
+            "{} {}is written to {}",
+            route.kind,
+            name.map(|name| format!("{name} ")).unwrap_or_default(),
+            route.api_version
+        );
         sites.iter_mut().for_each(|site| site.why.clone_from(&why));
         self.moved.push(Moved { object: object.clone(), source, target });
     }
@@ -227,7 +260,9 @@ impl<'a, 'd> Document<'a, 'd> {
     pub fn walk(&self, draft: &mut Draft<'d>, value: &Spot<'d>, target: &mut Target<'a>) -> usize {
         let mut values = Values::new(Side::Both, if self.role == Role::Template { is_action } else { |_| false });
         values.value(draft, value, target);
-        for (spot, target) in values.expressions.iter().filter(|(_, target)| target.is_affected(&self.routes.upgrade, Side::Input)) {
+        for (spot, target) in
+            values.expressions.iter().filter(|(_, target)| target.is_affected(&self.routes.upgrade, Side::Input))
+        {
             let message = "This value is filled in elsewhere. Give it the new shape there";
             draft.manual(spot.span(), "unfollowed-value", target.change(None).1, message);
         }

@@ -19,13 +19,17 @@ pub struct Patches {
 }
 
 impl Patches {
-    pub fn find(project: &Project, routes: &Routes, files: &[&SourceFile]) -> (Self, Findings) {
+    pub fn find<'a>(project: &'a Project, routes: &'a Routes<'a>, files: &[&SourceFile]) -> (Self, Findings) {
         let mut reader = Reader { project, routes, patches: Self::default(), findings: Findings::default() };
         for file in files {
-            let named = ["kustomization.yaml", "kustomization.yml"].iter().any(|name| file.name().eq_ignore_ascii_case(name));
+            let named =
+                ["kustomization.yaml", "kustomization.yml"].iter().any(|name| file.name().eq_ignore_ascii_case(name));
             // Flux's Kustomization has the same patches, under `spec`.
-            if (named || file.text.contains("kustomize.")) && let Ok(doc) = yaml::parse(file) {
-                let is_kustomization = |root: &Node| root.get_str("apiVersion").map_or(named, |group| group.starts_with("kustomize."));
+            if (named || file.text.contains("kustomize."))
+                && let Ok(doc) = yaml::parse(file)
+            {
+                let is_kustomization =
+                    |root: &Node| root.get_str("apiVersion").map_or(named, |group| group.starts_with("kustomize."));
                 doc.roots().filter(is_kustomization).for_each(|root| reader.kustomization(file, root));
             }
         }
@@ -59,7 +63,9 @@ impl<'a> Reader<'a> {
         let top = Spot::root(root);
         let top = top.get("spec").unwrap_or(top);
         let mut draft = Draft::new(file, root);
-        for patch in ["patches", "patchesJson6902", "patchesStrategicMerge"].into_iter().flat_map(|key| top.items_of(key)) {
+        for patch in
+            ["patches", "patchesJson6902", "patchesStrategicMerge"].into_iter().flat_map(|key| top.items_of(key))
+        {
             let targets = patch.get("target").map(|target| self.targets(&mut draft, &target)).unwrap_or_default();
             let body = patch.get("patch").or_else(|| patch.get("path")).unwrap_or(patch);
             let Some(text) = body.node().as_str() else { continue };
@@ -93,10 +99,13 @@ impl<'a> Reader<'a> {
         let pattern = |key: &str| regex::Regex::new(&format!("^(?:{})$", selector.node().get_str(key)?)).ok();
         let patterns = ["kind", "group", "version"].map(pattern);
         let passes = |at: usize, name: &str| patterns[at].as_ref().is_none_or(|pattern| pattern.is_match(name));
-        let selected = self.routes.matching(|kind, group, version| passes(0, kind) && passes(1, group) && passes(2, version));
+        let selected =
+            self.routes.matching(|kind, group, version| passes(0, kind) && passes(1, group) && passes(2, version));
         let is_specific = patterns[0].is_some() || patterns[1].is_some();
         let left = |route: &&&Route| route.target.is_some_and(|target| !passes(2, &target.kube.version));
-        if let (Some(version), Some(route)) = (selector.get("version").filter(|_| is_specific), selected.iter().find(left)) {
+        if let (Some(version), Some(route)) =
+            (selector.get("version").filter(|_| is_specific), selected.iter().find(left))
+        {
             let new = route.target.map_or("", |target| &target.kube.version);
             let message = format!("Once the objects have moved, this selects none of them. Make it {new}");
             draft.manual(version.span(), "api-version", route.cause(), message);
@@ -121,7 +130,8 @@ impl<'a> Reader<'a> {
         for mut site in doc.roots().flat_map(|root| self.patch(file, root, targets)).collect::<Vec<_>>() {
             let node = body.node();
             // Each line of a `|` scalar is a line of the file.
-            let own_line = node.source().split_inclusive('\n').take(doc.line_of(site.span.start)).map(str::len).sum::<usize>();
+            let own_line =
+                node.source().split_inclusive('\n').take(doc.line_of(site.span.start)).map(str::len).sum::<usize>();
             site.span = match node.style() == Style::Block && node.source().starts_with('|') {
                 true => {
                     let line = file.line_span(node.span().start + own_line);
@@ -144,9 +154,15 @@ impl<'a> Reader<'a> {
             for operation in top.items() {
                 for path in ["path", "from"].into_iter().filter_map(|key| operation.get(key)) {
                     let value = operation.get("value").filter(|_| path.name() == "path");
-                    self.path(&mut draft, &path, |text| Some(pointer(text)), targets, |draft, mut end| {
-                        value.iter().for_each(|value| drop(document.walk(draft, value, &mut end)));
-                    });
+                    self.path(
+                        &mut draft,
+                        &path,
+                        |text| Some(pointer(text)),
+                        targets,
+                        |draft, mut end| {
+                            value.iter().for_each(|value| drop(document.walk(draft, value, &mut end)));
+                        },
+                    );
                 }
             }
         } else if let Some(mut target) = targets.iter().find_map(|route| route.root()) {
@@ -159,14 +175,21 @@ impl<'a> Reader<'a> {
 
     fn replacement<'d>(&self, draft: &mut Draft<'d>, replacement: &Spot<'d>) {
         let source = replacement.get("source").map(|source| (source.get("fieldPath").into_iter().collect(), source));
-        let targets = replacement.items_of("targets").filter_map(|one| Some((one.items_of("fieldPaths").collect(), one.get("select")?)));
+        let targets = replacement
+            .items_of("targets")
+            .filter_map(|one| Some((one.items_of("fieldPaths").collect(), one.get("select")?)));
         for (paths, selector) in source.into_iter().chain(targets).collect::<Vec<(Vec<Spot>, Spot)>>() {
             let targets = self.targets(draft, &selector);
             for path in paths {
                 self.path(draft, &path, dotted, &targets, |draft, end| {
                     if end.is_affected(&self.routes.upgrade, Side::Input) {
                         let (recipe, cause) = end.change(None);
-                        draft.manual(path.span(), recipe, cause, "This value is copied whole, and has another shape now. Check both ends");
+                        draft.manual(
+                            path.span(),
+                            recipe,
+                            cause,
+                            "This value is copied whole, and has another shape now. Check both ends",
+                        );
                     }
                 });
             }
@@ -190,7 +213,9 @@ impl<'a> Reader<'a> {
             let index = if text.starts_with('/') { "/0" } else { ".0" };
             let advice = format!("The path becomes {}. {BY_HAND}", followed.respell(&text).replace("[0]", index));
             match (followed.change, followed.end) {
-                (Some((recipe, cause)), _) => drop(draft.manual(spot.span(), recipe, cause, followed.blocked.unwrap_or(&advice))),
+                (Some((recipe, cause)), _) => {
+                    drop(draft.manual(spot.span(), recipe, cause, followed.blocked.unwrap_or(&advice)))
+                }
                 (None, Some(end)) => at_end(draft, end),
                 (None, None) => {}
             }

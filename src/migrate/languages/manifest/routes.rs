@@ -86,7 +86,11 @@ impl<'a> Route<'a> {
             Some(target) => format!("moves from {} to {}", self.api_version, target.kube.api_version()),
             None => "is removed".to_owned(),
         };
-        Cause { entry: format!("{}/{}", self.api_version, self.kind), path: String::new(), summary: format!("{} {what}", self.kind) }
+        Cause {
+            entry: format!("{}/{}", self.api_version, self.kind),
+            path: String::new(),
+            summary: format!("{} {what}", self.kind),
+        }
     }
 }
 
@@ -94,7 +98,8 @@ impl<'a> Routes<'a> {
     pub fn new(old: Option<&'a Catalog>, new: &'a Catalog) -> Self {
         let old = old.unwrap_or(new);
         let (kinds, groups) = Default::default();
-        let mut routes = Self { upgrade: Upgrade::new(old, new), validators: [old, new].map(Validator::new), kinds, groups };
+        let mut routes =
+            Self { upgrade: Upgrade::new(old, new), validators: [old, new].map(Validator::new), kinds, groups };
         let new_kinds = Kinds::of(new);
         for catalog in [old, new] {
             for version in catalog.entries().iter().filter_map(|entry| Version::of(catalog, entry)) {
@@ -121,7 +126,8 @@ impl<'a> Routes<'a> {
         };
         if known.versions.iter().all(|(name, _)| name != version) {
             let stays = target.is_some_and(|target| target.entry.id == source.entry.id && source.is_written_as(target));
-            let later = same.filter(|same| !source.is_written_as(*same) && target.is_some_and(|to| to.entry.id != same.entry.id));
+            let later = same
+                .filter(|same| !source.is_written_as(*same) && target.is_some_and(|to| to.entry.id != same.entry.id));
             let route = Route {
                 api_version: source.kube.api_version(),
                 kind,
@@ -149,7 +155,9 @@ impl<'a> Routes<'a> {
         let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '.' | '-');
         let words = || text.split(move |letter| !is_name(letter)).filter(|word| !word.is_empty());
         text.contains("apiVersion")
-            && words().zip(words().skip(1)).any(|(first, next)| self.groups.contains(next) || (first == "kind" && self.kinds.contains_key(next)))
+            && words()
+                .zip(words().skip(1))
+                .any(|(first, next)| self.groups.contains(next) || (first == "kind" && self.kinds.contains_key(next)))
     }
 
     /// The route of a map with `apiVersion` and `kind`. `None` if its kind is unknown, or if nothing about it changes.
@@ -165,7 +173,13 @@ impl<'a> Routes<'a> {
             Some((_, route)) => route.as_ref().map(Cow::Borrowed),
             None => {
                 let api_version = api_version.to_owned();
-                Some(Cow::Owned(Route { api_version, kind, sources: Vec::new(), target: known.target, is_served: false }))
+                Some(Cow::Owned(Route {
+                    api_version,
+                    kind,
+                    sources: Vec::new(),
+                    target: known.target,
+                    is_served: false,
+                }))
             }
         }
     }
@@ -173,7 +187,8 @@ impl<'a> Routes<'a> {
     /// The routes whose kind, group and version pass `test`, in the order of their ids.
     pub fn matching(&self, test: impl Fn(&str, &str, &str) -> bool) -> Vec<&Route<'a>> {
         let mut found = Vec::new();
-        for (kind, known) in self.kinds.iter().flat_map(|(kind, groups)| groups.iter().map(move |known| (kind, known))) {
+        for (kind, known) in self.kinds.iter().flat_map(|(kind, groups)| groups.iter().map(move |known| (kind, known)))
+        {
             let passing = known.versions.iter().filter(|(version, _)| test(kind, known.group, version));
             found.extend(passing.filter_map(|(_, route)| route.as_ref()));
         }

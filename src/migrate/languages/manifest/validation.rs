@@ -23,7 +23,9 @@ pub fn check<'d>(routes: &Routes, moved: &Moved<'_, 'd>, expected: &Value, draft
     let root = moved.source.map(|source| source.to(moved.target));
     // Without a schema of its own version, only what is wrong with its name and labels was surely wrong before.
     let mut before = routes.findings(moved.source.unwrap_or(moved.target), &moved.object.node().to_json());
-    before.retain(|finding| root.is_some() || matches!(finding.steps.first(), Some(Step::Key(name)) if name == "metadata"));
+    before.retain(|finding| {
+        root.is_some() || matches!(finding.steps.first(), Some(Step::Key(name)) if name == "metadata")
+    });
     let mut known: FxHashMap<_, usize> = FxHashMap::default();
     for finding in &before {
         *known.entry(gist(finding, &locate(&moved.object, &finding.steps, None))).or_default() += 1;
@@ -47,7 +49,10 @@ struct Located<'d> {
 /// What makes two findings the same: the rule, and the place in the original. One place can fail several CEL rules.
 fn gist(finding: &Finding, place: &Located) -> impl Eq + std::hash::Hash + use<> {
     // A list of one and its item are one place.
-    let keyed = place.spot.ancestry().find(|spot| spot.node().key().is_some() || spot.parent().is_none_or(|list| list.items().count() > 1));
+    let keyed = place
+        .spot
+        .ancestry()
+        .find(|spot| spot.node().key().is_some() || spot.parent().is_none_or(|list| list.items().count() > 1));
     let rule = finding.rule.starts_with("cel").then(|| finding.message.rsplit(": ").next().map(str::to_owned));
     (finding.rule, keyed.map(|spot| spot.node().id()), place.missing.clone(), rule)
 }
@@ -83,7 +88,14 @@ fn locate<'d>(object: &Spot<'d>, steps: &[Step], mut pair: Option<Pair>) -> Loca
 
 fn report<'d>(draft: &mut Draft<'d>, moved: &Moved<'_, 'd>, finding: &Finding, place: &Located<'d>) {
     // What a person has to change anyway is not reported twice.
-    let is_reported = |spot: &Spot| draft.sites.iter().any(|site| site.safety == Safety::Manual && site.span == spot.span() && site.recipe != "refused-value" && site.recipe != "now-required");
+    let is_reported = |spot: &Spot| {
+        draft.sites.iter().any(|site| {
+            site.safety == Safety::Manual
+                && site.span == spot.span()
+                && site.recipe != "refused-value"
+                && site.recipe != "now-required"
+        })
+    };
     if place.spot.ancestry().any(is_reported) {
         return;
     }
@@ -119,7 +131,8 @@ pub fn note_defaults(upgrade: &Upgrade, moved: &Moved, notes: &mut Vec<Note>) {
             return;
         }
         if let Some(items) = target.items() {
-            let elements: Vec<Spot> = if spot.node().kind() == Kind::List { spot.items().collect() } else { vec![spot.clone()] };
+            let elements: Vec<Spot> =
+                if spot.node().kind() == Kind::List { spot.items().collect() } else { vec![spot.clone()] };
             return elements.iter().for_each(|element| visit(upgrade, element, &items, notes));
         }
         let members: Vec<Spot> = spot.members().collect();

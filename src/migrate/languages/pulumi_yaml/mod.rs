@@ -35,7 +35,7 @@ fn is_pulumi_file(file: &SourceFile) -> bool {
     ["Pulumi", "PulumiPlugin", "Main"].iter().any(|name| stem.eq_ignore_ascii_case(name))
 }
 
-fn document(tokens: &Tokens, file: &SourceFile, root: Node<'_>, findings: &mut Findings) {
+fn document<'a>(tokens: &'a Tokens<'a>, file: &SourceFile, root: Node<'_>, findings: &mut Findings) {
     let (mut draft, top) = (Draft::new(file, root), Spot::root(root));
     for scope in [top.clone()].into_iter().chain(top.members_of("components")) {
         Program::new(tokens, file, &scope, &mut draft).migrate(&mut findings.notes);

@@ -41,7 +41,8 @@ pub fn builtin<'d>(spot: &Spot<'d>) -> Option<(String, Spot<'d>)> {
 
 fn is_builtin(node: Node<'_>) -> bool {
     let mut members = node.written_members();
-    let is_call = members.next().is_some_and(|only| only.name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("fn::")));
+    let is_call =
+        members.next().is_some_and(|only| only.name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("fn::")));
     is_call && members.next().is_none()
 }
 
@@ -57,7 +58,8 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
     }
 
     pub fn migrate(mut self, notes: &mut Vec<Note>) {
-        let sections = || ["variables", "resources", "outputs"].into_iter().flat_map(|name| self.scope.members_of(name));
+        let sections =
+            || ["variables", "resources", "outputs"].into_iter().flat_map(|name| self.scope.members_of(name));
         let definitions: Vec<Spot> = sections().collect();
         definitions.iter().for_each(|definition| self.count_uses(definition));
         // What everything gives is known before any input is followed.
@@ -92,15 +94,28 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
     fn entry(&mut self, spot: &Spot<'d>, written: &str, is_function: bool) -> Option<Target<'a>> {
         let Tokens { upgrade, old, new, new_kinds } = self.tokens;
         let entry = old.find(written, is_function)?;
-        let cause = |what: String| Cause { entry: entry.id.clone(), path: String::new(), summary: format!("{} {what}", entry.name()) };
+        let cause = |what: String| Cause {
+            entry: entry.id.clone(),
+            path: String::new(),
+            summary: format!("{} {what}", entry.name()),
+        };
         let Some(partner) = upgrade.partner(entry) else {
             match entry.kube.as_ref().and_then(|kube| new_kinds.main(&kube.group, &kube.kind)) {
                 Some(successor) => {
-                    let message = format!("Make the type {}, with the old one among its `aliases`", new.token(successor));
-                    self.draft.manual(spot.span(), "version-moved", cause(format!("moves to {}", successor.id)), message)
+                    let message =
+                        format!("Make the type {}, with the old one among its `aliases`", new.token(successor));
+                    self.draft.manual(
+                        spot.span(),
+                        "version-moved",
+                        cause(format!("moves to {}", successor.id)),
+                        message,
+                    )
                 }
                 None => {
-                    let message = format!("The new schema has no such {}. See the release notes for what takes its place", entry.noun());
+                    let message = format!(
+                        "The new schema has no such {}. See the release notes for what takes its place",
+                        entry.noun()
+                    );
                     self.draft.manual(spot.span(), "removed", cause("is removed".to_owned()), message)
                 }
             };
@@ -109,8 +124,18 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         if new.find(written, is_function).is_none() {
             let token = new.token(partner.entry);
             let is_key = spot.name().ends_with(written);
-            let operation = if is_key { Operation::Rename(format!("fn::{token}")) } else { Operation::Become(token.as_str().into()) };
-            let site = self.draft.rewrite(spot, [operation], "renamed", cause(format!("is renamed to {token}")), format!("The token becomes {token}"));
+            let operation = if is_key {
+                Operation::Rename(format!("fn::{token}"))
+            } else {
+                Operation::Become(token.as_str().into())
+            };
+            let site = self.draft.rewrite(
+                spot,
+                [operation],
+                "renamed",
+                cause(format!("is renamed to {token}")),
+                format!("The token becomes {token}"),
+            );
             if !partner.evidence.is_clear() || (!is_function && partner.evidence != Evidence::Alias) {
                 site.safety = Safety::Review;
                 site.message += ". Check in a preview that it means the same, and that nothing is replaced";
@@ -127,13 +152,17 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         let is_renamed = self.draft.sites.len() > first;
         self.results.insert(resource.name().to_owned(), root.clone());
         let options = resource.get("options");
-        for path in options.iter().flat_map(|options| PATH_OPTIONS.into_iter().flat_map(|name| options.items_of(name))) {
+        for path in options.iter().flat_map(|options| PATH_OPTIONS.into_iter().flat_map(|name| options.items_of(name)))
+        {
             self.path(&path, root.clone(), Side::Both);
         }
         if let Some(version) = options.and_then(|options| options.get("version")) {
             let wanted = root.pair.new.entry.package.as_ref().and_then(|package| package.version.as_deref());
-            if wanted.is_none_or(|wanted| version.node().text().is_none_or(|own| own.trim_start_matches('v') != wanted.trim_start_matches('v'))) {
-                let message = format!("This pins the version of {}; make sure that it is the new one.", root.entry.group());
+            if wanted.is_none_or(|wanted| {
+                version.node().text().is_none_or(|own| own.trim_start_matches('v') != wanted.trim_start_matches('v'))
+            }) {
+                let message =
+                    format!("This pins the version of {}; make sure that it is the new one.", root.entry.group());
                 notes.push(Note { place: Some((self.file.id, version.span().start)), message });
             }
         }
@@ -160,7 +189,11 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
             _ => (Some(call.clone()), Some(call.clone()), None),
         };
         let Some(token) = token else { return };
-        let written = if name == "fn::invoke" { token.node().as_str().unwrap_or_default().into_owned() } else { call.name()[4..].to_owned() };
+        let written = if name == "fn::invoke" {
+            token.node().as_str().unwrap_or_default().into_owned()
+        } else {
+            call.name()[4..].to_owned()
+        };
         let variable = self.variables.get(spot.name()).is_some_and(|variable| variable.node().id() == spot.node().id());
         let key = if variable { spot.name().to_owned() } else { spot.span().start.to_string() };
         self.tied(&key, |program| {
@@ -247,7 +280,9 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
     fn expressions(&mut self, expressions: Vec<(Spot<'d>, Target<'a>)>) {
         for (spot, target) in expressions {
             match builtin(&spot) {
-                Some((name, inner)) if name == "fn::secret" || name == "fn::unsecret" => self.value(&inner, target, Side::Input, true),
+                Some((name, inner)) if name == "fn::secret" || name == "fn::unsecret" => {
+                    self.value(&inner, target, Side::Input, true)
+                }
                 _ if whole_reference(spot.node()).is_some() => self.given_reference(&spot, target),
                 _ if target.is_affected(self.tokens.upgrade, Side::Input) => self.given_unknown(&spot, &target, None),
                 _ => {}
@@ -260,16 +295,25 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         for setting in self.scope.members_of("config") {
             let Some((package, name)) = setting.name().split_once(':') else { continue };
             let provider = self.tokens.old.find(&format!("pulumi:providers:{package}"), false);
-            let Some(root) = provider.and_then(|old| self.tokens.upgrade.pair(old, View::Sdk)).map(Target::root) else { continue };
+            let Some(root) = provider.and_then(|old| self.tokens.upgrade.pair(old, View::Sdk)).map(Target::root) else {
+                continue;
+            };
             let Some(field) = root.pair.field(name, Side::Input) else { continue };
-            let target = root.below(field.old.map(|old| crate::schema::Step::Field(old.name)), field.values().unwrap_or(root.pair));
+            let target = root
+                .below(field.old.map(|old| crate::schema::Step::Field(old.name)), field.values().unwrap_or(root.pair));
             let value = setting.get("value").or_else(|| setting.get("default")).unwrap_or(setting.clone());
             // A scalar is text to a stack's configuration, whatever its type.
             let is_text = target.pair.old.kind().is_scalar() && target.pair.new.kind().is_scalar();
-            let is_hidden = value.node().get("secure").is_some() || (value.node().kind() == Kind::String && !target.pair.old.kind().is_scalar());
+            let is_hidden = value.node().get("secure").is_some()
+                || (value.node().kind() == Kind::String && !target.pair.old.kind().is_scalar());
             self.tied(setting.span().start, |program| {
                 if field.new.is_none() {
-                    program.draft.manual(setting.span(), "removed", target.cause("is removed"), "The provider has no such setting now. Take it out");
+                    program.draft.manual(
+                        setting.span(),
+                        "removed",
+                        target.cause("is removed"),
+                        "The provider has no such setting now. Take it out",
+                    );
                     return;
                 } else if is_hidden && !is_text && target.is_affected(program.tokens.upgrade, Side::Input) {
                     let message = "The setting is encrypted or written as text. Set it again, in its new shape";
@@ -279,7 +323,13 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
                 }
                 if let Some(new) = field.renamed_to() {
                     let ((recipe, cause), key) = (target.change(Some(new)), format!("{package}:{new}"));
-                    let site = program.draft.rewrite(&setting, [Operation::Rename(key.clone())], recipe, cause, format!("The key becomes `{key}`"));
+                    let site = program.draft.rewrite(
+                        &setting,
+                        [Operation::Rename(key.clone())],
+                        recipe,
+                        cause,
+                        format!("The key becomes `{key}`"),
+                    );
                     site.safety = if field.is_clear() { Safety::Safe } else { Safety::Review };
                 }
             });

@@ -73,7 +73,9 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
             let names = self.renamed.get(name).cloned().into_iter().collect();
             return Source::Output(follow(start.clone(), text, segments, Side::Output), names);
         }
-        let Some(mut spot) = self.variables.get(name).filter(|_| depth < LONGEST_CHAIN).cloned() else { return Source::Unknown };
+        let Some(mut spot) = self.variables.get(name).filter(|_| depth < LONGEST_CHAIN).cloned() else {
+            return Source::Unknown;
+        };
         let (mut rest, mut is_alone) = (segments.as_slice(), self.uses.get(name) == Some(&1));
         for _ in 0..LONGEST_CHAIN + crate::doc::MAX_DEPTH {
             if let Some(inner) = whole_reference(spot.node()) {
@@ -116,12 +118,25 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
     }
 
     /// A value with no other user is edited where it is written; any other, at this use.
-    fn given_literal(&mut self, spot: &Spot<'d>, reference: &Reference, literal: &Spot<'d>, is_alone: bool, target: Target<'a>) {
+    fn given_literal(
+        &mut self,
+        spot: &Spot<'d>,
+        reference: &Reference,
+        literal: &Spot<'d>,
+        is_alone: bool,
+        target: Target<'a>,
+    ) {
         let (reshape, length) = (target.pair.reshape(), literal.node().items().count());
         let is_list = literal.node().kind() == Kind::List;
         let (recipe, cause) = target.change(None);
         if reshape == Reshape::ListToObject && is_list && length == 0 && spot.node().key().is_some() {
-            self.draft.rewrite(spot, [Operation::Remove], recipe, cause, format!("{} is empty, so it is left out", reference.written()));
+            self.draft.rewrite(
+                spot,
+                [Operation::Remove],
+                recipe,
+                cause,
+                format!("{} is empty, so it is left out", reference.written()),
+            );
             return;
         }
         if is_alone {
@@ -137,17 +152,28 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
                 self.reshape_at_use(spot, reference, reshape, recipe, cause);
             }
             [first, ..] => {
-                let message = format!("{} has other users. Give this input a value of its own, then run this again", reference.written());
+                let message = format!(
+                    "{} has other users. Give this input a value of its own, then run this again",
+                    reference.written()
+                );
                 self.draft.manual(spot.span(), first.recipe, first.cause.clone(), message);
             }
         }
     }
 
-    fn reshape_at_use(&mut self, spot: &Spot<'d>, reference: &Reference, reshape: Reshape, recipe: &'static str, cause: crate::migrate::Cause) {
+    fn reshape_at_use(
+        &mut self,
+        spot: &Spot<'d>,
+        reference: &Reference,
+        reshape: Reshape,
+        recipe: &'static str,
+        cause: crate::migrate::Cause,
+    ) {
         let (operation, message) = match reshape {
-            Reshape::ListToObject => {
-                (Operation::Substitute(reference.written(), format!("${{{}[0]}}", reference.text)), "The list's only item is taken")
-            }
+            Reshape::ListToObject => (
+                Operation::Substitute(reference.written(), format!("${{{}[0]}}", reference.text)),
+                "The list's only item is taken",
+            ),
             _ => (Operation::Wrap, "The value is put in a list"),
         };
         self.draft.rewrite(spot, [operation], recipe, cause, message);
@@ -159,8 +185,14 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         if target.pair.new.kind() == ValueKind::String && target.pair.old.kind().is_scalar() {
             return;
         }
-        let what = reference.map(Reference::written).or(builtin(spot).map(|(name, _)| name)).unwrap_or("This value".to_owned());
-        let message = format!("{what} cannot be followed. Make sure that it is {} in the new shape", target.pair.new.type_label());
+        let what = reference
+            .map(Reference::written)
+            .or(builtin(spot).map(|(name, _)| name))
+            .unwrap_or("This value".to_owned());
+        let message = format!(
+            "{what} cannot be followed. Make sure that it is {} in the new shape",
+            target.pair.new.type_label()
+        );
         self.draft.manual(spot.span(), "unfollowed-value", target.change(None).1, message);
     }
 
@@ -170,7 +202,8 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         for reference in references(spot.node()) {
             let Source::Output(followed, names) = self.resolve(&reference, 0) else { continue };
             // A string is tied to the input that it is inside, whose lines it shares, and to the variable that it defines.
-            let owners = spot.ancestry().filter(|outer| outer.parent().is_some()).map(|outer| outer.span().start.to_string());
+            let owners =
+                spot.ancestry().filter(|outer| outer.parent().is_some()).map(|outer| outer.span().start.to_string());
             let inside_input = |key: &String| self.inputs.contains(key);
             let mut keys: Vec<String> = owners.filter(inside_input).chain(names).collect();
             keys.extend(self.defined_by(spot));
@@ -180,7 +213,8 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
 
     /// The variable whose value `spot` is, or is a plain part of.
     fn defined_by(&self, spot: &Spot<'d>) -> Option<String> {
-        let is_variable = |outer: &&Spot| self.variables.get(outer.name()).is_some_and(|one| one.node().id() == outer.node().id());
+        let is_variable =
+            |outer: &&Spot| self.variables.get(outer.name()).is_some_and(|one| one.node().id() == outer.node().id());
         let variable = spot.ancestry().take_while(|outer| builtin(outer).is_none()).find(is_variable)?;
         Some(variable.name().to_owned())
     }
@@ -189,8 +223,12 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         let is_whole = whole_reference(spot.node()).is_some();
         let input = self.given.get(&spot.node().id()).cloned();
         // Such a variable takes on the new shape, and its readers follow.
-        let is_alias = is_whole && self.variables.get(spot.name()).is_some_and(|variable| variable.node().id() == spot.node().id());
-        let is_resource = followed.end.as_ref().is_some_and(|end| end.path.is_empty() && end.entry.kind != crate::schema::EntryKind::Function);
+        let is_alias = is_whole
+            && self.variables.get(spot.name()).is_some_and(|variable| variable.node().id() == spot.node().id());
+        let is_resource = followed
+            .end
+            .as_ref()
+            .is_some_and(|end| end.path.is_empty() && end.entry.kind != crate::schema::EntryKind::Function);
         let fits = |end: &Target<'a>, input: &Target<'a>| {
             let new_to_new = Target::root(Pair { old: end.pair.new, new: input.pair.new });
             let is_text = input.pair.new.kind() == ValueKind::String && end.pair.new.kind().is_scalar();
@@ -199,9 +237,16 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         let changes = |target: &Target, side| target.is_affected(self.tokens.upgrade, side);
         let mut wraps = None;
         match (followed.end.clone(), &input) {
-            (Some(end), _) if is_alias || is_resource || !(changes(&end, Side::Output) || input.as_ref().is_some_and(|input| changes(input, Side::Input))) => {}
+            (Some(end), _)
+                if is_alias
+                    || is_resource
+                    || !(changes(&end, Side::Output)
+                        || input.as_ref().is_some_and(|input| changes(input, Side::Input))) => {}
             (Some(end), Some(input)) if fits(&end, input) => {}
-            (Some(end), Some(input)) if input.pair.reshape() == Reshape::ObjectToList && input.items().is_some_and(|item| fits(&end, &item)) => {
+            (Some(end), Some(input))
+                if input.pair.reshape() == Reshape::ObjectToList
+                    && input.items().is_some_and(|item| fits(&end, &item)) =>
+            {
                 wraps = Some(input.change(None));
             }
             (Some(end), _) => {
@@ -211,7 +256,9 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
                 if !input.as_ref().map_or(is_text || !changes(&inner, Side::Output), |input| fits(&inner, input)) {
                     let blamed = input.as_ref().filter(|_| !changes(&inner, Side::Output)).unwrap_or(&inner);
                     followed.change = Some(("unfollowed-value", blamed.change(None).1));
-                    followed.blocked = Some("The value is used whole, and has another shape or type now. Build what is needed from its parts");
+                    followed.blocked = Some(
+                        "The value is used whole, and has another shape or type now. Build what is needed from its parts",
+                    );
                 }
             }
             (None, _) => {}

@@ -31,13 +31,17 @@ impl<'a> Tokens<'a> {
 
     pub fn are_named_in(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        self.old.packages.iter().any(|name| text.contains(&format!("{name}:")) || text.contains(&format!("providers:{name}")))
+        self.old
+            .packages
+            .iter()
+            .any(|name| text.contains(&format!("{name}:")) || text.contains(&format!("providers:{name}")))
     }
 }
 
 impl<'a> Index<'a> {
     fn new(catalog: &'a Catalog) -> Self {
-        let mut index = Self { catalog, sdk: Sdk::new(catalog), entries: Default::default(), packages: Default::default() };
+        let mut index =
+            Self { catalog, sdk: Sdk::new(catalog), entries: Default::default(), packages: Default::default() };
         for entry in catalog.entries().iter().filter(|entry| entry.kind != EntryKind::Type) {
             let token = index.token(entry).to_lowercase();
             let package = token.strip_prefix("pulumi:providers:").or(token.split(':').next());

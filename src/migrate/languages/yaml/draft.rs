@@ -36,7 +36,8 @@ pub struct Draft<'d> {
     operations: Vec<(usize, Spot<'d>, Operation)>,
 }
 
-const SHARED: &str = "It shares a YAML anchor with a place that must stay as it is: write the value out, then run this again";
+const SHARED: &str =
+    "It shares a YAML anchor with a place that must stay as it is: write the value out, then run this again";
 const UNSPELLABLE: &str = "The way it is written keeps it from being rewritten in place, so make this change by hand";
 
 impl<'d> Draft<'d> {
@@ -52,7 +53,8 @@ impl<'d> Draft<'d> {
     pub fn adopt(&mut self, trial: Self) {
         let first = self.sites.len();
         self.sites.extend(trial.sites);
-        self.operations.extend(trial.operations.into_iter().map(|(site, spot, operation)| (first + site, spot, operation)));
+        self.operations
+            .extend(trial.operations.into_iter().map(|(site, spot, operation)| (first + site, spot, operation)));
     }
 
     pub fn manual(&mut self, span: Span, recipe: &'static str, cause: Cause, message: impl Into<String>) -> &mut Site {
@@ -78,7 +80,8 @@ impl<'d> Draft<'d> {
     /// Makes one more operation part of the site that was added last, which has this cause from now on.
     pub fn extend_last(&mut self, spot: &Spot<'d>, operation: Operation, cause: Cause) -> &mut Site {
         let last = self.sites.len() - 1;
-        let stays = self.operations.last().is_some_and(|(site, _, done)| *site == last && !matches!(done, Operation::Remove));
+        let stays =
+            self.operations.last().is_some_and(|(site, _, done)| *site == last && !matches!(done, Operation::Remove));
         self.operations.extend(stays.then(|| (last, spot.clone(), operation)));
         self.sites[last].cause = cause;
         &mut self.sites[last]
@@ -131,7 +134,11 @@ impl<'d> Draft<'d> {
         let touches_anchor = |spot: &Spot| spot.is_shared() || spot.items().any(|item| item.is_shared());
         let reshapes = |operation: &Operation| !matches!(operation, Operation::Become(_));
         let suspects = |test: &dyn Fn(&Spot, &Operation) -> bool| -> Vec<usize> {
-            self.operations.iter().filter(|(_, spot, operation)| test(spot, operation)).map(|(site, ..)| *site).collect()
+            self.operations
+                .iter()
+                .filter(|(_, spot, operation)| test(spot, operation))
+                .map(|(site, ..)| *site)
+                .collect()
         };
         let blame = [
             (suspects(&|spot, _| touches_anchor(spot)), SHARED),
@@ -154,7 +161,7 @@ impl<'d> Draft<'d> {
                 removed.entry(parent.node().resolved().id()).or_default().push(spot.node().id());
             }
         }
-        let mut edits = Vec::new();
+        let (mut edits, mut shifts) = (Vec::new(), Vec::new());
         for (site, spot, operation) in &self.operations {
             let mut speller = Speller::new(self.file, self.root);
             match operation {
@@ -169,8 +176,12 @@ impl<'d> Draft<'d> {
                 Operation::Substitute(old, new) => speller.substitute(spot, old, new),
             }
             edits.extend(speller.edits.into_iter().map(|edit| (*site, edit)));
+            shifts.extend(speller.shift);
         }
-        edits.sort_by_key(|(_, edit)| (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end), edit.is_indentation));
+        edits.iter_mut().for_each(|(_, edit)| edit.follow(&shifts));
+        edits.sort_by_key(|(_, edit)| {
+            (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end), edit.is_indentation)
+        });
         // A line that another edit takes away needs no new indentation.
         let mut reached = 0;
         edits.retain(|(_, edit)| {
@@ -199,7 +210,8 @@ impl<'d> Draft<'d> {
             at = edit.span.end;
         }
         text.push_str(file.slice(at..end));
-        Doc::parse("", text).is_ok_and(|doc| doc.templates().is_empty() && doc.roots().next().is_some_and(|root| holds(root, expected)))
+        Doc::parse("", text)
+            .is_ok_and(|doc| doc.templates().is_empty() && doc.roots().next().is_some_and(|root| holds(root, expected)))
     }
 }
 

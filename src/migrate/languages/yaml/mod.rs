@@ -4,6 +4,8 @@ mod draft;
 mod paths;
 mod spell;
 mod spot;
+#[cfg(test)]
+pub mod testing;
 mod values;
 
 pub use draft::{Draft, Operation};

@@ -122,7 +122,9 @@ impl<'a> Followed<'a> {
             (Reshape::ListToObject, _) => self.step(at.items()?, text, segment, side),
             (Reshape::ObjectToList, _) => at.items(),
             (Reshape::Retyped, _) if at.pair.widens() || at.pair.old.kind() == ValueKind::Any => None,
-            (Reshape::Retyped, _) => self.block(at.change(None), "The path leads into a value of another type now. Write it anew"),
+            (Reshape::Retyped, _) => {
+                self.block(at.change(None), "The path leads into a value of another type now. Write it anew")
+            }
             (Reshape::Same, _) if at.pair.old.kind() == ValueKind::List => at.items(),
             (Reshape::Same, key) => {
                 let field = if let Key::Name(name) = key { at.pair.field(name, side) } else { None };

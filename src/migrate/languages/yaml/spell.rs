@@ -16,10 +16,25 @@ pub struct TextEdit {
     pub is_indentation: bool,
 }
 
+impl TextEdit {
+    /// Moves the lines that this edit adds along with the text around it.
+    pub fn follow(&mut self, shifts: &[(Span, isize)]) {
+        if let Some((first, rest)) = self.text.split_once('\n') {
+            let around = shifts.iter().filter(|(span, _)| span.start < self.span.start && self.span.end < span.end);
+            let indent = crate::migrate::source::leading_blanks(rest);
+            let width = indent.len().saturating_add_signed(around.map(|(_, by)| by).sum());
+            let blank = if indent.starts_with('\t') { "\t" } else { " " };
+            self.text = format!("{first}\n{}{}", blank.repeat(width), &rest[indent.len()..]);
+        }
+    }
+}
+
 pub struct Speller<'d> {
     file: &'d SourceFile,
     root: Node<'d>,
     pub edits: Vec<TextEdit>,
+    /// The text that moves right, or left, by so many columns.
+    pub shift: Option<(Span, isize)>,
 }
 
 /// Where `part` stands in `text`. In a Pulumi program, `$${` begins no reference.
@@ -53,7 +68,7 @@ fn is_block_collection(node: Node<'_>) -> bool {
 
 impl<'d> Speller<'d> {
     pub fn new(file: &'d SourceFile, root: Node<'d>) -> Self {
-        Self { file, root, edits: Vec::new() }
+        Self { file, root, edits: Vec::new(), shift: None }
     }
 
     fn replace(&mut self, span: Span, text: impl Into<String>) {
@@ -74,10 +89,15 @@ impl<'d> Speller<'d> {
 
     /// On each line that begins inside `span` and outside `kept`, and is blank as far as `columns`, those become `text`.
     fn reindent(&mut self, span: Span, columns: Span, text: &str, kept: &[Span]) {
+        self.shift = Some((span.clone(), text.len().cast_signed() - columns.len().cast_signed()));
         let source = self.file.slice(span.clone());
         for start in source.match_indices('\n').map(|(at, _)| span.start + at + 1) {
-            let is_kept = kept.get(kept.partition_point(|kept| kept.end <= start)).is_some_and(|kept| kept.start < start);
-            if !is_kept && self.file.indent_at(start).len() >= columns.end && (text.is_empty() || !self.is_blank(self.file.line_span(start))) {
+            let is_kept =
+                kept.get(kept.partition_point(|kept| kept.end <= start)).is_some_and(|kept| kept.start < start);
+            if !is_kept
+                && self.file.indent_at(start).len() >= columns.end
+                && (text.is_empty() || !self.is_blank(self.file.line_span(start)))
+            {
                 let span = start + columns.start..start + columns.end;
                 self.edits.push(TextEdit { span, text: text.to_owned(), is_indentation: true });
             }
@@ -96,7 +116,8 @@ impl<'d> Speller<'d> {
             self.replace(outer.start..outer.start + 1, "{");
             return self.replace(outer.end - 1..outer.end, "}");
         }
-        let is_bare = |span: &Span| self.file.slice(span.clone()).chars().all(|c| c.is_whitespace() || "[],".contains(c));
+        let is_bare =
+            |span: &Span| self.file.slice(span.clone()).chars().all(|c| c.is_whitespace() || "[],".contains(c));
         if is_bare(&open) && is_bare(&close) {
             let [from, to] = [outer.start, inner.start].map(|offset| self.file.indent_at(offset).len());
             if from < to {
@@ -132,7 +153,8 @@ impl<'d> Speller<'d> {
         // The lines of a block scalar may stay as they are, unless its header counts their indentation.
         let mut scalars = Vec::new();
         block_scalars(item, &mut scalars);
-        scalars.retain(|scalar| !scalar.source().split_whitespace().next().unwrap_or_default().contains(char::is_numeric));
+        scalars
+            .retain(|scalar| !scalar.source().split_whitespace().next().unwrap_or_default().contains(char::is_numeric));
         let kept: Vec<Span> = scalars.iter().map(|scalar| scalar.span()).collect();
         self.replace(dash..content, "");
         self.reindent(content..item.span().end, self.column(dash)..self.column(content), "", &kept);
@@ -155,10 +177,12 @@ impl<'d> Speller<'d> {
             return self.reindent(span, column..column, "  ", &[]);
         }
         let gap = key.map(|key| key.span().end..span.start).filter(|gap| self.file.slice(gap.clone()).trim() == ":");
-        let needs_block = node.style() == Style::Block || (node.style() == Style::Plain && node.source().contains([',', '[', ']', '{', '}']));
+        let needs_block = node.style() == Style::Block
+            || (node.style() == Style::Plain && node.source().contains([',', '[', ']', '{', '}']));
         match gap.filter(|_| needs_block) {
             Some(gap) => {
-                let indent = if self.indents_lists() && node.style() != Style::Block { self.file.indent_unit() } else { "" };
+                let indent =
+                    if self.indents_lists() && node.style() != Style::Block { self.file.indent_unit() } else { "" };
                 self.replace(gap, format!(":\n{}{indent}- ", " ".repeat(key_column)));
             }
             None if self.is_json() && node.source().contains('\n') => {
@@ -183,7 +207,8 @@ impl<'d> Speller<'d> {
                 _ => node.written_members().find_map(|member| first_list(member.value)),
             }
         }
-        let columns = first_list(self.root).and_then(|list| Some([list.key()?, list].map(|node| self.column(node.span().start))));
+        let columns =
+            first_list(self.root).and_then(|list| Some([list.key()?, list].map(|node| self.column(node.span().start))));
         columns.is_none_or(|[key, dash]| key < dash)
     }
 
@@ -193,7 +218,8 @@ impl<'d> Speller<'d> {
         let Some(at) = members.iter().position(|member| member.id() == value.id()) else { return };
         let span = value.span_with_key();
         let stays = |member: &Node| !removed.contains(&member.id());
-        let (first_to_stay, next) = (members.iter().position(stays), members.get(at + 1).map(|next| next.span_with_key().start));
+        let (first_to_stay, next) =
+            (members.iter().position(stays), members.get(at + 1).map(|next| next.span_with_key().start));
         let has_comment = |span: Span| self.file.slice(span).contains('#');
         if map.style() == Style::Flow {
             let previous = at.checked_sub(1).map(|previous| members[previous].span().end);
@@ -206,7 +232,11 @@ impl<'d> Speller<'d> {
                 return self.replace(gap.start.min(span.start)..gap.end.max(span.end), "");
             }
             let comma = self.file.slice(gap.clone()).find(',').map(|comma| gap.start + comma);
-            self.edits.extend(comma.map(|at| TextEdit { span: at..at + 1, text: String::new(), is_indentation: false }));
+            self.edits.extend(comma.map(|at| TextEdit {
+                span: at..at + 1,
+                text: String::new(),
+                is_indentation: false,
+            }));
             return self.replace(span, "");
         }
         let line = self.file.line_span(span.start).start..self.file.line_span(span.end).end;
@@ -234,7 +264,11 @@ impl<'d> Speller<'d> {
     pub fn set(&mut self, scalar: Node<'d>, value: &Value) {
         let spelled = match (value.as_str(), scalar.source().chars().next()) {
             (Some(text), Some('\'')) => format!("'{}'", text.replace('\'', "''")),
-            (Some(text), _) if scalar.style() == Style::Plain && !self.is_json() => yaml_string(text).into_owned(),
+            // A colon inside a word, as in a Pulumi token, needs none.
+            (Some(text), _) if scalar.style() == Style::Plain && !self.is_json() => {
+                let is_word = |part: &str| yaml_string(part) == part;
+                if text.replace("::", ":").split(':').all(is_word) { text.to_owned() } else { value.to_string() }
+            }
             _ => value.to_string(),
         };
         self.replace(scalar.span(), spelled);

@@ -97,7 +97,8 @@ impl<'d> Spot<'d> {
     /// Whether the text here may stand for something elsewhere too.
     pub fn is_shared(&self) -> bool {
         self.ancestry().any(|spot| {
-            let merged = spot.parent().is_some_and(|parent| !parent.node().span().contains(&spot.node().span_with_key().start));
+            let merged =
+                spot.parent().is_some_and(|parent| !parent.node().span().contains(&spot.node().span_with_key().start));
             merged || spot.node().has_anchor() || spot.node().style() == Style::Alias
         })
     }

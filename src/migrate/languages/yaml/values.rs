@@ -94,7 +94,9 @@ impl<'a, 'd> Values<'a, 'd> {
             (_, Kind::Null) => {}
             (Reshape::ListToObject, Kind::List) => self.unwrap(draft, spot, target),
             (Reshape::ObjectToList | Reshape::Same, Kind::List) => self.items(draft, spot, target),
-            (Reshape::ListToObject | Reshape::ObjectToList, _) if !takes(target.pair.old.single(), node) && !takes(target.pair.new.single(), node) => {
+            (Reshape::ListToObject | Reshape::ObjectToList, _)
+                if !takes(target.pair.old.single(), node) && !takes(target.pair.new.single(), node) =>
+            {
                 self.expressions.push((spot.clone(), target.clone()));
             }
             (reshape @ (Reshape::ListToObject | Reshape::ObjectToList), _) => {
@@ -112,7 +114,14 @@ impl<'a, 'd> Values<'a, 'd> {
         }
     }
 
-    fn within(&mut self, draft: &mut Draft<'d>, spot: &Spot<'d>, target: &mut Target<'a>, step: Option<Step<&'a str>>, pair: Pair<'a>) {
+    fn within(
+        &mut self,
+        draft: &mut Draft<'d>,
+        spot: &Spot<'d>,
+        target: &mut Target<'a>,
+        step: Option<Step<&'a str>>,
+        pair: Pair<'a>,
+    ) {
         let (outer, depth) = (std::mem::replace(&mut target.pair, pair), target.path.len());
         target.path.extend(step);
         self.value(draft, spot, target);
@@ -123,7 +132,8 @@ impl<'a, 'd> Values<'a, 'd> {
     fn items(&mut self, draft: &mut Draft<'d>, list: &Spot<'d>, target: &mut Target<'a>) {
         let pair = variant(target.pair, ValueKind::List);
         if let Some(items) = pair.items() {
-            list.items().for_each(|item| self.within(draft, &item, target, pair.old.items().map(|_| Step::Items), items));
+            list.items()
+                .for_each(|item| self.within(draft, &item, target, pair.old.items().map(|_| Step::Items), items));
         }
     }
 
@@ -136,7 +146,9 @@ impl<'a, 'd> Values<'a, 'd> {
             }
             1 => draft.rewrite(list, [Operation::Unwrap], recipe, cause, "The only item takes the list's place"),
             length => {
-                let message = format!("The list has {length} items, and the new schema has room for one. Choose it, or merge them");
+                let message = format!(
+                    "The list has {length} items, and the new schema has room for one. Choose it, or merge them"
+                );
                 draft.manual(list.span(), recipe, cause, message)
             }
         };
@@ -161,10 +173,12 @@ impl<'a, 'd> Values<'a, 'd> {
     pub fn demand(&self, draft: &mut Draft<'d>, map: &Spot<'d>, target: &Target<'a>) {
         let gives = |name: &str| {
             let value = map.node().get(name);
-            value.is_some_and(|value| !value.is_null() && (value.kind() != Kind::List || value.items().next().is_some()))
+            value
+                .is_some_and(|value| !value.is_null() && (value.kind() != Kind::List || value.items().next().is_some()))
         };
         for field in target.pair.fields(self.side).iter().filter(|field| field.is_newly_required()) {
-            if let Some(new) = field.new.filter(|new| !gives(new.name) && !field.old.is_some_and(|old| gives(old.name))) {
+            if let Some(new) = field.new.filter(|new| !gives(new.name) && !field.old.is_some_and(|old| gives(old.name)))
+            {
                 let cause = target.below(Some(Step::Field(new.name)), target.pair).cause("is now required");
                 draft.manual(map.span(), "now-required", cause, format!("Give `{}` a value", new.name));
             }
@@ -177,7 +191,12 @@ impl<'a, 'd> Values<'a, 'd> {
             let cause = parent.below(step, parent.pair).cause("is removed");
             let notice = field.old.and_then(|old| old.field.schema.facts().deprecated.as_deref()).unwrap_or_default();
             let advice = if notice.is_empty() { "See the release notes for what takes its place" } else { notice };
-            draft.manual(spot.span(), "removed", cause, format!("The new schema has no `{}` here. {advice}", spot.name()));
+            draft.manual(
+                spot.span(),
+                "removed",
+                cause,
+                format!("The new schema has no `{}` here. {advice}", spot.name()),
+            );
             return;
         };
         let first = draft.sites.len();
@@ -190,11 +209,18 @@ impl<'a, 'd> Values<'a, 'd> {
         }
         let site = match draft.sites[first..].last().filter(|site| site.span == spot.span() && site.recipe == recipe) {
             Some(_) => draft.extend_last(spot, Operation::Rename(name.to_owned()), cause),
-            None => draft.rewrite(spot, [Operation::Rename(name.to_owned())], recipe, cause, format!("The key becomes `{name}`")),
+            None => draft.rewrite(
+                spot,
+                [Operation::Rename(name.to_owned())],
+                recipe,
+                cause,
+                format!("The key becomes `{name}`"),
+            ),
         };
         if !field.is_clear() && site.safety == Safety::Safe {
             site.safety = Safety::Review;
-            site.message += &format!(". Check that `{name}` means the same: all that is known is that {}", field.evidence.phrase());
+            site.message +=
+                &format!(". Check that `{name}` means the same: all that is known is that {}", field.evidence.phrase());
         }
     }
 
@@ -235,7 +261,12 @@ impl<'a, 'd> Values<'a, 'd> {
         };
         if self.judges && !new.variants().into_iter().any(allows) && old.variants().into_iter().any(allows) {
             let cause = target.cause("takes other values");
-            draft.manual(spot.span(), "type-changed", cause, format!("The new schema does not allow {}. Choose another value", node.to_json()));
+            draft.manual(
+                spot.span(),
+                "type-changed",
+                cause,
+                format!("The new schema does not allow {}. Choose another value", node.to_json()),
+            );
         }
     }
 }

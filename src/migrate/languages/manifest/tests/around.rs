@@ -1,0 +1,138 @@
+//! Compositions, Kustomize and Helm.
+
+use super::{shop, upgrade};
+
+fn composition(version: &str, spec: &str, rest: &str) -> String {
+    format!(
+        "apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nspec:\n  resources:\n  - base:\n      \
+         apiVersion: example.com/{version}\n      kind: Shop\n      spec: {spec}\n{rest}"
+    )
+}
+
+#[test]
+fn a_composed_resource_moves_with_its_field_paths() {
+    let rest = |path: &str| {
+        format!(
+            "    patches:
+    - {{fromFieldPath: 'spec.rules[0].hour', toFieldPath: '{path}'}}
+    - type: ToCompositeFieldPath
+      fromFieldPath: {path}
+      toFieldPath: spec.rules[0].hour
+    - {{type: CombineToComposite, combine: {{variables: [{{fromFieldPath: \"{path}\"}}]}}, toFieldPath: status.a}}
+    - {{type: PatchSet, patchSetName: shared}}
+    readinessChecks: [{{fieldPath: '{path}'}}]
+  patchSets:
+  - {{name: shared, patches: [{{fromFieldPath: a, toFieldPath: '{path}'}}]}}
+"
+        )
+    };
+    let old = composition("v1", "{backup: [{hour: 1}]}", &rest("spec.rules[0].keep[0].days"));
+    let new = composition("v2", "{backup: {hour: 1}}", &rest("spec.rule.keep.days"));
+    let in_pipeline = |text: &str| {
+        let (head, body) = text.split_once("spec:\n").unwrap();
+        format!("{head}spec:\n pipeline:\n - input:\n   {}", body.replace('\n', "\n   "))
+    };
+    let done = upgrade(&[("a.yaml", &old), ("b.yaml", &in_pipeline(&old))]);
+    assert_eq!((done.texts, done.left), (vec![new.clone(), in_pipeline(&new)], vec![]));
+}
+
+#[test]
+fn a_patch_that_cannot_follow_keeps_the_composition() {
+    let other = "  - base: {apiVersion: v1, kind: Other}\n    patches: [{patchSetName: s}]\n";
+    let shared = format!(
+        "    patches: [{{patchSetName: s}}]\n{other}  patchSets: [{{name: s, patches: [{{toFieldPath: 'spec.backup[0].hour'}}]}}]"
+    );
+    for rest in [
+        "    patches: [{fromFieldPath: a, toFieldPath: spec.backup}]",
+        "    patches: [{fromFieldPath: a, toFieldPath: 'spec.backup[0]'}]",
+        "    patches: [{fromFieldPath: a, toFieldPath: 'spec.backup[1].hour'}]",
+        "    patches: [{fromFieldPath: 'spec.backup[0].hour'}]",
+        "    patches: [{fromFieldPath: a, toFieldPath: spec.legacy}]",
+        &shared,
+    ] {
+        let text = composition("v1", "{}", rest);
+        let done = upgrade(&[("a.yaml", &text)]);
+        assert_eq!((done.texts, done.left.len()), (vec![text], 2), "{rest}");
+    }
+}
+
+#[test]
+fn kustomize_patches_that_touch_a_changed_path_are_reported() {
+    let kustomization = "\
+patches:
+- path: merge.yaml
+- path: ops.yaml
+  target: {kind: Shop}
+- target: {kind: Sh.*, version: v1}
+  patch: |-
+    - {op: replace, path: /spec/mode, value: fast}
+    - {op: replace, path: /spec/backup/0/hour, value: 2}
+- target: {kind: Other}
+  patch: '[{op: remove, path: /spec/backup/0}]'
+replacements:
+- source: {kind: Other, fieldPath: spec.backup.0.hour}
+  targets: [{select: {kind: Shop}, fieldPaths: [spec.backup.0.hour]}]
+";
+    let merge = shop("v1", "  backup: [{hour: 2}]\n");
+    let files = [
+        ("kustomization.yaml", kustomization),
+        ("merge.yaml", &merge),
+        ("ops.yaml", "- {op: add, path: /spec/backup, value: [{}]}\n"),
+    ];
+    let done = upgrade(&files);
+    assert_eq!(done.texts, files.map(|(_, text)| text));
+    let expected = [
+        "kustomization.yaml:5 api-version manual",
+        "kustomization.yaml:8 list-to-object manual",
+        "kustomization.yaml:13 list-to-object manual",
+        "merge.yaml:1 api-version manual",
+        "merge.yaml:5 list-to-object manual",
+        "ops.yaml:1 list-to-object manual",
+    ];
+    assert_eq!(done.left, expected);
+}
+
+#[test]
+fn a_patch_that_only_names_the_version_moves_with_its_object() {
+    let patched = |base: &str| {
+        let (base, patch) = (shop("v1", base), shop("v1", "  mode: fast\n"));
+        upgrade(&[("base.yaml", &base), ("kustomization.yaml", "patchesStrategicMerge: [p.yaml]"), ("p.yaml", &patch)])
+            .texts
+            .remove(2)
+    };
+    assert_eq!(patched("  size: 1\n"), shop("v2", "  mode: fast\n"));
+    assert_eq!(patched("  legacy: x\n"), shop("v1", "  mode: fast\n"));
+}
+
+#[test]
+fn helm_templates_are_reported() {
+    let left = |text: &str| {
+        let done = upgrade(&[("chart/templates/a.yaml", text)]);
+        assert_eq!(done.texts, [text]);
+        done.left.iter().map(|site| site.replace("chart/templates/a.yaml:", "")).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        left(&shop("v1", "  backup:\n  - hour: {{ .Values.hour }}\n")),
+        ["1 api-version manual", "5 list-to-object manual"]
+    );
+    assert_eq!(
+        left(&shop("v1", "  backup:\n  {{- toYaml .Values.b | nindent 2 }}\n")),
+        ["1 api-version manual", "5 unfollowed-value manual"]
+    );
+    assert_eq!(left(&shop("v1", "  mode: \"{{ .Values.mode }}\"\n")), ["1 api-version review"]);
+    assert_eq!(left("apiVersion: {{ include \"v\" . }}\nkind: Shop\n"), ["1 unfollowed-value manual"]);
+    assert_eq!(left(&shop("v2", "  backup:\n    hour: {{ .Values.hour }}\n")), [""; 0]);
+}
+
+#[test]
+fn objects_inside_other_things_are_not_passed_over() {
+    let indented = shop("v1", "  size: 1\n").replace('\n', "\n  ");
+    let left =
+        |value: &str| upgrade(&[("a.yaml", &format!("apiVersion: v1\nkind: Other\ndata:{value}\n  {indented}"))]).left;
+    assert_eq!(left(""), ["a.yaml:4 api-version review", "a.yaml:8 integer-string review"]);
+    assert_eq!(left(" |"), ["a.yaml:3 unfollowed-value manual"]);
+    let reference = |version| {
+        upgrade(&[("a.yaml", &format!("ref: {{apiVersion: example.com/{version}, kind: Shop, name: a}}"))]).left
+    };
+    assert_eq!((reference("v0"), reference("v1")), (vec!["a.yaml:1 api-version manual".to_owned()], vec![]));
+}
