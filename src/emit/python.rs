@@ -8,7 +8,7 @@ use super::text::{joined, literal};
 use super::writer::Writer;
 use super::{File, Printer};
 use crate::projection::{DefId, Kind, Token, Type};
-use crate::schema::{Family, Side};
+use crate::schema::{EntryKind, Family, Side};
 
 const SUPPORT: &str = include_str!("../../assets/support/python.txt");
 const TYPING: [&str; 6] = ["Any", "Literal", "Mapping", "Required", "Sequence", "TypedDict"];
@@ -43,7 +43,7 @@ struct Place<'f> {
 impl Printer for Python<'_> {
     fn declare(&self, w: &mut Writer, id: DefId, side: Side) {
         let (cx, def) = (self.cx, &self.cx.graph[id]);
-        let (name, suffix) = (cx.name(id), if side == Side::Input { "Args" } else { "" });
+        let (name, suffix) = (cx.name(id), if side == Side::Input { "Args" } else { self.output_suffix(id) });
         if let Some(original) = def.same_as {
             return w.line(format!("{name}{suffix} = {}{suffix}", cx.name(original)));
         }
@@ -181,6 +181,15 @@ impl<'c> Python<'c> {
         w.text
     }
 
+    /// A bridged provider's SDK marks the types that only its functions give back.
+    fn output_suffix(&self, id: DefId) -> &'static str {
+        let (entry, package) = (&self.cx.catalog.entries()[self.cx.graph[id].entry], self.cx.package(id));
+        let is_of_function =
+            entry.kind == EntryKind::Function || (entry.kind == EntryKind::Type && entry.name().starts_with("get"));
+        let is_bridged = package.family == Family::Terraform || package.setting("python", "compatibility").is_some();
+        if is_of_function && is_bridged { "Result" } else { "" }
+    }
+
     fn import(&self, line: String) {
         self.imports.borrow_mut().insert(line);
     }
@@ -258,7 +267,9 @@ impl<'c> Python<'c> {
                     }
                 }
                 Kind::Resource(_) | Kind::Function(_) => self.typing(place, "Any"),
-                Kind::Object if place.form == Form::Output => self.reference(place.def, *id, "outputs", ""),
+                Kind::Object if place.form == Form::Output => {
+                    self.reference(place.def, *id, "outputs", self.output_suffix(*id))
+                }
                 Kind::Object => {
                     let declared = in_form(&|suffix| self.reference(place.def, *id, "_inputs", suffix));
                     let open = cx.graph[*id].rest.as_ref().map(|_| self.plain(place, &Type::Map(Box::new(Type::Any))));

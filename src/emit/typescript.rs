@@ -77,7 +77,6 @@ impl Printer for TypeScript<'_> {
             "name": package.import_name(cx.language),
             "version": package.version().unwrap_or("0.0.0"),
             "private": true,
-            "main": "index.ts",
             "dependencies": dependencies,
         });
         files.push(File::scaffold("package.json", format!("{manifest:#}\n")));

@@ -151,6 +151,14 @@ impl<'c> Builder<'c> {
         let root = entry.schema();
         self.fill(def, root, &Projection::of(self.catalog, entry, root));
         let def = &mut self.graph.defs[def.0];
+        // A provider's settings travel as strings, so only those that are strings can be read back.
+        if entry.kind == EntryKind::Provider {
+            def.members.retain(|member| member.side.is_input() || member.ty == Type::String);
+            def.members
+                .iter_mut()
+                .filter(|member| member.ty != Type::String)
+                .for_each(|member| member.side = Side::Input);
+        }
         if let (Some(kube), Kind::Resource(_)) = (&entry.kube, &def.kind) {
             complete_resource(def, kube, root);
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::casing::{fingerprint, listed, pascal, snake, spelled_out, starting_with_letter};
+use super::casing::{fingerprint, listed, pascal, snake, spelled_out, starting_with_letter, underscored};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -94,8 +94,15 @@ impl Language {
     /// Distinct names for an enum's members, from their declared names or else their values.
     pub fn enum_members(self, labels: &[&str], reserved: &[&str]) -> Vec<String> {
         let spell = |label: &&str| {
-            let words = starting_with_letter(spelled_out(label), if self == Self::Go { "" } else { "Value" });
-            self.escape_keyword(if self == Self::Python { snake(&words).to_uppercase() } else { words })
+            let is_spelled =
+                label.starts_with(|first: char| first.is_ascii_uppercase()) && underscored(label) == *label;
+            let words = if is_spelled { label.to_string() } else { spelled_out(label) };
+            let words = starting_with_letter(words, if self == Self::Go { "" } else { "Value" });
+            self.escape_keyword(if self == Self::Python {
+                snake(&words).to_uppercase().replace("__", "_")
+            } else {
+                words
+            })
         };
         self.members(labels, labels.iter().map(spell).collect(), reserved)
     }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::graph::{Def, DefId, Graph, Kind, Member};
 use super::scope::{Role, Scope};
-use super::{Language, Sdk};
+use super::{Language, Package, Sdk};
 use crate::schema::{Catalog, EntryKind};
 
 #[derive(Debug)]
@@ -28,10 +28,10 @@ impl Names {
             let is_the_entry = def.token().is_some() || catalog.entries()[def.entry].kind == EntryKind::Type;
             if def.id.0 == 0 && is_the_entry {
                 names[id.0].clone_from(&spelling.entries[def.entry].name);
-            } else if let Some(role) = role(def, language) {
+            } else if let Some(role) = role(def, language, sdk.package(def.entry)) {
                 let (stem, path) = stem_and_path(sdk, graph, id);
                 nested.push((
-                    (role != Role::Object, Reverse(sdk.stem(def.entry).len()), def.depth, path),
+                    (role == Role::Choice, Reverse(sdk.stem(def.entry).len()), def.depth, path),
                     stem,
                     role,
                     id,
@@ -74,12 +74,12 @@ impl Names {
     }
 }
 
-fn role(def: &Def, language: Language) -> Option<Role> {
+fn role(def: &Def, language: Language, package: &Package) -> Option<Role> {
     match (&def.kind, language) {
         (Kind::Enum(..), Language::TypeScript | Language::Python) => None,
         (Kind::Enum(..), _) | (Kind::Union(_), Language::Rust) => Some(Role::Choice),
         (Kind::Union(_), _) => None,
-        _ => Some(Role::Object),
+        _ => Some(Role::of_object(language, package)),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Language;
 use super::casing::fingerprint;
+use super::{Language, Package};
 
 /// Leaves room for `Args$Builder.class` in a file name of 255 bytes.
 const LONGEST_NAME: usize = 220;
@@ -15,8 +15,20 @@ pub(super) enum Role {
     /// The arguments of a resource or function, or the result of a function.
     Companion,
     Object,
+    /// An object whose input and output each stand in a namespace of their own.
+    ObjectApart,
     /// An enum or union.
     Choice,
+}
+
+impl Role {
+    pub fn of_object(language: Language, package: &Package) -> Self {
+        match language {
+            Language::TypeScript | Language::Java => Self::ObjectApart,
+            Language::CSharp if !package.has_kubernetes_layout() => Self::ObjectApart,
+            _ => Self::Object,
+        }
+    }
 }
 
 /// Where a name is declared. Some languages keep object types apart from a module's resources.
@@ -73,7 +85,7 @@ fn footprint(language: Language, role: Role, name: &str) -> Vec<(Space, String)>
         (TypeScript, Role::Function) => &[(Module, ""), (Module, "Output")],
         (Python, Role::Function) => &[(Module, ""), (Module, "_output")],
         (Python, Role::Object) => &[(Types, ""), (Module, "Args"), (Module, "ArgsDict")],
-        (TypeScript | Java, Role::Object) => &[(Types, "")],
+        (_, Role::ObjectApart) => &[(Types, "")],
         (TypeScript, Role::Choice) => &[(Types, "")],
         // With the Kubernetes layout, the arguments of a resource stand among the input types.
         (CSharp, Role::Object) => &[(Types, ""), (Module, "Args")],

@@ -93,16 +93,20 @@ impl Sdk {
             let wanted = [stem.to_owned(), format!("{stem}Resource")];
             own.name = scopes[own.module].claim(&nothing, language, Role::Resource, &wanted, &entry.id);
         }
-        for (index, entry) in of_kinds(&[EntryKind::Provider, EntryKind::Resource]) {
-            let own = &mut entries[index];
-            let wanted = [format!("{}Args", own.name), format!("{}InitArgs", own.name)];
-            own.args = scopes[own.module].claim(&nothing, language, Role::Companion, &wanted, &entry.id);
-        }
-        for (index, entry) in of_kinds(&[EntryKind::Type]) {
+        let mut claims: Vec<_> = of_kinds(&[EntryKind::Provider, EntryKind::Resource, EntryKind::Type]).collect();
+        // In Python, a type that is named like a resource keeps its `Args`.
+        claims.sort_by_key(|(_, entry)| (entry.kind == EntryKind::Type) != (language == Language::Python));
+        for (index, entry) in claims {
             let (own, stem) = (&mut entries[index], self.stem(index));
-            let role = if matches!(entry.schema().shape, Shape::Object(_)) { Role::Object } else { Role::Choice };
-            own.name =
-                scopes[own.module].claim(&nothing, language, role, &[stem.into(), format!("{stem}Type")], &entry.id);
+            let mut claim =
+                |role, wanted: &[String]| scopes[own.module].claim(&nothing, language, role, wanted, &entry.id);
+            if entry.kind == EntryKind::Type {
+                let is_object = matches!(entry.schema_once().shape, Shape::Object(_));
+                let role = if is_object { Role::of_object(language, self.package(index)) } else { Role::Choice };
+                own.name = claim(role, &[stem.into(), format!("{stem}Type")]);
+            } else {
+                own.args = claim(Role::Companion, &[format!("{}Args", own.name), format!("{}InitArgs", own.name)]);
+            }
         }
         for (index, entry) in of_kinds(&[EntryKind::Function]) {
             let (own, mut stem) = (&mut entries[index], self.stem(index).to_owned());

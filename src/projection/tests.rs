@@ -111,6 +111,28 @@ fn properties_are_spelled_as_in_published_sdks() {
 }
 
 #[test]
+fn enum_members_are_spelled_as_in_published_sdks() {
+    let labels = ["DB_1VPCU1GB", "DropletS1VCPU1GB_AMD", "tagged"];
+    assert_eq!(Language::Python.enum_members(&labels, &[]), ["DB_1_VPCU1_GB", "DROPLET_S1_VCPU1_GB_AMD", "TAGGED"]);
+    assert_eq!(Language::TypeScript.enum_members(&labels, &[]), ["DB_1VPCU1GB", "DropletS1VCPU1GB_AMD", "Tagged"]);
+}
+
+#[test]
+fn a_type_named_like_a_resource_is_settled_as_in_published_sdks() {
+    let object = json!({"type": "object", "properties": {"label": {"type": "string"}}});
+    let (resources, types) = (json!({"net:index:Device": object}), json!({"net:index:Device": object}));
+    let catalog = catalog(&json!({"name": "net", "resources": resources, "types": types}));
+    let sdk = Sdk::new(&catalog);
+    let names = |language| {
+        let name = |id| sdk.name(&catalog, catalog.index_of(id).unwrap(), language);
+        format!("{} {}", name("net:index:Device").args, name("type:net:index:Device").name)
+    };
+    assert_eq!(names(Language::Python), "DeviceInitArgs Device");
+    assert_eq!(names(Language::Go), "DeviceArgs DeviceType");
+    assert_eq!(names(Language::CSharp), "DeviceArgs Device");
+}
+
+#[test]
 fn siblings_are_distinct_and_do_not_depend_on_their_order() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..300 {

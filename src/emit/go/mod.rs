@@ -187,7 +187,8 @@ impl<'c> Go<'c> {
         }
         w.open("const (");
         for (constant, one) in cx.constants(values, &[]) {
-            let mut constant = format!("{name}{constant}");
+            let joint = if one.name.is_some() && constant.contains('_') { "_" } else { "" };
+            let mut constant = format!("{name}{joint}{constant}");
             // Arrays and maps of a type are named after it too.
             while cx.hides(id, &constant)
                 || self.is_wrapper(id, &constant)
