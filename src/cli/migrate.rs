@@ -4,6 +4,7 @@ mod json;
 mod report;
 mod text;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,8 +17,8 @@ use crate::error::{Error, Result};
 use crate::io::{journal, project};
 use crate::migrate::{self, Plan, Safety};
 use crate::rules::Category;
-use crate::schema::Catalog;
 use crate::tui::{Migration, Screen};
+use crate::schema::{Catalog, Family};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -80,7 +81,7 @@ impl Planner {
             (old?, new?)
         };
         if let (Some(old), Some(new)) = (&old, &new) {
-            require_same_family(old, new)?;
+            require_same_subject(old, new)?;
         }
         Ok(Planner { folder: args.folder.clone(), old, new, recipes, exclude: args.exclude.clone() })
     }
@@ -102,12 +103,15 @@ fn recipe(typed: &str) -> Result<String> {
 }
 
 /// Otherwise everything would be reported as removed.
-fn require_same_family(old: &Catalog, new: &Catalog) -> Result<()> {
-    let families: std::collections::BTreeSet<_> = old.entries().iter().map(|entry| entry.family()).collect();
-    if new.entries().iter().any(|entry| families.contains(&entry.family())) {
+fn require_same_subject(old: &Catalog, new: &Catalog) -> Result<()> {
+    let subjects = |catalog: &Catalog| -> BTreeSet<_> {
+        let entries = catalog.entries().iter();
+        entries.map(|it| (it.family(), (it.family() == Family::Terraform).then(|| it.group().to_owned()))).collect()
+    };
+    if !subjects(old).is_disjoint(&subjects(new)) {
         return Ok(());
     }
-    Err(Error::new("--from and --to are different kinds of schema")
+    Err(Error::new("--from and --to describe different things")
         .hint("Give two versions of the same CRDs, Terraform provider or Pulumi package."))
 }
 

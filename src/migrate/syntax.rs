@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
+use regex::Regex;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::{Language, SourceFile, Span, Unread};
@@ -55,10 +57,32 @@ fn parse_leniently(language: Language, text: &str) -> Result<Tree, usize> {
     })
 }
 
+/// `text` at the same length, without two things that HCL allows and its grammar does not: an exponent on a whole
+/// number, and a key in parentheses after a line that ends in a variable, which the grammar takes for a call.
+fn within_hcl_grammar(text: &str) -> String {
+    static GAPS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [r"[^\w.][0-9]+([eE][-+]?)[0-9]", r#"(?m)[=:][^\n#/]*[ =][\w-]+\r?(\n)\s*\([^\n]*?\)[ \t]*[=:][^=]"#]
+            .map(|pattern| Regex::new(pattern).expect("the pattern is well formed"))
+    });
+    let mut masked = text.to_owned();
+    for (pattern, filler) in GAPS.iter().zip(["0", ","]) {
+        let mut from = 0;
+        while let Some(gap) = pattern.captures_at(text, from).and_then(|found| found.get(1)) {
+            masked.replace_range(gap.range(), &filler.repeat(gap.len()));
+            from = gap.end();
+        }
+    }
+    masked
+}
+
 /// The tree of `text`: free of errors and within [`MAX_DEPTH`].
 pub fn parse_text(language: Language, text: &str) -> Result<Tree, SyntaxError> {
     let broken = |offset| SyntaxError { offset, message: "syntax error".to_owned() };
-    let tree = parse_leniently(language, text).map_err(broken)?;
+    let mut tree = parse_leniently(language, text);
+    if language == Language::Hcl && tree.as_ref().map_or(true, |tree| tree.root_node().has_error()) {
+        tree = parse_leniently(language, &within_hcl_grammar(text));
+    }
+    let tree = tree.map_err(broken)?;
     let mut error = None;
     walk(tree.root_node(), |node, depth| {
         if error.is_some() {

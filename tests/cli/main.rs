@@ -1,10 +1,11 @@
 //! The command line, run as a user runs it.
 
+mod migrate;
 mod pictures;
 mod reading;
 mod snapshot;
 mod sources;
 mod support;
-#[cfg(unix)]
 mod terminal;
 mod types;
+mod undo;

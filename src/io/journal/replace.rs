@@ -47,7 +47,9 @@ impl Replacement {
         let refuse = |cause: &str, advice: &str| {
             Err(Error::new(cause).in_file(&self.name).hint(format!("No file was changed. {advice}")))
         };
-        if fs::metadata(&self.path).map_err(unreadable)?.permissions().readonly() {
+        // A rename would go through all the same, and so would anything that root does.
+        let is_read_only = fs::metadata(&self.path).map_err(unreadable)?.permissions().readonly();
+        if is_read_only || File::options().write(true).open(&self.path).is_err() {
             return refuse("is read-only", "Make it writable, and run it again.");
         }
         if fs::read(&self.path).map_err(unreadable)? != self.old {

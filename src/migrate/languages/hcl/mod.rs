@@ -21,16 +21,17 @@ use self::entries::Entries;
 use self::module::{Modules, Parsed};
 use self::reads::Flow;
 use crate::diff::Upgrade;
-use crate::migrate::{Findings, Job, Language, SourceFile, Unread, syntax};
+use crate::migrate::{Findings, Job, Language, Note, SourceFile, Unread, syntax};
+use crate::schema::Family;
 
 pub fn find(job: &Job) -> Findings {
-    let (Some(old), Some(new)) = (job.old, job.new) else { return Findings::default() };
+    let (Some(old), Some(new)) = (job.old, job.new) else { return without_upgrade(job) };
     let upgrade = Upgrade::new(old, new);
     let entries = Entries::new(&upgrade);
     if entries.providers.is_empty() {
         return Findings::default();
     }
-    let mut unread = in_json(job, &entries);
+    let mut unread = in_other_syntax(job, &entries);
     let (parsed, broken) = syntax::parse_each(&job.project.files_in(&[Language::Hcl]), |file, tree| Parsed {
         file,
         items: lower::lower(&file.text, &tree),
@@ -47,13 +48,33 @@ pub fn find(job: &Job) -> Findings {
     findings
 }
 
-/// The `.tf.json` files that name a provider, or that refer to a name behind which one of its values may be.
-fn in_json(job: &Job, entries: &Entries) -> Vec<Unread> {
+/// "No site" should not pass for "ready for the new version".
+fn without_upgrade(job: &Job) -> Findings {
+    let is_dump = job.new.is_some_and(|new| new.entries().iter().any(|entry| entry.family() == Family::Terraform));
+    let message =
+        "Terraform files are only migrated from one dump to another. Give the old one with --from.".to_owned();
+    let applies = is_dump && !job.project.files_in(&[Language::Hcl]).is_empty();
+    Findings { notes: Vec::from_iter(applies.then_some(Note { place: None, message })), ..Findings::default() }
+}
+
+/// The files that hold configuration in a form that is not migrated, and that the upgrade may affect.
+fn in_other_syntax(job: &Job, entries: &Entries) -> Vec<Unread> {
     let unread = |file: &SourceFile| {
-        let mut words = entries.providers.iter().copied().chain(["local.", "module."]);
-        let (offset, word) = words.find_map(|word| Some((file.text.find(word)?, word.trim_end_matches('.'))))?;
-        let reason = format!("uses `{word}` in JSON syntax, which is not migrated; do so by hand, then pass --exclude");
+        let providers = entries.providers.iter();
+        let (form, words): (_, Vec<String>) = match file.language {
+            // Any value of a provider's may be behind a local or a module's output.
+            Language::HclJson => {
+                ("JSON syntax", providers.chain(&["local.", "module."]).map(|it| (*it).to_owned()).collect())
+            }
+            _ if file.name().to_ascii_lowercase().ends_with(".hcl") => (
+                "another tool's file",
+                providers.flat_map(|it| [format!("provider \"{it}\""), format!("resource \"{it}_")]).collect(),
+            ),
+            _ => return None,
+        };
+        let offset = words.iter().filter_map(|word| file.text.find(word)).min()?;
+        let reason = format!("has configuration in {form}, which is not migrated; do so by hand, then pass --exclude");
         Some(Unread::at(file, offset, reason))
     };
-    job.project.files_in(&[Language::HclJson]).into_iter().filter_map(unread).collect()
+    job.project.files_in(&[Language::HclJson, Language::Settings]).into_iter().filter_map(unread).collect()
 }

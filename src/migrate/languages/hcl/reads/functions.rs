@@ -1,5 +1,7 @@
 //! What the built-in functions do with a value. One that is not known here takes it out of sight.
 
+use std::rc::Rc;
+
 use super::super::ast::{Expr, Kind};
 use super::super::change::Shift;
 use super::super::module::At;
@@ -21,7 +23,7 @@ impl<'a> Flow<'a> {
             // Failing and being null come to the same here.
             ("try", [tried, fallback]) if fallback.is_null() && tried.reference().is_some() => {}
             ("try", [tried @ .., _]) | ("can", tried) => {
-                self.origins.tried.extend(tried.iter().map(|it| it.span.clone()))
+                self.origins.tried.extend(tried.iter().map(|it| (at.file.id, it.span.clone())))
             }
             _ => {}
         }
@@ -61,7 +63,17 @@ impl<'a> Flow<'a> {
             }
             ("one", [list]) => self.only_element(call, list, first, true),
             ("element", [list, position]) => self.only_element(call, list, first, position.is_zero()),
-            ("coalesce" | "merge" | "tomap", _) => self.join_restored(values, Certainty::Doubtful),
+            ("coalesce" | "tomap", _) => self.join_restored(values, Certainty::Doubtful),
+            ("merge", _) => {
+                // An object that is written out adds its own keys, and no others.
+                for (argument, value) in arguments.iter().zip(&mut values) {
+                    if let (Some(members), Value::Plain) = (argument.members(), &value) {
+                        *value =
+                            Value::Record(Rc::new(members.iter().map(|it| (it.name.text, Value::Plain)).collect()));
+                    }
+                }
+                self.join_restored(values, Certainty::Doubtful)
+            }
             ("concat" | "coalescelist" | "setunion", _) => self.join_restored(values, Certainty::List),
             ("tolist" | "toset" | "reverse" | "distinct" | "slice", _) => self.restore(first, Certainty::List),
             ("values", _) => self.element(at, span, first).in_list(),

@@ -50,7 +50,7 @@ pub struct Origins<'a> {
     pub all: Vec<Origin<'a>>,
     by_place: FxHashMap<(FileId, usize), usize>,
     /// Expressions whose errors `try` or `can` turn into a value.
-    pub tried: Vec<Span>,
+    pub tried: Vec<(FileId, Span)>,
 }
 
 impl<'a> Origins<'a> {
@@ -85,7 +85,7 @@ impl<'a> Origins<'a> {
         let telling = reading.next.and_then(Step::member).is_some();
         // An empty list made the index fail, and so gave the fallback. A null object does not fail.
         let is_index = edit.pieces.is_empty();
-        let is_tried = self.tried.iter().any(|span| span.contains(&reading.step.start));
+        let is_tried = self.tried.iter().any(|(file, span)| *file == edit.file && span.contains(&reading.step.start));
         self.all[origin].needs_old_shape |= is_index && is_tried && !telling;
         self.all[origin].take(Use { reading: reading.clone(), edit, telling })
     }

@@ -164,7 +164,8 @@ impl<'a> Flow<'a> {
             Value::Object(object) => object.field(name.text).filter(|it| it.impact() == Impact::Reshaping).cloned(),
             _ => None,
         };
-        let changes: Vec<_> = choices.iter().map(rewritten).collect();
+        let may_have = |choice: &&Value| !matches!(choice, Value::Record(members) if !members.contains_key(name.text));
+        let changes: Vec<_> = choices.iter().filter(may_have).map(rewritten).collect();
         let alike = |a: &FieldChange, b: &FieldChange| a.shift == b.shift && a.new_name() == b.new_name();
         if let Some(change) = changes.iter().flatten().next()
             && !changes.iter().all(|other| other.as_ref().is_some_and(|other| alike(change, other)))

@@ -1,0 +1,40 @@
+//! The floor for a migration: reads and parses the programs in a folder on every core, and prints the median seconds.
+
+use std::path::Path;
+use std::time::Instant;
+
+use rayon::prelude::*;
+use tree_sitter::{Language, Parser};
+
+const RUNS: usize = 7;
+
+fn grammar(path: &Path) -> Option<Language> {
+    let grammar = match path.extension()?.to_str()? {
+        "tf" => tree_sitter_hcl::LANGUAGE,
+        "ts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        "py" => tree_sitter_python::LANGUAGE,
+        _ => return None,
+    };
+    Some(grammar.into())
+}
+
+fn parse(parser: &mut Parser, path: &Path) -> Option<()> {
+    parser.set_language(&grammar(path)?).ok()?;
+    parser.parse(std::fs::read(path).ok()?, None).map(drop)
+}
+
+fn main() {
+    let Some(folder) = std::env::args().skip(1).find(|argument| Path::new(argument).is_dir()) else {
+        return eprintln!("Give a folder of programs, or run benches/run.py.");
+    };
+    let run = |_| {
+        let start = Instant::now();
+        let paths: Vec<_> = ignore::Walk::new(&folder).flatten().map(ignore::DirEntry::into_path).collect();
+        let parsed = paths.par_iter().map_init(Parser::new, |parser, path| parse(parser, path)).flatten().count();
+        assert!(parsed > 0, "{folder} holds no program");
+        start.elapsed()
+    };
+    let mut times: Vec<_> = (0..RUNS).map(run).collect();
+    times.sort();
+    println!("{}", times[RUNS / 2].as_secs_f64());
+}
