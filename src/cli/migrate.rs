@@ -142,7 +142,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let report = Report::new(&plan, &outcome, args.write);
     match args.format.unwrap_or(Format::Text) {
-        Format::Text => output::print(&text::whole(&report))?,
+        Format::Text => output::print(&text::whole(&report, output::wants_colour()))?,
         Format::Json => output::print(&json::render(&report))?,
         Format::Patch => {
             output::print(&report.patch())?;
