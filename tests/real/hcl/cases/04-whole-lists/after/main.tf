@@ -20,7 +20,7 @@ output "single" {
     one(helm_release.web.metadata[*].version),
     join(",", helm_release.web.metadata.*.namespace),
     lookup(helm_release.web.metadata, "revision", 0),
-    helm_release.web["metadata"]["app_version"],
+    helm_release.web.metadata["app_version"],
   ]
 }
 

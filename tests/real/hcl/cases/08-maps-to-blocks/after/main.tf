@@ -37,7 +37,7 @@ resource "kubernetes_pod" "job" {
   }
 
   lifecycle {
-    ignore_changes = [spec[0].container[0].resources[0].limits[0]["memory"]]
+    ignore_changes = [spec[0].container[0].resources[0].limits[0].memory]
   }
 }
 

@@ -1,0 +1,3 @@
+resource "helm_release" "web" {
+  postrender = { binary_path = "./local.sh" }
+}
