@@ -18,7 +18,9 @@ def only_parsing(bench: Bench, folder: Path) -> float:
 def write_modules(bench: Bench, files: int) -> Path:
     """Copies of two cases in one file: blocks to gather, and references to follow through names."""
     cases = bench.repo / "tests/real/hcl/cases"
-    text = "\n".join((cases / name / "before/main.tf").read_text() for name in ("03-through-names", "06-scattered-blocks"))
+    text = "\n".join(
+        (cases / name / "before/main.tf").read_text() for name in ("03-through-names", "06-scattered-blocks")
+    )
     folder = bench.scratch / f"terraform-{files}"
     for number in range(files):
         module = folder / f"module-{number // FILES_IN_A_MODULE}"

@@ -17,8 +17,8 @@ use crate::error::{Error, Result};
 use crate::io::{journal, project};
 use crate::migrate::{self, Plan, Safety};
 use crate::rules::Category;
-use crate::tui::{Migration, Screen};
 use crate::schema::{Catalog, Family};
+use crate::tui::{Migration, Screen};
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -7,6 +7,8 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use super::{Encoding, SourceFile};
 
 const CONTEXT_LINES: usize = 3;
+/// How far from where it is expected a changed line is looked for.
+const NEARBY_LINES: usize = 100;
 
 pub struct LineDiff<'a> {
     file: &'a SourceFile,
@@ -32,7 +34,8 @@ impl<'a> LineDiff<'a> {
         // A line that was only indented differently is still that line.
         let same = |at: &usize| self.new[*at].trim() == self.old[line - 1].trim();
         let expected = new.start + line.saturating_sub(old.start + 1).min(new.len().saturating_sub(1));
-        new.filter(same).min_by_key(|at| at.abs_diff(expected)).unwrap_or(expected) + 1
+        let nearby = new.start.max(expected.saturating_sub(NEARBY_LINES))..new.end.min(expected + NEARBY_LINES);
+        nearby.filter(same).min_by_key(|at| at.abs_diff(expected)).unwrap_or(expected) + 1
     }
 
     /// In the unified format, with the bytes that `git apply` expects to find in a UTF-8 file.

@@ -10,8 +10,6 @@ use crate::doc::count;
 /// A position in [`Plan::sites`].
 pub type SiteId = usize;
 
-const DISMISSAL: &str = "schemaview: ignore";
-
 #[derive(Debug)]
 pub struct Plan {
     pub project: Project,
@@ -51,7 +49,7 @@ impl Plan {
         let mut kept = vec![false; sites.len()];
         for group in groups(&sites) {
             let (dropped, rest): (Vec<SiteId>, Vec<SiteId>) =
-                group.iter().partition(|&&id| is_dismissed(&project[sites[id].file], sites[id].span.start));
+                group.iter().partition(|&&id| project[sites[id].file].dismisses(sites[id].span.start));
             if !group.iter().any(|&id| runs(sites[id].recipe)) {
                 rest.iter().for_each(|&id| *offered.entry(sites[id].recipe).or_default() += 1);
                 continue;
@@ -143,22 +141,6 @@ fn settle_files(project: &Project, site: &mut Site) {
         site.safety = Safety::Manual;
         site.edits.clear();
     }
-}
-
-/// Whether `--exclude`, or a comment on the line of `offset` or alone on the line above, dismisses it.
-pub(super) fn is_dismissed(file: &SourceFile, offset: usize) -> bool {
-    let code_before = |line: &str| {
-        let (before, _) = line.split_once(DISMISSAL)?;
-        let comment = ["#", "//", "/*"].iter().filter_map(|opener| before.rfind(opener)).max()?;
-        let (code, comment) = before.split_at(comment);
-        let in_string = ['"', '`'].iter().any(|&quote| code.matches(quote).count() % 2 == 1 || comment.contains(quote));
-        (!in_string).then(|| !code.trim_matches([' ', '\t', '#', '/']).is_empty())
-    };
-    let line = file.line_span(offset);
-    let above = line.start.checked_sub(1).map(|end| file.line_span(end));
-    file.excluded
-        || code_before(file.slice(line)).is_some()
-        || above.is_some_and(|above| code_before(file.slice(above)) == Some(false))
 }
 
 /// Splits the sites into those that are linked by their keys. Every site is in one group.

@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use super::{Span, Unread};
 
+const DISMISSAL: &str = "schemaview: ignore";
+
 /// A file's place in its [`Project`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub usize);
@@ -112,12 +114,13 @@ pub struct SourceFile {
     pub link: Option<Link>,
     line_starts: OnceLock<Vec<usize>>,
     indent_unit: OnceLock<Span>,
+    dismissed_lines: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(id: FileId, path: String, language: Language, text: String, encoding: Encoding) -> SourceFile {
-        let (excluded, link, line_starts, indent_unit) = Default::default();
-        SourceFile { id, path, language, text, encoding, excluded, link, line_starts, indent_unit }
+        let (excluded, link, line_starts, indent_unit, dismissed_lines) = Default::default();
+        SourceFile { id, path, language, text, encoding, excluded, link, line_starts, indent_unit, dismissed_lines }
     }
 
     /// The folder part of the path; empty at the top.
@@ -184,6 +187,22 @@ impl SourceFile {
             ("", _) => "    ",
             (found, _) => found,
         }
+    }
+
+    /// Whether `--exclude`, or a comment on the line of `offset` or alone on the line above, dismisses it.
+    pub fn dismisses(&self, offset: usize) -> bool {
+        let reach = |(line, number): (&str, usize)| {
+            let (before, _) = line.split_once(DISMISSAL)?;
+            let (code, comment) = before.split_at(["#", "//", "/*"].iter().filter_map(|it| before.rfind(it)).max()?);
+            let is_open = |&quote: &char| code.matches(quote).count() % 2 == 1 || comment.contains(quote);
+            let is_alone = code.trim_matches([' ', '\t', '#', '/']).is_empty();
+            (!['"', '`'].iter().any(is_open)).then_some(number..=number + usize::from(is_alone))
+        };
+        let lines = self.dismissed_lines.get_or_init(|| match self.text.contains(DISMISSAL) {
+            true => self.text.split('\n').zip(1..).filter_map(reach).flatten().collect(),
+            false => Vec::new(),
+        });
+        self.excluded || lines.binary_search(&self.line(offset)).is_ok()
     }
 
     /// The line ending in use around `offset`.

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::ast::Name;
 use super::change::FieldChange;
 use super::module::At;
-use crate::migrate::plan::is_dismissed;
 use crate::migrate::{Edit, Findings, Note, Safety, Site, Span};
 
 #[derive(Default)]
@@ -44,7 +43,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn note(&mut self, at: At, offset: usize, message: String) {
-        if !is_dismissed(at.file, offset) {
+        if !at.file.dismisses(offset) {
             self.findings.notes.push(Note { place: Some((at.file.id, offset)), message });
         }
     }
@@ -56,7 +55,7 @@ impl<'a> Ledger<'a> {
 
     /// Adds a site whose rewrite leaves syntax that only the new schema takes.
     pub fn add_telling(&mut self, at: At, site: Site) {
-        if site.safety == Safety::Safe && at.file.link.is_none() && !is_dismissed(at.file, site.span.start) {
+        if site.safety == Safety::Safe && at.file.link.is_none() && !at.file.dismisses(site.span.start) {
             self.progress.entry(at.configuration).or_default().witness.get_or_insert(self.findings.sites.len());
         }
         self.add(site);
@@ -81,7 +80,7 @@ impl<'a> Ledger<'a> {
     pub fn add_untelling(&mut self, at: At, mut site: Site) {
         if let Some(&Progress { begun: false, witness: Some(witness) }) = self.progress.get(&at.configuration)
             && site.safety == Safety::Safe
-            && !is_dismissed(at.file, site.span.start)
+            && !at.file.dismisses(site.span.start)
         {
             let key = format!("hcl witness {witness}");
             self.findings.sites[witness].together = vec![key.clone()];
