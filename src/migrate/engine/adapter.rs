@@ -224,6 +224,8 @@ pub struct Rewrite<'a> {
     pub absence_allowed: bool,
     /// Whether `value` is read from the SDK, rather than given to it.
     pub is_read: bool,
+    /// Whether the property is a list under the new SDK.
+    pub is_list: bool,
     /// The stems of the old and the new type, of the elements in the case of a list. Empty for scalars.
     pub old_type: &'a str,
     pub new_type: &'a str,
@@ -243,6 +245,10 @@ pub enum Step<'a> {
     DropIndex { access: NodeId },
     /// `value` is read from, and may now be absent.
     Guard,
+    /// `value` goes where something has to be there, and may now be absent.
+    Require { scalar: Option<Scalar> },
+    /// `value` is the call that makes a resource: gives that an alias to its old type token.
+    Alias { token: &'a str },
     /// `value` is only asked whether it is there, and is now a list: an empty one must count as absent.
     TestFilled,
     /// Converts `value`, or each of its elements, which then have that timing.

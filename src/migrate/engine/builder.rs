@@ -143,7 +143,9 @@ impl<'a> Builder<'a> {
         while !self.scopes.is_empty() {
             self.leave();
         }
-        self.module.nodes.shrink_to_fit();
+        let Module { nodes, bindings, .. } = &mut self.module;
+        bindings.iter_mut().for_each(|names| names.sort_by_key(|name| (!nodes[name.index as usize].is_target, name.index)));
+        nodes.shrink_to_fit();
         self.module
     }
 

@@ -2,7 +2,7 @@
 
 use super::model::{Kind, NodeId};
 use super::program::Program;
-use crate::migrate::{Edit, Piece, SourceFile, Span};
+use crate::migrate::{Edit, Language, Piece, SourceFile, Span, syntax};
 
 /// Replaces `node` by `template`, in which each `$` is the node's own text.
 pub fn around(program: &Program, node: NodeId, template: &str) -> Edit {
@@ -103,6 +103,28 @@ pub fn remove_entry(program: &Program, entry: NodeId) -> Option<Edit> {
         None => before.trim_end().strip_suffix(',').map_or(span.start, |kept| first.start + kept.len())..span.end,
     };
     Some(Edit::delete(file.id, removed))
+}
+
+/// Adds `entry` after the last entry of the record or call `owner`. `None` if that may have `key` already.
+pub fn add_entry(program: &Program, owner: NodeId, key: &str, entry: &str) -> Option<Edit> {
+    let (Kind::Record { entries, .. } | Kind::Call { args: entries, .. }) = program.kind(owner) else { return None };
+    if entries.iter().any(|&it| matches!(program.kind(it), Kind::SpreadEntries(_)) || program.key(it) == Some(key)) {
+        return None;
+    }
+    let (file, span) = (program.file(owner), program.span(owner));
+    let Some(last) = entries.last().map(|&last| program.span(last)) else { return Some(Edit::insert(file.id, span.end - 1, entry)) };
+    let begins_line = file.slice(file.line_span(last.start).start..last.start).trim().is_empty();
+    let gap = if begins_line { format!("\n{}", file.indent_at(last.start)) } else { " ".to_owned() };
+    Some(Edit::insert(file.id, last.end, format!(",{gap}{entry}")))
+}
+
+/// Adds a comment to the line on which `node` ends. `None` if that line does not end in code or a comment.
+pub fn trailing_comment(program: &Program, node: NodeId, text: &str) -> Option<Edit> {
+    let file = program.file(node);
+    let line = file.line_span(program.span(node).end);
+    let in_string = syntax::multiline_strings(file.language, &file.text).iter().any(|string| string.contains(&line.end));
+    let opener = if file.language == Language::Python { "  #" } else { " //" };
+    (!in_string && !file.slice(line.clone()).ends_with('\\')).then(|| Edit::insert(file.id, line.end, format!("{opener} {text}")))
 }
 
 /// Puts `comments` on lines of their own above the line that holds `offset`.

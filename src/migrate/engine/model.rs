@@ -289,7 +289,7 @@ pub struct Node {
 pub struct Module<'a> {
     pub file: &'a SourceFile,
     pub nodes: Vec<Node>,
-    /// For each binding, the `Name`s that stand for it, targets included, in the order of the nodes.
+    /// For each binding, the `Name`s that stand for it, the targets first, then its uses.
     pub bindings: Vec<Vec<NodeId>>,
     /// The bindings of the outermost scope.
     pub globals: FxHashMap<&'a str, BindingId>,

@@ -149,6 +149,16 @@ impl<'a> Program<'a> {
         &self.modules[binding.module as usize].bindings[binding.index as usize]
     }
 
+    /// The `Name`s that give `binding` a value.
+    pub fn targets(&self, binding: BindingId) -> &[NodeId] {
+        let names = self.names(binding);
+        &names[..names.partition_point(|&name| self.node(name).is_target)]
+    }
+
+    pub fn uses(&self, binding: BindingId) -> &[NodeId] {
+        &self.names(binding)[self.targets(binding).len()..]
+    }
+
     /// `node` without the parentheses, assertions and casts around it.
     pub fn bare(&self, mut node: NodeId) -> NodeId {
         while let Kind::Group(inner) | Kind::Present(inner) | Kind::Cast { value: inner, .. } = self.kind(node) {
@@ -207,6 +217,10 @@ impl<'a> Program<'a> {
     pub fn shorthand_of(&self, node: NodeId) -> Option<NodeId> {
         let extent = self.node(node).extent;
         self.parent(node).filter(|&parent| matches!(self.kind(parent), Kind::Entry { key, .. } if *key == extent))
+    }
+
+    pub fn is_shorthand(&self, entry: NodeId) -> bool {
+        matches!(self.kind(entry), Kind::Entry { key, value } if key.start == self.node(*value).extent.start)
     }
 
     /// Whether `node` can be written twice without doing anything twice.

@@ -85,6 +85,11 @@ impl Lowering<'_, '_> {
                 [value, other] if matches!(self.out.kind(other), Kind::Absent) => Kind::Test(value),
                 ref operands => Kind::Operation(Operator::Compare, operands.into()),
             },
+            // What a generator gives is not followed.
+            "yield" => {
+                let given = Kind::Opaque(self.all(node));
+                Kind::Return(self.out.add(given, node))
+            }
             "unary_operator" => Kind::Operation(Operator::Arithmetic, self.all(node)),
             "delete_statement" => Kind::Operation(Operator::Delete, self.all(node)),
             "assignment" | "augmented_assignment" | "named_expression" => self.assignment(node),

@@ -95,8 +95,8 @@ pub fn readings(name: &str) -> Vec<Reading> {
         false => &[
             ("", Meaning::Resource),
             ("InitArgs", Meaning::Arguments),
-            ("Args", Meaning::Arguments),
             ("Args", nested(true)),
+            ("Args", Meaning::Arguments),
             ("ArgsDict", nested(true)),
             ("Result", Meaning::Result(Timing::Plain)),
             ("Result", nested(false)),

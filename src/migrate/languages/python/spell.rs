@@ -19,6 +19,22 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             return Ok(vec![guard.unwrap_or_else(|| fill(program, access, value, "$"))]);
         }
         Step::TestFilled => return Ok(speller.test_filled().into_iter().collect()),
+        Step::Require { scalar } => {
+            let empty = match scalar {
+                Some(Scalar::Text) => format!("{0}{0}", layout::quote(program, value)),
+                Some(Scalar::Number) => "0".to_owned(),
+                Some(Scalar::Bool) => "False".to_owned(),
+                None if rewrite.is_list => "[]".to_owned(),
+                None => return Err("it may be `None` now, and nothing stands in for an object".to_owned()),
+            };
+            match timing {
+                // An output lifts any read.
+                Timing::Output if program.access_of(value).is_some() => return Ok(Vec::new()),
+                Timing::Output => speller.later(subject, timing, &format!("lambda v: v or {empty}")),
+                _ => layout::loose(program, value, &format!("$ or {empty}")),
+            }
+        }
+        Step::Alias { token } => return speller.alias(token),
         Step::Wrap => {
             let absent = if absence_allowed { "None" } else { "[]" };
             let guarded = |it: &str| format!("[{it}] if {it} is not None else {absent}");
@@ -50,7 +66,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                     program.slice(value, *content),
                 )]);
             }
-            Kind::Number => format!("{0}${0}", layout::quote(program, value)),
+            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => format!("{0}${0}", layout::quote(program, value)),
             _ => {
                 let name = if to == Scalar::Text { "str" } else { "int" };
                 let item = each.map(|timing| match timing {
@@ -116,6 +132,24 @@ impl Speller<'_, '_> {
             self.edits.push(Edit::insert(self.program.file(self.value).id, at, "import pulumi\n"));
         }
         imported.unwrap_or("pulumi").to_owned()
+    }
+
+    fn alias(mut self, token: &str) -> Result<Vec<Edit>, String> {
+        let (program, core) = (self.program, self.core());
+        let (arguments, quote) = (program.arguments(self.value), layout::quote(program, self.value));
+        let option = format!("aliases=[{core}.Alias(type_={quote}{token}{quote})]");
+        let written = |&argument: &NodeId| match program.kind(argument) {
+            Kind::Entry { value, .. } if program.key(argument) == Some("opts") => Some(*value),
+            _ => None,
+        };
+        let is_open = arguments.iter().any(|&it| matches!(program.kind(it), Kind::SpreadEntries(_))) || program.positional(self.value).count() > 1;
+        let edit = match arguments.iter().find_map(written) {
+            Some(options) if program.text(options).contains("ResourceOptions(") => layout::add_entry(program, options, "aliases", &option),
+            None if !is_open => layout::add_entry(program, self.value, "opts", &format!("opts={core}.ResourceOptions({option})")),
+            _ => None,
+        };
+        self.edits.push(edit.ok_or("its options are not written here")?);
+        Ok(self.edits)
     }
 
     /// Reads from the value only if it is there, where `place` is read from now. An output lifts any read.

@@ -107,6 +107,11 @@ impl Lowering<'_, '_> {
                     _ => Kind::Operation(Operator::Arithmetic, [operand].into()),
                 }
             }
+            // What a generator gives is not followed.
+            "yield_expression" => {
+                let given = Kind::Opaque(self.all(node));
+                Kind::Return(self.out.add(given, node))
+            }
             "update_expression" => Kind::Operation(Operator::Arithmetic, self.all(node)),
             "assignment_expression" | "augmented_assignment_expression" => self.assignment(node),
             _ => Kind::Opaque(self.all(node)),

@@ -1,0 +1,196 @@
+//! From what every expression may stand for, to sites.
+//!
+//! One rule keeps the edits local: the program goes on seeing old shapes. A value gets its new shape where it is given
+//! to the SDK, and its old shape back where it is read from it.
+
+mod escapes;
+mod inputs;
+mod names;
+mod options;
+mod reads;
+mod records;
+mod reshape;
+mod scalars;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::inputs::Visit;
+use super::adapter::{Rewrite, Step, Timing};
+use super::flow::{Flow, Value, Values};
+use super::model::NodeId;
+use super::program::Program;
+use super::surface::{Form, ShapeId, SlotId};
+use crate::migrate::{Cause, Edit, Safety, Site};
+
+const UNFOLLOWED: &str = "unfollowed-value";
+
+struct Decider<'a> {
+    flow: Flow<'a>,
+    program: &'a Program<'a>,
+    sites: Vec<Site>,
+    /// The entries that reach the SDK, by the node that has the key.
+    visits: IndexMap<NodeId, Vec<Visit>>,
+    filled: FxHashSet<(NodeId, ShapeId, NodeId)>,
+    checked: FxHashSet<(Value, ShapeId, NodeId)>,
+    /// The lists and records that are also used whole, with where.
+    shared: FxHashMap<NodeId, NodeId>,
+    /// The lists that code out of sight may add to.
+    exposed: FxHashSet<NodeId>,
+    /// The entries that one of the program's own types declares.
+    pinned: FxHashMap<NodeId, NodeId>,
+    /// The reads that go straight into an input that changed alike, and so keep their new shape.
+    passed: FxHashSet<NodeId>,
+    /// The reads that lost their index.
+    unindexed: FxHashSet<NodeId>,
+    /// The site that rewrites each expression that is given to the SDK. Edits of that same expression as a read join it.
+    site_of_input: FxHashMap<NodeId, usize>,
+    /// The elements of the lists of scalars that are given to the SDK.
+    scalar_inputs: FxHashMap<NodeId, Values>,
+    /// The types on list literals that a rewrite takes away.
+    dropped: FxHashSet<NodeId>,
+}
+
+/// Edits with how far they can be trusted.
+#[derive(Default)]
+struct Fix {
+    edits: Vec<Edit>,
+    /// The expressions that it rewrites.
+    nodes: Vec<NodeId>,
+    /// What a person should check.
+    doubt: Option<String>,
+}
+
+/// A fix, or why there is none and what to do.
+type Attempt = Result<Fix, String>;
+
+/// What is known about a value that is rewritten.
+#[derive(Clone, Copy)]
+struct Subject {
+    timing: Timing,
+    optional: bool,
+    absence_allowed: bool,
+    is_read: bool,
+}
+
+impl Fix {
+    fn and(mut self, other: Fix) -> Fix {
+        self.edits.extend(other.edits);
+        self.nodes.extend(other.nodes);
+        Fix { doubt: self.doubt.or(other.doubt), ..self }
+    }
+}
+
+pub fn sites(flow: Flow) -> Vec<Site> {
+    let mut decider = Decider {
+        program: flow.program,
+        flow,
+        sites: Vec::new(),
+        visits: IndexMap::new(),
+        filled: FxHashSet::default(),
+        checked: FxHashSet::default(),
+        shared: FxHashMap::default(),
+        exposed: FxHashSet::default(),
+        pinned: FxHashMap::default(),
+        passed: FxHashSet::default(),
+        unindexed: FxHashSet::default(),
+        site_of_input: FxHashMap::default(),
+        scalar_inputs: FxHashMap::default(),
+        dropped: FxHashSet::default(),
+    };
+    decider.follow_escapes();
+    decider.follow_inputs();
+    decider.rewrite_entries();
+    decider.rewrite_reads();
+    decider.guard_reads();
+    decider.rewrite_options();
+    decider.rewrite_names();
+    decider.sites
+}
+
+impl Decider<'_> {
+    /// `file:line`, for a message.
+    fn place(&self, node: NodeId) -> String {
+        let file = self.program.file(node);
+        format!("{}:{}", file.path, file.line(self.program.span(node).start))
+    }
+
+    /// The start of the text of `node`, for a message.
+    fn quoted(&self, node: NodeId) -> String {
+        const LONGEST: usize = 48;
+        let text = self.program.text(node);
+        let start: String = text.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
+        format!("`{start}{}`", if start.len() < text.len() { "..." } else { "" })
+    }
+
+    fn site(&self, node: NodeId, recipe: &'static str, cause: Cause, message: impl Into<String>) -> Site {
+        Site::new(self.program.file(node).id, self.program.span(node), recipe, cause, message)
+    }
+
+    fn recipe(&self, slot: SlotId) -> &'static str {
+        let surface = &self.flow.surface;
+        let Some(shape) = surface.slot(slot).shape else { return "removed" };
+        match surface.form(shape) {
+            Form::ToObject(_) => "list-to-object",
+            Form::ToList(_) => "object-to-list",
+            Form::Retyped => "type-changed",
+            _ if surface.conversion(shape).is_some() => "integer-string",
+            _ if surface.is_changed(slot) => "renamed",
+            _ => "type-changed",
+        }
+    }
+
+    /// A site for a change of `slot`, which is manual until it gets a fix.
+    fn slot_site(&self, node: NodeId, slot: SlotId, message: impl Into<String>) -> Site {
+        let site = self.site(node, self.recipe(slot), self.flow.surface.cause(slot), message);
+        self.tied(site, self.flow.surface.slot(slot).object)
+    }
+
+    /// What is done for a kind that moves to another API version only works together with that move.
+    fn tied(&self, site: Site, shape: ShapeId) -> Site {
+        match self.flow.surface.moved_kind(shape) {
+            Some(id) => site.together_with(id),
+            None => site,
+        }
+    }
+
+    fn fixed(&self, mut site: Site, fix: Fix, slot: SlotId) -> Site {
+        let field = self.flow.surface.slot(slot).field;
+        let guess = || format!("The pairing is a guess ({}): check it against the provider's upgrade guide.", field.evidence.phrase());
+        let doubt = fix.doubt.or_else(|| (!field.is_clear()).then(guess));
+        site.message.extend(doubt.iter().flat_map(|doubt| [" ", doubt]));
+        site.rewrite(if doubt.is_some() { Safety::Review } else { Safety::Safe }, fix.edits)
+    }
+
+    /// Reports that `node` has to do with a value of `shape` that cannot be followed, if anything in that changed.
+    fn unfollowed(&mut self, node: NodeId, shape: ShapeId, problem: &str) {
+        let Some(&first) = self.flow.surface.changes(shape).first() else { return };
+        let (label, changed) = (self.flow.surface.label(shape), self.flow.surface.name_changes(shape));
+        let message = format!("{problem}. Check {changed} there by hand, then dismiss this with a comment `schemaview: ignore`.");
+        let site = self.site(node, UNFOLLOWED, self.flow.surface.cause(first), message);
+        self.sites.push(site.because(format!("{} has to do with a value of {label}.", self.quoted(node))));
+    }
+
+    fn spell(&mut self, value: NodeId, step: Step, subject: Subject, shape: Option<ShapeId>) -> Attempt {
+        let Subject { timing, optional, absence_allowed, is_read } = subject;
+        let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
+        let (old_type, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
+        let is_list = shape.is_some_and(|shape| matches!(self.flow.surface.form(shape), Form::List(_) | Form::ToList(_)));
+        let rewrite = Rewrite { value, step, timing, optional, absence_allowed, is_read, is_list, old_type: &old_type, new_type: &new_type };
+        match self.program.adapter.spell(self.program, &rewrite) {
+            Ok(edits) => Ok(Fix { nodes: if edits.is_empty() { Vec::new() } else { vec![value] }, edits, doubt: None }),
+            Err(reason) => Err(format!("There is no rewrite for {}, because {reason}. Change it by hand.", self.quoted(value))),
+        }
+    }
+
+    /// Gives the entry or access `node` the name `key`. A shorthand is written out if its key or its value changes.
+    fn rekey(&self, node: NodeId, key: &str, value_changes: bool) -> Option<Edit> {
+        let (program, file) = (self.program, self.program.file(node).id);
+        let extent = program.key_extent(node)?;
+        let differs = program.slice(node, extent) != key;
+        match program.is_shorthand(node) {
+            true => (differs || value_changes).then(|| Edit::insert(file, extent.start as usize, format!("{key}: "))),
+            false => differs.then(|| Edit::replace(file, extent.span(), key)),
+        }
+    }
+}

@@ -1,0 +1,441 @@
+//! Takes entries, properties and elements out of values.
+
+use rustc_hash::FxHashSet;
+
+use super::{Cell, Escape, Flow, Held, Sign, Value, Values, What};
+use crate::migrate::engine::adapter::{Method, Scalar, Timing};
+use crate::migrate::engine::model::{Kind, NodeId};
+use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled};
+use crate::schema::Side;
+
+/// What a list or a record is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part<'a> {
+    Item(NodeId),
+    Spread(NodeId),
+    /// `at` has the key: an entry, a keyword or the target of an assignment.
+    Entry { at: NodeId, key: &'a str, value: NodeId },
+    Computed { key: NodeId, value: NodeId },
+    /// Takes a key out of the parts before it.
+    Omit(&'a str),
+    /// Elements that were made, one for each element of this node, or any number of them.
+    Mapped(Option<NodeId>),
+    /// Some of the elements may be left out, and their order changed.
+    Filtered,
+}
+
+/// What a read meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hit {
+    Slot(SlotId, Spelled, Timing),
+    /// By the node that has its key.
+    Entry(NodeId),
+    /// A record without the key.
+    Missing,
+    Other,
+}
+
+type Seen = FxHashSet<NodeId>;
+
+impl<'a> Flow<'a> {
+    pub(super) fn add_part(&mut self, container: NodeId, part: Part<'a>, stored_by: Option<NodeId>) {
+        if self.known_parts.insert((container, part)) {
+            self.parts.entry(container).or_default().push((part, stored_by));
+            self.wake(Cell::Parts(container));
+        }
+    }
+
+    /// The part that an item, an entry or an argument is.
+    pub(super) fn part_of(&self, node: NodeId) -> Part<'a> {
+        match (self.program.kind(node), self.program.key(node)) {
+            (Kind::Spread(inner) | Kind::SpreadEntries(inner), _) => Part::Spread(*inner),
+            (Kind::Entry { value, .. } | Kind::ComputedEntry { value, .. }, Some(key)) => Part::Entry { at: node, key, value: *value },
+            (Kind::ComputedEntry { key, value }, None) => Part::Computed { key: *key, value: *value },
+            _ => Part::Item(node),
+        }
+    }
+
+    /// In order, each with the node that stored it after the container was made.
+    pub fn parts(&mut self, container: NodeId) -> Vec<(Part<'a>, Option<NodeId>)> {
+        self.watch(Cell::Parts(container));
+        let written: &[NodeId] = match self.program.kind(container) {
+            Kind::List { items: parts, .. } | Kind::Record { entries: parts, .. } => parts,
+            _ => &[],
+        };
+        let added = self.parts.get(&container).into_iter().flatten().copied();
+        written.iter().map(|&node| (self.part_of(node), None)).chain(added).collect()
+    }
+
+    /// Runs `read` as the read at `node`, and keeps what it meets.
+    pub(super) fn reading(&mut self, node: NodeId, read: impl FnOnce(&mut Self) -> Values) -> Values {
+        self.hits.clear();
+        let outer = self.read_at.replace(node);
+        let values = read(self);
+        self.read_at = outer;
+        let matters = |hit: &Hit| match *hit {
+            Hit::Slot(slot, ..) => self.surface.is_changed(slot) || self.is_loosened(slot),
+            Hit::Entry(_) => true,
+            Hit::Missing | Hit::Other => false,
+        };
+        if self.hits.iter().any(matters) || self.facts.reads.contains_key(&node) {
+            let known = self.facts.reads.entry(node).or_default();
+            known.append(&mut self.hits);
+            known.sort_unstable();
+            known.dedup();
+        }
+        values
+    }
+
+    fn is_loosened(&self, slot: SlotId) -> bool {
+        let slot = self.surface.slot(slot);
+        slot.is_optional && !slot.was_optional && self.surface.shape(slot.object).side == Side::Output
+    }
+
+    pub fn member(&mut self, objects: &Values, key: &'a str) -> Values {
+        let mut found = Vec::new();
+        for &object in objects.iter() {
+            if !self.member_of(object, key, &mut Seen::default(), &mut found) && matches!(object.what, What::Record(_)) {
+                self.hits.push(Hit::Missing);
+                found.extend(self.retyped(object, key, &What::Absent.into()).iter());
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    /// What `objects` have under `key`, and the entries that give it.
+    pub fn entries_under(&mut self, objects: &Values, key: &'a str) -> (Values, Vec<NodeId>) {
+        self.hits.clear();
+        let values = self.member(objects, key);
+        (values, self.hits.iter().filter_map(|hit| if let Hit::Entry(entry) = hit { Some(*entry) } else { None }).collect())
+    }
+
+    /// Adds what `object` may have under `key` to `found`, and says whether it surely has something there.
+    pub(super) fn member_of(&mut self, object: Value, key: &'a str, seen: &mut Seen, found: &mut Vec<Value>) -> bool {
+        if let Some(shape) = self.inherited_property(object, key) {
+            return self.member_of(Value::from(shape).at(object.timing), key, seen, found);
+        }
+        let mut own = Vec::new();
+        let is_there = match object.what {
+            What::Absent => {
+                own.push(What::Absent.into());
+                false
+            }
+            What::Record(record) => self.entry_of(record, key, seen, &mut own),
+            What::Sdk(held) => return self.property(object, held, key, found),
+            What::Instance(class) | What::Class(class) => {
+                own.extend(self.field(class, key).unwrap_or_else(|| What::Unknown.into()).iter());
+                true
+            }
+            what => {
+                self.hits.push(Hit::Other);
+                match what {
+                    What::Unit(unit) => own.extend(self.unit_member(unit, key).iter()),
+                    What::Library(path) => own.extend(self.library_value(path, key).iter()),
+                    What::Symbol(symbol) if key == "get" => own.push(What::Lookup(symbol).into()),
+                    What::Foreign if key == "id" => own.push(Value::from(What::Id).at(Timing::Output)),
+                    _ if self.is_length(key) => own.push(What::Scalar(Scalar::Number).into()),
+                    _ => own.push(What::Unknown.into()),
+                }
+                false
+            }
+        };
+        let own = self.retyped(object, key, &own.into_iter().collect());
+        // A resource is itself at any time, and its outputs are still to come.
+        let is_lifted = !matches!(object.what, What::Foreign | What::Instance(_)) || object.timing == Timing::Output;
+        let is_lifted = is_lifted && (object.what != What::Unknown || object.timing != Timing::Input);
+        found.extend(own.iter().map(|&value| if is_lifted { value.out_of(object) } else { value }));
+        is_there
+    }
+
+    fn is_length(&self, key: &str) -> bool {
+        self.program.adapter.method(key) == Some(Method::Length)
+    }
+
+    fn entry_of(&mut self, record: NodeId, wanted: &'a str, seen: &mut Seen, found: &mut Vec<Value>) -> bool {
+        for (part, stored_by) in self.parts(record).into_iter().rev() {
+            let is_there = match part {
+                Part::Entry { at, key, value } if key == wanted => {
+                    self.hits.push(Hit::Entry(at));
+                    found.extend(self.follow(value).iter());
+                    true
+                }
+                Part::Computed { key, value } => {
+                    let keys = self.follow(key);
+                    if keys.iter().any(|&key| self.text_of(key).is_none_or(|key| key == wanted)) {
+                        self.hits.push(Hit::Other);
+                        found.extend(self.follow(value).iter());
+                    }
+                    false
+                }
+                Part::Spread(source) if seen.insert(source) => {
+                    let sources = self.follow(source);
+                    let mut in_all = !sources.is_empty();
+                    for &source in sources.iter() {
+                        in_all &= match source.what {
+                            What::Absent | What::Scalar(_) | What::Literal(_) => false,
+                            What::List(_) => {
+                                let pairs = self.elements(&source.into());
+                                found.extend(self.item(&pairs, Some(1)).iter());
+                                false
+                            }
+                            What::Sdk(held) if self.slot_in(held.shape, wanted).is_none() => false,
+                            _ => self.member_of(source, wanted, seen, found),
+                        };
+                    }
+                    in_all
+                }
+                Part::Omit(key) if key == wanted => return false,
+                _ => false,
+            };
+            if is_there && stored_by.is_none() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The text of a string literal.
+    pub fn text_of(&self, value: Value) -> Option<&'a str> {
+        if let What::Literal(node) = value.what { self.program.key(node) } else { None }
+    }
+
+    /// The object that a value of `shape` is, in its old form or its new one.
+    pub fn object_in(&self, shape: ShapeId) -> ShapeId {
+        let form = self.surface.form(shape);
+        form.element().filter(|_| form.is_reshaped()).unwrap_or(shape)
+    }
+
+    pub(super) fn slot_in(&mut self, shape: ShapeId, key: &str) -> Option<(SlotId, Spelled)> {
+        self.surface.find(self.object_in(shape), key)
+    }
+
+    /// Notes that `value` is used as a list or as an object.
+    pub(super) fn note_use(&mut self, value: Value, sign: Sign) {
+        let Some(held) = value.held() else { return };
+        match (self.surface.form(held.shape).is_reshaped(), sign) {
+            (true, _) => self.sign(held, sign),
+            (false, Sign::AsObject) => self.sign(held, Sign::Entered),
+            _ => {}
+        }
+    }
+
+    fn property(&mut self, object: Value, held: Held, key: &'a str, found: &mut Vec<Value>) -> bool {
+        let shape = self.object_in(held.shape);
+        let is_resource = self.surface.is_resource(shape);
+        let timing = match object.timing {
+            _ if is_resource => Timing::Output,
+            Timing::Plain if self.surface.shape(shape).side == Side::Input => Timing::Input,
+            timing => timing,
+        };
+        let slot = self.surface.find(shape, key).filter(|_| !(is_resource && key == "id"));
+        let Some((id, spelled)) = slot else {
+            self.hits.push(Hit::Other);
+            let value = match self.surface.form(shape) {
+                _ if is_resource && key == "id" => What::Id.into(),
+                Form::Scalar { .. } | Form::Map(_) if self.is_length(key) => What::Scalar(Scalar::Number).into(),
+                _ if self.is_length(key) => {
+                    self.note_use(object, Sign::AsList);
+                    What::Scalar(Scalar::Number).into()
+                }
+                Form::Map(element) => {
+                    self.note_use(object, Sign::AsObject);
+                    element.into()
+                }
+                _ => Value::from(What::Unknown),
+            };
+            found.push(value.at(timing));
+            return false;
+        };
+        self.note_use(object, Sign::AsObject);
+        self.hits.push(Hit::Slot(id, spelled, timing));
+        let slot = self.surface.slot(id);
+        let is_optional = if spelled == Spelled::New { slot.is_optional } else { slot.was_optional };
+        found.extend(is_optional.then(|| Value::from(What::Absent).at(timing)));
+        let what = slot.shape.map_or(What::Unknown, |shape| {
+            let loosened = match self.surface.form(shape) {
+                _ if spelled == Spelled::New => false,
+                Form::ToObject(_) => slot.is_optional,
+                Form::ToList(_) => false,
+                _ => self.is_loosened(id),
+            };
+            let read = self.read_at.filter(|_| spelled != Spelled::New && (loosened || self.surface.is_changed(id)));
+            let is_text = self.surface.form(shape) == Form::Scalar { old: Scalar::Text, new: Scalar::Text };
+            let is_own_id = slot.name() == "id" && self.surface.shape(slot.object).side == Side::Output;
+            if is_text && is_own_id && read.is_none() { What::Id } else { What::Sdk(Held { shape, read, loosened }) }
+        });
+        found.push(Value::from(what).at(timing));
+        !is_optional
+    }
+
+    /// What `objects`, the values of the node `object`, have under the key or at the position `index`.
+    pub(super) fn index(&mut self, object: NodeId, objects: &Values, index: NodeId) -> Values {
+        let keys = self.follow(index);
+        self.escape(index, Escape::Operand, &keys);
+        let mut found = Values::None;
+        for &key in keys.iter() {
+            let taken = match (self.text_of(key), key.what) {
+                (Some(key), _) => self.member(objects, key),
+                (_, What::Absent) => continue,
+                (_, What::Literal(number)) if self.scalar_of(key) == Some(Scalar::Number) => {
+                    self.item(objects, self.program.text(number).parse().ok())
+                }
+                _ if self.scalar_of(key) == Some(Scalar::Number) => self.item(objects, None),
+                // A slice, or a key that is not known.
+                _ if self.program.text(index).contains(':') && matches!(self.program.kind(index), Kind::Opaque(_)) => {
+                    let slice = self.current.unwrap_or(index);
+                    self.elements(objects);
+                    [Part::Spread(object), Part::Filtered].into_iter().for_each(|part| self.add_part(slice, part, None));
+                    Value::from(What::List(slice)).at(objects.timing()).into()
+                }
+                _ => self.contents(object, objects),
+            };
+            found = found.union(&taken);
+        }
+        found
+    }
+
+    /// The element at `position`, or at any.
+    pub(super) fn item(&mut self, lists: &Values, position: Option<usize>) -> Values {
+        let mut found = Vec::new();
+        for &list in lists.iter() {
+            let own = match (list.what, position) {
+                (What::List(made), Some(position)) => {
+                    let parts = self.parts(made);
+                    let is_fixed = parts.iter().all(|(part, by)| matches!(part, Part::Item(_)) && by.is_none());
+                    match parts.get(position) {
+                        Some(&(Part::Item(item), _)) if is_fixed => Some(self.follow(item)),
+                        None if is_fixed => Some(What::Absent.into()),
+                        _ => None,
+                    }
+                }
+                (What::Pair(_), Some(0)) => Some(Value::from(What::Unknown).at(Timing::Plain).into()),
+                (What::Zipped(call), Some(position)) => self.program.positional(call).nth(position).map(|source| {
+                    let sources = self.follow(source);
+                    self.elements(&sources)
+                }),
+                (What::Record(_), _) => Some(self.entry_values(list, &mut Seen::default())),
+                (What::Absent, _) => Some(list.into()),
+                _ => None,
+            };
+            match own {
+                Some(own) => found.extend(self.as_elements(list, &own).iter()),
+                None => found.extend(self.elements(&list.into()).iter()),
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    /// What a loop over the node `over` gets.
+    pub(super) fn iterate(&mut self, over: NodeId, values: &Values) -> Values {
+        let opened: Values = values.iter().copied().filter(|value| self.has_keys(*value)).collect();
+        self.escape(over, Escape::Opened, &opened);
+        self.elements(values)
+    }
+
+    fn has_keys(&self, value: Value) -> bool {
+        matches!(value.what, What::Record(_)) || value.held().is_some_and(|held| self.surface.form(held.shape) == Form::Object)
+    }
+
+    pub fn elements(&mut self, lists: &Values) -> Values {
+        let (mut found, mut seen) = (Vec::new(), Seen::default());
+        lists.iter().for_each(|&list| self.elements_of(list, &mut seen, &mut found));
+        found.into_iter().collect()
+    }
+
+    fn elements_of(&mut self, list: Value, seen: &mut Seen, found: &mut Vec<Value>) {
+        let mut own = Vec::new();
+        match list.what {
+            What::Absent => {}
+            What::List(made) => {
+                for (part, _) in self.parts(made) {
+                    match part {
+                        Part::Item(value) | Part::Computed { value, .. } => own.extend(self.follow(value).iter()),
+                        Part::Spread(source) if seen.insert(source) => {
+                            self.follow(source).iter().for_each(|&source| self.elements_of(source, seen, &mut own));
+                        }
+                        Part::Mapped(_) => own.extend(self.read(Cell::Mapped(made)).iter()),
+                        _ => {}
+                    }
+                }
+            }
+            What::Record(made) if self.maps.contains(&made) => own.push(What::Pair(made).into()),
+            What::Record(_) | What::Scalar(_) | What::Literal(_) | What::Id => own.push(What::Scalar(Scalar::Text).into()),
+            What::Pair(source) if seen.insert(source) => {
+                let sources = self.follow(source);
+                own.extend(self.contents(source, &sources).iter());
+            }
+            What::Zipped(call) if seen.insert(call) => {
+                for source in self.program.positional(call) {
+                    self.follow(source).iter().for_each(|&source| self.elements_of(source, seen, &mut own));
+                }
+            }
+            What::Pair(_) | What::Zipped(_) => {}
+            What::Sdk(held) => {
+                self.note_use(list, Sign::AsList);
+                let form = self.surface.form(held.shape);
+                let loosened = held.loosened && matches!(form, Form::ToObject(_));
+                let read = held.read.filter(|_| matches!(form, Form::ToObject(_)) || self.surface.conversion(held.shape).is_some());
+                let element = form.element().map_or(What::Unknown, |shape| What::Sdk(Held { shape, read, loosened }));
+                let is_input = self.surface.shape(held.shape).side == Side::Input;
+                own.push(Value::from(element).at(if is_input { Timing::Input } else { Timing::Plain }));
+            }
+            _ => own.push(What::Unknown.into()),
+        }
+        found.extend(self.as_elements(list, &own.into_iter().collect()).iter());
+    }
+
+    /// The elements of lists and the values of records, whichever the node `at` stands for.
+    pub fn contents(&mut self, at: NodeId, containers: &Values) -> Values {
+        let mut found = Vec::new();
+        for &container in containers.iter() {
+            let form = container.held().map(|held| self.surface.form(held.shape));
+            if self.has_keys(container) || matches!(form, Some(Form::ToList(_))) {
+                self.escape(at, Escape::Opened, &container.into());
+            }
+            match container.what {
+                What::Record(_) => {
+                    let own = self.entry_values(container, &mut Seen::default());
+                    found.extend(self.as_elements(container, &own).iter());
+                }
+                What::Library(_) | What::Unit(_) | What::Instance(_) => {
+                    self.escape(at, Escape::Opened, &container.into());
+                    found.push(What::Unknown.into());
+                }
+                _ if matches!(form, Some(Form::ToList(_))) => found.push(What::Unknown.into()),
+                _ => self.elements_of(container, &mut Seen::default(), &mut found),
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    fn entry_values(&mut self, record: Value, seen: &mut Seen) -> Values {
+        let mut found = Vec::new();
+        match record.what {
+            What::Record(made) => {
+                for (part, _) in self.parts(made) {
+                    match part {
+                        Part::Entry { value, .. } | Part::Computed { value, .. } => found.extend(self.follow(value).iter()),
+                        Part::Spread(source) if seen.insert(source) => {
+                            for &inner in self.follow(source).iter() {
+                                if self.has_keys(inner) {
+                                    self.escape(source, Escape::Opened, &inner.into());
+                                }
+                                found.extend(self.entry_values(inner, seen).iter());
+                            }
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            What::List(_) => {
+                let pairs = self.elements(&record.into());
+                let pairs: Values = pairs.iter().copied().filter(|pair| !matches!(pair.what, What::Record(_))).collect();
+                if pairs.iter().all(|pair| !matches!(pair.what, What::Pair(source) if !seen.insert(source))) {
+                    found.extend(self.item(&pairs, Some(1)).iter());
+                }
+            }
+            _ => self.elements_of(record, seen, &mut found),
+        }
+        found.into_iter().collect()
+    }
+}
