@@ -77,6 +77,11 @@ impl Sdk {
         &spelling.modules[spelling.entries[entry].module]
     }
 
+    /// The path of `module`, without naming every entry first.
+    pub fn module_path(&self, entry: usize, language: Language) -> Vec<String> {
+        self.package(entry).module_path(&self.places[entry].module, language)
+    }
+
     pub(super) fn spelling(&self, catalog: &Catalog, language: Language) -> &Spelling {
         self.spellings[language as usize].get_or_init(|| self.spell(catalog, language))
     }
