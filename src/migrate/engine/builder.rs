@@ -144,7 +144,9 @@ impl<'a> Builder<'a> {
             self.leave();
         }
         let Module { nodes, bindings, .. } = &mut self.module;
-        bindings.iter_mut().for_each(|names| names.sort_by_key(|name| (!nodes[name.index as usize].is_target, name.index)));
+        bindings
+            .iter_mut()
+            .for_each(|names| names.sort_by_key(|name| (!nodes[name.index as usize].is_target, name.index)));
         nodes.shrink_to_fit();
         self.module
     }

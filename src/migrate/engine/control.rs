@@ -10,7 +10,8 @@ impl Program<'_> {
     /// The targets of `binding` whose value the use `name` may see.
     pub fn reaching(&self, name: NodeId, binding: BindingId) -> Vec<NodeId> {
         let (targets, function) = (self.targets(binding), self.enclosing_function(name));
-        if targets.len() > MOST_TOLD_APART || targets.iter().any(|&target| self.enclosing_function(target) != function) {
+        if targets.len() > MOST_TOLD_APART || targets.iter().any(|&target| self.enclosing_function(target) != function)
+        {
             return targets.to_vec();
         }
         let inside = |outer: NodeId, inner: NodeId| self.node(outer).extent.contains(self.node(inner).extent);
@@ -18,18 +19,23 @@ impl Program<'_> {
         // Its statement is done before the use is reached, on every way there.
         let precedes = |target: &NodeId| {
             statement(*target).is_some_and(|statement| {
-                let block = self.parent(statement).filter(|&it| matches!(self.kind(it), Kind::Block(_) | Kind::Repeat(_)));
-                self.span(statement).end <= self.span(name).start && block.is_some_and(|block| self.ancestors(name).any(|it| it == block))
+                let block =
+                    self.parent(statement).filter(|&it| matches!(self.kind(it), Kind::Block(_) | Kind::Repeat(_)));
+                self.span(statement).end <= self.span(name).start
+                    && block.is_some_and(|block| self.ancestors(name).any(|it| it == block))
             })
         };
         let Some(last) = targets.iter().copied().filter(precedes).max_by_key(|&target| self.span(target).start) else {
             return targets.to_vec();
         };
         let comes_round = |target: NodeId| {
-            self.ancestors(name).any(|outer| matches!(self.kind(outer), Kind::Repeat(_)) && inside(outer, target) && !inside(outer, last))
+            self.ancestors(name).any(|outer| {
+                matches!(self.kind(outer), Kind::Repeat(_)) && inside(outer, target) && !inside(outer, last)
+            })
         };
         let is_between = |target: NodeId| {
-            self.span(target).start >= self.span(last).start && statement(target).is_some_and(|it| self.span(it).end <= self.span(name).start)
+            self.span(target).start >= self.span(last).start
+                && statement(target).is_some_and(|it| self.span(it).end <= self.span(name).start)
         };
         targets.iter().copied().filter(|&target| is_between(target) || comes_round(target)).collect()
     }
@@ -60,14 +66,18 @@ impl Program<'_> {
         let text = self.text(node);
         let affirms = |condition: NodeId| {
             let rest = self.text(condition).strip_prefix(text).map(str::trim);
-            rest.is_some_and(|rest| ["", "is not None", "!= null", "!== undefined", "!= undefined", "!= nil"].contains(&rest))
+            rest.is_some_and(|rest| {
+                ["", "is not None", "!= null", "!== undefined", "!= undefined", "!= nil"].contains(&rest)
+            })
         };
         let mut inner = node;
         self.is_repeatable(node)
             && self.ancestors(node).take_while(|&outer| self.function(outer).is_none()).any(|outer| {
                 let branch = std::mem::replace(&mut inner, outer);
                 match *self.kind(outer) {
-                    Kind::Conditional { test: condition, then, .. } | Kind::Both(condition, then) => then == branch && affirms(condition),
+                    Kind::Conditional { test: condition, then, .. } | Kind::Both(condition, then) => {
+                        then == branch && affirms(condition)
+                    }
                     _ => false,
                 }
             })
@@ -106,14 +116,19 @@ impl Program<'_> {
     /// Whether `node` is the start of a statement that follows others in its block.
     pub fn begins_statement(&self, node: NodeId) -> bool {
         let around = self.ancestors(node).find(|&outer| self.span(outer).start != self.span(node).start);
-        let is_alone = self.ancestors(node).take_while(|&outer| Some(outer) != around).any(|it| matches!(self.kind(it), Kind::Block(_)));
+        let is_alone = self
+            .ancestors(node)
+            .take_while(|&outer| Some(outer) != around)
+            .any(|it| matches!(self.kind(it), Kind::Block(_)));
         !is_alone && around.is_some_and(|outer| matches!(self.kind(outer), Kind::Block(_)))
     }
 
     /// Whether `node` runs at most once for each time that `other` does.
     pub fn runs_once_with(&self, node: NodeId, other: NodeId) -> bool {
         let repeater = |node| {
-            self.ancestors(node).find(|&outer| matches!(self.kind(outer), Kind::Repeat(_) | Kind::Function(_) | Kind::Comprehension { .. }))
+            self.ancestors(node).find(|&outer| {
+                matches!(self.kind(outer), Kind::Repeat(_) | Kind::Function(_) | Kind::Comprehension { .. })
+            })
         };
         node.module == other.module && repeater(node) == repeater(other)
     }

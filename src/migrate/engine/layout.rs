@@ -112,7 +112,9 @@ pub fn add_entry(program: &Program, owner: NodeId, key: &str, entry: &str) -> Op
         return None;
     }
     let (file, span) = (program.file(owner), program.span(owner));
-    let Some(last) = entries.last().map(|&last| program.span(last)) else { return Some(Edit::insert(file.id, span.end - 1, entry)) };
+    let Some(last) = entries.last().map(|&last| program.span(last)) else {
+        return Some(Edit::insert(file.id, span.end - 1, entry));
+    };
     let begins_line = file.slice(file.line_span(last.start).start..last.start).trim().is_empty();
     let gap = if begins_line { format!("\n{}", file.indent_at(last.start)) } else { " ".to_owned() };
     Some(Edit::insert(file.id, last.end, format!(",{gap}{entry}")))
@@ -122,9 +124,11 @@ pub fn add_entry(program: &Program, owner: NodeId, key: &str, entry: &str) -> Op
 pub fn trailing_comment(program: &Program, node: NodeId, text: &str) -> Option<Edit> {
     let file = program.file(node);
     let line = file.line_span(program.span(node).end);
-    let in_string = syntax::multiline_strings(file.language, &file.text).iter().any(|string| string.contains(&line.end));
+    let in_string =
+        syntax::multiline_strings(file.language, &file.text).iter().any(|string| string.contains(&line.end));
     let opener = if file.language == Language::Python { "  #" } else { " //" };
-    (!in_string && !file.slice(line.clone()).ends_with('\\')).then(|| Edit::insert(file.id, line.end, format!("{opener} {text}")))
+    (!in_string && !file.slice(line.clone()).ends_with('\\'))
+        .then(|| Edit::insert(file.id, line.end, format!("{opener} {text}")))
 }
 
 /// Puts `comments` on lines of their own above the line that holds `offset`.

@@ -9,11 +9,11 @@ pub mod typescript;
 mod unsupported;
 mod yaml;
 
-use super::{Findings, Job, Language, SourceFile, Span, engine, recipes, syntax};
+use super::{Findings, Job, Language, SourceFile, Span, engine, syntax};
 
 /// Each pass picks its own files from the project, and reports those of them that do not parse.
-pub const PASSES: [fn(&Job) -> Findings; 6] =
-    [engine::find, hcl::find, manifest::find, pulumi_yaml::find, recipes::find, unsupported::find];
+pub const PASSES: [fn(&Job) -> Findings; 5] =
+    [engine::find, hcl::find, manifest::find, pulumi_yaml::find, unsupported::find];
 
 /// The edited `text` of `file` as it should be written. `None` if it does not parse.
 pub fn finish(file: &SourceFile, text: String) -> Option<String> {

@@ -11,31 +11,11 @@ mod views;
 mod yaml_v2;
 
 use self::trace::Trace;
-use super::engine::adapter::Adapter;
 use super::engine::program::Program;
-use super::languages::{go::Go, python::Python, typescript::TypeScript};
-use super::{Findings, Job, Language, SourceFile};
+use super::{Findings, Job, SourceFile};
 
 /// The recipes that run only when `--recipe` names them.
 pub const ON_REQUEST: &[&str] = &[transforms::RECIPE, yaml_v2::RECIPE];
-
-pub fn find(job: &Job) -> Findings {
-    let go = Go::new(job.project);
-    let languages: [(&dyn Adapter, &[Language]); 3] = [
-        (&TypeScript, &[Language::TypeScript, Language::Tsx, Language::JavaScript]),
-        (&Python, &[Language::Python]),
-        (&go, &[Language::Go]),
-    ];
-    let read = |(adapter, languages): (&dyn Adapter, &[Language])| {
-        let files = job.project.files_in(languages);
-        if !files.iter().any(|file| concerns(file)) {
-            return Findings::default();
-        }
-        let (program, unread) = Program::read(adapter, &files);
-        Findings { unread, ..find_in(job, &program) }
-    };
-    languages.into_iter().map(read).collect()
-}
 
 /// Whether `file` has a word without which no recipe has a site.
 pub fn concerns(file: &SourceFile) -> bool {

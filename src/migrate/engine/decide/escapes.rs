@@ -29,7 +29,9 @@ impl Decider<'_> {
     /// What the files that nothing imports export, since any of them may be the one that Pulumi runs.
     fn stack_outputs(&mut self) -> Vec<((NodeId, Escape), Values)> {
         let (program, mut outputs) = (self.program, Vec::new());
-        for &export in program.modules.iter().flat_map(|module| &module.exports).filter(|_| !program.conventions.exports_globals) {
+        for &export in
+            program.modules.iter().flat_map(|module| &module.exports).filter(|_| !program.conventions.exports_globals)
+        {
             let Kind::Export(exported, value) = *program.kind(export) else { continue };
             if program.unit_of(export).is_some_and(|unit| self.flow.facts.imported.contains(&unit)) {
                 continue;
@@ -43,14 +45,17 @@ impl Decider<'_> {
                 };
                 values = values.union(&inner);
             }
-            let data = values.iter().filter(|value| !matches!(value.what, What::Symbol(_) | What::Library(_) | What::Function(_)));
+            let data = values
+                .iter()
+                .filter(|value| !matches!(value.what, What::Symbol(_) | What::Library(_) | What::Function(_)));
             outputs.push(((value, Escape::Exported), data.copied().collect()));
         }
         outputs
     }
 
     pub(super) fn let_out(&mut self, node: NodeId, how: Escape, values: &Values, found: &mut Found) {
-        let changed: Vec<ShapeId> = values.iter().filter_map(|&value| self.changed_inside(node, how, value, found)).collect();
+        let changed: Vec<ShapeId> =
+            values.iter().filter_map(|&value| self.changed_inside(node, how, value, found)).collect();
         let problem = match how {
             Escape::Unknown | Escape::Package => "goes to code that is not read",
             Escape::Exported => "is exported whole, so the stack's outputs change with it",
@@ -62,8 +67,10 @@ impl Decider<'_> {
             self.unfollowed(node, shape, &format!("{} {problem}", self.quoted(node)));
         }
         for value in values.iter().filter(|_| how == Escape::Opened && self.flow.surface.is_upgrade) {
-            if let Some(path) = self.flow.path_of(value.what).filter(|path| self.flow.surface.family_at(path).is_some()) {
-                let cause = Cause { summary: format!("{} is upgraded", path.trim_start_matches('@')), ..Cause::default() };
+            if let Some(path) = self.flow.path_of(value.what).filter(|path| self.flow.surface.family_at(path).is_some())
+            {
+                let cause =
+                    Cause { summary: format!("{} is upgraded", path.trim_start_matches('@')), ..Cause::default() };
                 let message = "The member of the SDK that is meant here is computed. Check its uses against `schemaview diff` by hand.";
                 self.sites.push(self.site(node, UNFOLLOWED, cause, message));
             }
@@ -75,9 +82,15 @@ impl Decider<'_> {
         let is_deep = !matches!(how, Escape::Opened | Escape::Operand);
         let shape = match value.what {
             What::Sdk(held) => {
-                self.flow.facts.signs.extend(held.read.filter(|_| how != Escape::Opened).map(|read| (read, Sign::Typed)));
-                let is_reference = matches!(how, Escape::Package | Escape::Compared) && self.flow.surface.is_resource(held.shape);
-                let shows_keys = is_deep || (how == Escape::Opened && !matches!(self.flow.surface.form(held.shape), Form::List(_) | Form::Map(_)));
+                self.flow
+                    .facts
+                    .signs
+                    .extend(held.read.filter(|_| how != Escape::Opened).map(|read| (read, Sign::Typed)));
+                let is_reference =
+                    matches!(how, Escape::Package | Escape::Compared) && self.flow.surface.is_resource(held.shape);
+                let shows_keys = is_deep
+                    || (how == Escape::Opened
+                        && !matches!(self.flow.surface.form(held.shape), Form::List(_) | Form::Map(_)));
                 Some(held.shape).filter(|_| shows_keys && !is_reference)
             }
             What::Symbol(symbol) if how == Escape::Unknown => {
@@ -92,15 +105,27 @@ impl Decider<'_> {
                 }
                 None
             }
-            What::List(_) | What::Record(_) | What::Pair(_) | What::Zipped(_) | What::Instance(_) | What::Function(_) if is_deep => {
+            What::List(_)
+            | What::Record(_)
+            | What::Pair(_)
+            | What::Zipped(_)
+            | What::Instance(_)
+            | What::Function(_)
+                if is_deep =>
+            {
                 if let Some(&known) = found.get(&(value.what, how)) {
                     return known;
                 }
                 found.insert((value.what, how), None);
                 let inner = self.inside(node, how, value);
                 // A component holds its children as references.
-                let inner_how = if matches!(value.what, What::Instance(_)) && how == Escape::Exported { Escape::Package } else { how };
-                let changed: Vec<_> = inner.iter().filter_map(|&inner| self.changed_inside(node, inner_how, inner, found)).collect();
+                let inner_how = if matches!(value.what, What::Instance(_)) && how == Escape::Exported {
+                    Escape::Package
+                } else {
+                    how
+                };
+                let changed: Vec<_> =
+                    inner.iter().filter_map(|&inner| self.changed_inside(node, inner_how, inner, found)).collect();
                 found.insert((value.what, how), changed.first().copied());
                 return changed.first().copied();
             }
@@ -152,10 +177,13 @@ impl Decider<'_> {
     fn report_unmatched(&mut self, call: NodeId) {
         let Kind::Call { callee, .. } = *self.program.kind(call) else { return };
         let paths: Vec<_> = self.flow.values(callee).iter().filter_map(|value| self.flow.path_of(value.what)).collect();
-        let Some(path) = paths.iter().find(|path| self.flow.surface.family_at(path) == Some(Family::Terraform)) else { return };
+        let Some(path) = paths.iter().find(|path| self.flow.surface.family_at(path) == Some(Family::Terraform)) else {
+            return;
+        };
         if self.flow.surface.is_upgrade {
             let package = path.trim_start_matches('@').split('.').next().unwrap_or_default();
-            let cause = Cause { summary: format!("{package} is upgraded, going by Terraform schemas"), ..Cause::default() };
+            let cause =
+                Cause { summary: format!("{package} is upgraded, going by Terraform schemas"), ..Cause::default() };
             let message = format!(
                 "{} matches nothing in the Terraform schema. Pass the Pulumi schemas instead, as in `--to pulumi:{package}@VERSION`.",
                 self.quoted(callee)

@@ -47,7 +47,9 @@ impl<'a> Decider<'a> {
         for (at, shape, value) in self.flow.facts.stores.clone() {
             let object = self.flow.object_in(shape);
             match (self.program.key(at).filter(|_| at != value), self.flow.surface.form(shape).element()) {
-                (Some(key), _) if self.flow.surface.form(object) == Form::Object => self.visit(at, at, key, value, object, route(at, false)),
+                (Some(key), _) if self.flow.surface.form(object) == Form::Object => {
+                    self.visit(at, at, key, value, object, route(at, false))
+                }
                 (_, Some(_)) => self.give_node(value, self.flow.surface.innermost(shape), route(value, false)),
                 _ => self.unfollowed(value, shape, "Entries are added here whose keys the source does not show"),
             }
@@ -97,7 +99,9 @@ impl<'a> Decider<'a> {
                 (What::List(list), Form::List(element) | Form::ToObject(element) | Form::ToList(element)) => {
                     self.give_list(at, list, shape, element, inner);
                 }
-                (_, Form::ToObject(element) | Form::ToList(element)) if !self.has_sdk_type(value) => self.give(at, &value.into(), element, route),
+                (_, Form::ToObject(element) | Form::ToList(element)) if !self.has_sdk_type(value) => {
+                    self.give(at, &value.into(), element, route)
+                }
                 _ if self.has_sdk_type(value) => {}
                 _ => self.unfollowed(at, shape, &format!("The source does not show what is in {}", self.quoted(at))),
             }
@@ -145,14 +149,21 @@ impl<'a> Decider<'a> {
         } else if !self.change_alike(given, wanted, &mut FxHashSet::default()) {
             let blamed = if self.flow.surface.is_affected(wanted) { wanted } else { given };
             let (from, to) = (self.flow.surface.label(given), self.flow.surface.label(wanted));
-            self.unfollowed(at, blamed, &format!("{} is a {from} and is given as a {to}, and the two changed differently", self.quoted(at)));
+            self.unfollowed(
+                at,
+                blamed,
+                &format!("{} is a {from} and is given as a {to}, and the two changed differently", self.quoted(at)),
+            );
         }
     }
 
     fn change_alike(&mut self, given: ShapeId, wanted: ShapeId, seen: &mut FxHashSet<(ShapeId, ShapeId)>) -> bool {
         let [ours, theirs] = [given, wanted].map(|shape| self.flow.surface.shape(shape).pair.new.schema);
         let surface = &mut self.flow.surface;
-        if std::ptr::eq(ours, theirs) || !(surface.is_affected(given) || surface.is_affected(wanted)) || !seen.insert((given, wanted)) {
+        if std::ptr::eq(ours, theirs)
+            || !(surface.is_affected(given) || surface.is_affected(wanted))
+            || !seen.insert((given, wanted))
+        {
             return true;
         }
         if surface.form(wanted) != Form::Object {
@@ -160,11 +171,14 @@ impl<'a> Decider<'a> {
         }
         surface.slots(given).into_iter().all(|ours| {
             let surface = &mut self.flow.surface;
-            let Some((theirs, Spelled::Old | Spelled::Same)) = surface.find(wanted, surface.slot(ours).name()) else { return true };
+            let Some((theirs, Spelled::Old | Spelled::Same)) = surface.find(wanted, surface.slot(ours).name()) else {
+                return true;
+            };
             let inner = [ours, theirs].map(|slot| surface.slot(slot).shape.map(|shape| surface.innermost(shape)));
             let is_new = surface.slot(ours).field.old.is_none();
-            is_new || self.treatment(ours) == self.treatment(theirs)
-                && inner[0].zip(inner[1]).is_none_or(|(ours, theirs)| self.change_alike(ours, theirs, seen))
+            is_new
+                || self.treatment(ours) == self.treatment(theirs)
+                    && inner[0].zip(inner[1]).is_none_or(|(ours, theirs)| self.change_alike(ours, theirs, seen))
         })
     }
 
@@ -209,7 +223,11 @@ impl<'a> Decider<'a> {
                             // What `&&` leaves of a false condition.
                             What::Absent | What::Scalar(crate::migrate::engine::adapter::Scalar::Bool) => {}
                             _ if self.has_sdk_type(value) || self.declares_nothing_changed(value, shape) => {}
-                            _ => self.unfollowed(source, shape, &format!("The source does not show what is in {}", self.quoted(source))),
+                            _ => self.unfollowed(
+                                source,
+                                shape,
+                                &format!("The source does not show what is in {}", self.quoted(source)),
+                            ),
                         }
                     }
                 }
@@ -228,7 +246,9 @@ impl<'a> Decider<'a> {
 
     fn is_untouched(&mut self, shape: ShapeId, key: &str) -> bool {
         let surface = &mut self.flow.surface;
-        surface.find(shape, key).is_none_or(|(slot, _)| !surface.is_changed(slot) && surface.slot(slot).shape.is_none_or(|it| !surface.is_affected(it)))
+        surface.find(shape, key).is_none_or(|(slot, _)| {
+            !surface.is_changed(slot) && surface.slot(slot).shape.is_none_or(|it| !surface.is_affected(it))
+        })
     }
 
     fn fill_computed(&mut self, key: NodeId, value: NodeId, shape: ShapeId, route: Route) {
@@ -238,7 +258,9 @@ impl<'a> Decider<'a> {
             match slot {
                 Some(None) => {}
                 Some(Some((slot, _))) if !self.flow.surface.is_changed(slot) => {
-                    self.flow.surface.slot(slot).shape.into_iter().for_each(|inner| self.give_node(value, inner, Route { is_direct: false, is_top: false, ..route }));
+                    self.flow.surface.slot(slot).shape.into_iter().for_each(|inner| {
+                        self.give_node(value, inner, Route { is_direct: false, is_top: false, ..route })
+                    });
                 }
                 _ => return self.unfollowed(key, shape, &format!("The key {} is computed", self.quoted(key))),
             }
@@ -254,14 +276,23 @@ impl<'a> Decider<'a> {
     }
 
     fn check_required(&mut self, at: NodeId, values: &Values, shape: ShapeId, route: Route) {
-        if !route.is_complete || !self.flow.surface.is_upgrade || self.flow.surface.shape(shape).side != crate::schema::Side::Input {
+        if !route.is_complete
+            || !self.flow.surface.is_upgrade
+            || self.flow.surface.shape(shape).side != crate::schema::Side::Input
+        {
             return;
         }
         for id in self.flow.surface.newly_required(shape) {
             let slot = self.flow.surface.slot(id);
             let names = [slot.field.old, slot.field.new].into_iter().flatten().map(|member| member.name);
-            let keys: Vec<String> = names.flat_map(|name| [name.to_owned(), self.program.adapter.property(name)]).collect();
-            let is_stored = self.flow.facts.stores.iter().any(|&(at, ..)| self.program.key(at).is_some_and(|key| keys.iter().any(|it| it == key)));
+            let keys: Vec<String> =
+                names.flat_map(|name| [name.to_owned(), self.program.adapter.property(name)]).collect();
+            let is_stored = self
+                .flow
+                .facts
+                .stores
+                .iter()
+                .any(|&(at, ..)| self.program.key(at).is_some_and(|key| keys.iter().any(|it| it == key)));
             let lacks = |value: &Value| matches!(value.what, What::Record(record) if self.lacks(record, &keys, &mut FxHashSet::default()));
             if !is_stored && values.iter().any(lacks) {
                 let message = format!("`{}` is required now and is not given here. Add it.", keys[keys.len() - 1]);
@@ -273,22 +304,34 @@ impl<'a> Decider<'a> {
 
     /// Whether the source shows that `record` may have none of `keys`.
     fn lacks(&mut self, record: NodeId, keys: &[String], seen: &mut FxHashSet<NodeId>) -> bool {
-        !seen.insert(record) || self.flow.parts(record).into_iter().all(|(part, _)| match part {
-            Part::Entry { key, .. } => !keys.iter().any(|it| it == key),
-            Part::Computed { .. } => false,
-            Part::Spread(source) => self.flow.values(source).iter().any(|value| match value.what {
-                What::Record(inner) => self.lacks(inner, keys, seen),
-                what => what == What::Absent,
-            }),
-            _ => true,
-        })
+        !seen.insert(record)
+            || self.flow.parts(record).into_iter().all(|(part, _)| match part {
+                Part::Entry { key, .. } => !keys.iter().any(|it| it == key),
+                Part::Computed { .. } => false,
+                Part::Spread(source) => self.flow.values(source).iter().any(|value| match value.what {
+                    What::Record(inner) => self.lacks(inner, keys, seen),
+                    what => what == What::Absent,
+                }),
+                _ => true,
+            })
     }
 
     /// `values` go where the program has written the type `ty`.
-    fn give_declared(&mut self, at: NodeId, values: &Values, ty: TypeId, route: Route, seen: &mut FxHashSet<(Value, TypeId)>) {
+    fn give_declared(
+        &mut self,
+        at: NodeId,
+        values: &Values,
+        ty: TypeId,
+        route: Route,
+        seen: &mut FxHashSet<(Value, TypeId)>,
+    ) {
         let values: Values = values.iter().copied().filter(|&value| seen.insert((value, ty))).collect();
         let is_expression = !values.is_empty() && values == self.flow.values(at);
-        let route = if is_expression { self.through(route, at) } else { Route { via: route.via.or(Some(at)), is_direct: false, ..route } };
+        let route = if is_expression {
+            self.through(route, at)
+        } else {
+            Route { via: route.via.or(Some(at)), is_direct: false, ..route }
+        };
         match self.flow.declared(ty).base {
             _ if values.is_empty() => {}
             Base::Sdk(shape) if self.flow.surface.is_resource(shape) => {}
@@ -296,7 +339,10 @@ impl<'a> Decider<'a> {
                 // Code that is handed a value from outside may well say what that is.
                 let is_output = self.flow.surface.shape(shape).side == crate::schema::Side::Output;
                 let is_parameter = matches!(self.program.kind(at), Kind::Parameter(_));
-                let known = values.iter().copied().filter(|value| !(value.what == What::Unknown && (is_output || is_parameter)));
+                let known = values
+                    .iter()
+                    .copied()
+                    .filter(|value| !(value.what == What::Unknown && (is_output || is_parameter)));
                 self.give(at, &known.collect(), shape, route);
             }
             Base::List(element) | Base::Map(element) => {
@@ -308,7 +354,14 @@ impl<'a> Decider<'a> {
         }
     }
 
-    fn give_own_type(&mut self, at: NodeId, values: &Values, ty: TypeId, route: Route, seen: &mut FxHashSet<(Value, TypeId)>) {
+    fn give_own_type(
+        &mut self,
+        at: NodeId,
+        values: &Values,
+        ty: TypeId,
+        route: Route,
+        seen: &mut FxHashSet<(Value, TypeId)>,
+    ) {
         let (classes, base) = self.flow.facets(ty);
         let fields: Vec<(NodeId, NodeId, &str)> = classes
             .into_iter()
@@ -323,18 +376,32 @@ impl<'a> Decider<'a> {
                     let object = self.flow.object_in(held.shape);
                     let changed = |name: &&&str| matches!(self.flow.surface.find(object, name), Some((slot, Spelled::Old | Spelled::Same)) if self.flow.surface.is_changed(slot));
                     if let Some(name) = names.iter().find(changed) {
-                        self.unfollowed(at, object, &format!("{} is given a type of the program's own that declares `{name}`", self.quoted(at)));
+                        self.unfollowed(
+                            at,
+                            object,
+                            &format!("{} is given a type of the program's own that declares `{name}`", self.quoted(at)),
+                        );
                     }
                 }
                 _ => {}
             }
         }
-        let plain: Values = values.iter().filter(|value| !matches!(value.what, What::Instance(_))).map(|&value| Value { ty: None, ..value }).collect();
+        let plain: Values = values
+            .iter()
+            .filter(|value| !matches!(value.what, What::Instance(_)))
+            .map(|&value| Value { ty: None, ..value })
+            .collect();
         for (class, field, name) in fields {
             let (inner, entries) = self.flow.entries_under(&plain, name);
             self.pinned.extend(entries.into_iter().map(|entry| (entry, field)));
             if let Some(ty) = self.flow.field_type(class, name) {
-                self.give_declared(at, &inner, ty, Route { via: route.via.or(Some(at)), is_direct: false, ..route }, seen);
+                self.give_declared(
+                    at,
+                    &inner,
+                    ty,
+                    Route { via: route.via.or(Some(at)), is_direct: false, ..route },
+                    seen,
+                );
             }
         }
     }

@@ -156,7 +156,12 @@ impl Decider<'_> {
 
     fn fixed(&self, mut site: Site, fix: Fix, slot: SlotId) -> Site {
         let field = self.flow.surface.slot(slot).field;
-        let guess = || format!("The pairing is a guess ({}): check it against the provider's upgrade guide.", field.evidence.phrase());
+        let guess = || {
+            format!(
+                "The pairing is a guess ({}): check it against the provider's upgrade guide.",
+                field.evidence.phrase()
+            )
+        };
         let doubt = fix.doubt.or_else(|| (!field.is_clear()).then(guess));
         site.message.extend(doubt.iter().flat_map(|doubt| [" ", doubt]));
         site.rewrite(if doubt.is_some() { Safety::Review } else { Safety::Safe }, fix.edits)
@@ -166,7 +171,8 @@ impl Decider<'_> {
     fn unfollowed(&mut self, node: NodeId, shape: ShapeId, problem: &str) {
         let Some(&first) = self.flow.surface.changes(shape).first() else { return };
         let (label, changed) = (self.flow.surface.label(shape), self.flow.surface.name_changes(shape));
-        let message = format!("{problem}. Check {changed} there by hand, then dismiss this with a comment `schemaview: ignore`.");
+        let message =
+            format!("{problem}. Check {changed} there by hand, then dismiss this with a comment `schemaview: ignore`.");
         let site = self.site(node, UNFOLLOWED, self.flow.surface.cause(first), message);
         self.sites.push(site.because(format!("{} has to do with a value of {label}.", self.quoted(node))));
     }
@@ -175,11 +181,24 @@ impl Decider<'_> {
         let Subject { timing, optional, absence_allowed, is_read } = subject;
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
         let (old_type, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
-        let is_list = shape.is_some_and(|shape| matches!(self.flow.surface.form(shape), Form::List(_) | Form::ToList(_)));
-        let rewrite = Rewrite { value, step, timing, optional, absence_allowed, is_read, is_list, old_type: &old_type, new_type: &new_type };
+        let is_list =
+            shape.is_some_and(|shape| matches!(self.flow.surface.form(shape), Form::List(_) | Form::ToList(_)));
+        let rewrite = Rewrite {
+            value,
+            step,
+            timing,
+            optional,
+            absence_allowed,
+            is_read,
+            is_list,
+            old_type: &old_type,
+            new_type: &new_type,
+        };
         match self.program.adapter.spell(self.program, &rewrite) {
             Ok(edits) => Ok(Fix { nodes: if edits.is_empty() { Vec::new() } else { vec![value] }, edits, doubt: None }),
-            Err(reason) => Err(format!("There is no rewrite for {}, because {reason}. Change it by hand.", self.quoted(value))),
+            Err(reason) => {
+                Err(format!("There is no rewrite for {}, because {reason}. Change it by hand.", self.quoted(value)))
+            }
         }
     }
 

@@ -21,12 +21,20 @@ impl Decider<'_> {
         let (program, mut modules) = (self.program, Modules::new());
         for (node, content) in program.nodes() {
             match &content.kind {
-                Kind::Type(TypeForm::Applied, parts) if parts.len() > 2 => self.check_keys_in_type(parts[1], &parts[2..]),
-                Kind::Index { object, index } if self.symbol_at(*object).is_some() => self.check_keys_in_type(*object, &[*index]),
+                Kind::Type(TypeForm::Applied, parts) if parts.len() > 2 => {
+                    self.check_keys_in_type(parts[1], &parts[2..])
+                }
+                Kind::Index { object, index } if self.symbol_at(*object).is_some() => {
+                    self.check_keys_in_type(*object, &[*index])
+                }
                 Kind::Name(_) | Kind::Member { .. } | Kind::Index { .. } | Kind::Entry { .. } => {
                     let Some(id) = self.symbol_at(node) else { continue };
                     let extent = program.key_extent(node).unwrap_or(content.extent);
-                    let is_dropped = || std::iter::once(node).chain(program.ancestors(node).take(3)).any(|it| self.dropped.contains(&it));
+                    let is_dropped = || {
+                        std::iter::once(node)
+                            .chain(program.ancestors(node).take(3))
+                            .any(|it| self.dropped.contains(&it))
+                    };
                     if program.slice(node, extent) == self.flow.surface.symbol(id).name && !is_dropped() {
                         self.rewrite_mention(node, extent, id, &mut modules);
                     }
@@ -41,31 +49,49 @@ impl Decider<'_> {
     }
 
     fn symbol_at(&self, node: NodeId) -> Option<SymbolId> {
-        self.flow.values(node).iter().find_map(|value| if let What::Symbol(symbol) = value.what { Some(symbol) } else { None })
+        self.flow
+            .values(node)
+            .iter()
+            .find_map(|value| if let What::Symbol(symbol) = value.what { Some(symbol) } else { None })
     }
 
     fn rewrite_mention(&mut self, node: NodeId, extent: Extent, id: SymbolId, modules: &mut Modules) {
         let (symbol, file) = (self.flow.surface.symbol(id).clone(), self.program.file(node));
         let is_type = matches!(symbol.meaning, Meaning::Type { .. });
         let site = |recipe, what: String, message: String| {
-            let cause = Cause { entry: symbol.entry.id.clone(), path: String::new(), summary: format!("{} {what}", symbol.name) };
-            Site::new(file.id, extent.span(), recipe, cause, message).because(format!("`{}` is a name of the SDK.", symbol.name))
+            let cause = Cause {
+                entry: symbol.entry.id.clone(),
+                path: String::new(),
+                summary: format!("{} {what}", symbol.name),
+            };
+            Site::new(file.id, extent.span(), recipe, cause, message)
+                .because(format!("`{}` is a name of the SDK.", symbol.name))
         };
         let Some(successor) = symbol.successor else {
-            let message = format!("`{}` is gone. See the provider's upgrade guide for what takes its place.", symbol.name);
+            let message =
+                format!("`{}` is gone. See the provider's upgrade guide for what takes its place.", symbol.name);
             return self.sites.push(site("removed", "was removed".to_owned(), message));
         };
         if let Some(new_name) = &symbol.new_name {
-            let site = site(if is_type { "type-renamed" } else { "renamed" }, format!("is now called {new_name}"), format!("Uses the name `{new_name}`."));
-            let is_taken = matches!(self.program.kind(node), Kind::Name(_)) && self.program.module(node).globals.contains_key(new_name.as_str());
+            let site = site(
+                if is_type { "type-renamed" } else { "renamed" },
+                format!("is now called {new_name}"),
+                format!("Uses the name `{new_name}`."),
+            );
+            let is_taken = matches!(self.program.kind(node), Kind::Name(_))
+                && self.program.module(node).globals.contains_key(new_name.as_str());
             let mut site = site.together_with(format!("{} {}", symbol.entry.id, symbol.name));
             if is_taken {
-                site.message = format!("Its new name `{new_name}` is in use in this file. Import it under another name by hand.");
+                site.message =
+                    format!("Its new name `{new_name}` is in use in this file. Import it under another name by hand.");
             } else {
                 if !symbol.is_clear {
                     site.message.push_str(&self.risk_of_rename(&symbol));
                 }
-                site = site.rewrite(if symbol.is_clear { Safety::Safe } else { Safety::Review }, vec![Edit::replace(file.id, extent.span(), new_name)]);
+                site = site.rewrite(
+                    if symbol.is_clear { Safety::Safe } else { Safety::Review },
+                    vec![Edit::replace(file.id, extent.span(), new_name)],
+                );
             }
             self.sites.push(match symbol.inputs.or(symbol.outputs) {
                 Some(shape) => self.tied(site, shape),
@@ -74,23 +100,43 @@ impl Decider<'_> {
         }
         let Some(last) = symbol.module.last() else {
             if symbol.new_module.is_some() {
-                self.sites.push(site("renamed", format!("moved to {}", successor.id), "It is in another module now. Import it from there by hand.".to_owned()));
+                self.sites.push(site(
+                    "renamed",
+                    format!("moved to {}", successor.id),
+                    "It is in another module now. Import it from there by hand.".to_owned(),
+                ));
             }
             return;
         };
         let wanted = match &symbol.new_module {
             None => Some(last),
-            Some(new) => new.split_last().filter(|(_, outer)| symbol.module.starts_with(outer) && new.len() == symbol.module.len()).map(|(new, _)| new),
+            Some(new) => new
+                .split_last()
+                .filter(|(_, outer)| symbol.module.starts_with(outer) && new.len() == symbol.module.len())
+                .map(|(new, _)| new),
         };
-        let spellings = if symbol.entry.kube.is_some() || symbol.new_module.is_some() { self.spellings(node, last) } else { Vec::new() };
+        let spellings = if symbol.entry.kube.is_some() || symbol.new_module.is_some() {
+            self.spellings(node, last)
+        } else {
+            Vec::new()
+        };
         match wanted.filter(|_| !spellings.is_empty()) {
             Some(wanted) => {
                 for (place, extent) in spellings {
-                    modules.entry((NodeId { index: 0, ..place }, extent.start)).or_default().push((place, id, extent, wanted.clone()));
+                    modules.entry((NodeId { index: 0, ..place }, extent.start)).or_default().push((
+                        place,
+                        id,
+                        extent,
+                        wanted.clone(),
+                    ));
                 }
             }
             None if symbol.new_module.is_some() => {
-                let site = site("renamed", format!("moved to {}", successor.id), "It is in another module now. Import it from there by hand.".to_owned());
+                let site = site(
+                    "renamed",
+                    format!("moved to {}", successor.id),
+                    "It is in another module now. Import it from there by hand.".to_owned(),
+                );
                 self.sites.push(site.together_with(&symbol.entry.id));
             }
             None => {}
@@ -113,12 +159,15 @@ impl Decider<'_> {
         let (program, mut found) = (self.program, Vec::new());
         for _ in 0..LONGEST_CHAIN {
             node = match *program.kind(node) {
-                Kind::Member { name, .. } if program.slice(node, name) == word => return [found, vec![(node, name)]].concat(),
+                Kind::Member { name, .. } if program.slice(node, name) == word => {
+                    return [found, vec![(node, name)]].concat();
+                }
                 Kind::Member { object, .. } => object,
                 Kind::Import(path) => {
                     let text = program.slice(node, path);
                     let is_whole = |&(at, _): &(usize, &str)| {
-                        !text[..at].ends_with(char::is_alphanumeric) && !text[at + word.len()..].starts_with(char::is_alphanumeric)
+                        !text[..at].ends_with(char::is_alphanumeric)
+                            && !text[at + word.len()..].starts_with(char::is_alphanumeric)
                     };
                     let Some((at, _)) = text.rmatch_indices(word).find(is_whole) else { break };
                     let start = path.start as usize + at;
@@ -149,17 +198,26 @@ impl Decider<'_> {
             let recipe = if symbol.entry.kube.is_some() { "version-moved" } else { "renamed" };
             let site = |message| Site::new(file.id, extent.span(), recipe, self.cause_of_move(symbol), message);
             let site = match agree {
-                true => site(format!("Uses the module `{wanted}`.")).rewrite(Safety::Safe, vec![Edit::replace(file.id, extent.span(), wanted)]),
-                false => site(format!("Only some of what comes from this module moves to `{wanted}`. Import the two apart, and run this again.")),
+                true => site(format!("Uses the module `{wanted}`."))
+                    .rewrite(Safety::Safe, vec![Edit::replace(file.id, extent.span(), wanted)]),
+                false => site(format!(
+                    "Only some of what comes from this module moves to `{wanted}`. Import the two apart, and run this again."
+                )),
             };
-            let site = site.because(format!("{} comes from this module.", symbol.entry.name())).together_with(&symbol.entry.id);
+            let site = site
+                .because(format!("{} comes from this module.", symbol.entry.name()))
+                .together_with(&symbol.entry.id);
             self.sites.push(site);
         }
     }
 
     fn cause_of_move(&self, symbol: &Symbol) -> Cause {
         let successor = symbol.successor.map_or("", |successor| &successor.id);
-        Cause { entry: symbol.entry.id.clone(), path: String::new(), summary: format!("{} is replaced by {successor}", symbol.entry.id) }
+        Cause {
+            entry: symbol.entry.id.clone(),
+            path: String::new(),
+            summary: format!("{} is replaced by {successor}", symbol.entry.id),
+        }
     }
 
     /// A kind's API version is part of its type token, so each resource that moves needs an alias.
@@ -168,27 +226,50 @@ impl Decider<'_> {
             let symbol = self.flow.surface.symbol(id).clone();
             let is_untyped = self.flow.facts.custom_resources.contains_key(&call);
             let moves = symbol.inputs.is_some_and(|shape| self.flow.surface.moved_kind(shape).is_some());
-            let Some(kube) = symbol.successor.and_then(|it| it.kube.as_ref()).filter(|_| moves && invocation.options.is_some()) else { continue };
+            let Some(kube) =
+                symbol.successor.and_then(|it| it.kube.as_ref()).filter(|_| moves && invocation.options.is_some())
+            else {
+                continue;
+            };
             let token = self.flow.surface.old_token(symbol.entry);
             let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: false, is_read: false };
-            let alias = self.spell(call, Step::Alias { token: &token }, subject, None).ok().filter(|_| invocation.is_complete);
+            let alias =
+                self.spell(call, Step::Alias { token: &token }, subject, None).ok().filter(|_| invocation.is_complete);
             let keep = match alias {
                 Some(_) => format!("The alias to `{token}` keeps it: check that with `pulumi preview`."),
                 None => format!("Add an alias to the type `{token}` to its options, which keeps it."),
             };
-            let message = format!("The type token changes with the API version, so Pulumi would delete the object and create it again. {keep}");
+            let message = format!(
+                "The type token changes with the API version, so Pulumi would delete the object and create it again. {keep}"
+            );
             let mut edits = alias.map(|fix| fix.edits).unwrap_or_default();
-            if let Some(version) = self.flow.literal_input(call, "apiVersion").filter(|_| is_untyped || invocation.is_complete) {
-                edits.extend(self.program.key_extent(version).map(|it| Edit::replace(self.program.file(version).id, it.span(), kube.api_version())));
+            if let Some(version) =
+                self.flow.literal_input(call, "apiVersion").filter(|_| is_untyped || invocation.is_complete)
+            {
+                edits.extend(
+                    self.program
+                        .key_extent(version)
+                        .map(|it| Edit::replace(self.program.file(version).id, it.span(), kube.api_version())),
+                );
             }
-            let site = self.site(call, "version-moved", self.cause_of_move(&symbol), message).rewrite(Safety::Review, edits);
+            let site =
+                self.site(call, "version-moved", self.cause_of_move(&symbol), message).rewrite(Safety::Review, edits);
             self.sites.push(site.because(format!("This makes a {}.", symbol.entry.id)).together_with(&symbol.entry.id));
         }
         for (call, symbol) in self.flow.facts.custom_resources.clone() {
             match symbol.map(|symbol| self.flow.surface.symbol(symbol)) {
                 Some(symbol) if symbol.successor.is_none() => {
-                    let cause = Cause { entry: symbol.entry.id.clone(), path: String::new(), summary: format!("{} was removed", symbol.entry.id) };
-                    self.sites.push(self.site(call, "removed", cause, "This kind is gone. See the release notes for what takes its place."));
+                    let cause = Cause {
+                        entry: symbol.entry.id.clone(),
+                        path: String::new(),
+                        summary: format!("{} was removed", symbol.entry.id),
+                    };
+                    self.sites.push(self.site(
+                        call,
+                        "removed",
+                        cause,
+                        "This kind is gone. See the release notes for what takes its place.",
+                    ));
                 }
                 None if self.flow.surface.has_kinds() => {
                     let cause = Cause { summary: "Kubernetes kinds are upgraded".to_owned(), ..Cause::default() };
@@ -207,13 +288,24 @@ impl Decider<'_> {
         let mut waiting = keys.to_vec();
         while let Some(node) = waiting.pop() {
             program.kind(node).for_each_child(|child| waiting.push(child));
-            let Some((key, (slot, spelled))) = program.key(node).and_then(|key| Some((key, self.flow.surface.find(shape, key)?))) else { continue };
+            let Some((key, (slot, spelled))) =
+                program.key(node).and_then(|key| Some((key, self.flow.surface.find(shape, key)?)))
+            else {
+                continue;
+            };
             let is_lookup = matches!(program.parent_kind(node), Some(Kind::Index { .. }));
             let found = self.flow.surface.slot(slot);
             let only_renamed = found.shape.is_some() && (!is_lookup || self.recipe(slot) == "renamed");
             if spelled == Spelled::Old && only_renamed {
-                let fix = super::Fix { edits: self.rekey(node, &self.flow.surface.new_key(slot, key), false).into_iter().collect(), ..Default::default() };
-                self.sites.push(self.fixed(self.slot_site(node, slot, "Names the property by its new name in the type."), fix, slot));
+                let fix = super::Fix {
+                    edits: self.rekey(node, &self.flow.surface.new_key(slot, key), false).into_iter().collect(),
+                    ..Default::default()
+                };
+                self.sites.push(self.fixed(
+                    self.slot_site(node, slot, "Names the property by its new name in the type."),
+                    fix,
+                    slot,
+                ));
             } else if spelled != Spelled::New && !only_renamed && self.flow.surface.is_changed(slot) {
                 let message = "This type is taken from the property, and changes with it. Write out the type that is meant, and run this again.";
                 self.sites.push(self.slot_site(node, slot, message));

@@ -30,10 +30,14 @@ impl<'a> Decider<'a> {
         let mut foreign = IndexMap::<NodeId, NodeId>::new();
         for ((call, symbol), invocation) in self.flow.facts.invocations.clone() {
             let (symbol, options) = (self.flow.surface.symbol(symbol).clone(), self.options_of(call, invocation));
-            let Some((inputs, outputs)) = symbol.inputs.zip(symbol.outputs).filter(|_| !options.is_empty()) else { continue };
+            let Some((inputs, outputs)) = symbol.inputs.zip(symbol.outputs).filter(|_| !options.is_empty()) else {
+                continue;
+            };
             for (name, of_outputs) in PATH_OPTIONS {
                 let (lists, shape) = (self.option(&options, name), if of_outputs { outputs } else { inputs });
-                let shared = lists.iter().find_map(|list| if let What::List(list) = list.what { self.shared.get(&list).copied() } else { None });
+                let shared = lists.iter().find_map(|list| {
+                    if let What::List(list) = list.what { self.shared.get(&list).copied() } else { None }
+                });
                 for path in self.flow.elements(&lists).iter() {
                     match path.what {
                         What::Literal(node) => {
@@ -76,8 +80,11 @@ impl<'a> Decider<'a> {
     /// What the entries of `options` that are written somewhere give for `name`.
     fn option(&mut self, options: &Values, name: &'static str) -> Values {
         let spelled = self.program.adapter.property(name);
-        let snake = ["ignore_changes", "replace_on_changes", "hide_diffs", "additional_secret_outputs"].into_iter().find(|it| *it == spelled);
-        let entries: Vec<NodeId> = [Some(name), snake].into_iter().flatten().flat_map(|key| self.flow.entries_under(options, key).1).collect();
+        let snake = ["ignore_changes", "replace_on_changes", "hide_diffs", "additional_secret_outputs"]
+            .into_iter()
+            .find(|it| *it == spelled);
+        let entries: Vec<NodeId> =
+            [Some(name), snake].into_iter().flatten().flat_map(|key| self.flow.entries_under(options, key).1).collect();
         let value = |entry: NodeId| match self.program.kind(entry) {
             Kind::Call { args, .. } => args.first().copied().unwrap_or(entry),
             _ => entry,
@@ -88,20 +95,32 @@ impl<'a> Decider<'a> {
     fn report_path(&mut self, node: NodeId, outcomes: &[Outcome], other_user: Option<NodeId>) {
         let Some((slot, result)) = outcomes.iter().flatten().next().cloned() else { return };
         let agree = outcomes.iter().all(|other| other.as_ref().is_some_and(|(_, other)| *other == result));
-        let why = format!("This is a path in the options of {}.", self.flow.surface.shape(self.flow.surface.slot(slot).object).owner.name());
+        let why = format!(
+            "This is a path in the options of {}.",
+            self.flow.surface.shape(self.flow.surface.slot(slot).object).owner.name()
+        );
         let site = |message: &str| self.slot_site(node, slot, message).because(&why);
         let site = match (result, other_user) {
             (Err(message), _) => site(&message),
-            _ if !agree => site("This path also serves resources that did not change alike. Give each its own list of paths."),
-            (_, Some(user)) => site(&format!("This path is also used at {}. Give this resource its own list of paths.", self.place(user))),
-            (Ok(edits), None) => self.fixed(site("Follows the property in the path."), Fix { edits, ..Fix::default() }, slot),
+            _ if !agree => {
+                site("This path also serves resources that did not change alike. Give each its own list of paths.")
+            }
+            (_, Some(user)) => site(&format!(
+                "This path is also used at {}. Give this resource its own list of paths.",
+                self.place(user)
+            )),
+            (Ok(edits), None) => {
+                self.fixed(site("Follows the property in the path."), Fix { edits, ..Fix::default() }, slot)
+            }
         };
         self.sites.push(site);
     }
 
     fn follow_path(&mut self, node: NodeId, root: ShapeId) -> Outcome {
         let (program, file) = (self.program, self.program.file(node));
-        let content = program.key_extent(node).map_or_else(|| inside_quotes(program.text(node), program.span(node)), |it| it.span());
+        let content = program
+            .key_extent(node)
+            .map_or_else(|| inside_quotes(program.text(node), program.span(node)), |it| it.span());
         let mut segments = segments(file.slice(content.clone()), content.start).into_iter().peekable();
         let (mut shape, mut edits, mut cause) = (root, Vec::new(), None);
         while let Some(segment) = segments.next() {
@@ -116,7 +135,8 @@ impl<'a> Decider<'a> {
             let Some((slot, spelled)) = self.flow.surface.find(shape, name) else {
                 let is_open = name.contains(['{', '*', '%']) && (name != "*" || segments.peek().is_some());
                 let changed = self.flow.surface.changes(shape).first().copied().filter(|_| is_open);
-                let problem = "Part of this path is not written out. Check it against the new schema by hand.".to_owned();
+                let problem =
+                    "Part of this path is not written out. Check it against the new schema by hand.".to_owned();
                 return changed.map(|slot| (slot, Err(problem))).or(cause.map(|slot| (slot, Ok(edits))));
             };
             let (before, found) = (edits.len(), self.flow.surface.slot(slot));
@@ -124,7 +144,11 @@ impl<'a> Decider<'a> {
                 return Some((slot, Err(format!("`{name}` is gone. Take this path out."))));
             };
             if spelled == Spelled::Old {
-                edits.push(Edit::replace(file.id, span.clone(), if name == found.name() { new.name.to_owned() } else { self.flow.surface.new_key(slot, name) }));
+                edits.push(Edit::replace(
+                    file.id,
+                    span.clone(),
+                    if name == found.name() { new.name.to_owned() } else { self.flow.surface.new_key(slot, name) },
+                ));
             }
             let after = span.end + file.slice(span.end..content.end).find(['.', '[']).unwrap_or(content.end - span.end);
             shape = match (self.flow.surface.form(inner), segments.peek()) {
@@ -132,16 +156,21 @@ impl<'a> Decider<'a> {
                     edits.push(Edit::insert(file.id, after, "[0]"));
                     element
                 }
-                (Form::ToObject(_), Some(Segment::Index(index, _))) if index.parse::<usize>().is_ok_and(|index| index > 0) => {
+                (Form::ToObject(_), Some(Segment::Index(index, _)))
+                    if index.parse::<usize>().is_ok_and(|index| index > 0) =>
+                {
                     return Some((slot, Err(format!("`{name}` has only one value now. Take this path out."))));
                 }
                 (form @ (Form::ToList(element) | Form::ToObject(element)), _) => {
-                    if let Some(Segment::Index(_, index)) = segments.next_if(|next| matches!(next, Segment::Index(..))) {
+                    if let Some(Segment::Index(_, index)) = segments.next_if(|next| matches!(next, Segment::Index(..)))
+                    {
                         edits.extend(matches!(form, Form::ToObject(_)).then(|| Edit::delete(file.id, index)));
                     }
                     element
                 }
-                (Form::Retyped, Some(_)) => return Some((slot, Err(format!("`{name}` has another type now. Check this path by hand.")))),
+                (Form::Retyped, Some(_)) => {
+                    return Some((slot, Err(format!("`{name}` has another type now. Check this path by hand."))));
+                }
                 _ => inner,
             };
             cause = cause.or((edits.len() > before).then_some(slot));
@@ -168,21 +197,40 @@ impl<'a> Decider<'a> {
     fn check_callback(&mut self, function: NodeId, inputs: ShapeId) {
         let program = self.program;
         let extent = program.node(function).extent;
-        let inside = (0..function.index).rev().map(|index| NodeId { index, ..function }).take_while(|&it| extent.contains(program.node(it).extent));
+        let inside = (0..function.index)
+            .rev()
+            .map(|index| NodeId { index, ..function })
+            .take_while(|&it| extent.contains(program.node(it).extent));
         let mut keyed: Vec<(NodeId, &str)> = inside.filter_map(|node| Some((node, program.key(node)?))).collect();
-        keyed.retain(|&(node, _)| !matches!(program.kind(node), Kind::Text(_)) || matches!(program.parent_kind(node), Some(Kind::Call { .. })));
+        keyed.retain(|&(node, _)| {
+            !matches!(program.kind(node), Kind::Text(_)) || matches!(program.parent_kind(node), Some(Kind::Call { .. }))
+        });
         let mut waiting = vec![inputs];
         let mut seen = Vec::new();
         while let Some(shape) = waiting.pop().filter(|shape| !seen.contains(shape)) {
             seen.push(shape);
             for &(node, key) in &keyed {
                 let Some((slot, Spelled::Old | Spelled::Same)) = self.flow.surface.find(shape, key) else { continue };
-                if self.flow.surface.is_changed(slot) && !self.flow.facts.reads.get(&node).is_some_and(|hits| hits.iter().any(|hit| matches!(hit, crate::migrate::engine::flow::Hit::Slot(..)))) {
-                    let message = format!("A callback gets at `{key}` without a type. Adapt it by hand, then dismiss this with a comment `schemaview: ignore`.");
+                if self.flow.surface.is_changed(slot)
+                    && !self.flow.facts.reads.get(&node).is_some_and(|hits| {
+                        hits.iter().any(|hit| matches!(hit, crate::migrate::engine::flow::Hit::Slot(..)))
+                    })
+                {
+                    let message = format!(
+                        "A callback gets at `{key}` without a type. Adapt it by hand, then dismiss this with a comment `schemaview: ignore`."
+                    );
                     let why = format!("The callback is given the properties of {}.", self.flow.surface.label(inputs));
-                    self.sites.push(self.site(node, super::UNFOLLOWED, self.flow.surface.cause(slot), message).because(why));
+                    self.sites
+                        .push(self.site(node, super::UNFOLLOWED, self.flow.surface.cause(slot), message).because(why));
                 }
-                waiting.extend(self.flow.surface.slot(slot).shape.map(|inner| self.flow.surface.innermost(inner)).filter(|it| !seen.contains(it)));
+                waiting.extend(
+                    self.flow
+                        .surface
+                        .slot(slot)
+                        .shape
+                        .map(|inner| self.flow.surface.innermost(inner))
+                        .filter(|it| !seen.contains(it)),
+                );
             }
         }
     }
@@ -215,7 +263,11 @@ fn segments(path: &str, offset: usize) -> Vec<Segment<'_>> {
                 let (inner, end) = (&path[at + 1..close], (close + 1).min(path.len()));
                 let name = inner.trim_matches(['"', '\'', '\\']);
                 let start = offset + at + 1 + (inner.len() - inner.trim_start_matches(['"', '\'', '\\']).len());
-                found.push(if name.len() < inner.len() { Segment::Name(name, start..start + name.len()) } else { Segment::Index(inner, offset + at..offset + end) });
+                found.push(if name.len() < inner.len() {
+                    Segment::Name(name, start..start + name.len())
+                } else {
+                    Segment::Index(inner, offset + at..offset + end)
+                });
                 end
             }
             _ => {

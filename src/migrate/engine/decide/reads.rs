@@ -31,7 +31,9 @@ impl Decider<'_> {
     /// The first changed property that `read` meets under a name that it had before.
     fn slot_read(&self, read: NodeId) -> Option<(SlotId, Spelled, Timing)> {
         self.flow.facts.reads.get(&read)?.iter().find_map(|hit| match *hit {
-            Hit::Slot(slot, spelled, timing) if spelled != Spelled::New && self.flow.surface.is_changed(slot) => Some((slot, spelled, timing)),
+            Hit::Slot(slot, spelled, timing) if spelled != Spelled::New && self.flow.surface.is_changed(slot) => {
+                Some((slot, spelled, timing))
+            }
             _ => None,
         })
     }
@@ -46,7 +48,10 @@ impl Decider<'_> {
             _ if self.flow.surface.moved_kind(self.flow.surface.slot(slot).object).is_some() => false,
             Form::ToList(_) => as_list && !as_object,
             Form::ToObject(_) => {
-                !as_list && (as_object || self.has_sign(read, Sign::Wrapped) || file.slice(file.line_span(self.program.span(read).end)).contains(MIGRATED))
+                !as_list
+                    && (as_object
+                        || self.has_sign(read, Sign::Wrapped)
+                        || file.slice(file.line_span(self.program.span(read).end)).contains(MIGRATED))
             }
             _ => false,
         }
@@ -61,10 +66,13 @@ impl Decider<'_> {
         let mut reads: Vec<NodeId> = self.flow.facts.reads.keys().copied().collect();
         reads.sort_unstable();
         for node in reads {
-            let Some((id, spelled, timing)) = self.slot_read(node).filter(|_| !self.is_migrated(node)) else { continue };
+            let Some((id, spelled, timing)) = self.slot_read(node).filter(|_| !self.is_migrated(node)) else {
+                continue;
+            };
             let (slot, hits) = (self.flow.surface.slot(id), &self.flow.facts.reads[&node]);
             let Some(shape) = slot.shape else {
-                let message = format!("`{}` is gone. See the provider's upgrade guide for what takes its place.", slot.name());
+                let message =
+                    format!("`{}` is gone. See the provider's upgrade guide for what takes its place.", slot.name());
                 self.sites.push(self.read_site(node, id, message));
                 continue;
             };
@@ -84,7 +92,10 @@ impl Decider<'_> {
             };
             let read = Read { node, slot: id, shape, spelled, subject, is_typed: self.has_sign(node, Sign::Typed) };
             let attempt = self.fix_read(read).and_then(|fix| match is_mixed && !fix.edits.is_empty() {
-                true => Err(format!("{} is also read from values that did not change alike. Give each kind of value its own code.", self.quoted(node))),
+                true => Err(format!(
+                    "{} is also read from values that did not change alike. Give each kind of value its own code.",
+                    self.quoted(node)
+                )),
                 false => Ok(fix),
             });
             self.add_read_site(read, attempt, None);
@@ -95,12 +106,21 @@ impl Decider<'_> {
     pub(super) fn restore_entry_read(&mut self, node: NodeId, slot: SlotId) {
         let (values, Some(shape)) = (self.flow.values(node), self.flow.surface.slot(slot).shape) else { return };
         let absence_allowed = values.iter().any(Value::is_absent);
-        let may_be_empty = matches!(self.flow.surface.form(shape), Form::ToObject(_)) && self.length(&values).is_none_or(|(least, _)| least == 0);
-        let subject = Subject { timing: values.timing(), optional: absence_allowed || may_be_empty, absence_allowed, is_read: true };
+        let may_be_empty = matches!(self.flow.surface.form(shape), Form::ToObject(_))
+            && self.length(&values).is_none_or(|(least, _)| least == 0);
+        let subject = Subject {
+            timing: values.timing(),
+            optional: absence_allowed || may_be_empty,
+            absence_allowed,
+            is_read: true,
+        };
         let read = Read { node, slot, shape, spelled: Spelled::Old, subject, is_typed: true };
         let attempt = match self.flow.surface.is_changed(slot) {
             true => self.fix_read(read),
-            false => Err(format!("{} reads a value that has to be converted for the SDK. Keep the two apart by hand.", self.quoted(node))),
+            false => Err(format!(
+                "{} reads a value that has to be converted for the SDK. Keep the two apart by hand.",
+                self.quoted(node)
+            )),
         };
         self.add_read_site(read, attempt, Some(format!("{node:?}")));
     }
@@ -108,7 +128,8 @@ impl Decider<'_> {
     fn read_site(&self, node: NodeId, slot: SlotId, message: String) -> Site {
         let surface = &self.flow.surface;
         let owner = surface.shape(surface.slot(slot).object).owner.name();
-        let mut site = self.slot_site(node, slot, message).because(format!("This reads `{}` of {owner}.", surface.path(slot)));
+        let mut site =
+            self.slot_site(node, slot, message).because(format!("This reads `{}` of {owner}.", surface.path(slot)));
         // A chain of calls may begin many lines above.
         site.span.start = self.program.key_extent(node).map_or(site.span.start, |key| {
             let line = self.program.file(node).line_span(key.start as usize);
@@ -123,7 +144,9 @@ impl Decider<'_> {
             (Err(message), _) => message,
             (Ok(fix), _) if fix.nodes.is_empty() => "Reads it under its new name.",
             (_, Form::ToList(_)) => "Reads the list's first element, which is what the value was before.",
-            (_, Form::ToObject(_)) if self.unindexed.contains(&read.node) => "Reads the value itself, where its list's first element was read.",
+            (_, Form::ToObject(_)) if self.unindexed.contains(&read.node) => {
+                "Reads the value itself, where its list's first element was read."
+            }
             (_, Form::ToObject(_)) => "Puts the value in a list, so that the code after it sees what it saw before.",
             _ => "Converts the value back to its old type.",
         };
@@ -131,8 +154,13 @@ impl Decider<'_> {
         let mut site = match attempt {
             Ok(mut fix) => {
                 let input = fix.nodes.iter().find_map(|node| self.site_of_input.get(node)).copied();
-                let shorthands = fix.nodes.iter().filter(|node| !self.site_of_input.contains_key(node)).filter_map(|&node| self.program.shorthand_of(node));
-                let written_out: Vec<Edit> = shorthands.filter_map(|entry| self.rekey(entry, self.program.key(entry)?, true)).collect();
+                let shorthands = fix
+                    .nodes
+                    .iter()
+                    .filter(|node| !self.site_of_input.contains_key(node))
+                    .filter_map(|&node| self.program.shorthand_of(node));
+                let written_out: Vec<Edit> =
+                    shorthands.filter_map(|entry| self.rekey(entry, self.program.key(entry)?, true)).collect();
                 fix.edits.extend(written_out);
                 // Two edits around one expression nest in the order of their site's list.
                 if let Some(input) = input.map(|at| &mut self.sites[at]) {
@@ -153,34 +181,53 @@ impl Decider<'_> {
         if form == Form::Retyped {
             let pair = self.flow.surface.shape(read.shape).pair;
             let (old, new) = (pair.old.type_label(), pair.new.type_label());
-            return Err(format!("This was {old} and is {new} now. Adapt the code that uses it, then dismiss this with a comment `schemaview: ignore`."));
+            return Err(format!(
+                "This was {old} and is {new} now. Adapt the code that uses it, then dismiss this with a comment `schemaview: ignore`."
+            ));
         }
         let is_deleted = matches!(program.parent_kind(node), Some(Kind::Operation(Operator::Delete, _)));
-        let keeps_form = self.passed.contains(&node) || is_deleted || !(form.is_reshaped() || (read.is_typed && self.flow.surface.conversion(read.shape).is_some()));
+        let keeps_form = self.passed.contains(&node)
+            || is_deleted
+            || !(form.is_reshaped() || (read.is_typed && self.flow.surface.conversion(read.shape).is_some()));
         if form.is_reshaped() && self.has_sign(node, Sign::Grown) {
-            return Err(format!("{} is added to, which a rewrite of the read would lose. Build the new value by hand.", self.quoted(node)));
+            return Err(format!(
+                "{} is added to, which a rewrite of the read would lose. Build the new value by hand.",
+                self.quoted(node)
+            ));
         }
         if read.spelled == Spelled::Same && self.has_sign(node, Sign::AsList) && self.has_sign(node, Sign::AsObject) {
-            return Err(format!("{} is used both as a list and as one value. Adapt its uses by hand.", self.quoted(node)));
+            return Err(format!(
+                "{} is used both as a list and as one value. Adapt its uses by hand.",
+                self.quoted(node)
+            ));
         }
         let mut fix = match program.kind(node) {
             _ if keeps_form => Fix::default(),
             Kind::Entry { value, .. } => self.restore_pattern(read, *value)?,
-            Kind::Member { .. } | Kind::Index { .. } | Kind::Call { .. } => self.restore(read, node, read.subject.timing)?,
+            Kind::Member { .. } | Kind::Index { .. } | Kind::Call { .. } => {
+                self.restore(read, node, read.subject.timing)?
+            }
             _ => return Err(format!("{} hands the key on to a parameter. Adapt both by hand.", self.quoted(node))),
         };
         let keyed = match program.kind(node) {
-            Kind::Call { callee, args } => args.iter().copied().find(|&it| program.key(it).is_some()).unwrap_or(*callee),
+            Kind::Call { callee, args } => {
+                args.iter().copied().find(|&it| program.key(it).is_some()).unwrap_or(*callee)
+            }
             _ => node,
         };
         if read.spelled == Spelled::Old && self.flow.surface.slot(read.slot).field.renamed_to().is_some() {
-            let key = program.key(keyed).ok_or_else(|| format!("The key of {} is not written here. Rename it by hand.", self.quoted(node)))?;
+            let key = program
+                .key(keyed)
+                .ok_or_else(|| format!("The key of {} is not written here. Rename it by hand.", self.quoted(node)))?;
             fix.edits.extend(self.rekey(keyed, &self.flow.surface.new_key(read.slot, key), false));
         }
         let is_told = self.has_sign(node, Sign::Entered) || self.flow.surface.moved_kind(read.shape).is_some();
         if read.spelled == Spelled::Same && self.unindexed.contains(&node) && !is_told {
             let comment = layout::trailing_comment(program, node, MIGRATED);
-            fix.edits.push(comment.ok_or_else(|| format!("Take the index off {} by hand, then dismiss this.", self.quoted(node)))?);
+            fix.edits.push(
+                comment
+                    .ok_or_else(|| format!("Take the index off {} by hand, then dismiss this.", self.quoted(node)))?,
+            );
         }
         Ok(fix)
     }
@@ -190,30 +237,47 @@ impl Decider<'_> {
         let (program, Subject { timing, optional, .. }) = (self.program, read.subject);
         let is_plain = matches!(timing, Timing::Plain | Timing::Resolved);
         let edit = match (program.kind(target), self.flow.surface.form(read.shape)) {
-            (Kind::Name(_), _) => return self.restore_uses(read, target, timing).unwrap_or_else(|| Err(self.pattern_problem(target))),
+            (Kind::Name(_), _) => {
+                return self.restore_uses(read, target, timing).unwrap_or_else(|| Err(self.pattern_problem(target)));
+            }
             (Kind::Record { .. }, Form::ToList(_)) if is_plain && !optional => layout::around(program, target, "[$]"),
-            (Kind::List { items, .. }, Form::ToObject(_)) if is_plain && !optional && read.spelled == Spelled::Old => match items[..] {
-                [item] if !matches!(program.kind(item), Kind::Spread(_)) => layout::fill(program, target, item, "$"),
-                _ => return Err(self.pattern_problem(target)),
-            },
+            (Kind::List { items, .. }, Form::ToObject(_)) if is_plain && !optional && read.spelled == Spelled::Old => {
+                match items[..] {
+                    [item] if !matches!(program.kind(item), Kind::Spread(_)) => {
+                        layout::fill(program, target, item, "$")
+                    }
+                    _ => return Err(self.pattern_problem(target)),
+                }
+            }
             _ => return Err(self.pattern_problem(target)),
         };
         Ok(Fix { edits: vec![edit], nodes: vec![target], doubt: None })
     }
 
     fn pattern_problem(&self, target: NodeId) -> String {
-        format!("The pattern {} expects the old shape. Read the property into a name of its own, and run this again.", self.quoted(target))
+        format!(
+            "The pattern {} expects the old shape. Read the property into a name of its own, and run this again.",
+            self.quoted(target)
+        )
     }
 
     /// Restores the value at each use of the name `target`. `None` if that is not all that the name is for.
     fn restore_uses(&mut self, read: Read, target: NodeId, timing: Timing) -> Option<Attempt> {
         let program = self.program;
         let Kind::Name(Some(binding)) = *program.kind(target) else { return None };
-        let is_exported = |&name: &NodeId| matches!(program.parent_kind(name), Some(Kind::Export(..))) && program.parent(name).is_some_and(|it| !program.text(it).contains("exports"));
+        let is_exported = |&name: &NodeId| {
+            matches!(program.parent_kind(name), Some(Kind::Export(..)))
+                && program.parent(name).is_some_and(|it| !program.text(it).contains("exports"))
+        };
         if program.targets(binding).len() > 1 || program.uses(binding).iter().any(is_exported) {
             return None;
         }
-        Some(program.uses(binding).iter().try_fold(Fix::default(), |all, &name| Ok(all.and(self.restore(read, name, timing)?))))
+        Some(
+            program
+                .uses(binding)
+                .iter()
+                .try_fold(Fix::default(), |all, &name| Ok(all.and(self.restore(read, name, timing)?))),
+        )
     }
 
     /// Makes `node`, which has the property's new value, stand for its old one.
@@ -223,9 +287,11 @@ impl Decider<'_> {
         let is_plain = matches!(timing, Timing::Plain | Timing::Resolved);
         // Inside a callback that is there already, the value is plain and the edit is the smallest.
         let goes_inside = matches!(form, Form::ToObject(_)) || subject.optional || subject.absence_allowed;
-        if let Some(callback) = program.callback_of(node).and_then(|it| program.function(it)).filter(|_| goes_inside && form.is_reshaped())
+        if let Some(callback) =
+            program.callback_of(node).and_then(|it| program.function(it)).filter(|_| goes_inside && form.is_reshaped())
             && let Some(Kind::Parameter(parameter)) = callback.parameters.first().map(|&it| program.kind(it))
-            && parameter.ty.is_none() && parameter.default.is_none()
+            && parameter.ty.is_none()
+            && parameter.default.is_none()
             && let Some(attempt) = self.restore_uses(read, parameter.target, Timing::Plain)
         {
             return attempt;
@@ -234,16 +300,24 @@ impl Decider<'_> {
         let is_tested = matches!(program.parent_kind(outer), Some(Kind::Test(_)));
         match form {
             Form::ToList(_) if is_tested && !is_plain => Ok(Fix::default()),
-            Form::ToList(_) if is_tested => self.spell(node, Step::TestFilled, Subject { absence_allowed: true, ..subject }, shape),
+            Form::ToList(_) if is_tested => {
+                self.spell(node, Step::TestFilled, Subject { absence_allowed: true, ..subject }, shape)
+            }
             Form::ToList(_) => {
                 let guards = matches!(program.parent_kind(outer), Some(Kind::Both(left, _) | Kind::Either(left, _)) if *left == outer);
                 let subject = Subject { absence_allowed: subject.absence_allowed || guards, ..subject };
                 self.spell(node, Step::First { may_be_empty: read.subject.absence_allowed }, subject, shape)
             }
-            Form::ToObject(_) if is_tested || matches!(program.parent_kind(outer), Some(Kind::Both(left, _)) if *left == outer) => {
-                let was_always_true = program.conventions.empty_list_is_true && is_plain && subject.optional && !subject.absence_allowed;
+            Form::ToObject(_)
+                if is_tested || matches!(program.parent_kind(outer), Some(Kind::Both(left, _)) if *left == outer) =>
+            {
+                let was_always_true =
+                    program.conventions.empty_list_is_true && is_plain && subject.optional && !subject.absence_allowed;
                 match was_always_true && !program.guards_itself(outer) {
-                    true => Err(format!("{} was always true, also when empty, and may be absent now. Decide what the test should ask.", self.quoted(node))),
+                    true => Err(format!(
+                        "{} was always true, also when empty, and may be absent now. Decide what the test should ask.",
+                        self.quoted(node)
+                    )),
                     false => Ok(Fix::default()),
                 }
             }
@@ -254,16 +328,34 @@ impl Decider<'_> {
                     if is_entered {
                         self.flow.facts.needed.remove(&program.dressed(access));
                     }
-                    let fix = self.spell(node, Step::DropIndex { access }, Subject { optional: subject.optional && is_entered, absence_allowed: false, ..subject }, shape)?;
+                    let fix = self.spell(
+                        node,
+                        Step::DropIndex { access },
+                        Subject { optional: subject.optional && is_entered, absence_allowed: false, ..subject },
+                        shape,
+                    )?;
                     Ok(Fix { nodes: vec![access], ..fix })
                 }
-                Some(_) => Err(format!("There is only one value in {} now. Take out the code that reads the others.", self.quoted(node))),
-                None => self.spell(node, Step::Wrap, Subject { optional: subject.optional && !program.is_known_present(node), ..subject }, shape),
+                Some(_) => Err(format!(
+                    "There is only one value in {} now. Take out the code that reads the others.",
+                    self.quoted(node)
+                )),
+                None => self.spell(
+                    node,
+                    Step::Wrap,
+                    Subject { optional: subject.optional && !program.is_known_present(node), ..subject },
+                    shape,
+                ),
             },
             _ => {
                 let Some((old, _)) = self.flow.surface.conversion(read.shape) else { return Ok(Fix::default()) };
                 let each = matches!(form, Form::List(_)).then_some(Timing::Plain);
-                self.spell(node, Step::Convert { to: old, each }, Subject { optional: subject.optional && subject.absence_allowed, ..subject }, None)
+                self.spell(
+                    node,
+                    Step::Convert { to: old, each },
+                    Subject { optional: subject.optional && subject.absence_allowed, ..subject },
+                    None,
+                )
             }
         }
     }
@@ -275,12 +367,16 @@ impl Decider<'_> {
         let (access, index) = match program.kind(access) {
             Kind::Index { index, .. } => (access, *index),
             _ => {
-                let call = program.call_of(access).filter(|_| program.key(access).and_then(|it| program.adapter.method(it)) == Some(Method::Get))?;
+                let call = program
+                    .call_of(access)
+                    .filter(|_| program.key(access).and_then(|it| program.adapter.method(it)) == Some(Method::Get))?;
                 (call, *program.arguments(call).first()?)
             }
         };
         match self.flow.values(index)[..] {
-            [Value { what: crate::migrate::engine::flow::What::Literal(number), .. }] => Some((access, program.text(number).parse().ok()?)),
+            [Value { what: crate::migrate::engine::flow::What::Literal(number), .. }] => {
+                Some((access, program.text(number).parse().ok()?))
+            }
             _ => None,
         }
     }
@@ -290,14 +386,26 @@ impl Decider<'_> {
         for node in std::mem::take(&mut self.flow.facts.needed) {
             let values = self.flow.values(node);
             let loosened = |value: &Value| {
-                let held = value.held().filter(|held| held.loosened && !self.flow.surface.form(held.shape).is_reshaped())?;
+                let held =
+                    value.held().filter(|held| held.loosened && !self.flow.surface.form(held.shape).is_reshaped())?;
                 let read = held.read?;
-                let slot = self.flow.facts.reads.get(&read)?.iter().find_map(|hit| if let Hit::Slot(slot, ..) = hit { Some(*slot) } else { None })?;
+                let slot = self
+                    .flow
+                    .facts
+                    .reads
+                    .get(&read)?
+                    .iter()
+                    .find_map(|hit| if let Hit::Slot(slot, ..) = hit { Some(*slot) } else { None })?;
                 let was_a_list = matches!(self.flow.surface.slot_form(slot), Form::ToObject(_));
                 let is_converted = self.flow.surface.conversion(held.shape).is_some() && self.is_converted_back(held);
-                (!is_converted && (!was_a_list || self.unindexed.contains(&read))).then_some((held.shape, slot, was_a_list))
+                (!is_converted && (!was_a_list || self.unindexed.contains(&read)))
+                    .then_some((held.shape, slot, was_a_list))
             };
-            let Some((shape, slot, was_a_list)) = values.iter().find_map(loosened).filter(|_| !self.program.is_tested(node)) else { continue };
+            let Some((shape, slot, was_a_list)) =
+                values.iter().find_map(loosened).filter(|_| !self.program.is_tested(node))
+            else {
+                continue;
+            };
             let step = match self.flow.surface.form(shape) {
                 Form::Object | Form::Map(_) if self.program.access_of(node).is_some() => Step::Guard,
                 Form::Scalar { new, .. } => Step::Require { scalar: Some(new) },
@@ -317,7 +425,11 @@ impl Decider<'_> {
                         self.sites[input].edits.splice(0..0, fix.edits);
                         continue;
                     }
-                    fix.edits.extend(self.program.shorthand_of(node).and_then(|entry| self.rekey(entry, self.program.text(node), true)));
+                    fix.edits.extend(
+                        self.program
+                            .shorthand_of(node)
+                            .and_then(|entry| self.rekey(entry, self.program.text(node), true)),
+                    );
                     let site = site(self, "Adds a guard that changes nothing where the value is there.");
                     self.sites.push(self.fixed(site, fix, slot));
                 }

@@ -33,7 +33,11 @@ impl<'a> Decider<'a> {
             slots.dedup_by_key(|&mut (slot, _)| slot);
             let attempts: Vec<_> = slots.into_iter().map(|(_, visit)| (visit, self.fix_entry(entry, visit))).collect();
             let is_needed = |(_, attempt): &(Visit, Attempt)| !attempt.as_ref().is_ok_and(|fix| fix.edits.is_empty());
-            let Some((visit, attempt)) = attempts.into_iter().filter(is_needed).min_by_key(|(_, attempt)| attempt.is_ok()) else { continue };
+            let Some((visit, attempt)) =
+                attempts.into_iter().filter(is_needed).min_by_key(|(_, attempt)| attempt.is_ok())
+            else {
+                continue;
+            };
             let fix = match attempt {
                 Ok(fix) => fix,
                 Err(message) => {
@@ -43,24 +47,32 @@ impl<'a> Decider<'a> {
             };
             let other = visits.iter().find(|other| self.treatment(other.slot) != self.treatment(visit.slot));
             let obstacle = match (other, self.shared.get(&visit.record), self.pinned.get(&entry)) {
-                (Some(other), ..) => Some(format!("is also given to {}, which did not change alike", self.flow.surface.label(self.flow.surface.slot(other.slot).object))),
+                (Some(other), ..) => Some(format!(
+                    "is also given to {}, which did not change alike",
+                    self.flow.surface.label(self.flow.surface.slot(other.slot).object)
+                )),
                 (_, Some(&node), _) => Some(format!("is also used whole at {}", self.place(node))),
                 (.., Some(&field)) => Some(format!("has a type that declares this key at {}", self.place(field))),
                 _ => None,
             };
             let alike = |read: &NodeId| {
                 self.flow.facts.reads[read].iter().all(|hit| match hit {
-                    Hit::Entry(other) => all.get(other).is_some_and(|others| others.iter().all(|it| self.treatment(it.slot) == self.treatment(visit.slot))),
+                    Hit::Entry(other) => all.get(other).is_some_and(|others| {
+                        others.iter().all(|it| self.treatment(it.slot) == self.treatment(visit.slot))
+                    }),
                     hit => *hit == Hit::Missing,
                 })
             };
-            let obstacle = obstacle.or_else(|| Some(format!("is also read at {}", self.place(*reads.iter().find(|read| !alike(read))?))));
+            let obstacle = obstacle
+                .or_else(|| Some(format!("is also read at {}", self.place(*reads.iter().find(|read| !alike(read))?))));
             if obstacle.is_none() && reads.is_empty() {
                 self.add_input_site(entry, visit, fix, None);
             } else if let Some(sites) = self.override_uses(entry, visits, &mut overridden) {
                 self.sites.extend(sites);
             } else if let Some(obstacle) = obstacle.or_else(|| self.grows_later(visit)) {
-                let message = format!("The object that holds this {obstacle}, so it is left as it is. Give the SDK a copy with the new shape.");
+                let message = format!(
+                    "The object that holds this {obstacle}, so it is left as it is. Give the SDK a copy with the new shape."
+                );
                 self.sites.push(self.entry_site(entry, visit, message));
             } else {
                 let keys: Vec<String> = reads.iter().map(|read| format!("{read:?}")).collect();
@@ -84,8 +96,14 @@ impl<'a> Decider<'a> {
 
     fn entry_site(&self, entry: NodeId, visit: Visit, message: String) -> Site {
         let surface = &self.flow.surface;
-        let target = format!("`{}` of {}", surface.path(visit.slot), surface.shape(surface.slot(visit.slot).object).owner.name());
-        let why = match self.program.node(visit.route.sink).extent.contains(self.program.node(entry).extent) && visit.route.sink.module == entry.module {
+        let target = format!(
+            "`{}` of {}",
+            surface.path(visit.slot),
+            surface.shape(surface.slot(visit.slot).object).owner.name()
+        );
+        let why = match self.program.node(visit.route.sink).extent.contains(self.program.node(entry).extent)
+            && visit.route.sink.module == entry.module
+        {
             true => format!("This gives {target}."),
             false => format!("This reaches {target} at {}.", self.place(visit.route.sink)),
         };
@@ -116,7 +134,10 @@ impl<'a> Decider<'a> {
             _ if !value_changes => format!("Gives the value{name}."),
             Form::ToObject(_) => format!("Gives the list's one element{name}, and nothing for an empty list."),
             Form::ToList(_) => format!("Gives the value in a list{name}."),
-            _ => format!("Converts the value and gives it{}.", if name.is_empty() { " in the type that the input takes" } else { &name }),
+            _ => format!(
+                "Converts the value and gives it{}.",
+                if name.is_empty() { " in the type that the input takes" } else { &name }
+            ),
         }
     }
 
@@ -125,7 +146,9 @@ impl<'a> Decider<'a> {
         let (program, slot) = (self.program, self.flow.surface.slot(visit.slot));
         let key = program.key(entry).unwrap_or_default();
         let Some(shape) = slot.shape else {
-            return Err(format!("`{key}` is gone. Take it out, and see the provider's upgrade guide for what takes its place."));
+            return Err(format!(
+                "`{key}` is gone. Take it out, and see the provider's upgrade guide for what takes its place."
+            ));
         };
         let mut fix = match self.flow.surface.form(shape) {
             Form::ToList(_) | Form::ToObject(_) => self.reshape(visit.value, visit, shape)?,
@@ -134,8 +157,12 @@ impl<'a> Decider<'a> {
         };
         self.require_given(visit);
         // An entry that is left without a value goes altogether.
-        let is_cleared = matches!(program.kind(visit.value), Kind::List { items, .. } if items.is_empty()) && !fix.edits.is_empty();
-        if is_cleared && matches!(program.kind(entry), Kind::Entry { .. }) && let Some(removal) = layout::remove_entry(program, entry) {
+        let is_cleared =
+            matches!(program.kind(visit.value), Kind::List { items, .. } if items.is_empty()) && !fix.edits.is_empty();
+        if is_cleared
+            && matches!(program.kind(entry), Kind::Entry { .. })
+            && let Some(removal) = layout::remove_entry(program, entry)
+        {
             return Ok(Fix { edits: vec![removal], ..fix });
         }
         let new_key = if visit.spelled == Spelled::Old { self.spelled_key(visit, key) } else { key.to_owned() };
@@ -153,14 +180,25 @@ impl<'a> Decider<'a> {
 
     fn require_given(&mut self, visit: Visit) {
         let values = self.flow.values(visit.value);
-        let is_loosened = values.iter().filter_map(|value| value.held()).any(|held| held.loosened && self.flow.surface.conversion(held.shape).is_none());
-        if is_loosened && !self.flow.surface.slot(visit.slot).is_optional && !self.flow.surface.slot_form(visit.slot).is_reshaped() {
+        let is_loosened = values
+            .iter()
+            .filter_map(|value| value.held())
+            .any(|held| held.loosened && self.flow.surface.conversion(held.shape).is_none());
+        if is_loosened
+            && !self.flow.surface.slot(visit.slot).is_optional
+            && !self.flow.surface.slot_form(visit.slot).is_reshaped()
+        {
             self.flow.facts.needed.insert(visit.value);
         }
     }
 
     /// Leaves the record of `entry` alone, and replaces the entry wherever the record is handed to the SDK.
-    fn override_uses(&mut self, entry: NodeId, visits: &[Visit], done: &mut FxHashMap<NodeId, SlotId>) -> Option<Vec<Site>> {
+    fn override_uses(
+        &mut self,
+        entry: NodeId,
+        visits: &[Visit],
+        done: &mut FxHashMap<NodeId, SlotId>,
+    ) -> Option<Vec<Site>> {
         let key = self.program.key(entry)?;
         let (mut sites, mut uses) = (Vec::new(), Vec::new());
         for &visit in visits.iter().filter(|visit| self.flow.surface.is_changed(visit.slot)).collect::<Vec<_>>() {
@@ -171,7 +209,10 @@ impl<'a> Decider<'a> {
                 None => uses.push((via, visit.slot)),
             }
             let fix = self.override_at(via, key, visit)?;
-            let message = format!("Gives the SDK a copy with the new shape of `{key}`, because {} has other users.", self.quoted(via));
+            let message = format!(
+                "Gives the SDK a copy with the new shape of `{key}`, because {} has other users.",
+                self.quoted(via)
+            );
             let why = format!("{} holds the `{key}` that is written at {}.", self.quoted(via), self.place(entry));
             sites.push(self.fixed(self.slot_site(via, visit.slot, message).because(why), fix, visit.slot));
         }
@@ -182,7 +223,8 @@ impl<'a> Decider<'a> {
 
     fn override_at(&mut self, via: NodeId, old_key: &'a str, visit: Visit) -> Option<Fix> {
         let (records, slot) = (self.flow.values(via), self.flow.surface.slot(visit.slot));
-        let is_plain = records.iter().all(|value| matches!(value.what, What::Record(_))) && records.timing() == Timing::Plain;
+        let is_plain =
+            records.iter().all(|value| matches!(value.what, What::Record(_))) && records.timing() == Timing::Plain;
         let key = self.spelled_key(visit, old_key);
         if !is_plain || !(visit.route.is_top || key == old_key) || visit.spelled == Spelled::New {
             return None;
@@ -190,13 +232,21 @@ impl<'a> Decider<'a> {
         let values: Values = self.flow.member(&records, old_key);
         let wrap = match self.flow.surface.slot_form(visit.slot) {
             Form::ToList(_) if self.all_single(&values) => true,
-            Form::ToObject(_) if values.timing() == Timing::Plain && self.length(&values).is_some_and(|(_, most)| most <= 1) => false,
+            Form::ToObject(_)
+                if values.timing() == Timing::Plain && self.length(&values).is_some_and(|(_, most)| most <= 1) =>
+            {
+                false
+            }
             _ => return None,
         };
-        let entry_optional = values.iter().any(|value| value.is_absent()) || (!wrap && self.length(&values).is_some_and(|(least, _)| least == 0));
-        let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: slot.is_optional, is_read: false };
-        let mut fix = self.spell(via, Step::Override { old_key, key: &key, wrap, entry_optional }, subject, slot.shape).ok()?;
-        fix.edits.extend(self.program.shorthand_of(via).and_then(|entry| self.rekey(entry, self.program.text(via), true)));
+        let entry_optional = values.iter().any(|value| value.is_absent())
+            || (!wrap && self.length(&values).is_some_and(|(least, _)| least == 0));
+        let subject =
+            Subject { timing: Timing::Plain, optional: false, absence_allowed: slot.is_optional, is_read: false };
+        let mut fix =
+            self.spell(via, Step::Override { old_key, key: &key, wrap, entry_optional }, subject, slot.shape).ok()?;
+        fix.edits
+            .extend(self.program.shorthand_of(via).and_then(|entry| self.rekey(entry, self.program.text(via), true)));
         Some(fix)
     }
 }

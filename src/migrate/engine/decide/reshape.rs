@@ -26,11 +26,23 @@ impl Decider<'_> {
         Some(match *program.kind(node) {
             Kind::Conditional { then, otherwise, .. } => vec![then, otherwise],
             Kind::Both(_, right) => vec![right],
-            Kind::Group(inner) if matches!(program.kind(inner), Kind::Conditional { .. } | Kind::List { .. } | Kind::Both(..)) => vec![inner],
-            Kind::Cast { value, ty } if matches!(program.kind(ty), Kind::Type(TypeForm::Any, _)) && program.span(value) != program.span(node) => vec![value],
+            Kind::Group(inner)
+                if matches!(program.kind(inner), Kind::Conditional { .. } | Kind::List { .. } | Kind::Both(..)) =>
+            {
+                vec![inner]
+            }
+            Kind::Cast { value, ty }
+                if matches!(program.kind(ty), Kind::Type(TypeForm::Any, _))
+                    && program.span(value) != program.span(node) =>
+            {
+                vec![value]
+            }
             Kind::Call { .. } => {
-                let callback = program.inline_callback(node).filter(|&it| program.function(it).is_some_and(|it| it.returns.is_none()))?;
-                let returned = |&it: &NodeId| if let Kind::Return(value) = program.kind(it) { Some(*value) } else { None };
+                let callback = program
+                    .inline_callback(node)
+                    .filter(|&it| program.function(it).is_some_and(|it| it.returns.is_none()))?;
+                let returned =
+                    |&it: &NodeId| if let Kind::Return(value) = program.kind(it) { Some(*value) } else { None };
                 program.returns(callback).iter().filter_map(returned).collect()
             }
             _ => return None,
@@ -63,25 +75,37 @@ impl Decider<'_> {
     /// Gives the expression `node` the new form of `shape`.
     pub(super) fn reshape(&mut self, node: NodeId, visit: Visit, shape: ShapeId) -> Attempt {
         if let Some(branches) = self.branches(node) {
-            return branches.into_iter().try_fold(Fix::default(), |all, branch| Ok(all.and(self.reshape(branch, visit, shape)?)));
+            return branches
+                .into_iter()
+                .try_fold(Fix::default(), |all, branch| Ok(all.and(self.reshape(branch, visit, shape)?)));
         }
         let (values, form) = (self.flow.values(node), self.flow.surface.form(shape));
         let read = self.program.bare(node);
         let changed_alike = |value: &Value| {
-            value.held().is_some_and(|held| held.read == Some(read) && std::mem::discriminant(&self.flow.surface.form(held.shape)) == std::mem::discriminant(&form))
+            value.held().is_some_and(|held| {
+                held.read == Some(read)
+                    && std::mem::discriminant(&self.flow.surface.form(held.shape)) == std::mem::discriminant(&form)
+            })
         };
         if !values.without_absent().is_empty() && values.without_absent().iter().all(changed_alike) {
             self.passed.insert(read);
             return Ok(Fix::default());
         }
         let layouts: Vec<Layout> = values.iter().filter_map(|&value| self.layout(value)).collect();
-        let (old, new) = if matches!(form, Form::ToList(_)) { (Layout::Single, Layout::List) } else { (Layout::List, Layout::Single) };
+        let (old, new) = if matches!(form, Form::ToList(_)) {
+            (Layout::Single, Layout::List)
+        } else {
+            (Layout::List, Layout::Single)
+        };
         let is_open = layouts.contains(&Layout::Unknown) || values.is_empty();
         if !layouts.contains(&old) && (!is_open || visit.spelled == Spelled::New || layouts.contains(&new)) {
             return Ok(Fix::default());
         }
         if layouts.contains(&new) {
-            return Err(format!("{} is a list in some cases and not in others. Give it the new shape in all of them by hand.", self.quoted(node)));
+            return Err(format!(
+                "{} is a list in some cases and not in others. Give it the new shape in all of them by hand.",
+                self.quoted(node)
+            ));
         }
         let optional = (is_open || values.iter().any(Value::is_absent)) && !self.program.is_known_present(node);
         let absence_allowed = self.flow.surface.slot(visit.slot).is_optional;
@@ -89,22 +113,33 @@ impl Decider<'_> {
         if new == Layout::Single {
             return self.take_element(node, &values, subject, shape);
         }
-        let doubt = (!layouts.contains(&old) && visit.spelled == Spelled::Same)
-            .then(|| format!("The source does not show what {} is: check that it is not a list already.", self.quoted(node)));
+        let doubt = (!layouts.contains(&old) && visit.spelled == Spelled::Same).then(|| {
+            format!("The source does not show what {} is: check that it is not a list already.", self.quoted(node))
+        });
         Ok(Fix { doubt, ..self.spell(node, Step::Wrap, subject, Some(shape))? })
     }
 
     fn take_element(&mut self, node: NodeId, values: &Values, subject: Subject, shape: ShapeId) -> Attempt {
         let what_to_do = "Only one can be given now: decide which, and write it without the list.";
         let step = match (self.program.kind(node), self.length(values)) {
-            (_, None) => return Err(format!("The source does not show that {} has at most one element. {what_to_do}", self.quoted(node))),
+            (_, None) => {
+                return Err(format!(
+                    "The source does not show that {} has at most one element. {what_to_do}",
+                    self.quoted(node)
+                ));
+            }
             (_, Some((least, most))) if most > 1 => {
-                return Err(format!("This list {} {most} elements. {what_to_do}", if least == most { "has" } else { "may have" }));
+                return Err(format!(
+                    "This list {} {most} elements. {what_to_do}",
+                    if least == most { "has" } else { "may have" }
+                ));
             }
             (_, Some((_, 0))) if !subject.absence_allowed => {
                 return Err("The list is empty, and a value is required now. Give one.".to_owned());
             }
-            (Kind::List { items, ty }, _) if !items.iter().any(|&item| matches!(self.program.kind(item), Kind::Spread(_))) => {
+            (Kind::List { items, ty }, _)
+                if !items.iter().any(|&item| matches!(self.program.kind(item), Kind::Spread(_))) =>
+            {
                 self.dropped.extend(*ty);
                 items.first().map_or(Step::Clear, |&item| Step::Unwrap { item })
             }
@@ -112,7 +147,10 @@ impl Decider<'_> {
         };
         let fix = self.spell(node, step, subject, Some(shape))?;
         let may_lack = !subject.absence_allowed && matches!(step, Step::First { may_be_empty: true });
-        Ok(Fix { doubt: may_lack.then(|| "A value is required now: check that the list is never empty.".to_owned()), ..fix })
+        Ok(Fix {
+            doubt: may_lack.then(|| "A value is required now: check that the list is never empty.".to_owned()),
+            ..fix
+        })
     }
 
     /// `None` where the source puts no bound on the lists among `values`.
@@ -151,7 +189,9 @@ impl Decider<'_> {
             let (fewest, greatest) = match part {
                 _ if stored_by.is_some_and(|by| !self.program.runs_once_with(by, list)) => return None,
                 Part::Item(_) | Part::Computed { .. } => (1, 1),
-                Part::Spread(source) | Part::Mapped(Some(source)) => self.length_within(&self.flow.values(source), open)?,
+                Part::Spread(source) | Part::Mapped(Some(source)) => {
+                    self.length_within(&self.flow.values(source), open)?
+                }
                 Part::Mapped(None) => return None,
                 Part::Filtered | Part::Entry { .. } | Part::Omit(_) => {
                     is_filtered = true;

@@ -20,7 +20,11 @@ impl Decider<'_> {
 
     /// The change of the property from which `node` has a value of another type than before.
     pub(super) fn cause_of_conversion(&self, node: NodeId) -> Option<Cause> {
-        let converted = self.leaves(node).into_iter().filter_map(|value| value.held()).find(|held| self.flow.surface.conversion(held.shape).is_some());
+        let converted = self
+            .leaves(node)
+            .into_iter()
+            .filter_map(|value| value.held())
+            .find(|held| self.flow.surface.conversion(held.shape).is_some());
         let slot = |hit: &Hit| if let Hit::Slot(slot, ..) = hit { Some(*slot) } else { None };
         Some(self.flow.surface.cause(self.flow.facts.reads.get(&converted?.read?)?.iter().find_map(slot)?))
     }
@@ -55,7 +59,12 @@ impl Decider<'_> {
             _ if value.is_absent() => false,
             _ if old != new => self.final_scalar(*value) != Some(new),
             // Where the input did not change, only what the SDK itself gives is put right.
-            Some(given) => given != new && new != Scalar::Bool && (value.what == What::Id || value.held().is_some_and(|it| self.flow.surface.conversion(it.shape).is_some())),
+            Some(given) => {
+                given != new
+                    && new != Scalar::Bool
+                    && (value.what == What::Id
+                        || value.held().is_some_and(|it| self.flow.surface.conversion(it.shape).is_some()))
+            }
             None => false,
         };
         if !leaves.iter().any(is_wrong) {
@@ -63,37 +72,68 @@ impl Decider<'_> {
         }
         let is_mixed = !leaves.without_absent().iter().all(is_wrong);
         let parts = match (self.program.kind(node), element) {
-            (Kind::List { items, .. }, Some(element)) => Some(items.iter().map(|&item| match self.program.kind(item) {
-                Kind::Spread(inner) => (*inner, shape),
-                _ => (item, element),
-            }).collect()),
+            (Kind::List { items, .. }, Some(element)) => Some(
+                items
+                    .iter()
+                    .map(|&item| match self.program.kind(item) {
+                        Kind::Spread(inner) => (*inner, shape),
+                        _ => (item, element),
+                    })
+                    .collect(),
+            ),
             (Kind::Comprehension { element: made, .. }, Some(element)) => Some(vec![(*made, element)]),
             (Kind::Either(left, right), _) if is_mixed => Some(vec![(*left, shape), (*right, shape)]),
             _ => self.mapped_by(node).zip(element).map(|(made, element)| vec![(made, element)]),
         };
-        if let Some(parts) = parts.or_else(|| Some(self.branches(node)?.into_iter().map(|branch| (branch, shape)).collect())) {
-            return parts.into_iter().try_fold(Fix::default(), |all, (part, shape)| Ok(all.and(self.convert(part, slot, shape)?)));
+        if let Some(parts) =
+            parts.or_else(|| Some(self.branches(node)?.into_iter().map(|branch| (branch, shape)).collect()))
+        {
+            return parts
+                .into_iter()
+                .try_fold(Fix::default(), |all, (part, shape)| Ok(all.and(self.convert(part, slot, shape)?)));
         }
         let texts = leaves.iter().filter_map(|&value| self.flow.text_of(value));
-        if let Some(text) = texts.filter(|_| new == Scalar::Number).find(|text| !text.parse::<i64>().is_ok_and(|number| number.to_string() == *text)) {
+        if let Some(text) = texts
+            .filter(|_| new == Scalar::Number)
+            .find(|text| !text.parse::<i64>().is_ok_and(|number| number.to_string() == *text))
+        {
             return Err(format!("The input takes an integer, and \"{text}\" is none. Give the number that is meant."));
         }
-        let is_open = |value: &Value| value.is_absent() || (self.final_scalar(*value).is_none() && value.ty.is_none() && element.is_none()) || value.held().is_some_and(|it| it.loosened);
+        let is_open = |value: &Value| {
+            value.is_absent()
+                || (self.final_scalar(*value).is_none() && value.ty.is_none() && element.is_none())
+                || value.held().is_some_and(|it| it.loosened)
+        };
         let is_item = element.is_none() && self.flow.surface.slot(slot).shape != Some(shape);
         let absence_allowed = self.flow.surface.slot(slot).is_optional && !is_item;
         let optional = absence_allowed && values.iter().any(is_open) && !self.program.is_known_present(node);
         let each = element.map(|_| if values.timing() == Timing::Output { Timing::Plain } else { leaves.timing() });
-        self.spell(node, Step::Convert { to: new, each }, Subject { timing: values.timing(), optional, absence_allowed, is_read: false }, None)
+        self.spell(
+            node,
+            Step::Convert { to: new, each },
+            Subject { timing: values.timing(), optional, absence_allowed, is_read: false },
+            None,
+        )
     }
 
     /// The one expression that the callback of `list.map(...)` gives.
     fn mapped_by(&self, node: NodeId) -> Option<NodeId> {
         let program = self.program;
         let Kind::Call { callee, args } = program.kind(node) else { return None };
-        let is_map = program.adapter.method(program.key(*callee)?) == Some(crate::migrate::engine::adapter::Method::Map);
-        let callback = args.first().copied().filter(|&it| is_map && program.function(it).is_some_and(|it| it.returns.is_none()))?;
+        let is_map =
+            program.adapter.method(program.key(*callee)?) == Some(crate::migrate::engine::adapter::Method::Map);
+        let callback = args
+            .first()
+            .copied()
+            .filter(|&it| is_map && program.function(it).is_some_and(|it| it.returns.is_none()))?;
         match program.returns(callback) {
-            &[only] => if let Kind::Return(value) = program.kind(only) { Some(*value) } else { None },
+            &[only] => {
+                if let Kind::Return(value) = program.kind(only) {
+                    Some(*value)
+                } else {
+                    None
+                }
+            }
             _ => None,
         }
     }
@@ -108,8 +148,13 @@ impl Decider<'_> {
                 _ => self.flow.text_of(*value).unwrap_or(self.program.text(node)),
             };
             if takes(pair.old, text) && !takes(pair.new, text) {
-                let allowed: Vec<String> = pair.new.schema.facts().enum_values.iter().take(8).map(|it| it.value.to_string()).collect();
-                let wanted = if allowed.is_empty() { "an integer".to_owned() } else { format!("a value such as {}", allowed.join(", ")) };
+                let allowed: Vec<String> =
+                    pair.new.schema.facts().enum_values.iter().take(8).map(|it| it.value.to_string()).collect();
+                let wanted = if allowed.is_empty() {
+                    "an integer".to_owned()
+                } else {
+                    format!("a value such as {}", allowed.join(", "))
+                };
                 return Err(format!("{} is no longer taken here. Give {wanted}.", self.quoted(node)));
             }
         }
@@ -126,7 +171,10 @@ impl Decider<'_> {
         }
         let (old, new) = (pair.old.type_label(), pair.new.type_label());
         Err(match inside_changed {
-            true => format!("Something changed inside the alternatives of this input. Check {} against `schemaview diff` by hand.", self.quoted(node)),
+            true => format!(
+                "Something changed inside the alternatives of this input. Check {} against `schemaview diff` by hand.",
+                self.quoted(node)
+            ),
             false => format!("The input took {old} and takes {new} now. Give {} that type by hand.", self.quoted(node)),
         })
     }
@@ -141,7 +189,9 @@ impl Decider<'_> {
             What::List(_) | What::Record(_) if depth < DEEPEST => place.variants().into_iter().any(|variant| {
                 let inner = match value.what {
                     What::List(_) => variant.items(),
-                    What::Record(record) if variant.kind() == ValueKind::Object => return !inside_changed && self.has_only_members(record, variant),
+                    What::Record(record) if variant.kind() == ValueKind::Object => {
+                        return !inside_changed && self.has_only_members(record, variant);
+                    }
                     _ => variant.values(),
                 };
                 let contents = self.flow.contents(NodeId { module: 0, index: 0 }, &value.into());
@@ -157,7 +207,11 @@ impl Decider<'_> {
     fn has_only_members(&mut self, record: NodeId, object: Place) -> bool {
         use crate::migrate::engine::flow::Part;
         let adapter = self.program.adapter;
-        let is_member = |key| object.members(crate::schema::Side::Both).any(|member| member.name == key || adapter.property(member.name) == key);
+        let is_member = |key| {
+            object
+                .members(crate::schema::Side::Both)
+                .any(|member| member.name == key || adapter.property(member.name) == key)
+        };
         self.flow.parts(record).into_iter().all(|(part, _)| matches!(part, Part::Entry { key, .. } if is_member(key)))
     }
 }
@@ -166,7 +220,8 @@ impl Decider<'_> {
 fn takes(place: Place, text: &str) -> bool {
     place.variants().into_iter().any(|variant| {
         let listed = &variant.schema.facts().enum_values;
-        let is_listed = listed.iter().any(|it| it.value.as_str().map_or_else(|| it.value.to_string() == text, |it| it == text));
+        let is_listed =
+            listed.iter().any(|it| it.value.as_str().map_or_else(|| it.value.to_string() == text, |it| it == text));
         let is_fraction = text.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);
         (listed.is_empty() || is_listed) && !(variant.kind() == ValueKind::Integer && is_fraction)
     })

@@ -14,8 +14,15 @@ pub enum Part<'a> {
     Item(NodeId),
     Spread(NodeId),
     /// `at` has the key: an entry, a keyword or the target of an assignment.
-    Entry { at: NodeId, key: &'a str, value: NodeId },
-    Computed { key: NodeId, value: NodeId },
+    Entry {
+        at: NodeId,
+        key: &'a str,
+        value: NodeId,
+    },
+    Computed {
+        key: NodeId,
+        value: NodeId,
+    },
     /// Takes a key out of the parts before it.
     Omit(&'a str),
     /// Elements that were made, one for each element of this node, or any number of them.
@@ -49,7 +56,9 @@ impl<'a> Flow<'a> {
     pub(super) fn part_of(&self, node: NodeId) -> Part<'a> {
         match (self.program.kind(node), self.program.key(node)) {
             (Kind::Spread(inner) | Kind::SpreadEntries(inner), _) => Part::Spread(*inner),
-            (Kind::Entry { value, .. } | Kind::ComputedEntry { value, .. }, Some(key)) => Part::Entry { at: node, key, value: *value },
+            (Kind::Entry { value, .. } | Kind::ComputedEntry { value, .. }, Some(key)) => {
+                Part::Entry { at: node, key, value: *value }
+            }
             (Kind::ComputedEntry { key, value }, None) => Part::Computed { key: *key, value: *value },
             _ => Part::Item(node),
         }
@@ -94,7 +103,8 @@ impl<'a> Flow<'a> {
     pub fn member(&mut self, objects: &Values, key: &'a str) -> Values {
         let mut found = Vec::new();
         for &object in objects.iter() {
-            if !self.member_of(object, key, &mut Seen::default(), &mut found) && matches!(object.what, What::Record(_)) {
+            if !self.member_of(object, key, &mut Seen::default(), &mut found) && matches!(object.what, What::Record(_))
+            {
                 self.hits.push(Hit::Missing);
                 found.extend(self.retyped(object, key, &What::Absent.into()).iter());
             }
@@ -106,7 +116,10 @@ impl<'a> Flow<'a> {
     pub fn entries_under(&mut self, objects: &Values, key: &'a str) -> (Values, Vec<NodeId>) {
         self.hits.clear();
         let values = self.member(objects, key);
-        (values, self.hits.iter().filter_map(|hit| if let Hit::Entry(entry) = hit { Some(*entry) } else { None }).collect())
+        (
+            values,
+            self.hits.iter().filter_map(|hit| if let Hit::Entry(entry) = hit { Some(*entry) } else { None }).collect(),
+        )
     }
 
     /// Adds what `object` may have under `key` to `found`, and says whether it surely has something there.
@@ -284,7 +297,9 @@ impl<'a> Flow<'a> {
                 _ if self.program.text(index).contains(':') && matches!(self.program.kind(index), Kind::Opaque(_)) => {
                     let slice = self.current.unwrap_or(index);
                     self.elements(objects);
-                    [Part::Spread(object), Part::Filtered].into_iter().for_each(|part| self.add_part(slice, part, None));
+                    [Part::Spread(object), Part::Filtered]
+                        .into_iter()
+                        .for_each(|part| self.add_part(slice, part, None));
                     Value::from(What::List(slice)).at(objects.timing()).into()
                 }
                 _ => self.contents(object, objects),
@@ -333,7 +348,8 @@ impl<'a> Flow<'a> {
     }
 
     fn has_keys(&self, value: Value) -> bool {
-        matches!(value.what, What::Record(_)) || value.held().is_some_and(|held| self.surface.form(held.shape) == Form::Object)
+        matches!(value.what, What::Record(_))
+            || value.held().is_some_and(|held| self.surface.form(held.shape) == Form::Object)
     }
 
     pub fn elements(&mut self, lists: &Values) -> Values {
@@ -359,7 +375,9 @@ impl<'a> Flow<'a> {
                 }
             }
             What::Record(made) if self.maps.contains(&made) => own.push(What::Pair(made).into()),
-            What::Record(_) | What::Scalar(_) | What::Literal(_) | What::Id => own.push(What::Scalar(Scalar::Text).into()),
+            What::Record(_) | What::Scalar(_) | What::Literal(_) | What::Id => {
+                own.push(What::Scalar(Scalar::Text).into())
+            }
             What::Pair(source) if seen.insert(source) => {
                 let sources = self.follow(source);
                 own.extend(self.contents(source, &sources).iter());
@@ -374,7 +392,9 @@ impl<'a> Flow<'a> {
                 self.note_use(list, Sign::AsList);
                 let form = self.surface.form(held.shape);
                 let loosened = held.loosened && matches!(form, Form::ToObject(_));
-                let read = held.read.filter(|_| matches!(form, Form::ToObject(_)) || self.surface.conversion(held.shape).is_some());
+                let read = held
+                    .read
+                    .filter(|_| matches!(form, Form::ToObject(_)) || self.surface.conversion(held.shape).is_some());
                 let element = form.element().map_or(What::Unknown, |shape| What::Sdk(Held { shape, read, loosened }));
                 let is_input = self.surface.shape(held.shape).side == Side::Input;
                 own.push(Value::from(element).at(if is_input { Timing::Input } else { Timing::Plain }));
@@ -414,7 +434,9 @@ impl<'a> Flow<'a> {
             What::Record(made) => {
                 for (part, _) in self.parts(made) {
                     match part {
-                        Part::Entry { value, .. } | Part::Computed { value, .. } => found.extend(self.follow(value).iter()),
+                        Part::Entry { value, .. } | Part::Computed { value, .. } => {
+                            found.extend(self.follow(value).iter())
+                        }
                         Part::Spread(source) if seen.insert(source) => {
                             for &inner in self.follow(source).iter() {
                                 if self.has_keys(inner) {
@@ -429,7 +451,8 @@ impl<'a> Flow<'a> {
             }
             What::List(_) => {
                 let pairs = self.elements(&record.into());
-                let pairs: Values = pairs.iter().copied().filter(|pair| !matches!(pair.what, What::Record(_))).collect();
+                let pairs: Values =
+                    pairs.iter().copied().filter(|pair| !matches!(pair.what, What::Record(_))).collect();
                 if pairs.iter().all(|pair| !matches!(pair.what, What::Pair(source) if !seen.insert(source))) {
                     found.extend(self.item(&pairs, Some(1)).iter());
                 }

@@ -29,7 +29,9 @@ impl<'a> Flow<'a> {
                 }
                 _ => arguments.last().map(|&last| self.values(last)).unwrap_or_default(),
             },
-            Builtin::Defer(timing) => first.map(|value| Value { settled: timing == Timing::Promise, ..value.at(timing) }),
+            Builtin::Defer(timing) => {
+                first.map(|value| Value { settled: timing == Timing::Promise, ..value.at(timing) })
+            }
             Builtin::All if arguments.is_empty() => {
                 self.gather_keywords(call, &[]);
                 Value::from(What::Record(call)).at(Timing::Output).into()
@@ -38,7 +40,9 @@ impl<'a> Flow<'a> {
                 all_parts(self, Part::Item);
                 Value::from(What::List(call)).at(Timing::Output).into()
             }
-            Builtin::Assign if arguments.first().is_some_and(|&it| !matches!(program.kind(it), Kind::Record { .. })) => {
+            Builtin::Assign
+                if arguments.first().is_some_and(|&it| !matches!(program.kind(it), Kind::Record { .. })) =>
+            {
                 arguments[1..].iter().for_each(|&source| self.add_to(call, &first, Part::Spread(source)));
                 first
             }
@@ -51,7 +55,10 @@ impl<'a> Flow<'a> {
                 What::Record(call).into()
             }
             Builtin::Option(key) => {
-                arguments.first().into_iter().for_each(|&value| self.add_part(call, Part::Entry { at: call, key, value }, None));
+                arguments
+                    .first()
+                    .into_iter()
+                    .for_each(|&value| self.add_part(call, Part::Entry { at: call, key, value }, None));
                 What::Record(call).into()
             }
             Builtin::Collect => match arguments[..] {
@@ -65,7 +72,11 @@ impl<'a> Flow<'a> {
             },
             Builtin::Append => {
                 for (position, &argument) in arguments.iter().enumerate() {
-                    self.add_part(call, if position == 0 { Part::Spread(argument) } else { self.part_of(argument) }, None);
+                    self.add_part(
+                        call,
+                        if position == 0 { Part::Spread(argument) } else { self.part_of(argument) },
+                        None,
+                    );
                 }
                 first.map(|list| Value { what: What::List(call), ..list }).union(&What::List(call).into())
             }
@@ -105,7 +116,8 @@ impl<'a> Flow<'a> {
             self.facts.unmatched.insert(call);
         }
         let unknown = self.call_unknown(call, Escape::Package);
-        let makes_resource = name.starts_with(char::is_uppercase) && !path.starts_with("@pulumi.") && !name.ends_with("Args");
+        let makes_resource =
+            name.starts_with(char::is_uppercase) && !path.starts_with("@pulumi.") && !name.ends_with("Args");
         if makes_resource { What::Foreign.into() } else { unknown }
     }
 
@@ -141,8 +153,11 @@ impl<'a> Flow<'a> {
 
     fn custom_resource(&mut self, call: NodeId) -> Values {
         let position = self.gather_inputs(call, self.program.conventions.inputs_position);
-        let [api_version, kind] = ["apiVersion", "kind"].map(|name| self.literal_input(call, name).and_then(|it| self.program.key(it)));
-        if let (Some(api_version), Some(kind), None) = (api_version, kind, self.facts.custom_resources.get(&call).copied().flatten()) {
+        let [api_version, kind] =
+            ["apiVersion", "kind"].map(|name| self.literal_input(call, name).and_then(|it| self.program.key(it)));
+        if let (Some(api_version), Some(kind), None) =
+            (api_version, kind, self.facts.custom_resources.get(&call).copied().flatten())
+        {
             let symbol = self.surface.look_up_kind(api_version, kind);
             self.facts.custom_resources.insert(call, symbol);
         }
@@ -162,7 +177,10 @@ impl<'a> Flow<'a> {
     /// The one string literal that `call` is given as the input `name`.
     pub fn literal_input(&mut self, call: NodeId, name: &'a str) -> Option<NodeId> {
         let spelled = self.program.adapter.property(name);
-        let keys = self.parts(call).into_iter().filter_map(|(part, _)| if let Part::Entry { key, .. } = part { Some(key) } else { None });
+        let keys = self
+            .parts(call)
+            .into_iter()
+            .filter_map(|(part, _)| if let Part::Entry { key, .. } = part { Some(key) } else { None });
         let key = keys.into_iter().find(|key| *key == spelled).unwrap_or(name);
         let values = self.member(&What::Record(call).into(), key).without_absent();
         match values[..] {
@@ -185,15 +203,18 @@ impl<'a> Flow<'a> {
             return self.method(call, receiver, receivers, method, &arguments);
         }
         // Where outputs do not lift their properties, a method reads each.
-        let (accessed, others): (Vec<Value>, Vec<Value>) = receivers.iter().filter(|it| !it.is_absent()).partition(|value| {
-            arguments.is_empty() && value.held().is_some_and(|held| self.slot_in(held.shape, name).is_some())
-        });
+        let (accessed, others): (Vec<Value>, Vec<Value>) =
+            receivers.iter().filter(|it| !it.is_absent()).partition(|value| {
+                arguments.is_empty() && value.held().is_some_and(|held| self.slot_in(held.shape, name).is_some())
+            });
         let read = self.reading(call, |flow| flow.member(&accessed.into_iter().collect(), name));
         if others.is_empty() {
             return read;
         }
         // A resource's own methods are the provider's business.
-        let is_resource = |value: &Value| value.what == What::Foreign || value.held().is_some_and(|held| self.surface.is_resource(held.shape));
+        let is_resource = |value: &Value| {
+            value.what == What::Foreign || value.held().is_some_and(|held| self.surface.is_resource(held.shape))
+        };
         let how = if others.iter().all(is_resource) { Escape::Package } else { Escape::Unknown };
         self.escape(receiver, how, &others.into_iter().collect());
         read.union(&self.call_unknown(call, how))
@@ -205,11 +226,19 @@ impl<'a> Flow<'a> {
         What::List(call).into()
     }
 
-    fn method(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, method: Method, arguments: &[NodeId]) -> Values {
+    fn method(
+        &mut self,
+        call: NodeId,
+        receiver: NodeId,
+        receivers: &Values,
+        method: Method,
+        arguments: &[NodeId],
+    ) -> Values {
         let callback = arguments.first().copied();
         match method {
             Method::Apply => {
-                let result = callback.map(|callback| self.call_back(callback, &[receivers.map(|value| value.at(Timing::Resolved))]));
+                let result = callback
+                    .map(|callback| self.call_back(callback, &[receivers.map(|value| value.at(Timing::Resolved))]));
                 result.unwrap_or_default().map(|value| value.at(Timing::Output))
             }
             Method::Then => {
@@ -236,9 +265,17 @@ impl<'a> Flow<'a> {
                 self.add_part(call, Part::Spread(receiver), None);
                 for &argument in arguments {
                     for value in self.values(argument).iter() {
-                        let is_single = matches!(value.what, What::Record(_) | What::Instance(_) | What::Id | What::Literal(_) | What::Scalar(_))
-                            || value.held().is_some_and(|held| !matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_)));
-                        self.add_part(call, if is_single { Part::Item(argument) } else { Part::Spread(argument) }, None);
+                        let is_single = matches!(
+                            value.what,
+                            What::Record(_) | What::Instance(_) | What::Id | What::Literal(_) | What::Scalar(_)
+                        ) || value.held().is_some_and(|held| {
+                            !matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_))
+                        });
+                        self.add_part(
+                            call,
+                            if is_single { Part::Item(argument) } else { Part::Spread(argument) },
+                            None,
+                        );
                     }
                 }
                 What::List(call).into()
@@ -249,14 +286,22 @@ impl<'a> Flow<'a> {
             }
             Method::Extend => {
                 for &argument in self.program.arguments(call) {
-                    let part = if let Part::Item(source) = self.part_of(argument) { Part::Spread(source) } else { self.part_of(argument) };
+                    let part = if let Part::Item(source) = self.part_of(argument) {
+                        Part::Spread(source)
+                    } else {
+                        self.part_of(argument)
+                    };
                     self.add_to(call, receivers, part);
                 }
                 What::Absent.into()
             }
             Method::Set => {
                 let &[key, value] = arguments else { return self.call_unknown(call, Escape::Unknown) };
-                let part = self.program.key(key).map_or(Part::Computed { key, value }, |name| Part::Entry { at: key, key: name, value });
+                let part = self.program.key(key).map_or(Part::Computed { key, value }, |name| Part::Entry {
+                    at: key,
+                    key: name,
+                    value,
+                });
                 self.add_to(call, receivers, part);
                 match self.program.parent_kind(call) {
                     Some(Kind::Block(_)) => Values::None,
@@ -283,30 +328,51 @@ impl<'a> Flow<'a> {
             }
             Method::Format => scalar(Scalar::Text, Timing::Plain),
             // A component's outputs hold a resource as a reference.
-            Method::Export if receivers.iter().all(|value| matches!(value.what, What::Instance(_))) => self.call_unknown(call, Escape::Package),
+            Method::Export if receivers.iter().all(|value| matches!(value.what, What::Instance(_))) => {
+                self.call_unknown(call, Escape::Package)
+            }
             Method::Export => self.call_unknown(call, Escape::Exported),
             Method::Id => Value::from(What::Id).at(Timing::Output).into(),
         }
     }
 
-    fn over_elements(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, method: Method, callback: Option<NodeId>) -> Values {
+    fn over_elements(
+        &mut self,
+        call: NodeId,
+        receiver: NodeId,
+        receivers: &Values,
+        method: Method,
+        callback: Option<NodeId>,
+    ) -> Values {
         receivers.iter().for_each(|&list| self.note_use(list, Sign::AsList));
-        let (maps, lists): (Vec<Value>, Vec<Value>) = receivers.iter().partition(|value| matches!(value.what, What::Record(_)));
-        let elements = self.elements(&lists.into_iter().collect()).union(&self.contents(receiver, &maps.into_iter().collect()));
-        let is_function = |flow: &Self, node| flow.values(node).iter().any(|value| matches!(value.what, What::Function(_) | What::Library(_) | What::Unknown));
+        let (maps, lists): (Vec<Value>, Vec<Value>) =
+            receivers.iter().partition(|value| matches!(value.what, What::Record(_)));
+        let elements =
+            self.elements(&lists.into_iter().collect()).union(&self.contents(receiver, &maps.into_iter().collect()));
+        let is_function = |flow: &Self, node| {
+            flow.values(node)
+                .iter()
+                .any(|value| matches!(value.what, What::Function(_) | What::Library(_) | What::Unknown))
+        };
         // The callback of a sort gets two elements, and any other an element and its position.
-        let callee = if let Kind::Call { callee, .. } = self.program.kind(call) { self.program.key(*callee) } else { None };
+        let callee =
+            if let Kind::Call { callee, .. } = self.program.kind(call) { self.program.key(*callee) } else { None };
         let compares = callee.is_some_and(|name| name.to_ascii_lowercase().contains("sort"));
         let second = if compares { elements.clone() } else { scalar(Scalar::Number, Timing::Plain) };
         let results = match callback {
-            Some(callback) if is_function(self, callback) => self.call_back(callback, &[elements.clone(), second, receivers.clone()]),
+            Some(callback) if is_function(self, callback) => {
+                self.call_back(callback, &[elements.clone(), second, receivers.clone()])
+            }
             _ => Values::None,
         };
         match method {
             Method::Map => self.mapped(call, Some(receiver), &results).into(),
             Method::FlatMap => {
                 let (lists, single): (Vec<Value>, Vec<Value>) = results.iter().partition(|value| {
-                    matches!(value.what, What::List(_)) || value.held().is_some_and(|held| matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_)))
+                    matches!(value.what, What::List(_))
+                        || value.held().is_some_and(|held| {
+                            matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_))
+                        })
                 });
                 let flat = self.elements(&lists.into_iter().collect()).union(&single.into_iter().collect());
                 self.mapped(call, None, &flat).into()
@@ -316,7 +382,8 @@ impl<'a> Flow<'a> {
                 What::List(call).into()
             }
             Method::Find => {
-                let default = callback.filter(|&default| !is_function(self, default)).map(|default| self.values(default));
+                let default =
+                    callback.filter(|&default| !is_function(self, default)).map(|default| self.values(default));
                 elements.union(&default.unwrap_or(What::Absent.into()))
             }
             _ => What::Unknown.into(),

@@ -29,7 +29,8 @@ impl<'a> Flow<'a> {
         let mut results = Values::None;
         if let Kind::Member { object, name } = *self.program.kind(callee) {
             let name = self.program.slice(callee, name);
-            let receivers: Values = self.values(object).iter().copied().filter(|&owner| !self.owns(owner, name)).collect();
+            let receivers: Values =
+                self.values(object).iter().copied().filter(|&owner| !self.owns(owner, name)).collect();
             if !receivers.is_empty() {
                 results = self.call_method(call, object, &receivers, name);
             }
@@ -58,7 +59,8 @@ impl<'a> Flow<'a> {
                 What::Instance(class).into()
             }
             What::Unit(unit) => {
-                let wholes: Vec<Value> = self.wholes(unit).iter().copied().filter(|it| !matches!(it.what, What::Unit(_))).collect();
+                let wholes: Vec<Value> =
+                    self.wholes(unit).iter().copied().filter(|it| !matches!(it.what, What::Unit(_))).collect();
                 wholes.into_iter().fold(Values::None, |all, whole| all.union(&self.call_one(call, whole.what, seen)))
             }
             What::Symbol(symbol) => self.call_sdk(call, symbol, self.surface.symbol(symbol).meaning),
@@ -87,7 +89,8 @@ impl<'a> Flow<'a> {
     /// What a call or a literal has under `name`, and the node to point at for it.
     pub(super) fn keyword(&mut self, call: NodeId, name: &'a str) -> (NodeId, Values) {
         let program = self.program;
-        let written = if let Kind::Record { entries, .. } = program.kind(call) { entries } else { program.arguments(call) };
+        let written =
+            if let Kind::Record { entries, .. } = program.kind(call) { entries } else { program.arguments(call) };
         let mut found = Values::from(What::Absent);
         for &argument in written {
             match *program.kind(argument) {
@@ -112,7 +115,10 @@ impl<'a> Flow<'a> {
         let mut positional: Vec<NodeId> = program.positional(call).collect();
         let callee = if let Kind::Call { callee, .. } = program.kind(call) { *callee } else { call };
         // `Base.__init__(self, ...)` names its receiver.
-        if function.role == Role::Constructor && program.key(callee).is_some() && program.key(callee) == program.parent(id).and_then(|it| program.key(it)) {
+        if function.role == Role::Constructor
+            && program.key(callee).is_some()
+            && program.key(callee) == program.parent(id).and_then(|it| program.key(it))
+        {
             positional.drain(..positional.len().min(1));
         }
         let spread = positional.iter().position(|&argument| matches!(program.kind(argument), Kind::Spread(_)));
@@ -138,7 +144,10 @@ impl<'a> Flow<'a> {
                 }
                 _ => {
                     named.push(program.text(parameter.target));
-                    later.first().map(|&argument| (argument, self.values(argument))).unwrap_or_else(|| self.keyword(call, program.text(parameter.target)))
+                    later
+                        .first()
+                        .map(|&argument| (argument, self.values(argument)))
+                        .unwrap_or_else(|| self.keyword(call, program.text(parameter.target)))
                 }
             };
             self.give(id, at, &values);
@@ -224,14 +233,18 @@ impl<'a> Flow<'a> {
         };
         let has_keywords = program.arguments(call).iter().any(is_input);
         let is_spread = |argument: &NodeId| matches!(program.kind(*argument), Kind::Spread(_));
-        let positional = program.positional(call).take(position).find(is_spread).or(program.positional(call).nth(position));
+        let positional =
+            program.positional(call).take(position).find(is_spread).or(program.positional(call).nth(position));
         // With keywords, what follows the name of a resource is its options.
         if let Some(inputs) = positional.filter(|_| !has_keywords || position == 0) {
             self.add_part(call, Part::Spread(inputs), None);
         }
         for &argument in program.arguments(call) {
             if let (Kind::Entry { value, .. }, Some("args")) = (program.kind(argument), program.key(argument))
-                && self.follow(*value).iter().any(|value| value.held().is_some_and(|held| self.surface.shape(held.shape).pair.old.is_root()))
+                && self
+                    .follow(*value)
+                    .iter()
+                    .any(|value| value.held().is_some_and(|held| self.surface.shape(held.shape).pair.old.is_root()))
             {
                 self.add_part(call, Part::Spread(*value), None);
             }

@@ -74,9 +74,16 @@ impl<'a> Flow<'a> {
 
     pub(super) fn this(&mut self, node: NodeId) -> Values {
         let program = self.program;
-        let is_method = |outer: &NodeId| matches!(program.kind(*outer), Kind::Function(_)) && matches!(program.parent_kind(*outer), Some(Kind::Entry { .. }));
+        let is_method = |outer: &NodeId| {
+            matches!(program.kind(*outer), Kind::Function(_))
+                && matches!(program.parent_kind(*outer), Some(Kind::Entry { .. }))
+        };
         let record = || program.ancestors(node).find(is_method).and_then(|method| program.ancestors(method).nth(1));
-        self.class_around(node).map(What::Instance).or_else(|| record().map(What::Record)).unwrap_or(What::Unknown).into()
+        self.class_around(node)
+            .map(What::Instance)
+            .or_else(|| record().map(What::Record))
+            .unwrap_or(What::Unknown)
+            .into()
     }
 
     pub(super) fn bases_around(&mut self, node: NodeId) -> Values {
@@ -136,11 +143,16 @@ impl<'a> Flow<'a> {
             if let Some(ty) = self.field_type(relative, name)
                 && let Base::Sdk(shape) = self.declared(ty).base
             {
-                values = values.union(&super::Value::from(shape).at(self.declared(ty).timing.unwrap_or(Timing::Plain)).into());
+                values = values
+                    .union(&super::Value::from(shape).at(self.declared(ty).timing.unwrap_or(Timing::Plain)).into());
             }
             for &value in values.iter() {
                 let own = match value.what {
-                    What::Function(getter) if self.program.function(getter).is_some_and(|it| it.role == Role::Getter) => self.returns(getter),
+                    What::Function(getter)
+                        if self.program.function(getter).is_some_and(|it| it.role == Role::Getter) =>
+                    {
+                        self.returns(getter)
+                    }
                     _ => value.into(),
                 };
                 found = found.union(&own);
@@ -154,7 +166,8 @@ impl<'a> Flow<'a> {
         let mut found = Values::None;
         for &relative in self.family(class).iter() {
             let declared = self.members(relative).into_iter().filter_map(|member| self.program.key(member));
-            let names: Vec<&str> = declared.chain(self.classes.stored.get(&relative).into_iter().flatten().copied()).collect();
+            let names: Vec<&str> =
+                declared.chain(self.classes.stored.get(&relative).into_iter().flatten().copied()).collect();
             found = names.into_iter().fold(found, |found, name| found.union(&self.read(Cell::Field(relative, name))));
         }
         found.iter().copied().filter(|value| !matches!(value.what, What::Function(_))).collect()
@@ -174,7 +187,10 @@ impl<'a> Flow<'a> {
     pub(super) fn fill_instance(&mut self, class: NodeId, record: NodeId, positional: &[NodeId]) -> Values {
         let members = closure(class, &self.classes.bases).into_iter().rev().flat_map(|class| self.members(class));
         let fields: Vec<NodeId> = members.filter(|&member| self.method_in(member).is_none()).collect();
-        let written = self.parts(record).into_iter().filter_map(|(part, _)| if let super::Part::Item(item) = part { Some(item) } else { None });
+        let written = self
+            .parts(record)
+            .into_iter()
+            .filter_map(|(part, _)| if let super::Part::Item(item) = part { Some(item) } else { None });
         let positional: Vec<NodeId> = positional.iter().copied().chain(written).collect();
         for (position, field) in fields.into_iter().enumerate() {
             let Some(name) = self.program.key(field) else { continue };

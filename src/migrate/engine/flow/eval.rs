@@ -67,7 +67,8 @@ impl<'a> Flow<'a> {
             Kind::Conditional { then, otherwise, .. } => self.values(*then).union(&self.values(*otherwise)),
             Kind::Either(left, right) => self.values(*left).without_absent().union(&self.values(*right)),
             Kind::Both(left, right) => {
-                let may_fail = |value: &Value| !matches!(value.what, What::List(_) | What::Record(_) | What::Instance(_));
+                let may_fail =
+                    |value: &Value| !matches!(value.what, What::List(_) | What::Record(_) | What::Instance(_));
                 let absent = self.values(*left).iter().any(may_fail).then(|| Values::from(What::Absent));
                 self.values(*right).union(&absent.unwrap_or_default())
             }
@@ -87,7 +88,8 @@ impl<'a> Flow<'a> {
             Kind::Parameter(parameter) => {
                 let mut values = self.read(Cell::Given(node));
                 if let Some(default) = parameter.default {
-                    values = values.without_absent().union(&self.annotated(default, &self.values(default), parameter.ty));
+                    values =
+                        values.without_absent().union(&self.annotated(default, &self.values(default), parameter.ty));
                 }
                 self.assign(parameter.target, &values);
                 Values::None
@@ -158,7 +160,8 @@ impl<'a> Flow<'a> {
             self.add_part(node, Part::Computed { key: *key, value: *value }, None);
             return What::Record(node).into();
         }
-        let over = |clause: &NodeId| if let Kind::Each { over, .. } = self.program.kind(*clause) { Some(*over) } else { None };
+        let over =
+            |clause: &NodeId| if let Kind::Each { over, .. } = self.program.kind(*clause) { Some(*over) } else { None };
         let sources: Vec<NodeId> = clauses.iter().filter_map(over).collect();
         self.add_part(node, Part::Mapped(sources.first().copied().filter(|_| sources.len() == 1)), None);
         if clauses.len() > sources.len() {
@@ -207,7 +210,9 @@ impl<'a> Flow<'a> {
             (What::Absent, _) => return None,
             (What::List(_), _) if operator == Operator::Add => What::List(node),
             (What::Record(_), _) if operator == Operator::Add => What::Record(node),
-            (What::Sdk(held), None) if matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_)) => What::List(node),
+            (What::Sdk(held), None) if matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_)) => {
+                What::List(node)
+            }
             (_, Some(scalar)) => What::Scalar(scalar),
             _ => What::Unknown,
         };
@@ -254,7 +259,9 @@ impl<'a> Flow<'a> {
                 for (position, &item) in items.iter().enumerate() {
                     let taken = match program.kind(item) {
                         Kind::Spread(_) => {
-                            [Part::Spread(target), Part::Filtered].into_iter().for_each(|part| self.add_part(item, part, None));
+                            [Part::Spread(target), Part::Filtered]
+                                .into_iter()
+                                .for_each(|part| self.add_part(item, part, None));
                             What::List(item).into()
                         }
                         _ => self.item(&values, Some(position)),
@@ -306,7 +313,10 @@ impl<'a> Flow<'a> {
 
     /// The node `by` puts `part` into `containers`.
     pub(super) fn add_to(&mut self, by: NodeId, containers: &Values, part: Part<'a>) {
-        let (Part::Item(value) | Part::Spread(value) | Part::Entry { value, .. } | Part::Computed { value, .. }) = part else { return };
+        let (Part::Item(value) | Part::Spread(value) | Part::Entry { value, .. } | Part::Computed { value, .. }) = part
+        else {
+            return;
+        };
         for container in containers.iter() {
             match container.what {
                 What::List(made) | What::Record(made) => self.add_part(made, part, Some(by)),

@@ -169,7 +169,8 @@ impl<'a> Flow<'a> {
         // Code outside calls the functions that nothing here does. The outer ones go first, as they may call the rest.
         while !uncalled.is_empty() {
             uncalled.retain(|function| !flow.called.contains(function));
-            let waits = |function: &NodeId| program.enclosing_function(*function).is_some_and(|it| !flow.called.contains(&it));
+            let waits =
+                |function: &NodeId| program.enclosing_function(*function).is_some_and(|it| !flow.called.contains(&it));
             let (inner, outer): (Vec<_>, Vec<_>) = uncalled.into_iter().partition(waits);
             outer.into_iter().for_each(|function| flow.call_from_outside(function));
             flow.run();
@@ -280,7 +281,10 @@ impl<'a> Flow<'a> {
 
     pub fn escape(&mut self, at: NodeId, how: Escape, values: &Values) {
         let matters = |value: &Value| {
-            !matches!(value.what, What::Absent | What::Unknown | What::Scalar(_) | What::Literal(_) | What::Id | What::Foreign)
+            !matches!(
+                value.what,
+                What::Absent | What::Unknown | What::Scalar(_) | What::Literal(_) | What::Id | What::Foreign
+            )
         };
         if self.current.is_none() || !values.iter().any(matters) {
             return;

@@ -96,7 +96,9 @@ impl<'a> Flow<'a> {
         let what = self.library_member(library, name);
         match (what, self.builtin_of(what)) {
             // A variable of the environment, as opposed to a function that reads one.
-            (_, Some(Builtin::Setting { ty: Some(Scalar::Text), optional: true, .. })) if self.program.call_of(node).is_none() => {
+            (_, Some(Builtin::Setting { ty: Some(Scalar::Text), optional: true, .. }))
+                if self.program.call_of(node).is_none() =>
+            {
                 [What::Scalar(Scalar::Text).into(), What::Absent.into()].into_iter().collect()
             }
             (What::Sdk(_), _) => Value::from(what).at(Timing::Resolved).into(),
@@ -147,7 +149,9 @@ impl<'a> Flow<'a> {
             for &export in &module.exports {
                 let Kind::Export(exported, value) = *program.kind(export) else { continue };
                 match exported {
-                    Exported::Named(name) => exports.named.entry(undefault(program.slice(export, name))).or_default().push(value),
+                    Exported::Named(name) => {
+                        exports.named.entry(undefault(program.slice(export, name))).or_default().push(value)
+                    }
                     Exported::Default => exports.named.entry("").or_default().push(value),
                     Exported::Whole => exports.wholes.push(value),
                     Exported::Wildcard => wildcards.push(value),
@@ -177,7 +181,8 @@ impl<'a> Flow<'a> {
     /// Where `name` is defined, if `unit` offers it.
     fn exported(&mut self, unit: u32, name: &'a str) -> Vec<Denoted> {
         let (exports, name) = (self.exports(unit), undefault(name));
-        let mut found: Vec<Denoted> = exports.named.get(name).into_iter().flatten().map(|&node| Denoted::Node(node)).collect();
+        let mut found: Vec<Denoted> =
+            exports.named.get(name).into_iter().flatten().map(|&node| Denoted::Node(node)).collect();
         if name.is_empty() && found.is_empty() {
             return vec![Denoted::Outside(What::Unit(unit))];
         }
@@ -185,7 +190,8 @@ impl<'a> Flow<'a> {
         let key = format!("{}/{name}", self.program.units[unit as usize].key);
         let key = key.trim_start_matches('/');
         if self.program.conventions.exports_globals && !self.program.conventions.shares_scope {
-            let is_import = |denoted: &Denoted| matches!(denoted, Denoted::Node(node) if self.program.is_import_of_itself(*node));
+            let is_import =
+                |denoted: &Denoted| matches!(denoted, Denoted::Node(node) if self.program.is_import_of_itself(*node));
             let inner = match self.names.generated.contains(key) {
                 true => Some(self.library(&format!("@.{}", key.replace('/', ".")))),
                 false => self.program.unit(key).filter(|_| found.iter().all(is_import)).map(What::Unit),
@@ -194,8 +200,12 @@ impl<'a> Flow<'a> {
         }
         for &library in exports.libraries.iter().filter(|_| found.is_empty()).collect::<Vec<_>>() {
             let what = self.library_member(library, name);
-            let is_module = self.path_of(what).is_some_and(|path| path.starts_with('@')) && name.starts_with(char::is_lowercase);
-            if matches!(what, What::Symbol(_)) || self.builtin_of(what).is_some() || (is_module && self.program.adapter.builtin(name).is_none()) {
+            let is_module =
+                self.path_of(what).is_some_and(|path| path.starts_with('@')) && name.starts_with(char::is_lowercase);
+            if matches!(what, What::Symbol(_))
+                || self.builtin_of(what).is_some()
+                || (is_module && self.program.adapter.builtin(name).is_none())
+            {
                 found.push(Denoted::Outside(what));
             }
         }
@@ -218,7 +228,9 @@ impl<'a> Flow<'a> {
     /// All that `unit` offers.
     pub fn exported_values(&mut self, unit: u32) -> Values {
         let exports = self.exports(unit);
-        self.values_of(exports.named.values().flatten().chain(&exports.wholes).map(|&node| Denoted::Node(node)).collect())
+        self.values_of(
+            exports.named.values().flatten().chain(&exports.wholes).map(|&node| Denoted::Node(node)).collect(),
+        )
     }
 
     pub(super) fn unit_member(&mut self, unit: u32, name: &'a str) -> Values {
@@ -230,7 +242,8 @@ impl<'a> Flow<'a> {
             return What::Unknown.into();
         }
         let (wholes, hits) = (self.wholes(unit), self.hits.len());
-        let (units, others): (Vec<Value>, Vec<Value>) = wholes.iter().partition(|whole| matches!(whole.what, What::Unit(_)));
+        let (units, others): (Vec<Value>, Vec<Value>) =
+            wholes.iter().partition(|whole| matches!(whole.what, What::Unit(_)));
         let mut found = self.member(&others.into_iter().collect(), name);
         self.hits.truncate(hits);
         for whole in units {
@@ -265,9 +278,14 @@ impl<'a> Flow<'a> {
         let own = match self.program.targets(binding) {
             [] => return What::Unknown.into(),
             &[only] => self.values(only),
-            _ => self.program.reaching(node, binding).into_iter().fold(Values::None, |all, target| all.union(&self.values(target))),
+            _ => self
+                .program
+                .reaching(node, binding)
+                .into_iter()
+                .fold(Values::None, |all, target| all.union(&self.values(target))),
         };
-        let is_global = self.program.conventions.shares_scope && self.program.module(node).globals.get(self.program.text(node)) == Some(&binding);
+        let is_global = self.program.conventions.shares_scope
+            && self.program.module(node).globals.get(self.program.text(node)) == Some(&binding);
         if is_global { own.union(&self.assigned_elsewhere(node)) } else { own }
     }
 
@@ -307,7 +325,9 @@ impl<'a> Flow<'a> {
             (Kind::Group(inner), _) => Some(Denoted::Node(*inner)),
             (Kind::Member { object, name }, _) => match self.denote_within(*object, steps) {
                 Denoted::Outside(What::Unit(unit)) => self.exported(unit, program.slice(node, *name)).pop(),
-                Denoted::Outside(What::Library(path)) => Some(Denoted::Outside(self.library_member(path, program.slice(node, *name)))),
+                Denoted::Outside(What::Library(path)) => {
+                    Some(Denoted::Outside(self.library_member(path, program.slice(node, *name))))
+                }
                 _ => None,
             },
             _ => return Denoted::Node(node),

@@ -122,7 +122,11 @@ impl<'a> Flow<'a> {
                 let inner = self.surface.find(shape, key).and_then(|(slot, _)| self.surface.slot(slot).shape);
                 inner.map_or(ANY, |inner| self.shape_type(inner))
             }
-            (Base::List(element), _) if arguments.iter().any(|&it| matches!(self.program.kind(it), Kind::Type(TypeForm::Number, _))) => element,
+            (Base::List(element), _)
+                if arguments.iter().any(|&it| matches!(self.program.kind(it), Kind::Type(TypeForm::Number, _))) =>
+            {
+                element
+            }
             (Base::Class(_), None) => ty,
             _ => ANY,
         }
@@ -159,7 +163,10 @@ impl<'a> Flow<'a> {
         let timing = if timings.all(|timing| timing == first) { first } else { Some(Timing::Input) };
         types.dedup_by(|a, b| self.declared(*a).base == self.declared(*b).base);
         let count = |is: fn(&Base) -> bool| types.iter().filter(|&&ty| is(&self.declared(ty).base)).count();
-        let (sdk, own) = (count(|base| matches!(base, Base::Sdk(_))), count(|base| matches!(base, Base::Class(_) | Base::Several(_))));
+        let (sdk, own) = (
+            count(|base| matches!(base, Base::Sdk(_))),
+            count(|base| matches!(base, Base::Class(_) | Base::Several(_))),
+        );
         let base = match types[..] {
             [only] => self.declared(only).base.clone(),
             _ if sdk <= 1 && own > 0 && sdk + own == types.len() => Base::Several(types.into()),
@@ -190,10 +197,14 @@ impl<'a> Flow<'a> {
 
     pub(super) fn declare(&mut self, at: NodeId, values: &Values, ty: TypeId) -> Values {
         let declared = self.declared(ty).clone();
-        if declared.base != Base::Any && !declared.optional && !matches!(self.program.parent_kind(at), Some(Kind::Cast { .. })) {
+        if declared.base != Base::Any
+            && !declared.optional
+            && !matches!(self.program.parent_kind(at), Some(Kind::Cast { .. }))
+        {
             self.need(at, values);
         }
-        let has_parts = |value: &Value| !matches!(value.what, What::Absent | What::Scalar(_) | What::Literal(_) | What::Id);
+        let has_parts =
+            |value: &Value| !matches!(value.what, What::Absent | What::Scalar(_) | What::Literal(_) | What::Id);
         if !matches!(declared.base, Base::Any | Base::Absent | Base::Scalar(_)) && values.iter().any(has_parts) {
             let known = self.facts.declared.entry((at, ty)).or_default();
             *known = known.union(values);
@@ -281,6 +292,10 @@ impl<'a> Flow<'a> {
             Some(&(Base::List(element) | Base::Map(element))) => self.stamp(values, element),
             _ => values.clone(),
         };
-        if container.timing == Timing::Plain && !container.settled { values } else { values.map(|value| value.out_of(container)) }
+        if container.timing == Timing::Plain && !container.settled {
+            values
+        } else {
+            values.map(|value| value.out_of(container))
+        }
     }
 }

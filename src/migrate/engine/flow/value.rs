@@ -97,7 +97,12 @@ impl Value {
 
 impl From<What> for Value {
     fn from(what: What) -> Value {
-        Value { what, timing: if what == What::Unknown { Timing::Input } else { Timing::Plain }, ty: None, settled: false }
+        Value {
+            what,
+            timing: if what == What::Unknown { Timing::Input } else { Timing::Plain },
+            ty: None,
+            settled: false,
+        }
     }
 }
 
@@ -136,7 +141,8 @@ impl Values {
     /// When all of them can be had: `Input` if they differ. Never `Resolved`.
     pub fn timing(&self) -> Timing {
         let telling = self.iter().filter(|value| !value.is_absent());
-        let mut timings = telling.map(|value| if value.timing == Timing::Resolved { Timing::Plain } else { value.timing });
+        let mut timings =
+            telling.map(|value| if value.timing == Timing::Resolved { Timing::Plain } else { value.timing });
         let first = timings.next().unwrap_or(Timing::Plain);
         if timings.all(|timing| timing == first) { first } else { Timing::Input }
     }

@@ -30,7 +30,10 @@ pub struct SlotId(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Any,
-    Scalar { old: Scalar, new: Scalar },
+    Scalar {
+        old: Scalar,
+        new: Scalar,
+    },
     Object,
     List(ShapeId),
     Map(ShapeId),
@@ -164,7 +167,9 @@ impl<'a> Surface<'a> {
 
     pub fn is_resource(&self, id: ShapeId) -> bool {
         let Shape { pair, side, .. } = self.shape(id);
-        *side == Side::Output && pair.old.is_root() && matches!(pair.old.entry.kind, EntryKind::Resource | EntryKind::Provider)
+        *side == Side::Output
+            && pair.old.is_root()
+            && matches!(pair.old.entry.kind, EntryKind::Resource | EntryKind::Provider)
     }
 
     /// The old and the new type of a scalar, or of a list's scalars, where they differ.
@@ -235,7 +240,13 @@ impl<'a> Surface<'a> {
         let mut slots = Slots::default();
         for field in pair.fields(side) {
             let id = SlotId(self.slots.len() as u32);
-            let mut slot = Slot { object, field, shape: None, was_optional: optional(field.old), is_optional: optional(field.new) };
+            let mut slot = Slot {
+                object,
+                field,
+                shape: None,
+                was_optional: optional(field.old),
+                is_optional: optional(field.new),
+            };
             let values = field.new.map(|new| Pair { old: field.old.unwrap_or(new).value, new: new.value });
             slot.shape = values.map(|values| self.intern(values, side, owner, &joined(&path, slot.name()), 0));
             self.slots.push(slot);
@@ -248,7 +259,8 @@ impl<'a> Surface<'a> {
             for (name, spelled) in names.into_iter().flatten() {
                 // A language may spell two names alike.
                 let property = self.adapter.property(name);
-                let alike = names.iter().flatten().filter(|(other, _)| self.adapter.property(other) == property).count();
+                let alike =
+                    names.iter().flatten().filter(|(other, _)| self.adapter.property(other) == property).count();
                 slots.by_key.entry(property).or_insert((id, if alike > 1 { Spelled::Same } else { spelled }));
                 slots.by_key.entry(name.to_owned()).or_insert((id, spelled));
             }
@@ -290,7 +302,10 @@ impl<'a> Surface<'a> {
         let slot = self.slot(id);
         let Some(shape) = slot.shape else { return true };
         let form = self.form(shape);
-        slot.field.renamed_to().is_some() || form.is_reshaped() || form == Form::Retyped || self.conversion(shape).is_some()
+        slot.field.renamed_to().is_some()
+            || form.is_reshaped()
+            || form == Form::Retyped
+            || self.conversion(shape).is_some()
     }
 
     /// Some of the properties inside `shape` that changed, the shallowest first.
@@ -299,7 +314,8 @@ impl<'a> Surface<'a> {
         if let Some(known) = self.changes.get(&start) {
             return Rc::clone(known);
         }
-        let (mut found, mut waiting, mut seen) = (Vec::new(), std::collections::VecDeque::from([start]), FxHashSet::default());
+        let (mut found, mut waiting, mut seen) =
+            (Vec::new(), std::collections::VecDeque::from([start]), FxHashSet::default());
         while let Some(object) = waiting.pop_front().filter(|_| self.is_upgrade && found.len() <= MOST_NAMED) {
             if self.form(object) != Form::Object || !seen.insert(object) {
                 continue;
@@ -324,7 +340,8 @@ impl<'a> Surface<'a> {
     /// The changed properties inside `shape`, for a message.
     pub fn name_changes(&mut self, shape: ShapeId) -> String {
         let changes = self.changes(shape);
-        let mut names: Vec<String> = changes.iter().take(MOST_NAMED).map(|&slot| format!("`{}`", self.path(slot))).collect();
+        let mut names: Vec<String> =
+            changes.iter().take(MOST_NAMED).map(|&slot| format!("`{}`", self.path(slot))).collect();
         names.extend((changes.len() > MOST_NAMED).then(|| "others".to_owned()));
         match names.split_last() {
             Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
@@ -358,7 +375,9 @@ impl<'a> Surface<'a> {
         let change = match self.slot_form(id) {
             Form::ToObject(_) => format!("went from a list to {}", one(new)),
             Form::ToList(_) => format!("went from {} to a list", one(old)),
-            _ if old.type_label() != new.type_label() => format!("went from {} to {}", old.type_label(), new.type_label()),
+            _ if old.type_label() != new.type_label() => {
+                format!("went from {} to {}", old.type_label(), new.type_label())
+            }
             Form::Retyped => "has alternatives that changed".to_owned(),
             _ => String::new(),
         };

@@ -87,7 +87,11 @@ impl<'a> Release<'a> {
             return self.sdk.stem(index).to_owned();
         }
         let project = || Projection::of(self.catalog, place.entry, place.entry.schema());
-        self.projections.entry(index).or_insert_with(project).type_stem(self.sdk.stem(index), place.entry, place.schema.id)
+        self.projections.entry(index).or_insert_with(project).type_stem(
+            self.sdk.stem(index),
+            place.entry,
+            place.schema.id,
+        )
     }
 }
 
@@ -108,7 +112,8 @@ impl<'a> Surface<'a> {
         let mut packages = self.old.sdk.packages().iter().chain(self.new.sdk.packages());
         packages.find_map(|package| {
             let rest = import.strip_prefix(&package.import_name(self.language))?;
-            (rest.is_empty() || rest.starts_with(['/', '.'])).then(|| format!("@{}{}", package.name, rest.replace('/', ".")))
+            (rest.is_empty() || rest.starts_with(['/', '.']))
+                .then(|| format!("@{}{}", package.name, rest.replace('/', ".")))
         })
     }
 
@@ -141,7 +146,12 @@ impl<'a> Surface<'a> {
     /// The kind that an untyped custom resource names.
     pub fn look_up_kind(&mut self, api_version: &str, kind: &'a str) -> Option<SymbolId> {
         let id = format!("{api_version}/{kind}");
-        let roots = self.old.catalog.get(&id).map(|old| self.onwards(old)).or_else(|| self.new.catalog.get(&id).map(|new| self.backwards(new)))?;
+        let roots = self
+            .old
+            .catalog
+            .get(&id)
+            .map(|old| self.onwards(old))
+            .or_else(|| self.new.catalog.get(&id).map(|new| self.backwards(new)))?;
         let symbol = self.root_symbol(kind, Meaning::Resource, roots);
         Some(self.keep(symbol))
     }
@@ -178,13 +188,16 @@ impl<'a> Surface<'a> {
         let at = |stem: &str, modules: &[String]| -> Vec<&'a Arc<Entry>> {
             let is_here = |index: &&usize| {
                 let package = release.sdk.package(**index);
-                let own: Vec<String> = release.sdk.module_path(**index, self.language).iter().map(|it| plain(it)).collect();
+                let own: Vec<String> =
+                    release.sdk.module_path(**index, self.language).iter().map(|it| plain(it)).collect();
                 let Some(before) = modules.strip_suffix(own.as_slice()) else { return false };
                 match &address.package {
                     // A package of CRDs is called anything; the group and the version tell enough.
                     _ if package.family == Family::Kubernetes => !own.is_empty(),
                     Some(name) => before.is_empty() && *name == plain(&package.name),
-                    None => before.iter().any(|part| part.strip_prefix("pulumi").unwrap_or(part) == plain(&package.name)),
+                    None => {
+                        before.iter().any(|part| part.strip_prefix("pulumi").unwrap_or(part) == plain(&package.name))
+                    }
                 }
             };
             let indexes = release.by_stem.get(stem).into_iter().flatten();
@@ -198,7 +211,11 @@ impl<'a> Surface<'a> {
             }
             // A Terraform dump has no modules: `s3.Bucket` is `aws_s3_bucket` there.
             let (verb, rest) = stem.strip_prefix("get").map_or(("", stem), |rest| ("get", rest));
-            found.extend(at(&format!("{verb}{last}{rest}"), outer).into_iter().filter(|entry| entry.family() == Family::Terraform));
+            found.extend(
+                at(&format!("{verb}{last}{rest}"), outer)
+                    .into_iter()
+                    .filter(|entry| entry.family() == Family::Terraform),
+            );
         }
         found
     }
@@ -206,12 +223,19 @@ impl<'a> Surface<'a> {
     /// An old entry with what it became.
     fn onwards(&self, old: &'a Arc<Entry>) -> Roots<'a> {
         let partner = self.upgrade.partner(old).map(|partner| (partner.entry, partner.evidence));
-        let stays = |new: &Entry| new.kube.as_ref().zip(old.kube.as_ref()).is_none_or(|(new, old)| new.served && (new.storage || !old.storage));
+        let stays = |new: &Entry| {
+            new.kube
+                .as_ref()
+                .zip(old.kube.as_ref())
+                .is_none_or(|(new, old)| new.served && (new.storage || !old.storage))
+        };
         if !self.is_upgrade || partner.is_some_and(|(new, _)| stays(new)) {
             return (old, partner);
         }
         let is_stored = |new: &&Arc<Entry>| {
-            old.kube.is_some() && (new.group(), new.name()) == (old.group(), old.name()) && new.kube.as_ref().is_some_and(|it| it.storage)
+            old.kube.is_some()
+                && (new.group(), new.name()) == (old.group(), old.name())
+                && new.kube.as_ref().is_some_and(|it| it.storage)
         };
         (old, self.new.catalog.entries().iter().find(is_stored).map(|new| (new, Evidence::SameName)).or(partner))
     }
@@ -225,8 +249,11 @@ impl<'a> Surface<'a> {
 
     /// The resource or function called `stem`, and whether that is an old name.
     fn roots(&self, address: &Address, stem: &str, kinds: &[EntryKind]) -> Option<(Roots<'a>, bool)> {
-        let pick = |release| self.entries_at(release, address, stem).into_iter().find(|entry| kinds.contains(&entry.kind));
-        pick(&self.old).map(|old| (self.onwards(old), true)).or_else(|| pick(&self.new).map(|new| (self.backwards(new), false)))
+        let pick =
+            |release| self.entries_at(release, address, stem).into_iter().find(|entry| kinds.contains(&entry.kind));
+        pick(&self.old)
+            .map(|old| (self.onwards(old), true))
+            .or_else(|| pick(&self.new).map(|new| (self.backwards(new), false)))
     }
 
     fn root_symbol(&mut self, name: &'a str, meaning: Meaning, (entry, partner): Roots<'a>) -> Symbol<'a> {
@@ -238,13 +265,25 @@ impl<'a> Surface<'a> {
                 crate::diff::Pair { old: place, new: place }
             }
         });
-        let [inputs, outputs] = [Side::Input, Side::Output].map(|side| pair.map(|pair| self.intern(pair, side, entry, "", 0)));
+        let [inputs, outputs] =
+            [Side::Input, Side::Output].map(|side| pair.map(|pair| self.intern(pair, side, entry, "", 0)));
         let is_clear = partner.is_some_and(|(_, evidence)| match entry.kind {
             EntryKind::Resource => matches!(evidence, Evidence::SameName | Evidence::Spelling | Evidence::Alias),
             _ => evidence.is_clear(),
         });
         let successor = partner.map(|(new, _)| new);
-        Symbol { name, meaning, entry, successor, inputs, outputs, new_name: None, module: Vec::new(), new_module: None, is_clear }
+        Symbol {
+            name,
+            meaning,
+            entry,
+            successor,
+            inputs,
+            outputs,
+            new_name: None,
+            module: Vec::new(),
+            new_module: None,
+            is_clear,
+        }
     }
 
     fn callable(&mut self, address: &Address, name: &'a str, reading: &Reading) -> Option<Symbol<'a>> {
@@ -284,7 +323,8 @@ impl<'a> Surface<'a> {
     /// A name that the new SDK still has keeps its meaning there.
     fn nested_type(&mut self, address: &Address, name: &'a str, reading: &Reading, side: Side) -> Option<Symbol<'a>> {
         let stem = plain(&reading.stem);
-        let named = |release| self.entries_at(release, address, &stem).into_iter().find(|it| it.kind == EntryKind::Type);
+        let named =
+            |release| self.entries_at(release, address, &stem).into_iter().find(|it| it.kind == EntryKind::Type);
         let (old, new) = (named(&self.old), named(&self.new));
         let kinds = [EntryKind::Resource, EntryKind::Provider, EntryKind::Function];
         let owners = (1..stem.len()).rev().filter_map(|end| self.roots(address, stem.get(..end)?, &kinds));
@@ -302,8 +342,18 @@ impl<'a> Surface<'a> {
         let entry = shape.map(|shape| self.shape(shape).owner).or(old).or(new)?;
         let (inputs, outputs) = if side == Side::Input { (shape, None) } else { (None, shape) };
         let successor = shape.map(|shape| self.shape(shape).pair.new.entry);
-        let mut symbol =
-            Symbol { name, meaning: reading.meaning, entry, successor, inputs, outputs, new_name: None, module: Vec::new(), new_module: None, is_clear: true };
+        let mut symbol = Symbol {
+            name,
+            meaning: reading.meaning,
+            entry,
+            successor,
+            inputs,
+            outputs,
+            new_name: None,
+            module: Vec::new(),
+            new_module: None,
+            is_clear: true,
+        };
         if let Some(shape) = shape.filter(|_| new.is_none()) {
             self.note_new_name(&mut symbol, reading, shape);
             if plain(&self.stems(shape).1) == stem {
@@ -316,13 +366,17 @@ impl<'a> Surface<'a> {
     /// Finds a type under the entry that it is named after, which is quicker than pairing every type.
     fn descend(&mut self, roots: Roots<'a>, side: Side, stem: &str, is_new: bool) -> Option<ShapeId> {
         let root = self.root_symbol("", Meaning::Resource, roots);
-        let mut waiting: Vec<ShapeId> = if side == Side::Input { root.inputs } else { root.outputs }.into_iter().collect();
+        let mut waiting: Vec<ShapeId> =
+            if side == Side::Input { root.inputs } else { root.outputs }.into_iter().collect();
         let mut seen = FxHashSet::default();
         while let Some(object) = waiting.pop() {
             for slot in self.slots(object) {
                 let slot = self.slot(slot);
-                let inner = slot.shape.map(|shape| self.innermost(shape)).filter(|_| is_new || slot.field.old.is_some());
-                let Some(inner) = inner.filter(|&inner| self.form(inner) == Form::Object && seen.insert(inner)) else { continue };
+                let inner =
+                    slot.shape.map(|shape| self.innermost(shape)).filter(|_| is_new || slot.field.old.is_some());
+                let Some(inner) = inner.filter(|&inner| self.form(inner) == Form::Object && seen.insert(inner)) else {
+                    continue;
+                };
                 let (old, new) = self.stems(inner);
                 let own = plain(if is_new { &new } else { &old });
                 if own == stem {
@@ -334,7 +388,12 @@ impl<'a> Surface<'a> {
         None
     }
 
-    fn pair_named_type(&mut self, old: Option<&'a Arc<Entry>>, new: Option<&'a Arc<Entry>>, side: Side) -> Option<ShapeId> {
+    fn pair_named_type(
+        &mut self,
+        old: Option<&'a Arc<Entry>>,
+        new: Option<&'a Arc<Entry>>,
+        side: Side,
+    ) -> Option<ShapeId> {
         let upgrade = self.upgrade;
         let (old, new) = match (old, new) {
             (Some(old), Some(new)) => (old, new),

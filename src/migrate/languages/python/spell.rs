@@ -66,7 +66,9 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                     program.slice(value, *content),
                 )]);
             }
-            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => format!("{0}${0}", layout::quote(program, value)),
+            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => {
+                format!("{0}${0}", layout::quote(program, value))
+            }
             _ => {
                 let name = if to == Scalar::Text { "str" } else { "int" };
                 let item = each.map(|timing| match timing {
@@ -142,10 +144,15 @@ impl Speller<'_, '_> {
             Kind::Entry { value, .. } if program.key(argument) == Some("opts") => Some(*value),
             _ => None,
         };
-        let is_open = arguments.iter().any(|&it| matches!(program.kind(it), Kind::SpreadEntries(_))) || program.positional(self.value).count() > 1;
+        let is_open = arguments.iter().any(|&it| matches!(program.kind(it), Kind::SpreadEntries(_)))
+            || program.positional(self.value).count() > 1;
         let edit = match arguments.iter().find_map(written) {
-            Some(options) if program.text(options).contains("ResourceOptions(") => layout::add_entry(program, options, "aliases", &option),
-            None if !is_open => layout::add_entry(program, self.value, "opts", &format!("opts={core}.ResourceOptions({option})")),
+            Some(options) if program.text(options).contains("ResourceOptions(") => {
+                layout::add_entry(program, options, "aliases", &option)
+            }
+            None if !is_open => {
+                layout::add_entry(program, self.value, "opts", &format!("opts={core}.ResourceOptions({option})"))
+            }
             _ => None,
         };
         self.edits.push(edit.ok_or("its options are not written here")?);

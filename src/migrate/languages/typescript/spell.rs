@@ -18,7 +18,11 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         Step::DropIndex { access } => return Ok(vec![speller.drop_index(rewrite, access)]),
         Step::Guard => return Ok(speller.guard(value, value, timing).into_iter().collect()),
         Step::Require { .. } => match timing {
-            _ if bang.is_empty() || program.file(value).text[program.span(value).end..].trim_start().starts_with("?.") => return Ok(Vec::new()),
+            _ if bang.is_empty()
+                || program.file(value).text[program.span(value).end..].trim_start().starts_with("?.") =>
+            {
+                return Ok(Vec::new());
+            }
             Timing::Output | Timing::Promise => speller.later(subject, timing, "v => v!"),
             _ => format!("{subject}!"),
         },
@@ -54,7 +58,9 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                     program.slice(value, *content),
                 )]);
             }
-            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => format!("{0}${0}", layout::quote(program, value)),
+            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => {
+                format!("{0}${0}", layout::quote(program, value))
+            }
             _ => {
                 let name = if to == Scalar::Text { "String" } else { "Number" };
                 let callback = each.map(|timing| match timing {
@@ -92,7 +98,9 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         }
     };
     // Without semicolons, a statement that begins with a bracket continues the one before it.
-    let continues = template.starts_with(['[', '(']) && program.begins_statement(value) && !program.file(value).text.lines().any(|line| line.ends_with(';'));
+    let continues = template.starts_with(['[', '('])
+        && program.begins_statement(value)
+        && !program.file(value).text.lines().any(|line| line.ends_with(';'));
     speller.edits.push(around(program, value, &if continues { format!(";{template}") } else { template }));
     Ok(speller.edits)
 }
@@ -102,7 +110,8 @@ fn alias(program: &Program, call: NodeId, token: &str) -> Result<Edit, String> {
     let option = format!("aliases: [{{ type: {quote}{token}{quote} }}]");
     match *program.arguments(call) {
         [_, inputs] => Ok(Edit::insert(program.file(call).id, program.span(inputs).end, format!(", {{ {option} }}"))),
-        [_, _, options] => layout::add_entry(program, options, "aliases", &option).ok_or_else(|| "its options are not written here".to_owned()),
+        [_, _, options] => layout::add_entry(program, options, "aliases", &option)
+            .ok_or_else(|| "its options are not written here".to_owned()),
         _ => Err("it has no arguments to follow".to_owned()),
     }
 }
