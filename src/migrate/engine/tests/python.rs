@@ -1,0 +1,74 @@
+use super::Upgrade;
+
+fn upgrade() -> Upgrade {
+    let header = "import pulumi\nimport pulumi_acme as acme\nweb = acme.Server(\"web\")\nfound = acme.get_server()\n";
+    Upgrade::of_acme("__main__.py", header)
+}
+
+#[test]
+fn inputs_take_their_new_shape() {
+    upgrade().migrates(&[
+        "acme.Server('a', «subjects=[one]¦subject=one», routes=«dict(path=p)¦[dict(path=p)]», port=«80¦\"80\"»)",
+        "acme.Server('a', acme.ServerArgs(«subjects=[one]¦subject=one»), pulumi.ResourceOptions(protect=True))",
+        "acme.Server('a', args=acme.ServerArgs(label=x«, subjects=[]¦»))",
+        "all = [one] if on else []\nacme.Server('a', limits=«all¦all[0] if all else None»)",
+        "def f(routes=None):\n    acme.Server('a', routes=«routes¦[routes] if routes is not None else None»)\nf({'path': p})",
+        "def f(name, label, **rest):\n    acme.Server(name, **rest)\nf('a', label=x, «subjects=[one]¦subject=one»)",
+        "a = {}\na['«subjects'] = [one]¦subject'] = one»\na.update(routes=«{}¦[{}]»)\nacme.Server('a', **a)",
+        "a = {'«subjects': [one]¦subject': one»}\nacme.Server('a', **(a | {'label': x}))",
+        "from pulumi_acme import *\nServer('a', routes=«ServerRoutesArgs(path=p)¦[ServerRouteArgs(path=p)]»)",
+        "def f(r: 'Optional[acme.«ServerRoutesArgsDict¦ServerRouteArgsDict»]'): pass",
+        "acme.Server('a', opts=pulumi.ResourceOptions(ignore_changes=['«subjects[0]¦subject».commonName']))",
+        "acme.Server('a', peer_ids=[it.id«¦.apply(int)» for it in [web]])",
+        "ids = [web.id]\nacme.Server('a', peer_ids=«ids¦[item.apply(int) for item in ids]»)",
+    ]);
+}
+
+#[test]
+fn a_dict_that_is_also_read_changes_with_its_reads() {
+    upgrade().migrates(&["a = {'«subjects': [one]¦subject': one»}\nacme.Server('a', **a)\nprint(a['«subjects'][0]¦subject']»)"]);
+    upgrade().leaves(&[
+        ("a = {'subjects': [one]}\nacme.Server('a', **a)\npulumi.export('a', a)", "used whole"),
+        ("a = {'subjects': []}\na['subjects'].append(one)\nacme.Server('a', **a)", "added to"),
+        ("a = [one]\nb = a\nb += [two]\nacme.Server('a', subjects=a)", "may have 2"),
+    ]);
+}
+
+#[test]
+fn reads_get_their_old_shape_back() {
+    upgrade().migrates(&[
+        "print(web.«backup['plan']¦backups[0]['plans'][0]».cpu, found.«backup.get('plan')¦backups[0].get('plans')[0]»)",
+        "print(getattr(found, '«backup')¦backups')[0]»)",
+        "for s in «found.subjects¦([found.subject] if found.subject is not None else [])»: print(s.common_name)",
+        "print(«found.subjects[0].common_name¦found.subject.common_name if found.subject else None»)",
+        "if found.«subjects¦subject»: pass",
+        "if «found.routes is None¦not found.routes»: pass",
+        "pulumi.Output.all(r=web.routes«¦[0]»).apply(lambda a: a['r'].path)",
+        "pulumi.export('port', «found.port¦int(found.port)»)",
+        "print(«found.window.cpu¦found.window.cpu if found.window else None», web.window.cpu)",
+        "x = web\nprint(x.routes«¦[0]».path)\nx = load()\nprint(x.routes.path)",
+        "from lib import parts\nparts.show(web)\n--- lib/parts.py\ndef show(s):\n    print(s.routes«¦[0]».path)",
+    ]);
+}
+
+#[test]
+fn what_cannot_be_followed_is_reported() {
+    upgrade().leaves(&[
+        ("acme.Server('a', **load())", "unfollowed-value"),
+        ("acme.Server('a', **{k: v for k, v in load()})", "is computed"),
+        ("acme.Server(*load())", "unfollowed-value"),
+        ("import functools\nfunctools.partial(acme.Server, subjects=[one])", "not read"),
+        ("vars(found)", "not read"),
+        ("pulumi.export('b', web.«backup¦backups[0]»)", "exported whole"),
+        ("x = web\nfor _ in range(2):\n    print(x.backup)\n    x = load()", "did not change alike"),
+    ]);
+}
+
+#[test]
+fn look_alikes_are_left_alone() {
+    upgrade().migrates(&[
+        "import acme as client\nclient.Server('a', subjects=[one])",
+        "class Own:\n    def __init__(self, backup): self.backup = backup\nprint(Own(1).backup)",
+        "acme.storage.Disk('a', label=web.label, zone=z, opts=pulumi.ResourceOptions(parent=web, depends_on=[web]))",
+    ]);
+}
