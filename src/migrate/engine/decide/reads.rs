@@ -331,7 +331,11 @@ impl Decider<'_> {
                     let fix = self.spell(
                         node,
                         Step::DropIndex { access },
-                        Subject { optional: subject.optional && is_entered, absence_allowed: false, ..subject },
+                        Subject {
+                            optional: subject.optional && is_entered && !program.is_tested(node),
+                            absence_allowed: false,
+                            ..subject
+                        },
                         shape,
                     )?;
                     Ok(Fix { nodes: vec![access], ..fix })

@@ -116,7 +116,10 @@ impl<'a> Flow<'a> {
         let keys = program.adapter.locate(file, import);
         let generated = keys.iter().find(|key| self.names.generated.contains(key.as_str()));
         let published = self.surface.published_path(import);
-        let units = keys.iter().filter_map(|key| program.unit(key)).filter(|&unit| Some(unit) != program.unit_of(node));
+        let units = keys
+            .iter()
+            .filter_map(|key| program.unit(key))
+            .filter(|&unit| import.starts_with('.') || Some(unit) != program.unit_of(node));
         // A folder without files of its own is the last resort.
         let unit = units.min_by_key(|&unit| program.units[unit as usize].modules.is_empty());
         let what = match (generated, published, unit) {

@@ -231,11 +231,9 @@ impl<'a> Surface<'a> {
             return Rc::clone(slots);
         }
         let Shape { pair, side, owner, path, .. } = self.shape(object).clone();
-        let optional = |member: Option<Member>| {
-            member.is_none_or(|member| match side {
-                Side::Input => !member.field.required,
-                _ => !(member.field.always_output || (owner.kube.is_some() && is_certain_in_kubernetes(member))),
-            })
+        let language = self.language;
+        let optional = |object: Place, member: Option<Member>| {
+            member.is_none_or(|member| !is_required(object, member, side, language))
         };
         let mut slots = Slots::default();
         for field in pair.fields(side) {
@@ -244,8 +242,8 @@ impl<'a> Surface<'a> {
                 object,
                 field,
                 shape: None,
-                was_optional: optional(field.old),
-                is_optional: optional(field.new),
+                was_optional: optional(pair.old, field.old),
+                is_optional: optional(pair.new, field.new),
             };
             let values = field.new.map(|new| Pair { old: field.old.unwrap_or(new).value, new: new.value });
             slot.shape = values.map(|values| self.intern(values, side, owner, &joined(&path, slot.name()), 0));
@@ -393,9 +391,21 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// The API server sees to it that these are there.
-fn is_certain_in_kubernetes(member: Member) -> bool {
-    member.field.required || member.field.schema.facts().default.is_some()
+/// Whether the SDK's types say that `member` of `object` is always there.
+fn is_required(object: Place, member: Member, side: Side, language: Language) -> bool {
+    let key = if side == Side::Input { "requiredInputs" } else { "requiredOutputs" };
+    // A bridged provider tells the Node SDK which outputs it computes.
+    let settings = object.schema.facts().other.get("language").filter(|_| language == Language::TypeScript);
+    match settings.and_then(|settings| settings["nodejs"][key].as_array()) {
+        Some(names) => names.iter().any(|name| name == member.name),
+        None if side == Side::Input => member.field.required,
+        // The API server fills in defaults.
+        None if object.entry.kube.is_some() => {
+            let is_envelope = object.is_root() && matches!(member.name, "metadata" | "spec" | "status");
+            is_envelope || member.field.required || member.field.schema.facts().default.is_some()
+        }
+        None => member.field.always_output,
+    }
 }
 
 fn joined(path: &str, name: &str) -> String {

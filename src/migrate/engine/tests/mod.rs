@@ -37,7 +37,8 @@ fn acme(is_new: bool) -> Catalog {
     let mut outputs = inputs.clone();
     outputs[name("backup", "backups")] = pick(named("ServerBackup"), list(named("ServerBackup")));
     outputs["window"] = named("ServerLimits");
-    let always = [name("backup", "backups"), name("subjects", "label"), name("window", "label"), "routes", "limits", "port"];
+    let always =
+        [name("backup", "backups"), name("subjects", "label"), name("window", "label"), "routes", "limits", "port"];
     let server = json!({ "inputProperties": inputs, "properties": outputs, "required": always });
     let disk = json!({ "inputProperties": { "zone": text, "label": text }, "requiredInputs": [name("label", "zone"), "label"] });
     let mut schema = json!({
@@ -80,7 +81,10 @@ impl Upgrade {
 
     /// The files of `program`, with the old side of each change or with the new.
     fn files(&self, program: &str, side: usize) -> Vec<(String, String)> {
-        let sides = program.split(['«', '»']).enumerate().map(|(at, part)| if at % 2 == 0 { part } else { part.split('¦').nth(side).unwrap() });
+        let sides = program
+            .split(['«', '»'])
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 0 { part } else { part.split('¦').nth(side).unwrap() });
         let text = format!("{}\n{}{}\n", self.main.0, self.main.1, sides.collect::<String>());
         let file = |part: &str| part.split_once('\n').map(|(path, text)| (path.to_owned(), text.to_owned())).unwrap();
         let mut files: Vec<_> = text.split("--- ").map(file).collect();
@@ -100,7 +104,11 @@ impl Upgrade {
     fn run(&self, program: &str, limit: Safety) -> Vec<String> {
         let mut files = self.files(program, 0);
         let left = |plan: &Plan| -> Vec<String> {
-            plan.sites.iter().filter(|site| site.safety > limit).map(|site| format!("{} {}: {}", site.safety.name(), site.recipe, site.message)).collect()
+            plan.sites
+                .iter()
+                .filter(|site| site.safety > limit)
+                .map(|site| format!("{} {}: {}", site.safety.name(), site.recipe, site.message))
+                .collect()
         };
         let first = self.plan(&files);
         let outcome = first.apply(&first.up_to(limit));

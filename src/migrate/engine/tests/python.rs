@@ -26,7 +26,9 @@ fn inputs_take_their_new_shape() {
 
 #[test]
 fn a_dict_that_is_also_read_changes_with_its_reads() {
-    upgrade().migrates(&["a = {'«subjects': [one]¦subject': one»}\nacme.Server('a', **a)\nprint(a['«subjects'][0]¦subject']»)"]);
+    upgrade().migrates(&[
+        "a = {'«subjects': [one]¦subject': one»}\nacme.Server('a', **a)\nprint(a['«subjects'][0]¦subject']»)",
+    ]);
     upgrade().leaves(&[
         ("a = {'subjects': [one]}\nacme.Server('a', **a)\npulumi.export('a', a)", "used whole"),
         ("a = {'subjects': []}\na['subjects'].append(one)\nacme.Server('a', **a)", "added to"),
@@ -40,12 +42,13 @@ fn reads_get_their_old_shape_back() {
         "print(web.«backup['plan']¦backups[0]['plans'][0]».cpu, found.«backup.get('plan')¦backups[0].get('plans')[0]»)",
         "print(getattr(found, '«backup')¦backups')[0]»)",
         "for s in «found.subjects¦([found.subject] if found.subject is not None else [])»: print(s.common_name)",
-        "print(«found.subjects[0].common_name¦found.subject.common_name if found.subject else None»)",
+        "«¦assert found.subject is not None\n»print(found.«subjects[0]¦subject».common_name)",
+        "f = lambda: «found.subjects[0].common_name¦found.subject.common_name if found.subject else None»",
         "if found.«subjects¦subject»: pass",
         "if «found.routes is None¦not found.routes»: pass",
         "pulumi.Output.all(r=web.routes«¦[0]»).apply(lambda a: a['r'].path)",
         "pulumi.export('port', «found.port¦int(found.port)»)",
-        "print(«found.window.cpu¦found.window.cpu if found.window else None», web.window.cpu)",
+        "«¦assert found.window is not None\n»print(found.window.cpu + 1, web.window.cpu)",
         "x = web\nprint(x.routes«¦[0]».path)\nx = load()\nprint(x.routes.path)",
         "from lib import parts\nparts.show(web)\n--- lib/parts.py\ndef show(s):\n    print(s.routes«¦[0]».path)",
     ]);

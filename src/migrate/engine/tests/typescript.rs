@@ -67,7 +67,10 @@ fn a_record_with_other_users_is_left_as_it_is() {
          new acme.Server('a', «a¦{ ...a, subject: a.subjects[0] }»);",
         "const a = { routes: «{ path }¦[{ path }]» }; const f = () => a; new acme.Server('a', f()); a.routes«¦[0]».path;",
     ]);
-    upgrade().leaves(&[("export const a = { routes: { path } }; const f = () => a; new acme.Server('a', f());", "used whole")]);
+    upgrade().leaves(&[(
+        "export const a = { routes: { path } }; const f = () => a; new acme.Server('a', f());",
+        "used whole",
+    )]);
 }
 
 #[test]
@@ -139,8 +142,14 @@ fn paths_in_options_follow() {
     upgrade().leaves(&[
         ("new acme.Server('a', {}, { ignoreChanges: ['subjects[1]'] });", "only one value"),
         ("new acme.Server('a', {}, { ignoreChanges: load() });", "does not show the paths"),
-        ("const o = { ignoreChanges: ['subjects'] }; new acme.Server('a', {}, o); new acme.Gateway('g', {}, o);", "did not change alike"),
-        ("new acme.Server('a', {}, { transforms: [({ props }) => ({ props: { ...props, subjects: [one] } })] });", "callback"),
+        (
+            "const o = { ignoreChanges: ['subjects'] }; new acme.Server('a', {}, o); new acme.Gateway('g', {}, o);",
+            "did not change alike",
+        ),
+        (
+            "new acme.Server('a', {}, { transforms: [({ props }) => ({ props: { ...props, subjects: [one] } })] });",
+            "callback",
+        ),
         ("register(args => args.type === 'acme:index/server:Server' && args.props.subjects);", "callback"),
     ]);
 }
@@ -151,7 +160,10 @@ fn what_cannot_be_followed_or_rewritten_is_reported() {
         ("new acme.Server('a', load());", "unfollowed-value"),
         ("new acme.Server('a', { ...load(), label });", "unfollowed-value"),
         ("new acme.Server('a', { [key]: 1 });", "is computed"),
-        ("function* all() { yield { subjects: [one] }; } for (const a of all()) new acme.Server('a', a);", "unfollowed-value"),
+        (
+            "function* all() { yield { subjects: [one] }; } for (const a of all()) new acme.Server('a', a);",
+            "unfollowed-value",
+        ),
         ("inspect({ servers: [web] });", "not read"),
         ("each(() => web);", "not read"),
         ("make(acme.Server);", "not read"),

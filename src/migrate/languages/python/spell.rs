@@ -13,9 +13,15 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
     let template = match rewrite.step {
         Step::Unwrap { item } => return Ok(layout::unwrap(program, value, item)),
         Step::Clear => return Ok(layout::clear(program, value, "None")),
-        Step::Guard => return Ok(speller.guard(value, timing).into_iter().collect()),
+        Step::Guard => {
+            return Ok(speller.assertion(timing).or_else(|| speller.guard(value, timing)).into_iter().collect());
+        }
         Step::DropIndex { access } => {
-            let guard = (optional && !absence_allowed).then(|| speller.guard(access, timing)).flatten();
+            let is_needed = optional && !absence_allowed;
+            if let Some(assertion) = speller.assertion(timing).filter(|_| is_needed) {
+                return Ok(vec![assertion, fill(program, access, value, "$")]);
+            }
+            let guard = is_needed.then(|| speller.guard(access, timing)).flatten();
             return Ok(vec![guard.unwrap_or_else(|| fill(program, access, value, "$"))]);
         }
         Step::TestFilled => return Ok(speller.test_filled().into_iter().collect()),
@@ -25,7 +31,11 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                 Some(Scalar::Number) => "0".to_owned(),
                 Some(Scalar::Bool) => "False".to_owned(),
                 None if rewrite.is_list => "[]".to_owned(),
-                None => return Err("it may be `None` now, and nothing stands in for an object".to_owned()),
+                None => {
+                    let assertion = speller.assertion(timing).map(|edit| vec![edit]);
+                    return assertion
+                        .ok_or_else(|| "it may be `None` now, and nothing stands in for an object".to_owned());
+                }
             };
             match timing {
                 // An output lifts any read.
@@ -157,6 +167,35 @@ impl Speller<'_, '_> {
         };
         self.edits.push(edit.ok_or("its options are not written here")?);
         Ok(self.edits)
+    }
+
+    /// Asserts that the value is there, before a statement that is sure to read it.
+    fn assertion(&self, timing: Timing) -> Option<Edit> {
+        let (program, file) = (self.program, self.program.file(self.value));
+        let is_sure = |outer: &NodeId| {
+            !matches!(
+                program.kind(*outer),
+                Kind::Function(_)
+                    | Kind::Conditional { .. }
+                    | Kind::Both(..)
+                    | Kind::Either(..)
+                    | Kind::Comprehension { .. }
+                    | Kind::Test(_)
+                    | Kind::Block(_)
+            )
+        };
+        let statement = program.ancestors(self.value).take_while(is_sure).last()?;
+        let start = program.span(statement).start;
+        let begins_line = file.slice(file.line_span(start).start..start).trim().is_empty();
+        let is_simple = matches!(program.parent_kind(statement), Some(Kind::Block(_)))
+            && !matches!(program.kind(statement), Kind::Repeat(_));
+        let pieces = vec![
+            "assert ".into(),
+            program.span(self.value).into(),
+            format!(" is not None\n{}", file.indent_at(start)).into(),
+        ];
+        (timing == Timing::Plain && begins_line && is_simple && program.is_repeatable(self.value))
+            .then(|| Edit::new(file.id, start..start, pieces))
     }
 
     /// Reads from the value only if it is there, where `place` is read from now. An output lifts any read.
