@@ -12,7 +12,7 @@ use crate::migrate::{Plan, Project, Safety, plan};
 use crate::schema::Catalog;
 
 fn catalog(schema: &Value) -> Catalog {
-    Catalog::new([&formats::read_text("schema.json", schema.to_string()).unwrap()])
+    Catalog::new([&formats::read_text("schema.json", &schema.to_string()).unwrap()])
 }
 
 /// Two versions of a provider, with one change of each kind.
