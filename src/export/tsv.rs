@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use rayon::prelude::*;
+use serde_json::{Map, Value};
 
 use super::Scope;
 use crate::projection::Projection;
-use crate::schema::{Entry, Schema, SchemaId};
+use crate::schema::{Entry, Schema, SchemaId, Side, Step};
 
 /// Enough entries to keep the cores busy, and few enough to hold their rows.
 const BATCH: usize = 32;
@@ -44,22 +45,46 @@ impl Table<'_> {
             child.step.into_iter().for_each(|step| step.spell_onto(path));
             if let Some(field) = child.field.filter(|_| child.schema.id >= self.first) {
                 let projected = self.projection.field(child.schema.id);
-                let cells = [
+                let pulumi = projected.map_or(["-", "-"], |projected| [&projected.name, projected.shape.name()]);
+                add_row(
+                    &mut self.text,
                     self.entry,
                     path,
                     &child.schema.type_name(),
-                    if field.required { "true" } else { "false" },
-                    projected.map_or("-", |projected| &projected.name),
-                    projected.map_or("-", |projected| projected.shape.name()),
-                    field.side.name(),
-                ];
-                self.text.push_str(&cells.map(cell).join("\t"));
-                self.text.push('\n');
+                    field.required,
+                    pulumi,
+                    field.side,
+                );
             }
             self.add_below(child.schema, path);
             path.truncate(length);
         }
+        if schema.id >= self.first {
+            self.add_ignored(&schema.facts().other, path);
+        }
     }
+
+    /// Properties written under a type that has none are declared all the same, but never reach any code.
+    fn add_ignored(&mut self, keywords: &Map<String, Value>, path: &str) {
+        let properties = keywords.get("properties").and_then(Value::as_object).into_iter().flatten();
+        let elements = [("items", Step::Items), ("additionalProperties", Step::Values)];
+        let elements = elements.into_iter().filter_map(|(keyword, step)| Some((step, keywords.get(keyword)?)));
+        for (step, below) in properties.map(|(name, below)| (Step::Field(name.as_str()), below)).chain(elements) {
+            let mut path = path.to_owned();
+            step.spell_onto(&mut path);
+            if let Step::Field(_) = step {
+                let type_name = below["type"].as_str().unwrap_or("any");
+                add_row(&mut self.text, self.entry, &path, type_name, false, ["-", "-"], Side::Both);
+            }
+            below.as_object().into_iter().for_each(|below| self.add_ignored(below, &path));
+        }
+    }
+}
+
+fn add_row(text: &mut String, entry: &str, path: &str, type_name: &str, required: bool, pulumi: [&str; 2], side: Side) {
+    let required = if required { "true" } else { "false" };
+    text.push_str(&[entry, path, type_name, required, pulumi[0], pulumi[1], side.name()].map(cell).join("\t"));
+    text.push('\n');
 }
 
 /// Whatever some reader takes for the end of a cell or a row is written as its escape.

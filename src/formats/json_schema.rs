@@ -31,6 +31,9 @@ pub(super) fn lower(node: Node<'_>, target: &dyn Fn(&str) -> Shape) -> Schema {
         }
     }
     schema.shape = structure.shape(&mut schema, node, target);
+    for (keyword, ignored) in structure.ignored_by(&schema.shape) {
+        schema.facts_mut().other.insert(keyword.to_owned(), ignored.to_json());
+    }
     let declared: FxHashSet<&str> = schema.fields().iter().map(|field| field.name.as_str()).collect();
     structure.required.retain(|name| !declared.contains(name.as_str()));
     if !structure.required.is_empty() {
@@ -97,6 +100,17 @@ impl<'d> Structure<'d> {
             },
             None => self.shape_of_branches(target),
         }
+    }
+
+    /// What was written for another type than the node has, such as `properties` on a string.
+    fn ignored_by(&self, shape: &Shape) -> impl Iterator<Item = (&'static str, Node<'d>)> + use<'d> {
+        let (is_object, is_list) = (matches!(shape, Shape::Object(_) | Shape::Map(_)), matches!(shape, Shape::List(_)));
+        let keywords = [
+            ("properties", self.properties.filter(|_| !is_object)),
+            ("additionalProperties", self.additional.filter(|_| !is_object)),
+            ("items", self.items.filter(|_| !is_list)),
+        ];
+        keywords.into_iter().filter_map(|(keyword, node)| Some((keyword, node?)))
     }
 
     fn fields(&self, target: &dyn Fn(&str) -> Shape) -> Vec<Field> {

@@ -83,3 +83,12 @@ fn a_starter_manifest_is_valid_or_says_why_not() {
     sandbox.write("bed.yaml", starter("bed")).run(&["validate", "--schema", &formats("crd.yaml"), "bed.yaml"]).exits(0);
     assert!(starter("bed.spec.lamp").contains("FILL IN, or it is refused"));
 }
+
+#[test]
+fn properties_under_a_string_are_listed_but_do_not_make_it_an_object() {
+    let crd = std::fs::read_to_string(formats("crd.yaml")).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("crd.yaml", crd.replace("enum: [full, half]", "properties: {hours: {type: integer}}"));
+    let rows = sandbox.run(&["snapshot", "crd.yaml", "--format", "tsv"]).exits(0).out;
+    assert!(rows.contains("spec.sun\tstring\t") && rows.contains("spec.sun.hours\tinteger\tfalse\t-\t-\t"), "{rows}");
+}

@@ -142,7 +142,9 @@ class Sources(unittest.TestCase):
     def test_pulumi(self):
         cli = Path(os.environ["PULUMI_CLI"])
         self.add_to_path(cli)
-        self.env["PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION"] = "true"
+        # The CLI must find the plugins here, and ask no registry.
+        self.env["PULUMI_HOME"] = str(self.folder / "home/.pulumi")
+        self.env["PULUMI_DISABLE_REGISTRY_RESOLVE"] = self.env["PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION"] = "true"
         plugins = self.folder / "home/.pulumi/plugins"
         for major in (1, 2):
             schema = REPO / f"samples/providers/nimbus-{major}.pulumi.json"
@@ -166,4 +168,4 @@ class Sources(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(verbosity=2)
+    unittest.main(verbosity=2, warnings="ignore")
