@@ -33,11 +33,22 @@ enum Form {
 
 /// Where an annotation stands.
 #[derive(Clone, Copy)]
-struct Place<'f> {
+struct Place {
     def: DefId,
     form: Form,
-    /// Inside a class, these hide the built-in types of their names.
-    fields: &'f [Field<'f>],
+    /// Inside a class, a property such as `str` hides the built-in type.
+    hides_builtins: bool,
+}
+
+impl Place {
+    fn new(def: DefId, form: Form, fields: &[Field<'_>]) -> Self {
+        let hides_builtins = fields.iter().any(|field| ["bool", "float", "int", "str"].contains(&field.name.as_str()));
+        Self { def, form, hides_builtins }
+    }
+
+    fn builtin(self, name: &str) -> String {
+        format!("{}{name}", if self.hides_builtins { "_builtins." } else { "" })
+    }
 }
 
 impl Printer for Python<'_> {
@@ -53,7 +64,7 @@ impl Printer for Python<'_> {
             (Kind::Function(token), _) => self.functions(w, id, token),
             (Kind::Resource(_), _) => self.class(w, id, &cx.entry_name(id).args, side),
             (Kind::Enum(scalar, values), _) => {
-                let base = self.plain(Place { def: id, form: Form::Output, fields: &[] }, scalar);
+                let base = self.plain(Place::new(id, Form::Output, &[]), scalar);
                 let base = if *scalar == Type::IntOrString { String::new() } else { base + ", " };
                 self.open_class(w, id, &format!("{name}({base}_enum.Enum)"), false);
                 for (constant, one) in cx.constants(values, &[]) {
@@ -211,17 +222,12 @@ impl<'c> Python<'c> {
         format!("{alias}.{name}{suffix}")
     }
 
-    fn typing(&self, place: Place<'_>, name: &'static str) -> String {
+    fn typing(&self, place: Place, name: &'static str) -> String {
         self.cx.builtin(place.def, "_typing.", name).into()
     }
 
-    fn builtin(&self, place: Place<'_>, name: &str) -> String {
-        let is_hidden = place.fields.iter().any(|field| field.name == name);
-        format!("{}{name}", if is_hidden { "_builtins." } else { "" })
-    }
-
     /// A type without `Input` and `None` around it.
-    fn plain(&self, place: Place<'_>, ty: &Type) -> String {
+    fn plain(&self, place: Place, ty: &Type) -> String {
         let cx = self.cx;
         let in_form = |spell: &dyn Fn(&str) -> String| match place.form {
             Form::Args => spell("Args"),
@@ -231,11 +237,11 @@ impl<'c> Python<'c> {
         };
         match ty {
             Type::Any | Type::Foreign(_) => self.typing(place, "Any"),
-            Type::Boolean => self.builtin(place, "bool"),
-            Type::Int32 | Type::Int64 => self.builtin(place, "int"),
-            Type::Number => self.builtin(place, "float"),
-            Type::String => self.builtin(place, "str"),
-            Type::IntOrString => format!("{} | {}", self.builtin(place, "int"), self.builtin(place, "str")),
+            Type::Boolean => place.builtin("bool"),
+            Type::Int32 | Type::Int64 => place.builtin("int"),
+            Type::Number => place.builtin("float"),
+            Type::String => place.builtin("str"),
+            Type::IntOrString => format!("{} | {}", place.builtin("int"), place.builtin("str")),
             Type::Asset => "pulumi.Asset | pulumi.Archive".into(),
             Type::Archive => "pulumi.Archive".into(),
             Type::ObjectMeta => {
@@ -246,7 +252,7 @@ impl<'c> Python<'c> {
             }
             Type::List(items) => format!("{}[{}]", self.typing(place, "Sequence"), self.value(place, items, false)),
             Type::Map(values) => {
-                let (mapping, key) = (self.typing(place, "Mapping"), self.builtin(place, "str"));
+                let (mapping, key) = (self.typing(place, "Mapping"), place.builtin("str"));
                 format!("{mapping}[{key}, {}]", self.value(place, values, false))
             }
             Type::Nullable(inner) => self.plain(place, inner),
@@ -279,7 +285,7 @@ impl<'c> Python<'c> {
         }
     }
 
-    fn value(&self, place: Place<'_>, ty: &Type, is_optional: bool) -> String {
+    fn value(&self, place: Place, ty: &Type, is_optional: bool) -> String {
         let plain = self.plain(place, ty);
         let none = if is_optional || ty.is_nullable() { " | None" } else { "" };
         match ty {
@@ -305,10 +311,11 @@ impl<'c> Python<'c> {
         // Pulumi makes the constructor, and refuses a parameter without a default after one that has it.
         fields.sort_by_key(|field| field.member.is_optional(side));
         let (form, base) = if side == Side::Input { (Form::Args, "") } else { (Form::Output, "(dict)") };
+        let place = Place::new(id, form, &fields);
         w.line(format!("@_support.{}_type", side.name()));
         self.open_class(w, id, &format!("{name}{base}"), fields.is_empty());
         cx.write_fields(w, &fields, |member, _| {
-            let ty = self.value(Place { def: id, form, fields: &fields }, &member.ty, member.is_optional(side));
+            let ty = self.value(place, &member.ty, member.is_optional(side));
             let default = if member.is_optional(side) { ", default=None" } else { "" };
             Spelled::around("", format!(": {ty} = pulumi.property({}{default})", cx.quoted(&member.name)))
         });
@@ -321,7 +328,7 @@ impl<'c> Python<'c> {
             return w.line(format!("{name}ArgsDict = {}ArgsDict", cx.name(original)));
         }
         let fields = self.fields(id, Side::Input);
-        let place = Place { def: id, form: Form::Dict, fields: &fields };
+        let place = Place::new(id, Form::Dict, &fields);
         w.blank();
         w.open(format!("class {name}ArgsDict({}, total=False):", self.typing(place, "TypedDict")));
         w.lines(fields.is_empty().then_some("pass"));
@@ -336,7 +343,7 @@ impl<'c> Python<'c> {
     fn resource(&self, w: &mut Writer, id: DefId, token: &Token) {
         let cx = self.cx;
         let outputs = self.fields(id, Side::Output);
-        let place = Place { def: id, form: Form::Output, fields: &outputs };
+        let place = Place::new(id, Form::Output, &outputs);
         let base = format!("pulumi.{}", token.base_class());
         self.open_class(w, id, &format!("{}({base})", cx.name(id)), cx.is_preview && outputs.is_empty());
         cx.write_fields(w, &outputs, |member, _| {
@@ -349,8 +356,8 @@ impl<'c> Python<'c> {
         w.dedent();
     }
 
-    fn constructor(&self, w: &mut Writer, place: Place<'_>, token: &Token, base: &str) {
-        let (cx, id, text) = (self.cx, place.def, self.builtin(place, "str"));
+    fn constructor(&self, w: &mut Writer, place: Place, token: &Token, base: &str) {
+        let (cx, id, text) = (self.cx, place.def, place.builtin("str"));
         let (inputs, args_class) = (self.fields(id, Side::Input), &cx.entry_name(id).args);
         let is_free = |name: &String| inputs.iter().all(|field| field.name != *name);
         let args = (0..).map(|marks| format!("args{}", "_".repeat(marks))).find(is_free).unwrap_or_default();
@@ -389,7 +396,7 @@ impl<'c> Python<'c> {
         w.line(format!("{args_class}, {args}, opts,"));
         w.line(format!("pulumi.ResourceOptions({}),", defaults.join(", ")));
         w.line(format!("{{{}}},", joined(keywords.chain(is_open.then(|| "**__extra__".into())), ", ")));
-        w.line(format!("outputs=[{}],", cx.quoted_list(place.fields.iter().map(|field| &field.name))));
+        w.line(format!("outputs=[{}],", cx.quoted_list(self.fields(id, Side::Output).iter().map(|field| &field.name))));
         w.line(format!("constants={{{}}},", joined(constants, ", ")));
         let secrets = inputs.iter().filter(|field| field.member.secret);
         w.line(format!("secrets=[{}],", cx.quoted_list(secrets.map(|field| &field.name))));
@@ -414,7 +421,7 @@ impl<'c> Python<'c> {
     fn functions(&self, w: &mut Writer, id: DefId, token: &Token) {
         let (cx, names) = (self.cx, self.cx.entry_name(id));
         let inputs = self.fields(id, Side::Input);
-        let place = Place { def: id, form: Form::Args, fields: &[] };
+        let place = Place::new(id, Form::Args, &[]);
         let values =
             joined(inputs.iter().map(|field| format!("{}: {}", cx.quoted(&field.member.name), field.name)), ", ");
         let call = format!("({}, {{{values}}}, opts=opts, typ={})", cx.quoted(&token.token), names.result);

@@ -151,13 +151,8 @@ impl<'c> Builder<'c> {
         let root = entry.schema();
         self.fill(def, root, &Projection::of(self.catalog, entry, root));
         let def = &mut self.graph.defs[def.0];
-        // A provider's settings travel as strings, so only those that are strings can be read back.
-        if entry.kind == EntryKind::Provider {
-            def.members.retain(|member| member.side.is_input() || member.ty == Type::String);
-            def.members
-                .iter_mut()
-                .filter(|member| member.ty != Type::String)
-                .for_each(|member| member.side = Side::Input);
+        if let Kind::Resource(token) = &def.kind {
+            leave_out_unreadable_outputs(&mut def.members, token);
         }
         if let (Some(kube), Kind::Resource(_)) = (&entry.kube, &def.kind) {
             complete_resource(def, kube, root);
@@ -327,6 +322,18 @@ fn imply_envelope(members: &mut Vec<Member>) {
     }
 }
 
+/// Pulumi has its own `urn` and `id`, and a provider's settings travel as strings, so only strings come back.
+fn leave_out_unreadable_outputs(members: &mut Vec<Member>, token: &Token) {
+    members.retain_mut(|member| {
+        let is_built_in = member.name == "urn" || (member.name == "id" && !token.is_component);
+        let is_readable = !is_built_in && (!token.is_provider || member.ty == Type::String);
+        if !is_readable && member.side == Side::Both {
+            member.side = Side::Input;
+        }
+        is_readable || member.side == Side::Input
+    });
+}
+
 fn complete_resource(def: &mut Def, kube: &Kube, root: &Schema) {
     imply_envelope(&mut def.members);
     if root.fields().is_empty() && !matches!(root.shape, Shape::Object(_)) {
@@ -347,11 +354,6 @@ fn complete_resource(def: &mut Def, kube: &Kube, root: &Schema) {
             "apiVersion" => Some(kube.api_version()),
             "kind" => Some(kube.kind.clone()),
             "metadata" | "spec" | "status" => None,
-            // Every Pulumi resource has outputs of these names already.
-            "id" | "urn" => {
-                member.side = Side::Input;
-                continue;
-            }
             _ => continue,
         };
         member.always_output = true;

@@ -10,9 +10,9 @@ use super::casing::{listed, pascal, snake, starting_with_letter, underscored, up
 use super::{Language, terraform};
 use crate::schema::{self, Catalog, Entry, EntryKind, Family, Format};
 
-/// Module names that generated code uses itself, or that a build tool gives a meaning.
-const RESERVED_MODULES: &str =
-    "enums inputs internal kubernetes_sdk lib node_modules outputs pulumi support testdata types vendor";
+/// Module names that generated code uses itself, or that a build tool or Windows gives a meaning.
+const RESERVED_MODULES: &str = "annotations aux con enums index inputs internal kubernetes_sdk lib node_modules nul \
+    outputs prn pulumi support testdata types vendor";
 /// Keeps a module's folder within what file systems allow.
 const LONGEST_SEGMENT: usize = 120;
 

@@ -166,3 +166,4 @@ items:
   - {<<: *kind, spec: {<<: *spec, group: self.example.com}}
   - {<<: *kind, spec: {<<: *spec, group: internal.example.com}}
   - {<<: *kind, spec: {<<: *spec, group: meta.example.com}}
+  - {<<: *kind, spec: {<<: *spec, group: index.example.com}}
