@@ -4,6 +4,7 @@ Usage: round_trip.py BIN SHARED [FOLDER...], with the Python that install.sh set
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -53,8 +54,10 @@ with tempfile.TemporaryDirectory(dir=TOOLS / "rust") as scratch:
         entry = f"{manifest['apiVersion']}/{manifest['kind']}"
         if (source, entry) not in modules:
             module = modules[source, entry] = f"kind{len(modules)}"
-            (sources / f"{module}.rs").write_text(run(binary, "types", source, "--select", entry, "--lang", "rust"))
-            arms.append(f'"{module}" => super::through::<{module}::{manifest["kind"]}>(manifest),')
+            code = run(binary, "types", source, "--select", entry, "--lang", "rust")
+            (sources / f"{module}.rs").write_text(code)
+            (struct,) = re.findall(r"^impl ::k8s_openapi::Resource for (\w+)", code, re.MULTILINE)
+            arms.append(f'"{module}" => super::through::<{module}::{struct}>(manifest),')
         asked.append((modules[source, entry], manifest))
     (sources / "kinds.rs").write_text(
         "".join(as_module(sources / f"{module}.rs", module) for module in modules.values())
