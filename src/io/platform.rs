@@ -13,8 +13,9 @@ pub enum Signal {
 
 #[cfg(unix)]
 mod system {
-    use std::fs::File;
+    use std::fs::{File, Metadata, OpenOptions};
     use std::io;
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
     use std::process::Stdio;
 
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
@@ -40,6 +41,16 @@ mod system {
         if unsafe { libc::kill(0, SIGTSTP) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
+    /// Gives a new file the owner of the one that it replaces. Only root may; anyone else keeps at least the group.
+    pub fn keep_owner(file: &File, of: &Metadata) {
+        let _ = fchown(file, Some(of.uid()), Some(of.gid())).or_else(|_| fchown(file, None, Some(of.gid())));
+    }
+
+    /// Options for creating a file that only its owner can read.
+    pub fn private_file() -> OpenOptions {
+        File::options().mode(0o600).clone()
+    }
+
     /// The keyboard, even when standard input was a schema in a pipe.
     pub fn keyboard() -> Stdio {
         File::open("/dev/tty").map_or_else(|_| Stdio::inherit(), Stdio::from)
@@ -48,6 +59,7 @@ mod system {
 
 #[cfg(not(unix))]
 mod system {
+    use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::process::Stdio;
 
@@ -61,6 +73,13 @@ mod system {
 
     pub fn suspend() -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn keep_owner(_file: &File, _of: &Metadata) {}
+
+    /// A user's own folders are private already.
+    pub fn private_file() -> OpenOptions {
+        File::options()
     }
 
     pub fn keyboard() -> Stdio {

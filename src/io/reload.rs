@@ -122,7 +122,10 @@ impl File {
             doc.filter(|_| content == Content::Schemas).map(formats::read).transpose()
         });
         match schemas {
-            Ok(schemas) => file.schemas = schemas,
+            Ok(schemas) => {
+                file.schemas = schemas;
+                file.schemas.iter_mut().for_each(|schemas| schemas.warnings.extend_from_slice(&input.warnings));
+            }
             Err(error) => {
                 let reread = input.path.as_deref().filter(|path| error.position.is_some() && path.is_file());
                 let text = reread.and_then(|path| files::read_text(path).ok()).unwrap_or_default();

@@ -77,3 +77,8 @@ impl Context {
         inside.unwrap_or(name)
     }
 }
+
+/// A file's name without its folders.
+pub fn last_part(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}

@@ -25,6 +25,7 @@ const GRACE: Duration = Duration::from_millis(8);
 const FIRST_GRACE: Duration = Duration::from_millis(40);
 /// The exit code of a program whose terminal was closed.
 const HUNG_UP: u8 = 129;
+const INTERRUPTED: u8 = 130;
 
 enum Message {
     Event(Event),
@@ -189,6 +190,11 @@ impl Loop {
             true => self.terminal.lend(|| editor::open(file, line))?,
             false => Err(format!("{} is no file on this machine, so it cannot be edited", file.display())),
         };
+        // A Ctrl-c in the editor reaches this program too, and was not meant for it.
+        let meanwhile: Vec<Message> = self.inbox.try_iter().collect();
+        for message in meanwhile.into_iter().filter(|message| !matches!(message, Message::Signal(Signal::End(INTERRUPTED)))) {
+            self.handle(message)?;
+        }
         self.update(Event::EditorClosed)?;
         result.or_else(|why| self.update(Event::Notice(text::prose(&why, theme::BAD))))
     }

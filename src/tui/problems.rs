@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::browse::Address;
 use super::chrome::Hint;
-use super::context::Context;
+use super::context::{Context, last_part};
 use super::keymap::Action;
 use super::paint::pane::{List, Pane, Title};
 use super::paint::text::{self, Text};
@@ -186,7 +186,7 @@ pub fn draw_list(
     let one_file = shown.iter().all(|problem| problem.file() == shown[0].file());
     let width = list.pane.text_width();
     let place = |problem: &Problem| {
-        let file = problem.file().rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = last_part(problem.file());
         let place = if one_file && width < 100 && problem.error.position.is_some() {
             problem.line().to_string()
         } else {
@@ -200,7 +200,8 @@ pub fn draw_list(
     list.rows(frame, shown.len(), focused, |number| {
         let problem = shown[number];
         let left = text::side_by_side(vec![place(problem)], column + 1, vec![problem.headline()]).remove(0);
-        (left, text::line(problem.rule.unwrap_or_default(), theme::FAINT))
+        let rule = problem.rule.filter(|rule| left.width() + rule.len() < width);
+        (left, text::line(rule.unwrap_or_default(), theme::FAINT))
     });
 }
 

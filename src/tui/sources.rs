@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::app::{App, Screen};
 use super::browse::Address;
 use super::changes::Comparison;
-use super::context::Edition;
+use super::context::{Edition, last_part};
 use super::event::{Event, Lane};
 use super::paint::theme;
 use super::problems::Problem;
@@ -108,7 +108,7 @@ impl App {
         }
         if !reading.changed.is_empty() && reading.broken().next().is_none() {
             let names = match reading.changed.as_slice() {
-                [only] => context.file_name(only).to_owned(),
+                [only] => last_part(only).to_owned(),
                 several => count(several.len(), "file"),
             };
             context.say_in(theme::GOOD, format!("Reloaded {names}"));

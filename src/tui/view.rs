@@ -6,6 +6,7 @@ use ratatui::layout::{Layout, Rect};
 
 use super::app::{App, Overlay, Screen};
 use super::chrome::{self, Tab};
+use super::context::last_part;
 use super::keymap::{Action, Scope};
 use super::paint::pane::{self, Pane, Title};
 use super::paint::text::{self, Text};
@@ -80,7 +81,7 @@ impl App {
         let mut unreadable = self.sources.unreadable();
         let banner = match (unreadable.next(), &self.sources.watching) {
             (Some((error, stale)), _) => {
-                let file = error.file.as_deref().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default();
+                let file = last_part(error.file.as_deref().unwrap_or_default());
                 let more =
                     Some(unreadable.count()).filter(|more| *more > 0).map(|more| format!("{more} more in Problems"));
                 text::dotted([

@@ -7,7 +7,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
-use super::context::Edition;
+use super::context::{Edition, last_part};
 use super::paint::listing::Listing;
 use super::paint::pane::{self, Pane, Title};
 use super::paint::text::{self, Text};
@@ -91,7 +91,7 @@ impl RawView {
         let Some((entry, listing)) = &self.shown else {
             return self.pane.frame(frame, area, Title::new(label, focused));
         };
-        let file = entry.doc.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = last_part(entry.doc.name());
         let place = listing.place(file, self.span.start);
         let name = if label.is_empty() { place } else { format!("{label} · {place}") };
         self.pane.frame(frame, area, Title::new(name, focused));

@@ -101,7 +101,7 @@ impl Details {
         here: &[&Problem],
     ) -> Self {
         let Selection { owner, field, schema, .. } = *selection;
-        let described = chain(catalog, schema).find_map(|(_, one)| Some((one.description.as_ref()?, one.markdown)));
+        let described = chain(catalog, schema).find_map(|(_, one)| Some((one.prose()?, one.markdown)));
         let description = described.map(|(words, markdown)| markdown::description(words, markdown)).unwrap_or_default();
 
         let mut facts = if field.is_none() { entry_facts(owner) } else { constraints_on(selection) };

@@ -300,7 +300,9 @@ impl Browser {
             self.problems.cursor = (self.problems.cursor + 1) % context.problems.len();
         }
         self.show_problem(context);
-        context.notice = Some(context.problems[self.problems.cursor].headline());
+        let problem = &context.problems[self.problems.cursor];
+        // One that is at a field is told in full in the detail pane.
+        context.notice = problem.address.is_none().then(|| problem.headline());
     }
 
     fn copy(&mut self, action: Action, context: &mut Context) {

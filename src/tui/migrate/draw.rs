@@ -307,8 +307,14 @@ fn draw_code(frame: &mut Buffer, pane: &mut pane::Pane, hunks: &Hunks) {
     let tail: usize = hunks.rows.iter().rev().take(pane.height()).map(|row| wrapped(row).len() - 1).sum();
     let total = hunks.rows.len() + tail;
     let top = pane.top.min(total.saturating_sub(pane.height()));
-    let rows: Vec<Text> = hunks.rows.iter().skip(top).take(pane.height()).flat_map(wrapped).collect();
-    let mut rows = rows.iter();
+    let numbered = |(number, row)| wrapped(row).into_iter().map(move |part| (number, part));
+    let rows: Vec<_> = hunks.rows.iter().enumerate().skip(top).take(pane.height()).flat_map(numbered).collect();
+    let end = rows.get(pane.height()).map_or(top + pane.height(), |(number, _)| *number);
+    let unseen = hunks.changed.iter().filter(|row| !(top..end).contains(row)).count();
+    if unseen > 0 {
+        pane.footnote(frame, &text::prose(&format!(" {} out of view: `j` `k` scroll ", count(unseen, "changed line")), theme::CAUTION));
+    }
+    let mut rows = rows.iter().map(|(_, row)| row);
     pane.rows(frame, total, |frame, _, cells| {
         rows.next().into_iter().for_each(|row| text::put(frame, pane::padded(cells), row))
     });

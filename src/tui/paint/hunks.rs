@@ -16,8 +16,10 @@ pub struct Hunks {
     pub rows: Vec<Text>,
     /// For each row, its line in the old text, or the next one there.
     pub old_lines: Vec<usize>,
-    pub added: usize,
-    pub removed: usize,
+    /// The rows that are added or removed.
+    pub changed: Vec<usize>,
+    added: usize,
+    removed: usize,
 }
 
 pub fn gutter(line: Option<usize>, sign: &str, style: Style) -> Text {
@@ -29,10 +31,14 @@ impl Hunks {
     pub fn new(old: &str, new: &str, context: usize) -> Self {
         let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
         let mut hunks = Self::default();
+        let (mut above, mut passed, mut heading) = (old.lines(), 0, "");
         for group in diff.grouped_ops(context) {
             let mut line = group.first().map_or(0, |operation| operation.old_range().start) + 1;
-            if !hunks.rows.is_empty() {
-                hunks.push(line, text::line("   ⋮", theme::FAINT));
+            if line > 1 {
+                // As in git, a hunk is headed by the last line above it that is not indented.
+                heading = above.by_ref().take(line - 1 - passed).filter(|row| row.starts_with(char::is_alphabetic)).last().unwrap_or(heading);
+                passed = line - 1;
+                hunks.push(line, text::line(format!("   ⋮   {}", text::bounded(heading)), theme::FAINT));
             }
             for change in group.iter().flat_map(|operation| diff.iter_inline_changes(operation)) {
                 let (sign, style) = match change.tag() {
@@ -45,6 +51,7 @@ impl Hunks {
                     let style = if changed && !part.trim().is_empty() { style.bold().underlined() } else { style };
                     row = text::join(row, text::styled(part.trim_end_matches(['\n', '\r']), style, &[]));
                 }
+                hunks.changed.extend((change.tag() != ChangeTag::Equal).then_some(hunks.rows.len()));
                 hunks.push(line, row);
                 line += usize::from(change.old_index().is_some());
                 hunks.added += usize::from(change.tag() == ChangeTag::Insert);
@@ -65,6 +72,7 @@ impl Hunks {
             self.push(0, Text::default());
         }
         self.push(0, text::join(text::line(format!("{heading}  "), theme::STRONG), other.counts()));
+        self.changed.extend(other.changed.iter().map(|row| row + self.rows.len()));
         self.rows.extend(other.rows);
         self.old_lines.extend(other.old_lines);
         self.added += other.added;

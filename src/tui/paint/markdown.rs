@@ -34,11 +34,8 @@ fn from_plain(source: &str) -> Vec<Text> {
 }
 
 fn from_markdown(source: &str) -> Vec<Text> {
-    // Pulumi's documentation site has directives of its own, each on a line.
-    let source: Vec<&str> = source.lines().filter(|row| !row.starts_with("{{%")).collect();
-    let source = source.join("\n");
     let mut page = Page::default();
-    for event in Parser::new_ext(&source, Options::empty()) {
+    for event in Parser::new_ext(source, Options::empty()) {
         match event {
             Event::Start(tag) => page.start(&tag),
             Event::End(tag) => page.end(tag),

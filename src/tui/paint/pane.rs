@@ -120,6 +120,14 @@ impl Pane {
         text::put_ends(frame, room, &padded(left), &padded(title.right));
     }
 
+    /// Writes into the bottom border.
+    pub fn footnote(&self, frame: &mut Buffer, note: &Text) {
+        if !self.inner.is_empty() {
+            let room = padded(Rect { y: self.inner.bottom(), height: 1, ..self.inner });
+            text::put_ends(frame, room, &Text::default(), note);
+        }
+    }
+
     /// Calls `paint` with the number and the cells of each row in view, and draws the scroll bar.
     pub fn rows(&mut self, frame: &mut Buffer, rows: usize, mut paint: impl FnMut(&mut Buffer, usize, Rect)) {
         self.rows = rows;

@@ -39,7 +39,7 @@ pub fn styled(text: &str, base: Style, ranges: &[(Range<usize>, Style)]) -> Text
     let mut edges: Vec<usize> = edges.map(|edge| text.floor_char_boundary(edge)).collect();
     edges.sort_unstable();
     edges.dedup();
-    edges.windows(2).map(|edge| span(text[edge[0]..edge[1]].replace('\t', "    "), style_at(edge[0]))).collect()
+    edges.windows(2).map(|edge| span(text[edge[0]..edge[1]].replace('\t', "  "), style_at(edge[0]))).collect()
 }
 
 /// A sentence in which `backticks` mark code.
@@ -122,7 +122,7 @@ pub fn wrap(text: &Text, width: usize, hang: usize) -> Vec<Text> {
     // A word may change its style in the middle, as `code`, followed by a comma, does.
     let pieces =
         text.spans.iter().flat_map(|part| part.content.split_inclusive(BREAKS).map(|piece| (piece, part.style)));
-    for word in pieces.collect::<Vec<_>>().split_inclusive(|(piece, _)| piece.ends_with(BREAKS)) {
+    for word in pieces.collect::<Vec<_>>().chunk_by(|a, b| !a.0.ends_with(BREAKS) || a.0.ends_with('[') && b.0.starts_with(']')) {
         let length: usize = word.iter().map(|(piece, _)| piece.trim_end().width()).sum();
         let mut wants_new_row = used + length > width && length <= width - hang && length > 0;
         for &(piece, style) in word {

@@ -37,6 +37,13 @@ fn a_accepts_the_whole_change_and_u_takes_that_back() {
 }
 
 #[test]
+fn edits_that_do_not_fit_on_the_screen_are_counted() {
+    let folder = program();
+    open(folder.migrating(), 110, 10).keys("Aw").shows(&["changed lines out of view"]);
+    open(folder.migrating(), 110, 30).keys("Aw").lacks("out of view");
+}
+
+#[test]
 fn accepting_in_bulk_leaves_a_skipped_site_skipped() {
     let folder = program();
     open(folder.migrating(), 100, 30).keys("<Enter>nAw").shows(&["Write 1 site"]);
