@@ -192,7 +192,9 @@ impl Loop {
         };
         // A Ctrl-c in the editor reaches this program too, and was not meant for it.
         let meanwhile: Vec<Message> = self.inbox.try_iter().collect();
-        for message in meanwhile.into_iter().filter(|message| !matches!(message, Message::Signal(Signal::End(INTERRUPTED)))) {
+        for message in
+            meanwhile.into_iter().filter(|message| !matches!(message, Message::Signal(Signal::End(INTERRUPTED))))
+        {
             self.handle(message)?;
         }
         self.update(Event::EditorClosed)?;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::io::platform;
 
 pub struct Replacement {
     /// As the user knows the file.
@@ -62,13 +63,7 @@ impl Replacement {
         let (metadata, staged) = (fs::metadata(&self.path)?, staging_path(&self.path));
         let _ = fs::remove_file(&staged);
         let mut file = File::create_new(&staged)?;
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; anyone else keeps at least its group.
-            let _ = fchown(&file, Some(metadata.uid()), Some(metadata.gid()))
-                .or_else(|_| fchown(&file, None, Some(metadata.gid())));
-        }
+        platform::keep_owner(&file, &metadata);
         file.set_permissions(metadata.permissions())?;
         file.write_all(content)?;
         file.sync_all()

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::replace::{Replacement, digest};
 use crate::error::{Error, Result};
+use crate::io::platform;
 
 const FORMAT_VERSION: u32 = 1;
 const KEPT_JOURNALS: usize = 200;
@@ -120,11 +121,8 @@ impl Store {
 }
 
 fn save(path: &Path, root: &Path, files: &[Replacement]) -> io::Result<()> {
-    let mut options = File::options();
     // Programs hold secrets.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options.write(true).create(true).truncate(true).open(path)?;
+    let file = platform::private_file().write(true).create(true).truncate(true).open(path)?;
     let mut out = BufWriter::new(GzEncoder::new(file, Compression::fast()));
     serde_json::to_writer(&mut out, &Header { format_version: FORMAT_VERSION, folder: root.to_owned() })?;
     for file in files {

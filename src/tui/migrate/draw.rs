@@ -312,7 +312,10 @@ fn draw_code(frame: &mut Buffer, pane: &mut pane::Pane, hunks: &Hunks) {
     let end = rows.get(pane.height()).map_or(top + pane.height(), |(number, _)| *number);
     let unseen = hunks.changed.iter().filter(|row| !(top..end).contains(row)).count();
     if unseen > 0 {
-        pane.footnote(frame, &text::prose(&format!(" {} out of view: `j` `k` scroll ", count(unseen, "changed line")), theme::CAUTION));
+        pane.footnote(
+            frame,
+            &text::prose(&format!(" {} out of view: `j` `k` scroll ", count(unseen, "changed line")), theme::CAUTION),
+        );
     }
     let mut rows = rows.iter().map(|(_, row)| row);
     pane.rows(frame, total, |frame, _, cells| {

@@ -36,7 +36,12 @@ impl Hunks {
             let mut line = group.first().map_or(0, |operation| operation.old_range().start) + 1;
             if line > 1 {
                 // As in git, a hunk is headed by the last line above it that is not indented.
-                heading = above.by_ref().take(line - 1 - passed).filter(|row| row.starts_with(char::is_alphabetic)).last().unwrap_or(heading);
+                heading = above
+                    .by_ref()
+                    .take(line - 1 - passed)
+                    .filter(|row| row.starts_with(char::is_alphabetic))
+                    .last()
+                    .unwrap_or(heading);
                 passed = line - 1;
                 hunks.push(line, text::line(format!("   ⋮   {}", text::bounded(heading)), theme::FAINT));
             }

@@ -122,7 +122,9 @@ pub fn wrap(text: &Text, width: usize, hang: usize) -> Vec<Text> {
     // A word may change its style in the middle, as `code`, followed by a comma, does.
     let pieces =
         text.spans.iter().flat_map(|part| part.content.split_inclusive(BREAKS).map(|piece| (piece, part.style)));
-    for word in pieces.collect::<Vec<_>>().chunk_by(|a, b| !a.0.ends_with(BREAKS) || a.0.ends_with('[') && b.0.starts_with(']')) {
+    for word in
+        pieces.collect::<Vec<_>>().chunk_by(|a, b| !a.0.ends_with(BREAKS) || a.0.ends_with('[') && b.0.starts_with(']'))
+    {
         let length: usize = word.iter().map(|(piece, _)| piece.trim_end().width()).sum();
         let mut wants_new_row = used + length > width && length <= width - hang && length > 0;
         for &(piece, style) in word {

@@ -119,7 +119,12 @@ fn the_last_save_shows_as_a_diff_of_the_types() {
         "crds/db.yaml",
         &DATABASE.replacen("required: [engine, storage]", "required: [engine, storage, backup]", 1),
     );
-    screen.reread().shows(&["Last save · TypeScript", "⋮   export interface DatabaseSpec {", "-   backup?:", "+   backup:"]);
+    screen.reread().shows(&[
+        "Last save · TypeScript",
+        "⋮   export interface DatabaseSpec {",
+        "-   backup?:",
+        "+   backup:",
+    ]);
     folder.write("crds/db.yaml", &format!("# A comment.\n{}", folder.read("crds/db.yaml")));
     screen.reread().shows(&["The generated types are the same."]);
 }
