@@ -136,8 +136,7 @@
   explanation: |
     The verdict covers only the rest. A Helm template is judged without the lines that its actions produce: run
     `helm template` and check its output. An XRD is judged by its names and schemas, without the fields that
-    Crossplane adds. A manifest of a built-in kind is judged by its OpenAPI schema, while the server has further
-    rules in its code.
+    Crossplane adds. A pattern that is too large to run here is not applied.
   wrong: |
     # At the top of the CRD:
     metadata:
@@ -305,8 +304,10 @@
     # In a version:
     subresources:
       scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}
-    # Among the fields of spec:
-    replicas: {type: integer}
+    # Under openAPIV3Schema:
+    properties:
+      spec: {type: object, properties: {replicas: {type: integer}}}
+      status: {type: object, properties: {replicas: {type: integer}}}
 
 - id: printer-column
   title: A printer column has a wrong type, format or path
@@ -661,7 +662,8 @@
   level: warning
   explanation: |
     The server does not compare a lower bound with its upper one, nor require `multipleOf` to be positive. It
-    accepts the CRD and then refuses every value.
+    accepts the CRD and then refuses every value. For a whole number it first makes a 64-bit integer of each bound,
+    so a `multipleOf` below 1 and a `maximum` of 9223372036854775807 refuse all whole numbers.
   wrong: |
     # Among the fields of spec:
     replicas: {type: integer, minimum: 10, maximum: 1}
@@ -720,11 +722,11 @@
     color: {type: string}
 
 - id: too-large-to-apply
-  title: The CRD is too large for client-side kubectl apply
+  title: An object is too large for client-side kubectl apply
   level: warning
   explanation: |
     `kubectl apply` copies the object into an annotation, and annotations hold at most 256 KiB. Users must install
-    the CRD with `kubectl apply --server-side` or `kubectl create`. Leaving out descriptions, with controller-gen's
+    it with `kubectl apply --server-side` or `kubectl create`. Leaving out descriptions, with controller-gen's
     `crd:maxDescLen=0`, often brings it under the limit.
   wrong: |
     # Among the fields of spec:
@@ -784,7 +786,8 @@
   title: A reference names a type that the document does not define
   level: error
   explanation: |
-    No SDK can be generated for the field. References into other packages are not followed.
+    The field has no type in a generated SDK. Where a plain `type` stands beside the reference, generators can fall
+    back on that, and this is a warning. References into other packages are not followed.
   language: json
   wrong: |
     {
@@ -809,8 +812,8 @@
   title: A document has no apiVersion or no kind
   level: error
   explanation: |
-    Without both, it is not a Kubernetes object. In a folder, a file is passed over when none of its documents has
-    either.
+    Without both, it is not a Kubernetes object. In a folder, a file is passed over unless one of its documents has
+    two of `apiVersion`, `kind`, `metadata` and `spec`.
   wrong: |
     # In a manifest:
     kind: null

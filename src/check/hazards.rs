@@ -11,6 +11,7 @@ use crate::projection::{Language, Projection};
 use crate::rules::Level;
 use crate::schema::{Catalog, Entry, Family, Path, Schema, SchemaFile, Shape, Step};
 
+const DANGLING: &str = "dangling-reference";
 /// Looking for the name that was meant costs a pass over all names.
 const MOST_GUESSES: usize = 20;
 
@@ -21,7 +22,7 @@ pub fn check(file: &SchemaFile) -> (Vec<Diagnostic>, usize) {
     let mut hazards: Vec<Hazard> = found.into_iter().flatten().collect();
     hazards.sort_by_key(|hazard| hazard.diagnostic.span().start);
     for Hazard { diagnostic, likeness } in
-        hazards.iter_mut().filter(|hazard| hazard.diagnostic.level == Level::Error).take(MOST_GUESSES)
+        hazards.iter_mut().filter(|hazard| hazard.diagnostic.rule == DANGLING).take(MOST_GUESSES)
     {
         let names = catalog.entries().iter().filter_map(|entry| entry.id.strip_prefix("type:"));
         diagnostic.hint = did_you_mean(likeness, names).unwrap_or(diagnostic.hint.clone());
@@ -80,12 +81,20 @@ impl<'c> Search<'c> {
             && self.catalog.get(id).is_none()
         {
             let name = id.strip_prefix("type:").unwrap_or(id);
-            let words =
-                [format!("`{name}` is not defined in this document"), "define it, or correct the reference".to_owned()];
-            let reference = self.entry.doc.node(schema.origin).get("$ref").map(|node| node.span());
-            let hazard = self.add("dangling-reference", path, schema, words);
-            (hazard.diagnostic.level, hazard.likeness) = (Level::Error, name.to_owned());
-            hazard.diagnostic.source.iter_mut().zip(reference).for_each(|((_, span), reference)| *span = reference);
+            let node = self.entry.doc.node(schema.origin);
+            let (level, fallback) = match node.get_str("type").filter(|name| name != "object") {
+                Some(plain) => (Level::Warning, format!(", so the field is a plain {plain}")),
+                None => (Level::Error, String::new()),
+            };
+            let message = format!("`{name}` is not defined in this document{fallback}");
+            let hazard = self.add(DANGLING, path, schema, [message, "define it, or correct the reference".to_owned()]);
+            (hazard.diagnostic.level, hazard.likeness) = (level, name.to_owned());
+            hazard
+                .diagnostic
+                .source
+                .iter_mut()
+                .zip(node.get("$ref"))
+                .for_each(|((_, span), reference)| *span = reference.span());
         }
         self.collisions(path, schema);
     }
@@ -150,8 +159,8 @@ impl<'c> Search<'c> {
             field: path.to_string(),
             ..Diagnostic::new(rule, Level::Warning, &self.entry.doc, node.key().unwrap_or(node).span(), message, hint)
         };
-        let owner = self.entry.kube.as_ref().map_or(&self.entry.id, |kube| &kube.kind);
-        let likeness = format!("{owner} {}", schema.description.as_deref().unwrap_or_default());
+        // A file of CRDs is one project's, while a provider's resources each have their own author and users.
+        let likeness = if self.entry.kube.is_some() { String::new() } else { self.entry.id.clone() };
         self.found.push_mut(Hazard { diagnostic, likeness })
     }
 }

@@ -125,10 +125,13 @@ impl<'d> Locator<'d> {
                     ..text.len() - text[node.span().end..].trim_start_matches([':', ' ', '\r', '\n']).len() + 1
             }
         };
-        actions
-            .get(actions.partition_point(|action| action.end <= reach.start))
-            .filter(|action| action.start < reach.end)
-            .cloned()
+        // An action inside one of the node's fields can neither add another field nor take one away.
+        let is_local = reach.len() < text.len() && (!is_reached || finding.rule == "missing-type");
+        let is_inside_field = |action: &Span| {
+            node.written_members().any(|field| field.value.span().start <= action.start && action.end <= field.value.span().end)
+        };
+        let near = actions[actions.partition_point(|action| action.end <= reach.start)..].iter();
+        near.take_while(|action| action.start < reach.end).find(|action| !(is_local && is_inside_field(action))).cloned()
     }
 }
 

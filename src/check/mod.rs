@@ -21,6 +21,8 @@ mod report;
 mod schemas;
 mod size;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod value;
 mod wording;
 

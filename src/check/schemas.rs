@@ -51,7 +51,9 @@ pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
 fn definitions<'d>(doc: &'d Doc, locator: &mut Locator<'d>) {
     for object in objects::of(doc) {
         let is_xrd = object.kind == "CompositeResourceDefinition";
-        if !object.is_crd() && !is_xrd && !object.api_version.starts_with("apiextensions.k8s.io/") {
+        let is_meant_as_crd = object.api_version.starts_with("apiextensions.k8s.io/")
+            || (object.kind.is_empty() && object.node.get_in(&["spec", "names"]).is_some());
+        if !object.is_crd() && !is_xrd && !is_meant_as_crd {
             continue;
         }
         let value = object.to_json();
@@ -63,7 +65,7 @@ fn definitions<'d>(doc: &'d Doc, locator: &mut Locator<'d>) {
             crd::check(&at, &mut findings);
         } else {
             findings
-                .error(NOT_A_SCHEMA, &at.at("kind"), "this is not the kind of a CRD")
+                .error(NOT_A_SCHEMA, &at.at("kind"), "the document does not have the kind of a CRD")
                 .hint("write `kind: CustomResourceDefinition`");
         }
         locator.count(if is_xrd { Coverage::Partial } else { Coverage::Full });

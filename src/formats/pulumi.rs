@@ -158,6 +158,7 @@ impl Reader {
             "pulumi.json#/Asset" => Shape::Asset,
             "pulumi.json#/Archive" => Shape::Archive,
             "#/provider" => Shape::Ref(format!("provider:{name}")),
+            local if local.starts_with("#/resources/pulumi:providers:") => Shape::Ref(format!("provider:{name}")),
             local => (pointed_name(local, "#/types/").map(|token| format!("type:{token}")))
                 .or_else(|| pointed_name(local, "#/resources/"))
                 .map_or_else(|| Shape::External(reference.to_owned()), Shape::Ref),

@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it.
 
+mod check;
 mod migrate;
 mod pictures;
 mod reading;
@@ -9,3 +10,4 @@ mod support;
 mod terminal;
 mod types;
 mod undo;
+mod validate;

@@ -84,7 +84,14 @@ class Server:
 
     def dry_run(self, collection: str, body: Json) -> Verdict:
         """Ask what `kubectl create --dry-run=server --validate=strict` asks."""
-        status, reply = self.request("POST", collection + DRY_RUN, body)
+        for _ in range(2):
+            with contextlib.suppress(http.client.RemoteDisconnected):
+                status, reply = self.request("POST", collection + DRY_RUN, body)
+                break
+        else:
+            # Its handler panics on some invalid CRDs, such as one with `$ref` and selectable fields.
+            self.wait_for("/readyz", 200)
+            return Verdict(False, "the server dropped the request", {})
         # A name is found to be taken only after validation.
         if status in (201, 409):
             return Verdict(True, "", reply)

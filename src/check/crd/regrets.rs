@@ -88,9 +88,11 @@ fn choices(schema: &Cursor, choices: &Cursor, constraints: Constraints, findings
 }
 
 fn format_name(schema: &Cursor, at: &Cursor, findings: &mut Findings) {
+    // `idn-hostname` is a format of its own, and no slip.
+    let is_as_long = |known: &&str| known.len().abs_diff(at.as_text().len()) < 2;
     if schema.text("type") == "string"
         && !format::is_known(at.as_text())
-        && let Some(hint) = did_you_mean(at.as_text(), COMMON_FORMATS)
+        && let Some(hint) = did_you_mean(at.as_text(), COMMON_FORMATS.into_iter().filter(is_as_long))
     {
         findings.warning("unknown-format", at, format!("the server ignores the format {}", shown(at.value))).hint(hint);
     }

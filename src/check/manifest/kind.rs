@@ -127,6 +127,9 @@ impl Kind {
             fields.shift_remove("status");
         }
         let metadata = &mut object["metadata"];
+        if !metadata.is_object() {
+            *metadata = json!({});
+        }
         if let Some(prefix) = metadata["generateName"].as_str().filter(|_| metadata["name"].is_null()) {
             metadata["name"] = metadata::generated_name(prefix).into();
         }

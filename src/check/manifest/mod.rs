@@ -108,7 +108,10 @@ impl<'c> Validator<'c> {
             return Coverage::Full;
         }
         if !self.ignores_missing_schemas {
-            let elsewhere = || known().find(|kube| kube.kind == kind && kube.served);
+            let elsewhere = || {
+                let is_near = |other: &str| group.is_empty() || did_you_mean(group, [other]).is_some();
+                known().find(|kube| kube.kind == kind && kube.served && is_near(&kube.group))
+            };
             let hint = did_you_mean(kind, known().filter(|kube| kube.group == group).map(|kube| kube.kind.as_str()))
                 .or_else(|| elsewhere().map(|kube| format!("did you mean `apiVersion: {}`?", kube.api_version())))
                 .unwrap_or(

@@ -20,7 +20,7 @@ pub fn render(report: &Report, in_colour: bool) -> String {
             let seen = warnings.entry(diagnostic.rule).or_default();
             *seen += usize::from(diagnostic.level == Level::Warning);
             if *seen <= MOST_WARNINGS || diagnostic.level == Level::Error {
-                text.extend([&renderer.render(&[group(diagnostic)]), "\n\n"]);
+                text.extend([&draw(diagnostic, &renderer), "\n"]);
             }
         }
         for (rule, number) in warnings.into_iter().filter(|(_, number)| *number > MOST_WARNINGS) {
@@ -31,7 +31,7 @@ pub fn render(report: &Report, in_colour: bool) -> String {
     text
 }
 
-fn group(diagnostic: &Diagnostic) -> Group<'_> {
+fn draw(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     use annotate_snippets::Level as Label;
     let label = if diagnostic.level == Level::Error { Label::ERROR } else { Label::WARNING };
     let origin = Origin::path(printable(&diagnostic.file))
@@ -48,8 +48,13 @@ fn group(diagnostic: &Diagnostic) -> Group<'_> {
     let snippet = Snippet::source(line.clone())
         .line_start(diagnostic.position.line)
         .annotation(AnnotationKind::Primary.span(underlined).label(place));
-    Group::with_title(label.primary_title(printable(&diagnostic.message)).id(diagnostic.rule))
+    let snippet = (!line.trim().is_empty()).then_some(snippet);
+    // The line may be cut, so the origin is given apart. The snippet then gets an empty one, on the fourth line.
+    let empty_origin = snippet.is_some().then_some(3);
+    let group = Group::with_title(label.primary_title(printable(&diagnostic.message)).id(diagnostic.rule))
         .element(origin)
-        .elements((!line.trim().is_empty()).then_some(snippet))
-        .element(Label::HELP.message(printable(&diagnostic.hint)))
+        .elements(snippet)
+        .element(Label::HELP.message(printable(&diagnostic.hint)));
+    let drawn = renderer.render(&[group]);
+    drawn.lines().enumerate().filter(|(index, _)| Some(*index) != empty_origin).flat_map(|(_, line)| [line, "\n"]).collect()
 }

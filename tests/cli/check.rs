@@ -1,0 +1,159 @@
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+/// A valid CRD with these fields in its `spec`, the first on line 20.
+pub fn crd(fields: &[&str]) -> String {
+    let head = "\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: widgets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+";
+    fields.iter().fold(head.to_owned(), |text, field| format!("{text}              {field}\n"))
+}
+
+const UNTYPED: &str = "extra: {x-kubernetes-preserve-unknown-fields: true}";
+
+#[test]
+fn a_finding_has_its_rule_place_snippet_and_hint() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.write("crd.yaml", crd(&["size: {type: int}"])).run(&["check", "crd.yaml"]).exits(1);
+    let expected = "\
+error[unknown-type]: `type` cannot be \"int\"
+  --> crd.yaml:20:28
+   |
+20 |               size: {type: int}
+   |                            ^^^ spec.size
+   |
+   = help: write `integer`
+
+Checked 1 schema in 1 file: 1 error, no warnings.
+";
+    assert_eq!((run.out.as_str(), run.err.as_str()), (expected, ""));
+}
+
+#[test]
+fn warnings_change_the_exit_code_only_when_denied() {
+    let sandbox = Sandbox::new();
+    sandbox.write("crd.yaml", crd(&[UNTYPED])).write("clean.yaml", crd(&["size: {type: string}"]));
+    assert!(sandbox.run(&["check", "crd.yaml"]).exits(0).out.contains("warning[untyped-field]"));
+    sandbox.run(&["check", "crd.yaml", "--deny", "warnings"]).exits(1);
+    sandbox.run(&["check", "clean.yaml", "--deny", "warnings"]).exits(0);
+}
+
+#[test]
+fn the_frozen_configuration_is_found_from_a_subfolder_and_obeyed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".schemaview.yaml", include_str!("frozen/config-v1.yaml"));
+    sandbox.write("api/crd.yaml", crd(&[UNTYPED, "a: {type: string}", "a: {type: string}", "b: {type: int}"]));
+    let mut command = sandbox.command(&["check", "crd.yaml", "--format", "json"]);
+    let report = crate::support::Run::of(command.current_dir(sandbox.path("api"))).exits(1).json();
+    let levels: Vec<_> =
+        report["diagnostics"].as_array().unwrap().iter().map(|each| json!([each["rule"], each["level"]])).collect();
+    assert_eq!(levels, [json!(["duplicate-key", "error"]), json!(["unknown-type", "warning"])]);
+    assert_eq!(report["summary"]["turned_off"], 1);
+}
+
+#[test]
+fn a_wrong_configuration_stops_the_run_at_its_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("crd.yaml", crd(&[UNTYPED]));
+    for (config, message) in [
+        ("format_version: 2\n", "own.yaml:1:1: this program reads format_version 1, not 2"),
+        ("rules: {}\n", "own.yaml:1:1: `format_version` is missing"),
+        (
+            "format_version: 1\nrules:\n  untyped-feild: off\n",
+            "own.yaml:3:3: unknown rule `untyped-feild`; did you mean `untyped-field`?",
+        ),
+        ("format_version: 1\nrules:\n  untyped-field: loud\n", "own.yaml:3:3: `loud` is not a level"),
+        ("format_version: 1\nrule: {}\n", "own.yaml:2:1: unknown setting `rule`"),
+    ] {
+        let run = sandbox.write("own.yaml", config).run(&["check", "crd.yaml", "--config", "own.yaml"]).exits(2);
+        assert!(run.err.contains(message), "{}", run.err);
+    }
+}
+
+#[test]
+fn the_formats_for_ci_carry_the_same_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a, b.yaml", crd(&["größe: {type: 100%}"]));
+    let output = |format| sandbox.run(&["check", "a, b.yaml", "--format", format]).exits(1);
+    let (message, hint) = ("`type` cannot be \"100%\"", "use one of: array, boolean, integer, number, object, string");
+    let expected = json!({
+        "rule": "unknown-type", "level": "error", "file": "a, b.yaml", "line": 20, "column": 29, "end_column": 33,
+        "message": message, "hint": hint, "snippet": "              größe: {type: 100%}",
+        "field": "spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.größe.type",
+        "entry": "example.com/v1/Widget", "path": "spec.größe",
+    });
+    assert_eq!(output("json").json()["diagnostics"], json!([expected]));
+
+    let run = &output("sarif").json()["runs"][0];
+    assert_eq!(run["tool"]["driver"]["rules"][0]["id"], run["results"][0]["ruleId"]);
+    let place = json!({"artifactLocation": {"uri": "a%2C%20b.yaml"}, "region": {"startLine": 20, "startColumn": 29, "endColumn": 33}});
+    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"], place);
+
+    let annotation = format!(
+        "::error file=a%2C b.yaml,line=20,col=29,endColumn=33,title=unknown-type::`type` cannot be \"100%25\"%0A{hint}"
+    );
+    assert_eq!(output("github").out.lines().next(), Some(annotation.as_str()));
+}
+
+#[test]
+fn a_broken_file_is_a_finding_and_the_rest_of_the_folder_is_judged() {
+    let sandbox = Sandbox::new();
+    sandbox.write("crds/a.yaml", crd(&["size: [}"])).write("crds/b.yaml", crd(&["size: {type: int}"]));
+    sandbox.write("crds/values.yaml", "replicas: [").write("crds/README.md", "# CRDs");
+    let report = sandbox.run(&["check", "crds", "--format", "json"]).exits(1).json();
+    let found: Vec<_> =
+        report["diagnostics"].as_array().unwrap().iter().map(|each| json!([each["rule"], each["line"]])).collect();
+    assert_eq!(found, [json!(["syntax", 20]), json!(["unknown-type", 20])]);
+    assert_eq!(report["diagnostics"][0]["snippet"], "              size: [}");
+}
+
+#[test]
+fn a_file_that_is_no_schema_is_a_finding_and_one_that_is_missing_is_a_failure() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pod.yaml", "apiVersion: v1\nkind: Pod\n").write("empty.yaml", "").write("notes/a.txt", "");
+    assert!(sandbox.run(&["check", "pod.yaml"]).exits(1).out.contains("schemaview validate"));
+    assert!(sandbox.run(&["check", "empty.yaml"]).exits(1).out.contains("the file is empty"));
+    assert!(sandbox.run(&["check", "absent.yaml"]).exits(2).err.contains("absent.yaml"));
+    assert!(sandbox.run(&["check", "notes"]).exits(2).err.contains("no schemas were found"));
+}
+
+#[test]
+fn a_file_saved_on_windows_gives_the_same_report() {
+    let sandbox = Sandbox::new();
+    let text = crd(&["size: {type: int}", "count:", "  description: |", "    Many."]);
+    let clean = sandbox.write("crd.yaml", &text).run(&["check", "crd.yaml"]).exits(1).out;
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for bytes in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        assert_eq!(sandbox.write("crd.yaml", bytes).run(&["check", "crd.yaml"]).out, clean);
+    }
+}
+
+#[test]
+fn text_output_cuts_a_flood_of_one_warning_and_long_lines() {
+    let sandbox = Sandbox::new();
+    let fields: Vec<String> = (0..25).map(|number| UNTYPED.replace("extra", &format!("f{number}"))).collect();
+    let text = crd(&[&format!("{{{}}}", fields.join(", "))]);
+    let run = sandbox.write("crd.yaml", text).run(&["check", "crd.yaml"]).exits(0);
+    assert_eq!(run.out.matches("warning[").count(), 20);
+    assert!(run.out.contains("crd.yaml: 5 more of `untyped-field`") && run.out.ends_with("25 warnings.\n"));
+    assert!(run.out.lines().all(|line| line.len() < 120), "{}", run.out);
+}

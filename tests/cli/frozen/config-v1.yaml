@@ -1,0 +1,5 @@
+format_version: 1
+rules:
+  untyped-field: off
+  duplicate-key: error
+  unknown-type: warning
