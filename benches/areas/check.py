@@ -33,7 +33,10 @@ def measure(bench: Bench) -> None:
         return bench.time([bench.bin, "check", bundle])
 
     def validate(copies: int) -> Timing:
-        rule = {"matches": [{"path": {"type": "PathPrefix", "value": "/a"}}], "backendRefs": [{"name": "a", "port": 80}]}
+        rule = {
+            "matches": [{"path": {"type": "PathPrefix", "value": "/a"}}],
+            "backendRefs": [{"name": "a", "port": 80}],
+        }
         route = {"apiVersion": "gateway.networking.k8s.io/v1", "kind": "HTTPRoute", "metadata": {"name": "a"}}
         routes = bench.scratch / "routes.yaml"
         routes.write_text(f"---\n{json.dumps(route | {'spec': {'rules': [rule]}})}\n" * copies)

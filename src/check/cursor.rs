@@ -31,26 +31,37 @@ impl<'v> Cursor<'v> {
         Cursor { value, way: Some(Rc::new(Link { parent: self.way.clone(), step })) }
     }
 
+    /// Most objects have a few fields, among which a search is quicker than hashing the key.
+    fn field(&self, key: &str) -> &'v Value {
+        const SEARCHED: usize = 8;
+        match self.value {
+            Value::Object(fields) if fields.len() <= SEARCHED => {
+                fields.iter().find(|(name, _)| *name == key).map_or(&Value::Null, |(_, value)| value)
+            }
+            other => &other[key],
+        }
+    }
+
     pub fn at(&self, key: &'v str) -> Self {
-        self.child(Ok(key), &self.value[key])
+        self.child(Ok(key), self.field(key))
     }
 
     /// The field, unless it is absent or null.
     pub fn get(&self, key: &'v str) -> Option<Self> {
-        self.value.get(key).filter(|value| !value.is_null()).map(|value| self.child(Ok(key), value))
+        Some(self.field(key)).filter(|value| !value.is_null()).map(|value| self.child(Ok(key), value))
     }
 
     pub fn has(&self, key: &str) -> bool {
-        !self.value[key].is_null()
+        !self.field(key).is_null()
     }
 
     pub fn flag(&self, key: &str) -> bool {
-        self.value[key] == true
+        *self.field(key) == true
     }
 
     /// The field's text, which is empty where the field is absent.
     pub fn text(&self, key: &str) -> &'v str {
-        self.value[key].as_str().unwrap_or_default()
+        self.field(key).as_str().unwrap_or_default()
     }
 
     pub fn as_text(&self) -> &'v str {

@@ -13,6 +13,18 @@ use crate::doc::{Doc, Kind, Node, NodeId, Span, Style};
 use crate::rules::Level;
 use crate::schema::Path;
 
+/// The findings about one object, each with the entry and the path that it belongs to.
+pub struct Judged<'d> {
+    root: Node<'d>,
+    findings: Vec<(Option<(String, Path)>, Finding)>,
+}
+
+impl<'d> Judged<'d> {
+    pub fn new(root: Node<'d>, findings: Findings, owner: impl Fn(&[Step]) -> Option<(String, Path)>) -> Self {
+        Judged { root, findings: findings.0.into_iter().map(|finding| (owner(&finding.steps), finding)).collect() }
+    }
+}
+
 /// Collects the findings of one file.
 pub struct Locator<'d> {
     doc: &'d Arc<Doc>,
@@ -49,9 +61,8 @@ impl<'d> Locator<'d> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Adds the findings about the object at `root`. `owner` gives the entry and the path of a place in it.
-    pub fn trace(&mut self, root: Node<'d>, findings: Findings, owner: impl Fn(&[Step]) -> Option<(String, Path)>) {
-        for finding in findings.0 {
+    pub fn trace(&mut self, Judged { root, findings }: Judged<'d>) {
+        for (owner, finding) in findings {
             let (node, is_reached) = self.descend(root, &finding.steps);
             let span = underlined(node, if is_reached { &finding.focus } else { &Focus::Key });
             if let Some(action) = self.action_behind(&finding, node, is_reached) {
@@ -61,7 +72,7 @@ impl<'d> Locator<'d> {
             let at_fault = if finding.focus == Focus::Key { node.key() } else { Some(node) };
             let misread = at_fault.filter(|_| is_reached && blames_spelling(&finding)).and_then(bare_boolean);
             let hint = misread.or(finding.hint).unwrap_or_else(|| format!("see `schemaview rules {}`", finding.rule));
-            let (entry, path) = owner(&finding.steps).unzip();
+            let (entry, path) = owner.unzip();
             self.diagnostics.push(Diagnostic {
                 entry,
                 path: path.unwrap_or_default(),
@@ -128,10 +139,13 @@ impl<'d> Locator<'d> {
         // An action inside one of the node's fields can neither add another field nor take one away.
         let is_local = reach.len() < text.len() && (!is_reached || finding.rule == "missing-type");
         let is_inside_field = |action: &Span| {
-            node.written_members().any(|field| field.value.span().start <= action.start && action.end <= field.value.span().end)
+            node.written_members()
+                .any(|field| field.value.span().start <= action.start && action.end <= field.value.span().end)
         };
         let near = actions[actions.partition_point(|action| action.end <= reach.start)..].iter();
-        near.take_while(|action| action.start < reach.end).find(|action| !(is_local && is_inside_field(action))).cloned()
+        near.take_while(|action| action.start < reach.end)
+            .find(|action| !(is_local && is_inside_field(action)))
+            .cloned()
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::cursor::{Cursor, Step};
 use super::finding::Findings;
-use super::locate::Locator;
+use super::locate::{Judged, Locator};
+use super::objects::Object;
 use super::report::{Coverage, Report};
 use super::{crd, hazards, objects, spelling};
 use crate::doc::{Doc, Syntax};
@@ -30,7 +32,7 @@ pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
                     for root in doc.roots() {
                         let mut findings = Findings::default();
                         spelling::check(root, true, &mut findings);
-                        locator.trace(root, findings, |_| None);
+                        locator.trace(Judged::new(root, findings, |_| None));
                     }
                 }
             }
@@ -49,28 +51,33 @@ pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
 }
 
 fn definitions<'d>(doc: &'d Doc, locator: &mut Locator<'d>) {
-    for object in objects::of(doc) {
-        let is_xrd = object.kind == "CompositeResourceDefinition";
-        let is_meant_as_crd = object.api_version.starts_with("apiextensions.k8s.io/")
-            || (object.kind.is_empty() && object.node.get_in(&["spec", "names"]).is_some());
-        if !object.is_crd() && !is_xrd && !is_meant_as_crd {
-            continue;
-        }
-        let value = object.to_json();
-        let (at, mut findings) = (Cursor::new(&value), Findings::default());
-        spelling::check(object.node, true, &mut findings);
-        if is_xrd {
-            crd::check_xrd(&at, &mut findings);
-        } else if object.is_crd() {
-            crd::check(&at, &mut findings);
-        } else {
-            findings
-                .error(NOT_A_SCHEMA, &at.at("kind"), "the document does not have the kind of a CRD")
-                .hint("write `kind: CustomResourceDefinition`");
-        }
-        locator.count(if is_xrd { Coverage::Partial } else { Coverage::Full });
-        locator.trace(object.node, findings, |steps| owner(&value, steps));
+    for (coverage, judged) in objects::of(doc).par_iter().filter_map(definition).collect::<Vec<_>>() {
+        locator.count(coverage);
+        locator.trace(judged);
     }
+}
+
+fn definition<'d>(object: &Object<'d>) -> Option<(Coverage, Judged<'d>)> {
+    let is_xrd = object.kind == "CompositeResourceDefinition";
+    let is_meant_as_crd = object.api_version.starts_with("apiextensions.k8s.io/")
+        || (object.kind.is_empty() && object.node.get_in(&["spec", "names"]).is_some());
+    if !object.is_crd() && !is_xrd && !is_meant_as_crd {
+        return None;
+    }
+    let mut findings = Findings::default();
+    let (value, ()) = rayon::join(|| object.to_json(), || spelling::check(object.node, true, &mut findings));
+    let at = Cursor::new(&value);
+    if is_xrd {
+        crd::check_xrd(&at, &mut findings);
+    } else if object.is_crd() {
+        crd::check(&at, &mut findings);
+    } else {
+        findings
+            .error(NOT_A_SCHEMA, &at.at("kind"), "the document does not have the kind of a CRD")
+            .hint("write `kind: CustomResourceDefinition`");
+    }
+    let coverage = if is_xrd { Coverage::Partial } else { Coverage::Full };
+    Some((coverage, Judged::new(object.node, findings, |steps| owner(&value, steps))))
 }
 
 /// The entry and the node that a place in a CRD belongs to. What all versions share goes to the first.

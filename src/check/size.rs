@@ -17,7 +17,8 @@ pub fn check(object: &Cursor, findings: &mut Findings) {
     let earlier = annotations
         .get(LAST_APPLIED)
         .map_or(0, |copy| 2 * LAST_APPLIED.len() + copy.as_text().len() + json_size(copy.value));
-    let applied = (annotations_size(&annotations) + LAST_APPLIED.len() + size).saturating_sub(earlier);
+    let added = if annotations.value.is_null() { r#""annotations":{},"#.len() } else { 0 };
+    let applied = (annotations_size(&annotations) + LAST_APPLIED.len() + size + added).saturating_sub(earlier);
     if size > REQUEST_LIMIT {
         findings
             .error(
@@ -52,10 +53,12 @@ fn json_size(value: &Value) -> usize {
 
 /// Go's encoder also escapes the characters that mean something in HTML.
 fn string_size(text: &str) -> usize {
-    let width = |byte| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 8 | 12 => 2,
-        b'<' | b'>' | b'&' | ..b' ' => 6,
-        _ => 1,
+    // Counting without branches lets the compiler take many bytes at a time.
+    let extra = |byte: u8| {
+        let is_short = (byte == b'"') | (byte == b'\\') | ((8..=13).contains(&byte) & (byte != 11));
+        let is_long = (byte == b'<') | (byte == b'>') | (byte == b'&') | ((byte < b' ') & !is_short);
+        u8::from(is_short) + 5 * u8::from(is_long)
     };
-    2 + text.bytes().map(width).sum::<usize>()
+    let of_chunk = |chunk: &[u8]| usize::from(chunk.iter().map(|&byte| extra(byte)).sum::<u8>());
+    2 + text.len() + text.as_bytes().chunks(48).map(of_chunk).sum::<usize>()
 }

@@ -9,6 +9,8 @@ mod shapes;
 mod structure;
 mod versions;
 
+use rayon::prelude::*;
+
 use super::cursor::Cursor;
 use super::decode::Unknown;
 use super::finding::Findings;
@@ -17,6 +19,9 @@ use super::value::{PRESERVE, Patterns};
 use super::{cel, size};
 
 const API_VERSION: &str = "apiextensions.k8s.io/v1";
+
+/// One walk over a CRD, which needs nothing from the others and so can run beside them.
+type Pass = fn(&Cursor, &mut Findings);
 
 pub fn check(crd: &Cursor, findings: &mut Findings) {
     if crd.text("apiVersion") != API_VERSION {
@@ -33,7 +38,30 @@ pub fn check(crd: &Cursor, findings: &mut Findings) {
             return;
         }
     }
-    shapes::CRD.decode(crd, Unknown::Refused, findings);
+    let passes: [Pass; 5] = [
+        |crd, findings| schemas(crd).for_each(|(_, root)| cel::check(&root, findings)),
+        settings,
+        |crd, findings| schemas(crd).for_each(|(version, root)| shape(&version, &root, findings)),
+        values,
+        |crd, findings| shapes::CRD.decode(crd, Unknown::Refused, findings),
+    ];
+    let value = crd.value;
+    let run = |pass: Pass| {
+        let mut found = Findings::default();
+        pass(&Cursor::new(value), &mut found);
+        found.0
+    };
+    findings.0.extend(passes.into_par_iter().flat_map_iter(run).collect::<Vec<_>>());
+}
+
+/// The versions that have a schema, each with it.
+fn schemas<'v>(crd: &Cursor<'v>) -> impl Iterator<Item = (Cursor<'v>, Cursor<'v>)> {
+    let with_root = |version: Cursor<'v>| (version.clone(), version.at("schema").at("openAPIV3Schema"));
+    crd.at("spec").at("versions").items().map(with_root).filter(|(_, root)| root.value.is_object())
+}
+
+/// Everything outside the schemas.
+fn settings(crd: &Cursor, findings: &mut Findings) {
     metadata::check(&crd.at("metadata"), Owner::Custom { namespaced: false }, findings);
     size::check(crd, findings);
     let spec = crd.at("spec");
@@ -58,35 +86,31 @@ pub fn check(crd: &Cursor, findings: &mut Findings) {
         conversion::check(&conversion, findings);
     }
     versions::one_is_stored(&spec.at("versions"), "storage", findings);
-    let patterns = Patterns::default();
     for version in spec.at("versions").items() {
-        check_version(&version, &patterns, findings);
-    }
-}
-
-fn check_version(version: &Cursor, patterns: &Patterns, findings: &mut Findings) {
-    versions::deprecation(version, findings);
-    versions::columns(version, findings);
-    if let Some(scale) = version.at("subresources").get("scale") {
-        versions::scale(&scale, findings);
-    }
-    let root = version.at("schema").at("openAPIV3Schema");
-    if !root.value.is_object() {
+        versions::deprecation(&version, findings);
+        versions::columns(&version, findings);
+        if let Some(scale) = version.at("subresources").get("scale") {
+            versions::scale(&scale, findings);
+        }
+        let root = version.at("schema").at("openAPIV3Schema");
         if root.value.is_null() {
             findings.missing(&root).hint("give each version a schema under `schema.openAPIV3Schema`");
         }
-        return;
     }
-    structure::check_root(&root, version.at("subresources").has("status"), findings);
-    versions::selectable_fields(version, root.value, findings);
-    versions::undeclared_paths(version, root.value, findings);
-    check_values(&root, patterns, findings);
 }
 
-fn check_values(root: &Cursor, patterns: &Patterns, findings: &mut Findings) {
-    defaults::check(root, patterns, findings);
-    regrets::check(root, patterns, findings);
-    cel::check(root, findings);
+fn shape(version: &Cursor, root: &Cursor, findings: &mut Findings) {
+    structure::check_root(root, version.at("subresources").has("status"), findings);
+    versions::selectable_fields(version, root.value, findings);
+    versions::undeclared_paths(version, root.value, findings);
+}
+
+fn values(crd: &Cursor, findings: &mut Findings) {
+    let patterns = Patterns::default();
+    for (_, root) in schemas(crd) {
+        defaults::check(&root, &patterns, findings);
+        regrets::check(&root, &patterns, findings);
+    }
 }
 
 /// Crossplane makes a CRD from an XRD's names and from the fields of its `spec` and `status`.
@@ -101,7 +125,7 @@ pub fn check_xrd(xrd: &Cursor, findings: &mut Findings) {
         names::resource_names(&names, findings);
     }
     versions::one_is_stored(&spec.at("versions"), "referenceable", findings);
-    let patterns = Patterns::default();
+    values(xrd, findings);
     for version in spec.at("versions").items() {
         versions::columns(&version, findings);
         let root = version.at("schema").at("openAPIV3Schema");
@@ -111,6 +135,6 @@ pub fn check_xrd(xrd: &Cursor, findings: &mut Findings) {
         {
             structure::check(&field, structure::Position::default(), findings);
         }
-        check_values(&root, &patterns, findings);
+        cel::check(&root, findings);
     }
 }

@@ -5,11 +5,12 @@ mod rebuilt;
 
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::cursor::{Cursor, Step};
 use super::finding::{Finding, Findings};
-use super::locate::Locator;
+use super::locate::{Judged, Locator};
 use super::objects::{self, Object};
 use super::report::{Coverage, Diagnostic, Report};
 use super::value::Patterns;
@@ -61,12 +62,15 @@ impl<'c> Validator<'c> {
             let [message, hint] = ["the file is empty", "check the command that wrote it"].map(str::to_owned);
             locator.push(Diagnostic::new(NOT_A_MANIFEST, Level::Error, doc, 0..0, message, hint));
         } else if named || objects.iter().any(looks_like_manifest) {
-            objects.iter().for_each(|object| self.judge(object, &mut locator));
+            for (coverage, judged) in objects.par_iter().map(|object| self.judge(object)).collect::<Vec<_>>() {
+                locator.count(coverage);
+                locator.trace(judged);
+            }
         }
         locator.finish()
     }
 
-    fn judge<'d>(&self, object: &Object<'d>, locator: &mut Locator<'d>) {
+    fn judge<'d>(&self, object: &Object<'d>) -> (Coverage, Judged<'d>) {
         let value = object.to_json();
         let (at, mut findings) = (Cursor::new(&value), Findings::default());
         let id = format!("{}/{}", object.api_version, object.kind);
@@ -87,8 +91,10 @@ impl<'c> Validator<'c> {
         } else {
             self.without_schema(&at, &mut findings)
         };
-        locator.count(coverage);
-        locator.trace(object.node, findings, |steps| kind.map(|kind| (id.clone(), path_in(&kind.schema, steps))));
+        (
+            coverage,
+            Judged::new(object.node, findings, |steps| kind.map(|kind| (id.clone(), path_in(&kind.schema, steps)))),
+        )
     }
 
     fn without_schema(&self, object: &Cursor, findings: &mut Findings) -> Coverage {

@@ -56,5 +56,10 @@ fn draw(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         .elements(snippet)
         .element(Label::HELP.message(printable(&diagnostic.hint)));
     let drawn = renderer.render(&[group]);
-    drawn.lines().enumerate().filter(|(index, _)| Some(*index) != empty_origin).flat_map(|(_, line)| [line, "\n"]).collect()
+    drawn
+        .lines()
+        .enumerate()
+        .filter(|(index, _)| Some(*index) != empty_origin)
+        .flat_map(|(_, line)| [line, "\n"])
+        .collect()
 }

@@ -10,7 +10,13 @@ fn all_findings_come_in_one_run_in_the_order_of_the_file() {
     assert_fields(
         "a: {type: int}\nb: {type: array}\nc: {type: string, pattern: '('}\nd: {type: integer, default: x}\n\
          e: {type: string, x-kubernetes-validations: [{rule: self.sise() > 0}]}",
-        &["unknown-type int", "array-items array", "pattern-syntax '('", "invalid-default x", "cel-unknown-name self.sise()"],
+        &[
+            "unknown-type int",
+            "array-items array",
+            "pattern-syntax '('",
+            "invalid-default x",
+            "cel-unknown-name self.sise()",
+        ],
     );
 }
 
@@ -111,6 +117,14 @@ fn a_template_is_judged_apart_from_what_its_actions_produce() {
 fn an_action_inside_a_value_does_not_excuse_a_missing_field() {
     let example = "# Under the CRD's spec:\nnames:\n  kind: {{ .Values.kind }}\n  singular: widget\n";
     assert_eq!(said(&Case::new(example).report()), ["missing-field names", "not-checked {{ .Values.kind }}"]);
+}
+
+#[test]
+fn an_empty_enum_is_no_keyword_at_the_root_of_a_version_with_status() {
+    let with =
+        |keyword| format!("# In a version:\nsubresources: {{status: {{}}}}\n# Under openAPIV3Schema:\n{keyword}: []\n");
+    assert!(Case::new(&with("enum")).report().diagnostics.is_empty());
+    assert_eq!(said(&Case::new(&with("allOf")).report()), ["root-schema allOf"]);
 }
 
 #[test]

@@ -83,7 +83,9 @@ def run(options, server, comparison):
     # Starting from a CRD that is refused anyway would test nothing.
     crds = [crd for crd in candidates if server.judge_crd(crd).accepted]
     by_name = {crd["metadata"]["name"]: crd for crd in crds}
-    pairs = [(crd, each) for each in objects for crd in by_name.values() if schema_for(crd, each) and "metadata" in each]
+    pairs = [
+        (crd, each) for each in objects for crd in by_name.values() if schema_for(crd, each) and "metadata" in each
+    ]
     chosen = [random.choice(pairs) for _ in range(options.count // 2)]
 
     with contextlib.ExitStack() as stack:

@@ -7,7 +7,19 @@ from values import KEYS, NAMES, ODD, metadata_entry, pick, value_for
 INT_OR_STRING = [{"type": "integer"}, {"type": "string"}]
 KEYWORDS = {
     "type": ["string", "integer", "number", "boolean", "array", "object", "null", "int", ""],
-    "format": ["date-time", "date", "duration", "byte", "int32", "int64", "ipv4", "cidr", "uuid", "k8s-short-name", "x"],
+    "format": [
+        "date-time",
+        "date",
+        "duration",
+        "byte",
+        "int32",
+        "int64",
+        "ipv4",
+        "cidr",
+        "uuid",
+        "k8s-short-name",
+        "x",
+    ],
     "pattern": ["^a+$", "", "(", "(?=a)", "\\p{L}+", "[[:alpha:]]", "a{1001}", "\\Z", "(?i)a", "[a-\\d]", "(?P<n>a)"],
     "nullable": [True, False],
     "enum": [[], ["a"], [1, 2], [None], [{}], [0.5, "a", True]],
@@ -105,7 +117,9 @@ def mutate_schema(random, crd):
     root = random.choice(crd["spec"]["versions"])["schema"]["openAPIV3Schema"]
     nodes = list(subschemas(root, ""))
     shallow = [node for node in nodes if node[0].count(".") < 2]
-    special = [node for node in nodes if any(key.startswith(("x-", "max", "default")) or "Of" in key for key in node[1])]
+    special = [
+        node for node in nodes if any(key.startswith(("x-", "max", "default")) or "Of" in key for key in node[1])
+    ]
     path, schema = random.choice(random.choice([nodes, nodes, shallow, special or nodes]))
     match random.choice(["set", "set", "set", "remove", "retype", "default", "default", "branch", "rule"]):
         case "remove" if schema:
@@ -130,9 +144,15 @@ def mutate_schema(random, crd):
 def conversion(random):
     service = {"name": "a", "namespace": "a"}
     service |= pick(random, [{}, {"name": ""}, {"port": 0}, {"port": 65535}, {"port": 2**31}])
-    service |= pick(random, [{}, *({"path": path} for path in ["", "/", "//", "a", "ab", "/a/", "/a//b", "/A", "/a.b/c"])])
-    client = pick(random, [{"url": random.choice(URLS)}, {"service": service}] * 3 + [{}, {"url": URLS[0], "service": service}])
-    client |= pick(random, [{}, {}, {}, {"caBundle": random.choice(["Cg==", "Cg", "", "C\ng==", "Ch==", "${CA}", [1]])}])
+    service |= pick(
+        random, [{}, *({"path": path} for path in ["", "/", "//", "a", "ab", "/a/", "/a//b", "/A", "/a.b/c"])]
+    )
+    client = pick(
+        random, [{"url": random.choice(URLS)}, {"service": service}] * 3 + [{}, {"url": URLS[0], "service": service}]
+    )
+    client |= pick(
+        random, [{}, {}, {}, {"caBundle": random.choice(["Cg==", "Cg", "", "C\ng==", "Ch==", "${CA}", [1]])}]
+    )
     versions = pick(random, [["v1"], ["v1"], ["v1"], ["v2", "v1beta1"], [], ["v2"], ["v1", "v1"], ["v1", "V2"]])
     webhook = pick(random, [{"clientConfig": client, "conversionReviewVersions": versions}] * 6 + [{}, None])
     return {"strategy": pick(random, ["Webhook"] * 6 + ["None", "", "webhook"]), "webhook": webhook}

@@ -10,8 +10,14 @@ import jsonschema
 
 
 def main(program, schema, cases):
-    validator = jsonschema.Draft7Validator(json.loads(Path(schema).read_text()), format_checker=jsonschema.FormatChecker())
-    runs = [(["check", "crd"], 1), (["validate", "--schema", "cr/cel", "cr"], 1), (["check", f"{Path(cases).resolve()}/cr/cel/crd.yaml"], 0)]
+    validator = jsonschema.Draft7Validator(
+        json.loads(Path(schema).read_text()), format_checker=jsonschema.FormatChecker()
+    )
+    runs = [
+        (["check", "crd"], 1),
+        (["validate", "--schema", "cr/cel", "cr"], 1),
+        (["check", f"{Path(cases).resolve()}/cr/cel/crd.yaml"], 0),
+    ]
     for arguments, code in runs:
         run = subprocess.run([Path(program).resolve(), *arguments, "--format", "sarif"], cwd=cases, capture_output=True)
         assert run.returncode == code, run.stderr

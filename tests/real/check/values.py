@@ -2,7 +2,27 @@
 
 import copy
 
-SCALARS = [None, True, False, 0, 1, -1, 7, 2**31, 2**53 + 1, 2**63, 0.5, -2.25, 1e300, "", "a", "1", "é", "A b", "x" * 300]
+SCALARS = [
+    None,
+    True,
+    False,
+    0,
+    1,
+    -1,
+    7,
+    2**31,
+    2**53 + 1,
+    2**63,
+    0.5,
+    -2.25,
+    1e300,
+    "",
+    "a",
+    "1",
+    "é",
+    "A b",
+    "x" * 300,
+]
 ODD = [*SCALARS, [], [None], ["a"], ["a", "a"], [1], [{}], {}, {"a": "b"}, {"a": None}, {"a": {"b": 1}}]
 STRINGS = [
     *["", "a", "abc", "ABC", "a-b", "a.b", "a_b", "a/b", "-a", "é", "a b", "*", "/", "1", "10%", "100Mi", "1.5"],
@@ -10,7 +30,25 @@ STRINGS = [
     *["10.0.0.1", "10.0.0.0/8", "::1", "010.0.0.1", "example.com", "*.example.com", "https://example.com/a"],
     *["YQ==", "YQ", "me@example.com", "123e4567-e89b-42d3-a456-426614174000", "x" * 64, "x" * 254],
 ]
-NAMES = ["", "a", "A", "a-b", "a.b", "a_b", "a/b", "a%b", "-a", "a-", "1a", ".", "..", "é", "x" * 63, "x" * 64, "x" * 254]
+NAMES = [
+    "",
+    "a",
+    "A",
+    "a-b",
+    "a.b",
+    "a_b",
+    "a/b",
+    "a%b",
+    "-a",
+    "a-",
+    "1a",
+    ".",
+    "..",
+    "é",
+    "x" * 63,
+    "x" * 64,
+    "x" * 254,
+]
 KEYS = [*NAMES, "example.com/a", "Example.com/a", "example.com/", "/a", "a/b/c", "example.com/" + "x" * 64]
 
 
@@ -41,7 +79,10 @@ def object_for(random, schema, depth):
         count = size_near(random, schema, "Properties") or random.randrange(3)
         value |= {f"k{n}": value_for(random, schema["additionalProperties"], depth + 2) for n in range(count)}
     if schema.get("x-kubernetes-embedded-resource"):
-        value |= {"apiVersion": pick(random, ["v1", "v1", "a/v1", "a/b/c", ""]), "kind": pick(random, ["Pod", "Pod", "a_b"])}
+        value |= {
+            "apiVersion": pick(random, ["v1", "v1", "a/v1", "a/b/c", ""]),
+            "kind": pick(random, ["Pod", "Pod", "a_b"]),
+        }
         value["metadata"] = metadata_entry(random) if random.random() < 0.5 else {}
     return value
 

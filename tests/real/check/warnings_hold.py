@@ -23,7 +23,11 @@ REFUSED = [
     ("impossible-enum", {"type": "string", "enum": ["ab"], "maxLength": 1}, "ab"),
     ("unchecked-default", {"type": "object", "additionalProperties": {"type": "string", "default": 1}}, {"a": None}),
     ("unchecked-default", {"type": "array", "items": {"x-kubernetes-int-or-string": True, "default": True}}, [None]),
-    ("unchecked-default", {"type": "array", "items": STRINGS | {"x-kubernetes-list-type": "set", "default": ["a"] * 2}}, [None]),
+    (
+        "unchecked-default",
+        {"type": "array", "items": STRINGS | {"x-kubernetes-list-type": "set", "default": ["a"] * 2}},
+        [None],
+    ),
 ]
 # The same, with a value that its author would expect to fail.
 ACCEPTED = [
@@ -54,10 +58,19 @@ def check_apply_limit(program, server, file):
 
     def is_warned_of(length):
         description = 'é<"\n' * 1000 + "x" * length
-        return warnings_for(program, file, crd_with("limit", {"a": {"type": "string", "description": description}})) != []
+        return (
+            warnings_for(program, file, crd_with("limit", {"a": {"type": "string", "description": description}})) != []
+        )
 
     def is_applied():
-        options = ["--kubeconfig", server.kubeconfig, "--cache-dir", file.parent, "--validate=false", "--dry-run=server"]
+        options = [
+            "--kubeconfig",
+            server.kubeconfig,
+            "--cache-dir",
+            file.parent,
+            "--validate=false",
+            "--dry-run=server",
+        ]
         run = subprocess.run([apiserver.install() / "kubectl", "apply", *options, "-f", file], capture_output=True)
         assert run.returncode == 0 or b"Too long" in run.stderr, run.stderr
         return run.returncode == 0
