@@ -10,6 +10,7 @@ mod structure;
 mod versions;
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::cursor::Cursor;
 use super::decode::Unknown;
@@ -41,7 +42,7 @@ pub fn check(crd: &Cursor, findings: &mut Findings) {
     let passes: [Pass; 5] = [
         |crd, findings| schemas(crd).for_each(|(_, root)| cel::check(&root, findings)),
         settings,
-        |crd, findings| schemas(crd).for_each(|(version, root)| shape(&version, &root, findings)),
+        structures,
         values,
         |crd, findings| shapes::CRD.decode(crd, Unknown::Refused, findings),
     ];
@@ -99,10 +100,35 @@ fn settings(crd: &Cursor, findings: &mut Findings) {
     }
 }
 
-fn shape(version: &Cursor, root: &Cursor, findings: &mut Findings) {
-    structure::check_root(root, version.at("subresources").has("status"), findings);
-    versions::selectable_fields(version, root.value, findings);
-    versions::undeclared_paths(version, root.value, findings);
+fn structures(crd: &Cursor, findings: &mut Findings) {
+    let all: Vec<_> = schemas(crd).collect();
+    let has_status = |version: &Cursor| version.at("subresources").has("status");
+    let mut found = Findings::default();
+    for (version, root) in &all {
+        structure::check_root(root, has_status(version), &mut found);
+        versions::selectable_fields(version, root.value, findings);
+        versions::undeclared_paths(version, root.value, findings);
+    }
+    // Where the server takes all schemas for the same, it judges only the first.
+    if found.has_errors() && all.len() > 1 && all.iter().all(|(_, root)| are_alike(root.value, all[0].1.value)) {
+        let mut of_first = Findings::default();
+        structure::check_root(&all[0].1, all.iter().any(|(version, _)| has_status(version)), &mut of_first);
+        if !of_first.has_errors() {
+            return;
+        }
+    }
+    findings.0.extend(found.0);
+}
+
+/// Equal, if an empty list or map of keywords counts as none.
+fn are_alike(one: &Value, other: &Value) -> bool {
+    let (Value::Object(ours), Value::Object(theirs)) = (one, other) else { return one == other };
+    ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key))).all(|key| {
+        let (one, other) = (&one[key], &other[key]);
+        let is_collection = ["definitions", "dependencies", "patternProperties", "properties"].contains(&key.as_str());
+        let is_empty = |value: &Value| Cursor::new(value).is_empty() && (is_collection || !value.is_object());
+        (key != "default" && is_empty(one) && is_empty(other)) || are_alike(one, other)
+    })
 }
 
 fn values(crd: &Cursor, findings: &mut Findings) {

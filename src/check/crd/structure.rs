@@ -29,7 +29,6 @@ pub fn check_root(root: &Cursor, has_status: bool, findings: &mut Findings) {
             "nullable" if at.value == true => ("", "remove it"),
             "additionalProperties" => ("", "declare fields under `properties`, or keep unknown ones"),
             EMBEDDED | INT_OR_STRING if at.value == false => continue,
-            "enum" if at.is_empty() => continue,
             "allOf" | "anyOf" | "oneOf" | "not" | "enum" | "default" | "minProperties" | "maxProperties"
             | "definitions" | "patternProperties" | EMBEDDED | INT_OR_STRING | LIST_KEYS | LIST_TYPE | MAP_TYPE
                 if has_status =>

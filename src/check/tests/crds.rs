@@ -120,11 +120,19 @@ fn an_action_inside_a_value_does_not_excuse_a_missing_field() {
 }
 
 #[test]
-fn an_empty_enum_is_no_keyword_at_the_root_of_a_version_with_status() {
-    let with =
-        |keyword| format!("# In a version:\nsubresources: {{status: {{}}}}\n# Under openAPIV3Schema:\n{keyword}: []\n");
-    assert!(Case::new(&with("enum")).report().diagnostics.is_empty());
-    assert_eq!(said(&Case::new(&with("allOf")).report()), ["root-schema allOf"]);
+fn of_versions_that_differ_only_in_empty_keywords_the_first_is_judged() {
+    let with = |first: &str, second: &str| {
+        let version = |name, keyword| {
+            let schema = format!("{{openAPIV3Schema: {{type: object, {keyword}}}}}");
+            format!("- {{name: {name}, storage: {}, subresources: {{status: {{}}}}, schema: {schema}}}", name == "v1")
+        };
+        let example =
+            format!("# Under the CRD's spec:\nversions:\n{}\n{}\n", version("v1", first), version("v2", second));
+        said(&Case::new(&example).report())
+    };
+    assert!(with("", "enum: []").is_empty());
+    assert_eq!(with("enum: []", ""), ["root-schema enum"]);
+    assert_eq!(with("title: A", "enum: []"), ["root-schema enum"]);
 }
 
 #[test]
