@@ -8,6 +8,23 @@ use crate::doc::{Doc, Kind, Node};
 use crate::error::Result;
 use crate::schema::{Entry, EntryKind, Format, Kube, Object, Schema, Shape, Side};
 
+/// What Crossplane adds to the `spec` of a composite resource or a claim.
+pub const CROSSPLANE_FIELDS: [&str; 13] = [
+    "claimRef",
+    "compositeDeletePolicy",
+    "compositionRef",
+    "compositionRevisionRef",
+    "compositionRevisionSelector",
+    "compositionSelector",
+    "compositionUpdatePolicy",
+    "crossplane",
+    "environmentConfigRefs",
+    "publishConnectionDetailsTo",
+    "resourceRef",
+    "resourceRefs",
+    "writeConnectionSecretToRef",
+];
+
 /// The objects of a document: itself, or what its lists hold.
 pub fn objects(root: Node<'_>) -> Vec<Node<'_>> {
     match [Some(root), root.get("items")].into_iter().flatten().find(|node| node.kind() == Kind::List) {

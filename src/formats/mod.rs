@@ -15,7 +15,7 @@ use crate::doc::{Doc, Node, count};
 use crate::error::{Error, Result};
 use crate::schema::{Entry, SchemaFile};
 
-pub use crd::objects;
+pub use crd::{CROSSPLANE_FIELDS, objects};
 
 pub const WHAT_IS_READ: &str = "Give a CRD, an XRD, a Kubernetes OpenAPI document, the output of \
     `terraform providers schema -json`, a Pulumi schema or a schemaview snapshot.";

@@ -12,24 +12,8 @@ use crate::check::report::Coverage;
 use crate::check::value::{self, Constraints, Dialect, PRESERVE, Patterns, Pruning};
 use crate::check::{cel, size};
 use crate::doc::Node;
+use crate::formats::CROSSPLANE_FIELDS;
 use crate::schema::{Catalog, Entry, Format, Kube};
-
-/// What Crossplane adds to the `spec` of a composite resource or a claim.
-const CROSSPLANE_FIELDS: [&str; 13] = [
-    "claimRef",
-    "compositeDeletePolicy",
-    "compositionRef",
-    "compositionRevisionRef",
-    "compositionRevisionSelector",
-    "compositionSelector",
-    "compositionUpdatePolicy",
-    "crossplane",
-    "environmentConfigRefs",
-    "publishConnectionDetailsTo",
-    "resourceRef",
-    "resourceRefs",
-    "writeConnectionSecretToRef",
-];
 
 pub struct Kind {
     pub schema: Value,
