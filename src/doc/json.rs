@@ -7,16 +7,22 @@ use super::{Fault, JSON_ESCAPED, Kind, MAX_DEPTH, NodeId, Slot, Style, Tree, VER
 /// From this size on, a second thread pays for itself.
 const PARALLEL_BYTES: usize = 1 << 20;
 
-pub(super) fn starts_like_json(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with('[') || text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+/// Where the JSON begins, after any comment lines on top, if the text begins like JSON.
+pub(super) fn start(text: &str) -> Option<usize> {
+    let mut rest = text.trim_start();
+    while rest.starts_with('#') || rest.starts_with("//") {
+        rest = rest.split_once('\n')?.1.trim_start();
+    }
+    let is_map = rest.strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with(['"', '}']));
+    (is_map || rest.starts_with('[')).then(|| text.len() - rest.len())
 }
 
-pub(super) fn parse(text: &str) -> Result<Tree, Fault> {
+pub(super) fn parse(text: &str, start: usize) -> Result<Tree, Fault> {
+    let validate = || validate(&text[start..]).map_err(|fault| Fault { offset: start + fault.offset, ..fault });
     if text.len() < PARALLEL_BYTES {
-        return validate(text).and_then(|()| index(text.as_bytes()));
+        return validate().and_then(|()| index(text.as_bytes(), start));
     }
-    let (valid, tree) = rayon::join(|| validate(text), || index(text.as_bytes()));
+    let (valid, tree) = rayon::join(validate, || index(text.as_bytes(), start));
     valid.and(tree)
 }
 
@@ -35,11 +41,10 @@ fn validate(text: &str) -> Result<(), Fault> {
 }
 
 /// Only meaningful for valid JSON, but it ends without a panic on any bytes.
-fn index(bytes: &[u8]) -> Result<Tree, Fault> {
+fn index(bytes: &[u8], mut at: usize) -> Result<Tree, Fault> {
     let mut tree = Tree::default();
     let mut open: Vec<usize> = Vec::new();
     let mut has_key = false;
-    let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         let start = at;
         at += 1;

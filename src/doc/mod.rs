@@ -120,7 +120,7 @@ impl Doc {
             return Err(too_large(&name));
         }
         let from_yaml = |(tree, templates)| (Syntax::Yaml, tree, templates);
-        let parsed = match json::starts_like_json(&text).then(|| json::parse(&text)) {
+        let parsed = match json::start(&text).map(|start| json::parse(&text, start)) {
             Some(Ok(tree)) => Ok((Syntax::Json, tree, Vec::new())),
             Some(Err(fault)) if text.len() > MAX_FLOW_YAML_BYTES => Err(fault),
             // kubectl, too, reads what only begins like JSON as YAML.

@@ -58,6 +58,15 @@ fn faults_name_their_line() {
     assert_eq!(decode("f", b"a: 1\nb: \xff".to_vec()).unwrap_err().position.map(|at| at.line), Some(2));
 }
 
+#[test]
+fn what_pasting_brings_is_read_or_named() {
+    assert_eq!(value("// saved by hand\n# twice\n{\"a\": 1}"), json!({"a": 1}));
+    assert!(refusal("// top\n{\"a\": 1,\n\"b").starts_with("test.yaml:3:"));
+    for (text, cause) in [("```yaml\na: 1\n```", "fence"), ("a:\n\tb: 1", "tabs"), ("a:\u{a0}1\nb: 2", "no-break")] {
+        assert!(Doc::parse("f", text.to_owned()).unwrap_err().hint.unwrap().contains(cause), "{cause}");
+    }
+}
+
 fn any_text(random: &mut fastrand::Rng) -> String {
     const PIECES: [&str; 30] = [
         "a", "on", "1", ".", " ", "-", ":", "#", "\"", "'", "\\", "|", "`", "*", "_", "[", "](x)", "<b>", "&amp;",

@@ -67,7 +67,14 @@ fn syntax_fault(text: &str, error: &ScanError) -> Fault {
     if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded) {
         return Fault::too_deep(offset);
     }
-    let hint = "Check the indentation, brackets and quotes on that line and the one before.";
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let mut nearby = before.rsplit('\n').take(2).chain(after.lines().take(1));
+    let hint = match nearby.find(|line| line.contains(['\u{a0}', '\t']) || line.starts_with("```")) {
+        Some(line) if line.starts_with("```") => "Remove the Markdown fence around it.",
+        Some(line) if line.contains('\t') => "YAML is indented with spaces; replace the tabs.",
+        Some(_) => "There is a no-break space on that line or the one before; type an ordinary one.",
+        None => "Check the indentation, brackets and quotes on that line and the one before.",
+    };
     Fault { offset, cause: format!("invalid YAML: {}", error.info()), hint }
 }
 

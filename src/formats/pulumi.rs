@@ -179,6 +179,9 @@ fn described(node: Node<'_>, shape: Shape) -> Schema {
             "default" => schema.facts_mut().default = Some(value.to_json()),
             "const" => schema.facts_mut().constant = Some(value.to_json()),
             "deprecationMessage" => schema.facts_mut().deprecated = value.as_str().map(Cow::into_owned),
+            "type" if matches!(schema.shape, Shape::Any) && node.get("$ref").is_none() => {
+                schema.facts_mut().other.insert(name.into_owned(), value.to_json());
+            }
             // These are in the shape or the entry; `stateInputs` repeats the properties for lookups.
             "type"
             | "$ref"

@@ -135,6 +135,9 @@ fn value_type(node: Node<'_>) -> Schema {
         _ => Shape::Any,
     };
     let mut schema = Schema::new(node.id(), shape);
+    if matches!(schema.shape, Shape::Any) && name != "dynamic" {
+        schema.facts_mut().other.insert("type".into(), name.as_ref().into());
+    }
     if name == "set" {
         schema.facts_mut().list_type = Some(name.into_owned());
     }

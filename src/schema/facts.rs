@@ -181,6 +181,7 @@ impl Schema {
         add("open", when(self.preserves_unknown, "unknown fields are kept"));
         add("embedded", when(self.embedded_resource, "a whole Kubernetes object"));
         add("requires", list(facts.undeclared_required.clone()));
+        add("ignored", facts.other.get("type").map(|written| format!("the type {written}, which is not a known one")));
         let ignored = facts.other.get("properties").and_then(Value::as_object);
         let ignored = ignored.and_then(|properties| list(properties.keys().cloned().collect()));
         add("ignored", ignored.map(|names| format!("the properties {names}, since this is no object")));
