@@ -21,7 +21,7 @@ def main() -> int:
     shared = Path(os.environ.get("SHARED", repo.parent / "shared")).resolve()
     cache = Path(os.environ.get("SCHEMAVIEW_SDK_CACHE", "~/.cache/schemaview-sdks")).expanduser()
     cache.mkdir(parents=True, exist_ok=True)
-    areas = sys.argv[1:] or sorted(path.stem for path in (HERE / "areas").glob("*.py"))
+    areas = sys.argv[1:] or sorted(path.stem for path in (HERE / "areas").glob("[a-z]*.py"))
     print("| What | Measured | Target | |\n|---|---|---|---|")
     all_met = True
     for area in areas:

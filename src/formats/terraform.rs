@@ -24,7 +24,8 @@ pub(super) fn entries(doc: &Arc<Doc>, root: Node<'_>) -> Result<Vec<Entry>> {
         let name = address.rsplit('/').next().unwrap_or_default().to_owned();
         let package = Arc::new(Package { name, address: Some(address.into_owned()), ..Package::default() });
         let mut add = |id: String, kind: EntryKind, node: Node<'_>| {
-            let mut entry = Entry::new(id, kind, Format::Terraform, doc, node.id(), block);
+            let mut entry = Entry::new(id, kind, Format::Terraform, doc, node.id(), |node| block(node, None));
+            entry.lower_beside = Some(|node, twin| block(node, Some(twin)));
             entry.package = Some(Arc::clone(&package));
             entries.push(entry);
         };
@@ -43,11 +44,21 @@ pub(super) fn entries(doc: &Arc<Doc>, root: Node<'_>) -> Result<Vec<Entry>> {
 }
 
 /// `holder` is a resource, or an item of `block_types`.
-fn block(holder: Node<'_>) -> Schema {
+/// A large block that is written just as in `twin` is left without its fields.
+fn block(holder: Node<'_>, twin: Option<Node<'_>>) -> Schema {
+    const LARGE: usize = 2048;
     let Some(block) = holder.get("block") else { return object(holder, Vec::new()) };
     let members = |key: &str| block.get(key).map(Node::members).unwrap_or_default().into_iter();
-    let mut schema =
-        object(holder, members("attributes").map(attribute).chain(members("block_types").map(nested_block)).collect());
+    let twins = twin.and_then(|twin| twin.get_in(&["block", "block_types"]));
+    let blocks = members("block_types").map(|member| {
+        let twin = twins.filter(|_| member.value.span().len() > LARGE).and_then(|twins| twins.get(&member.name));
+        nested_block(member, twin)
+    });
+    let fields = match twin.is_some_and(|twin| twin.source() == holder.source()) {
+        true => Vec::new(),
+        false => members("attributes").map(attribute).chain(blocks).collect(),
+    };
+    let mut schema = object(holder, fields);
     describe(&mut schema, block);
     schema
 }
@@ -82,8 +93,8 @@ fn attribute(Member { name, value: node, .. }: Member<'_>) -> Field {
     Field { name: name.into_owned(), schema, side, form, required, always_output, computed, write_only }
 }
 
-fn nested_block(Member { name, value: node, .. }: Member<'_>) -> Field {
-    let schema = nest(block(node), node);
+fn nested_block(Member { name, value: node, .. }: Member<'_>, twin: Option<Node<'_>>) -> Field {
+    let schema = nest(block(node, twin), node);
     let required = node.get("min_items").and_then(Node::as_i64).is_some_and(|least| least > 0);
     let always_output = required || node.get_str("nesting_mode").as_deref() == Some("group");
     Field { name: name.into_owned(), schema, form: Form::Block, required, always_output, ..Field::default() }

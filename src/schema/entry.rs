@@ -84,6 +84,8 @@ pub struct Entry {
     pub origin: NodeId,
     /// For a CRD or XRD, the whole definition; else the same as `origin`.
     pub definition: NodeId,
+    /// For a format without references: lowers the first node, less what is written alike in the second.
+    pub lower_beside: Option<fn(Node<'_>, Node<'_>) -> Schema>,
     lower: Lower,
     schema: OnceLock<Schema>,
 }
@@ -161,6 +163,7 @@ impl Entry {
             doc: Arc::clone(doc),
             origin,
             definition: origin,
+            lower_beside: None,
             lower: Box::new(lower),
             schema: OnceLock::new(),
         }
@@ -201,6 +204,14 @@ impl Entry {
     /// The same tree, but not kept: for one pass over a whole provider in little memory.
     pub fn schema_once(&self) -> Cow<'_, Schema> {
         self.schema.get().map_or_else(|| Cow::Owned(self.lower()), Cow::Borrowed)
+    }
+
+    /// A tree that is only good for comparing with `other`'s: large parts that both write alike are hollow in it.
+    pub fn schema_beside(&self, other: &Self) -> Cow<'_, Schema> {
+        let (Some(lower), Some(_)) = (self.lower_beside, other.lower_beside) else { return self.schema_once() };
+        let mut schema = lower(self.doc.node(self.origin), other.doc.node(other.origin));
+        schema.settle(&mut 0, Side::Both);
+        Cow::Owned(schema)
     }
 
     fn lower(&self) -> Schema {

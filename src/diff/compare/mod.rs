@@ -147,11 +147,10 @@ impl<'c> Comparison<'c> {
             return walk::walk(self.upgrade.between(old, new, View::Wire), None);
         }
         // Nothing in a provider's dump refers to anything else, so equal text is an equal tree, and no tree is kept.
-        let same_history = catalogs.iter().all(|catalog| catalog.bridge_metadata.is_none());
-        if same_history && old.doc.node(old.origin).source() == new.doc.node(new.origin).source() {
+        if old.doc.node(old.origin).source() == new.doc.node(new.origin).source() {
             return Walked::default();
         }
-        let (before, after) = (old.schema_once(), new.schema_once());
+        let (before, after) = (old.schema_beside(new), new.schema_beside(old));
         let projections = [Projection::of(catalogs[0], old, &before), Projection::of(catalogs[1], new, &after)];
         let pair =
             Pair { old: Place::new(catalogs[0], old, &before, None), new: Place::new(catalogs[1], new, &after, None) };
