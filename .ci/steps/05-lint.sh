@@ -5,4 +5,4 @@ set -euo pipefail
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 ruff check --no-cache
 ruff format --no-cache --check
-mypy --strict --cache-dir "$SCHEMAVIEW_SDK_CACHE/mypy" benches
+MYPYPATH=benches mypy --strict --explicit-package-bases --cache-dir "$SCHEMAVIEW_SDK_CACHE/mypy" benches

@@ -59,7 +59,9 @@ class Screen:
         return int(found[1]) / 1024 if found else float("inf")
 
     def cpu_nanoseconds(self) -> int:
-        return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{self.process.pid}/task").glob("*/schedstat"))
+        return sum(
+            int(path.read_text().split()[0]) for path in Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        )
 
 
 @contextmanager
@@ -90,13 +92,13 @@ def first_frame(bench: Bench, dump: Path) -> None:
     times = []
     for _ in range(7):
         with opened(bench, dump) as screen:
-            times.append(screen.frame_with("aws_accessanalyzer") - screen.started)
+            times.append(screen.frame_with("provider:aws") - screen.started)
     bench.within("First frame, AWS dump", statistics.median(times), "unpack and validate", floor_seconds, 3)
 
 
 def browsing(bench: Bench, dump: Path) -> None:
     with opened(bench, dump) as screen:
-        screen.frame_with("aws_accessanalyzer")
+        screen.frame_with("provider:aws")
         screen.settle(2)
         bench.memory("Browser with its search index, AWS dump", screen.megabytes("VmHWM"), 100)
         before = screen.cpu_nanoseconds()
@@ -106,7 +108,14 @@ def browsing(bench: Bench, dump: Path) -> None:
 
         record_p99(bench, "Key to frame, AWS dump", [screen.press(key) for key in "C" + "jjjlljjhhh\x04" * 60], 0.016)
         times = []
-        for query in ["s", "tags", "healthcheck", "lbtargethealthpath", "s3 bucket acl", "aws_instance.ebs_block_device"]:
+        for query in [
+            "s",
+            "tags",
+            "healthcheck",
+            "lbtargethealthpath",
+            "s3 bucket acl",
+            "aws_instance.ebs_block_device",
+        ]:
             screen.press("/")
             times += [screen.press(letter, quiet=0.15, to_last_frame=True) for letter in query]
             screen.press("\r")
@@ -134,7 +143,12 @@ def authoring(bench: Bench) -> None:
         screen.frame_with("Prometheus")
         screen.settle(1)
         times = [screen.press("t", quiet=0.2, to_last_frame=True) for _ in range(5)]
-        bench.record("Switching language, Prometheus CRD", f"{duration(max(times))} at worst", "within 16 ms", max(times) <= 0.016)
+        bench.record(
+            "Switching language, Prometheus CRD",
+            f"{duration(max(times))} at worst",
+            "within 16 ms",
+            max(times) <= 0.016,
+        )
         times, memory = [], []
         for number in range(1000):
             word = "QWXZ"[number % 4] * 6
@@ -144,7 +158,12 @@ def authoring(bench: Bench) -> None:
             memory.append(screen.megabytes("VmRSS"))
         record_p99(bench, "Save to the frame with its findings, Prometheus CRD", times, 0.15)
         early, late = statistics.median(memory[100:200]), statistics.median(memory[-100:])
-        bench.record("Memory over 1,000 saves", f"{early:.0f} MB after 200, {late:.0f} MB after 1,000", "flat", late <= early * 1.1)
+        bench.record(
+            "Memory over 1,000 saves",
+            f"{early:.0f} MB after 200, {late:.0f} MB after 1,000",
+            "flat",
+            late <= early * 1.1,
+        )
 
 
 def large_folder(bench: Bench) -> None:

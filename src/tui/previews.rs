@@ -85,10 +85,10 @@ impl Previews {
 
     /// The preview that holds a node, or `None` until a worker has made it. A field that is only an input, or only an
     /// output, is shown from its own side.
-    pub fn of(&mut self, edition: &Arc<Edition>, entry: usize, node: SchemaId) -> Option<Arc<Preview>> {
+    pub fn of(&mut self, edition: &Arc<Edition>, entry: usize, node: SchemaId, side: Side) -> Option<Arc<Preview>> {
         let mut subject = Subject { edition: Arc::clone(edition), entry, language: self.language, side: self.side() };
         let property = self.projection(&subject).and_then(|projection| Some(projection.field(node)?.side));
-        subject.side = property.filter(|side| *side != Side::Both).unwrap_or(subject.side);
+        subject.side = property.into_iter().chain([side]).find(|side| *side != Side::Both).unwrap_or(subject.side);
         let found = self.kept.iter().find(|preview| preview.subject == subject).cloned();
         self.missing.extend(found.is_none().then_some(subject));
         found

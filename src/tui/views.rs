@@ -136,9 +136,10 @@ fn is_comment(preview: &Preview, number: usize) -> bool {
 }
 
 impl TypesView {
-    pub fn follow(&mut self, previews: &mut Previews, node: Option<(&Arc<Edition>, usize, SchemaId)>) {
+    /// A `side` other than `Both` overrides the one that the person chose.
+    pub fn follow(&mut self, previews: &mut Previews, node: Option<(&Arc<Edition>, usize, SchemaId)>, side: Side) {
         let Some((edition, entry, id)) = node else { return (self.shown, self.current) = (None, true) };
-        let preview = previews.of(edition, entry, id);
+        let preview = previews.of(edition, entry, id, side);
         self.current = preview.is_some();
         let Some(preview) = preview else { return };
         if self.node != id || !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &preview)) {

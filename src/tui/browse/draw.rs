@@ -103,6 +103,8 @@ impl Browser {
         let number = root.and_then(|entry| tree.catalog.index_of(&entry.id)).filter(|_| entries.len() > 1);
         let position = number.map(|number| format!("{}/{}", number + 1, entries.len())).unwrap_or_default();
         let title = Title::new(root.map_or("Tree", |entry| entry.name()), focused);
+        let fits = title.left.width() + position.len() + 9 <= area.width.into();
+        let position = if fits { position.as_str() } else { "" };
         list.pane.frame(frame, area, title.and(text::line(position, theme::FAINT)));
         let depth = tree.rows.get(list.cursor).map_or(0, |row| usize::from(row.depth));
         let hidden_levels =

@@ -132,7 +132,7 @@ impl Browser {
     pub fn settle(&mut self, context: &mut Context) {
         let node = self.tree.selected_node();
         self.raw.follow(node.map(|(entry, id)| (&self.tree.catalog.entries()[entry], id)));
-        self.types.follow(&mut context.previews, node.map(|(entry, id)| (&context.edition, entry, id)));
+        self.types.follow(&mut context.previews, node.map(|(entry, id)| (&context.edition, entry, id)), Side::Both);
         let address = self.tree.address();
         if address != self.followed {
             (self.followed, self.details.top) = (address, 0);

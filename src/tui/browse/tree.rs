@@ -15,6 +15,7 @@ use crate::tui::paint::pane::List;
 
 /// References can make a tree endless, so unfolding in bulk stops after this many rows.
 const MOST_UNFOLDED: usize = 50_000;
+const FEW_ENTRIES: usize = 30;
 const DEEPEST_UNFOLDED: u16 = 64;
 /// How many references in a row are followed to reach an object.
 const MOST_REFERENCES: usize = 32;
@@ -303,9 +304,9 @@ impl Tree {
         self.marks.get(&row.key).filter(|(_, own)| *own || !row.unfolded).map(|(level, _)| *level)
     }
 
-    /// Starts at the top, with the first entry and its `spec` unfolded.
+    /// Starts at the top, with the first entry and its `spec` unfolded unless that would hide a long list of them.
     pub fn start_over(&mut self) {
-        let first = self.catalog.entries().first();
+        let first = self.catalog.entries().first().filter(|_| self.catalog.entries().len() <= FEW_ENTRIES);
         let spec = first.map(|entry| Address { entry: entry.id.clone(), names: vec!["spec".into()] });
         self.unfolded = spec.iter().flat_map(Address::keys).collect();
         self.rebuild();

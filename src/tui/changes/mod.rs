@@ -17,6 +17,7 @@ use super::paint::pane::{List, Pane};
 use super::prompt::Prompt;
 use super::views::{RawView, TypesView};
 use crate::diff::{self, Change, ChangeKind, Diff, Severity};
+use crate::schema::Side;
 
 /// More changes than this open as a summary: by kind, and folded.
 const FEW: usize = 60;
@@ -79,6 +80,18 @@ fn addresses(change: &Change) -> [Address; 2] {
         Address::new(&change.entry, &change.path),
         Address::new(new_entry, change.new_path.as_ref().unwrap_or(&change.path)),
     ]
+}
+
+/// A bound, a pattern or a rule leaves the types as they were.
+fn shows_in_types(change: &Change) -> bool {
+    use ChangeKind as Kind;
+    let of_presence = [Kind::NowRequired, Kind::NowOptional, Kind::NowAlwaysSet, Kind::NowReadOnly, Kind::NowWritable];
+    let of_shape = [Kind::Renamed, Kind::ListToObject, Kind::ObjectToList, Kind::SignatureChanged, Kind::SdkChanged];
+    let retyped = change.old_type != change.new_type && change.sdk_severity >= change.severity;
+    retyped
+        || change.sdk_severity > change.severity
+        || of_presence.contains(&change.kind)
+        || of_shape.contains(&change.kind)
 }
 
 impl ChangesScreen {
@@ -178,12 +191,9 @@ impl ChangesScreen {
 
     pub fn settle(&mut self, context: &mut Context) {
         let addresses = self.selected().map(addresses);
-        if !self.view_chosen {
-            let same_type =
-                |change: &Change| change.old_type == change.new_type && change.sdk_severity == Severity::Safe;
-            self.shows_raw =
-                self.selected().is_some_and(|change| same_type(change) || change.kind == ChangeKind::BlockToAttribute);
-        }
+        let shown = self.selected().filter(|_| !self.view_chosen).map(|change| (shows_in_types(change), change.side));
+        self.shows_raw = shown.map_or(self.shows_raw, |(in_types, _)| !in_types);
+        let side = shown.map_or(Side::Both, |(_, side)| side);
         let Some(comparison) = &self.comparison else { return };
         for (number, (view, edition)) in self.sides.iter_mut().zip(&comparison.editions).enumerate() {
             let selection = addresses.as_ref().and_then(|addresses| select(&edition.catalog, &addresses[number]));
@@ -193,7 +203,7 @@ impl ChangesScreen {
             } else {
                 let node =
                     selection.and_then(|at| Some((edition, edition.catalog.index_of(&at.owner.id)?, at.schema.id)));
-                view.types.follow(&mut context.previews, node);
+                view.types.follow(&mut context.previews, node, side);
             }
         }
     }

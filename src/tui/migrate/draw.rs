@@ -17,6 +17,8 @@ use crate::tui::paint::text::{self, Text};
 use crate::tui::paint::theme;
 
 const LABEL_COLUMN: usize = 8;
+/// The width from which each sample has its sentence beside it.
+const SAMPLES_BESIDE_WORDS: usize = 110;
 const PROGRESS_CELLS: usize = 20;
 /// How many lines on either side of a manual site can be scrolled to.
 const EXCERPT_LINES: usize = 40;
@@ -114,8 +116,12 @@ impl MigrateScreen {
         let column = migrations.iter().map(|one| one.title.len()).max().unwrap_or(0);
         self.choice.rows(frame, migrations.len(), true, |number| {
             let title = text::line(format!("{:<column$}  ", migrations[number].title), theme::STRONG);
-            (text::join(title, text::line(&migrations[number].about, theme::FAINT)), Text::default())
+            let about = Some(migrations[number].about.as_str()).filter(|_| width >= SAMPLES_BESIDE_WORDS);
+            (text::join(title, text::line(about.unwrap_or_default(), theme::FAINT)), Text::default())
         });
+        if width < SAMPLES_BESIDE_WORDS {
+            self.choice.pane.footnote(frame, &text::line(format!(" {} ", self.migration().about), theme::PLAIN));
+        }
     }
 
     fn summary_sentences(&self, walk: Option<&Walk>) -> Vec<Text> {

@@ -43,6 +43,8 @@ impl Hunks {
                     .last()
                     .unwrap_or(heading);
                 passed = line - 1;
+                let begins_anew = above.clone().next().is_some_and(|row| row.starts_with(char::is_alphabetic));
+                let heading = if begins_anew { "" } else { heading };
                 hunks.push(line, text::line(format!("   ⋮   {}", text::bounded(heading)), theme::FAINT));
             }
             for change in group.iter().flat_map(|operation| diff.iter_inline_changes(operation)) {

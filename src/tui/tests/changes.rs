@@ -26,6 +26,13 @@ fn a_change_shows_the_old_type_beside_the_new() {
 }
 
 #[test]
+fn a_change_that_leaves_the_types_alone_is_shown_in_the_raw_schemas() {
+    let folder = Folder::with(&[("old.yaml", DATABASE), ("new.yaml", &DATABASE.replace("maximum: 9", "maximum: 5"))]);
+    let mut screen = comparing(&folder.path("old.yaml"), &folder.path("new.yaml"), 80, 24);
+    screen.shows(&["47-", "maximum: 9", "47+", "maximum: 5"]).keys("v").shows(&["replicas?:"]);
+}
+
+#[test]
 fn the_filters_narrow_the_list_and_escape_drops_them() {
     let mut screen = nimbus(160, 60);
     screen.shows(&["  + "]).keys("ff").shows(&["breaking only"]).lacks("  + ");
