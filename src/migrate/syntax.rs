@@ -78,6 +78,10 @@ fn within_hcl_grammar(text: &str) -> String {
 /// The tree of `text`: free of errors and within [`MAX_DEPTH`].
 pub fn parse_text(language: Language, text: &str) -> Result<Tree, SyntaxError> {
     let broken = |offset| SyntaxError { offset, message: "syntax error".to_owned() };
+    // The grammars would take all that follows a comment for a part of it.
+    if let Some(offset) = text.trim_end().find('\r').filter(|_| !text.contains('\n')) {
+        return Err(SyntaxError { offset, message: "a line ends in a carriage return alone".to_owned() });
+    }
     let mut tree = parse_leniently(language, text);
     if language == Language::Hcl && tree.as_ref().map_or(true, |tree| tree.root_node().has_error()) {
         tree = parse_leniently(language, &within_hcl_grammar(text));

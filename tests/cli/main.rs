@@ -7,6 +7,7 @@ mod reading;
 mod snapshot;
 mod sources;
 mod support;
+#[cfg(unix)]
 mod terminal;
 mod types;
 mod undo;

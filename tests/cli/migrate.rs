@@ -150,3 +150,40 @@ fn a_job_that_makes_no_sense_is_refused() {
     assert!(sandbox.run(&["migrate", "--from", &dump, "."]).exits(2).err.contains("--to"));
     assert!(sandbox.run(&["migrate", "--to", &dump, "."]).exits(0).out.contains("Give the old one with --from"));
 }
+
+#[test]
+fn one_run_migrates_a_folder_that_mixes_languages_and_one_undo_restores_it() {
+    let sandbox = Sandbox::new();
+    let sample = |name: &str| std::fs::read_to_string(repo(&format!("samples/{name}"))).unwrap();
+    let version = |name: &str, storage: bool| {
+        format!("{{name: {name}, served: true, storage: {storage}, schema: {{openAPIV3Schema: {{type: object}}}}}}")
+    };
+    for (folder, number, versions) in
+        [("old", 1, version("v1", true)), ("new", 2, format!("{}, {}", version("v1", false), version("v2", true)))]
+    {
+        let crd = format!(
+            "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {{name: jobs.example.com}}\n\
+             spec: {{group: example.com, scope: Cluster, names: {{kind: Job, plural: jobs}}, versions: [{versions}]}}\n"
+        );
+        let dump = sample(&format!("providers/nimbus-{}.terraform.json", number + 1)).replace("nimbus", "cirrus");
+        sandbox.write(&format!("{folder}/crd.yaml"), crd).write(&format!("{folder}/dump.json"), dump);
+        sandbox.write(&format!("{folder}/package.json"), sample(&format!("providers/nimbus-{number}.pulumi.json")));
+    }
+    let files = [
+        ("__main__.py", sample("python/program/__main__.py")),
+        ("index.ts", sample("typescript/program/index.ts")),
+        ("job.yaml", "apiVersion: example.com/v1\nkind: Job\nmetadata: {name: a}\n".to_owned()),
+        ("main.tf", OLD.replace("nimbus", "cirrus")),
+        ("settings.ts", sample("typescript/program/settings.ts")),
+    ];
+    for (name, text) in &files {
+        sandbox.write(&format!("project/{name}"), text);
+    }
+    let report =
+        sandbox.run(&["migrate", "--from", "old", "--to", "new", "project", "--write", "--format", "json"]).json();
+    for (name, _) in &files[..4] {
+        assert!(report["files_written"].as_array().unwrap().contains(&(*name).into()), "{name}: {report}");
+    }
+    sandbox.run(&["undo"]).exits(0);
+    assert!(files.iter().all(|(name, text)| sandbox.read(&format!("project/{name}")) == *text));
+}

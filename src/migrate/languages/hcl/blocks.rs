@@ -9,7 +9,7 @@ use super::ledger::site;
 use super::module::{At, is_test, requirements};
 use super::reads::{Flow, Scope, Value};
 use super::writes::Writes;
-use crate::migrate::{Cause, Site};
+use crate::migrate::{Cause, Site, Unread};
 
 pub fn visit<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>) {
     let module = &flow.modules.all[at.module];
@@ -90,6 +90,11 @@ fn configure<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>, fate: Fa
             let message =
                 format!("This {} belongs to another provider than {}, and is left alone.", entry.id, entry.group());
             flow.ledger.note(at, block.span.start, message);
+        }
+        Fate::Hidden => {
+            let reason =
+                "configures a provider whose schema a Pulumi package of that name hides; run again without that";
+            flow.ledger.findings.unread.push(Unread::at(at.file, block.span.start, reason));
         }
         Fate::Unknown => {}
     }

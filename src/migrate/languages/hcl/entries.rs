@@ -17,6 +17,8 @@ pub enum Fate<'a> {
     Unknown,
     /// The block names another provider than the one whose entry this is.
     OtherProvider(&'a Entry),
+    /// A Pulumi package among the same sources has taken the id of the provider's configuration.
+    Hidden,
     /// With the entry that seems to take its place.
     Gone(&'a Entry, Option<&'a Entry>),
     Kept(Rc<ObjectChange<'a>>),
@@ -75,6 +77,10 @@ impl<'a> Entries<'a> {
         let Some(old) = upgrade.old_catalog().get(id).filter(|old| self.providers.contains(old.group())) else {
             return Fate::Unknown;
         };
+        let sides = [Some(old), upgrade.new_catalog().get(id)];
+        if sides.iter().flatten().any(|entry| entry.family() != Family::Terraform) {
+            return Fate::Hidden;
+        }
         if !provider.eq_ignore_ascii_case(old.group()) {
             return Fate::OtherProvider(old);
         }

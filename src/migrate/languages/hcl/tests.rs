@@ -307,13 +307,14 @@ fn files_that_are_not_read_are_named() {
     let files = [
         ("a.tf.json", r#"{"resource": {"x_a": {}}}"#),
         ("b.tf", "resource \"x_a\" \"r\" {\n"),
+        ("c.tf", "# Old line endings.\rresource \"x_a\" \"r\" {\r  single {}\r}\r"),
         ("other.tf.json", r#"{"variable": {}}"#),
         ("terragrunt.hcl", "contents = <<E\nprovider \"x\" {}\nE\n"),
     ];
     let plan = plan_of(&files, false);
     assert_eq!(
         plan.unread.iter().map(|it| it.path.as_str()).collect::<Vec<_>>(),
-        ["a.tf.json", "b.tf", "terragrunt.hcl"]
+        ["a.tf.json", "b.tf", "c.tf", "terragrunt.hcl"]
     );
 }
 
