@@ -14,7 +14,7 @@ mod site;
 mod source;
 pub mod syntax;
 
-pub use apply::{HeldBack, Outcome, Rewrite};
+pub use apply::{Outcome, Rewrite};
 pub use driver::{Job, plan};
 pub use edit::{Edit, Piece, Span, splice};
 pub use patch::LineDiff;
