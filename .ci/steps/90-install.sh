@@ -4,13 +4,11 @@ set -euo pipefail
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-# Sharing the target folder spares building the dependencies again; the binary that is there is put back.
+# An unoptimised build in the same target folder spares building the dependencies again.
 target=$(dirname "$(dirname "$BIN")")
-cp -p "$BIN" "$scratch/built"
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch"
 tar -xzf "$scratch"/package/schemaview-*.crate -C "$scratch"
-cargo install --quiet --locked --path "$scratch"/schemaview-*/ --root "$scratch/installed" --target-dir "$target"
-mv "$scratch/built" "$BIN"
+cargo install --quiet --locked --debug --path "$scratch"/schemaview-*/ --root "$scratch/installed" --target-dir "$target"
 rm -rf "$scratch"/schemaview-*/
 
 cd "$scratch"

@@ -18,7 +18,7 @@ pub fn require_terminal(instead: &str) -> Result<()> {
     if output::is_terminal() {
         Ok(())
     } else {
-        Err(Error::new("this needs a terminal, and the output is none").hint(instead))
+        Err(Error::new("this needs a terminal").hint(instead))
     }
 }
 
