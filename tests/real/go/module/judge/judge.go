@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -32,7 +33,7 @@ func (m *mocks) NewResource(args pulumi.MockResourceArgs) (string, resource.Prop
 	m.Lock()
 	defer m.Unlock()
 	seen := args.Inputs.Mappable()
-	seen["$ignoreChanges"] = args.RegisterRPC.GetIgnoreChanges()
+	seen["$ignoreChanges"] = slices.Sorted(slices.Values(args.RegisterRPC.GetIgnoreChanges()))
 	seen["$protect"] = args.RegisterRPC.GetProtect()
 	seen["$retain"] = args.RegisterRPC.GetRetainOnDelete()
 	seen["$aliases"] = len(args.RegisterRPC.GetAliases()) + len(args.RegisterRPC.GetAliasURNs())

@@ -1,0 +1,44 @@
+"""Migrates each program of programs/, and judges it on the new SDK. Usage: upgrades.py BINARY SHARED [NAME...]
+
+expected.yaml says for each what the mocks answer, and what it must register, ask and export. With `manual` lines it
+must be left for a person exactly there, and with `decoy` it must have no site.
+"""
+
+import sys
+from pathlib import Path
+
+import yaml
+from workspace import CACHE, HERE, build, contents, holds, install_linode, migrate, under_mocks
+
+PAIRS = {"tls": ("4.4.0", "4.6.1"), "linode": ("3.12.0", "5.1.1"), "digitalocean": ("2.9.0", "4.4.0")}
+
+
+def main(binary, shared, *only):
+    schemas = Path(shared) / "corpus/pulumi"
+    install_linode(schemas)
+    cases = yaml.safe_load((HERE / "expected.yaml").read_text())
+    assert sorted(cases) == sorted(path.name for path in (HERE / "programs").iterdir())
+    programs = {}
+    for name in only or cases:
+        provider, source, copy = name.split("-")[0], HERE / "programs" / name, CACHE / "upgrades" / name
+        old, new = (schemas / f"{provider}-{version}/schema.json" for version in PAIRS[provider])
+        pair = ["--to", new] if cases[name].get("no_upgrade") else ["--from", old, "--to", new]
+        sites = migrate(binary, source, copy, *pair)
+        manual = sorted({site["line"] for site in sites if site["safety"] == "manual"})
+        assert manual == cases[name].get("manual", []), f"{name}: {sites}"
+        if cases[name].get("decoy"):
+            assert not sites and list(contents(copy).values()) == list(contents(source).values()), f"{name}: {sites}"
+        else:
+            assert sites, f"{name} has no site"
+        if not manual:
+            programs[name] = copy
+
+    built = build("upgrades-module", programs)
+    for name, folder in programs.items():
+        seen = under_mocks(built, name, folder, cases[name].get("answers", {}))
+        assert holds(seen, cases[name]["seen"]), f"{name} gave\n{seen}\nand not\n{cases[name]['seen']}"
+        print("ok", name)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
