@@ -234,3 +234,10 @@ fn members_that_v2_lacks_are_reported() {
     map.leaves("not a map");
     assert!(!map.text.contains("yaml.v2"));
 }
+
+#[test]
+fn code_that_leads_back_to_itself_is_given_up() {
+    let code = "class A { m(x, o) { x.m(x.next, o); new k8s.core.v1.Pod(\"a\", {}, { transformations: o.m(x).list }); } }\n\
+                const f = a => f(f(a)).b, g = g.g;\npulumi.runtime.registerStackTransformation(f(g));";
+    typescript(TRANSFORMS, code).leaves("cannot be seen");
+}

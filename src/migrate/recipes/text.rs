@@ -1,5 +1,6 @@
 //! Small edits and phrases that the recipes share.
 
+pub use crate::migrate::engine::layout::after_item;
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::program::Program;
@@ -113,14 +114,6 @@ pub fn remove_item(program: &Program, item: NodeId) -> Edit {
     Edit::delete(file.id, removed)
 }
 
-/// Where more arguments or entries go after `last`: the text that leads to each, and the indentation of its line.
-pub fn after_item(program: &Program, last: NodeId) -> (usize, String, String) {
-    let (file, span) = (program.file(last), program.span(last));
-    let indent = file.indent_at(span.end).to_owned();
-    let begins_line = file.slice(file.line_span(span.start).start..span.start).trim().is_empty();
-    (span.end, if begins_line { format!(",\n{indent}") } else { ", ".to_owned() }, indent)
-}
-
 /// The text of `node`, for a line at `indent`.
 pub fn moved(program: &Program, node: NodeId, indent: &str) -> Piece {
     let span = program.span(node);
@@ -146,13 +139,8 @@ pub fn core_prefix(program: &Program, node: NodeId, edits: &mut Vec<Edit>) -> St
     "pulumi.".to_owned()
 }
 
-/// Adds a resource option, written with tabs, to the Go call whose last argument is `last`.
-pub fn add_go_option(program: &Program, last: NodeId, option: &str) -> Edit {
-    let file = program.file(last);
-    let (at, lead, indent) = after_item(program, last);
-    let option = indented(file, &indent, option);
-    match *program.kind(last) {
-        Kind::Spread(options) => Edit::wrap(file.id, program.span(options), "append(", format!(", {option})")),
-        _ => Edit::insert(file.id, at, lead + &option),
-    }
+/// `template` with each `@key@` replaced by its value.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let value = |key| values.iter().find(|(known, _)| *known == key).map_or(key, |(_, value)| *value);
+    template.split('@').enumerate().map(|(position, part)| if position % 2 == 1 { value(part) } else { part }).collect()
 }

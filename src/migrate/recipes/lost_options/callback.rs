@@ -88,7 +88,7 @@ fn is_used_after(trace: &Trace, holder: NodeId, statement: NodeId, function: Nod
             _ if trace.builtin(call).is_some() => false,
             _ => {
                 !trace.sole(callee).is_some_and(|other| is_transformation(trace, other))
-                    && !matches!(*program.kind(statement_of(program, call)), Kind::Define { target, .. } if program.text(target) == program.text(holder))
+                    && trace.alias_of(call).is_none_or(|target| program.text(target) != program.text(holder))
             }
         }
     };

@@ -4,9 +4,11 @@ use super::Owner;
 use super::callback::Callback;
 use crate::migrate::Edit;
 use crate::migrate::engine::model::{Kind, NodeId};
-use crate::migrate::languages::go::imports;
+use crate::migrate::languages::go::{add_option, imports};
 use crate::migrate::recipes::text::{self, fresh, indented, is_within, place};
 use crate::migrate::recipes::trace::Trace;
+
+const TRANSFORMATION: &str = include_str!("../../../../assets/recipes/parent-transformation.go.txt");
 
 fn nested(lines: &str, depth: usize) -> String {
     let margin = "\t".repeat(depth);
@@ -25,8 +27,8 @@ fn factory(trace: &Trace, function: NodeId) -> Option<NodeId> {
     let program = trace.program;
     let outer = program.enclosing_function(function)?;
     let Kind::Block(statements) = program.kind(program.function(outer)?.body) else { return None };
-    matches!(statements[..], [only] if program.parent(function) == Some(only) && matches!(program.kind(only), Kind::Return(_)))
-        .then_some(outer)
+    let exit = program.parent(function).filter(|&it| matches!(program.kind(it), Kind::Return(_)))?;
+(statements[..] == [exit]).then_some(outer)
 }
 
 /// The elements that name `declared`, or call it, in the list of `owner`.
@@ -55,7 +57,7 @@ fn is_visible(trace: &Trace, name: NodeId, call: NodeId) -> bool {
     };
     name.module == call.module
         && (is_global || scope.is_some_and(|scope| is_within(program, call, scope)))
-        && !trace.mentions(program.text(name)).iter().any(hides)
+        && !trace.mentions_beside(name).iter().any(hides)
 }
 
 /// Decides where the code that picks the options goes: to the owners, or into a function beside the callback.
@@ -209,18 +211,11 @@ pub fn owner(trace: &Trace, owner: &Owner, callbacks: &[&Callback]) -> Vec<Edit>
     };
     let used = format!("{used} {state} {options}");
     let (args, is_child) = (fresh(&used, "args"), fresh(&used, "isChild"));
-    let option = format!(
-        "{core}Transformations([]{core}ResourceTransformation{{\n\
-         \tfunc({args} *{core}ResourceTransformationArgs) *{core}ResourceTransformationResult {{\n\
-         \t\t{state}, {is_child} := {args}.Props.({sdk}UntypedArgs)\n\
-         \t\tif !{is_child} {{\n\t\t\treturn nil\n\t\t}}\n\
-         \t\tvar {options} []{core}ResourceOption\n{}\
-         \t\tif len({options}) == 0 {{\n\t\t\treturn nil\n\t\t}}\n\
-         \t\treturn &{core}ResourceTransformationResult{{Props: {args}.Props, Opts: append({args}.Opts, {options}...)}}\n\
-         \t}},\n}})",
-        nested(&picking, 2)
-    );
-    edits.push(text::add_go_option(program, last, &option));
+    let names = [("core", &*core), ("sdk", &sdk), ("args", &args), ("state", &state), ("is_child", &is_child)];
+    let picking = nested(&picking, 2);
+    let option = text::fill(TRANSFORMATION.trim_end(), &[&names[..], &[("options", &options), ("picking", &picking)]].concat());
+    let (.., indent) = text::after_item(program, last);
+edits.push(add_option(program, last, vec![indented(program.file(last), &indent, &option).into()]));
 
     let dropped: Vec<NodeId> =
         callbacks.iter().zip(&elements).filter(|(it, _)| it.is_dropped).map(|(_, it)| it.0).collect();

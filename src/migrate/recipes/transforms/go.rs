@@ -24,7 +24,8 @@ pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
             ["Resource"] => verdict.manual(view.node, NO_RESOURCE),
             ["Props"] if !is_returned("Props") => verdict.manual(
                 view.node,
-                "A transform's Props is a pulumi.Map with the wire's camelCase keys, not the typed arguments: pick resources by args.Type, and set entries of the map.",
+                "A transform's Props is a pulumi.Map with the wire's camelCase keys, not the typed \
+                     arguments: pick resources by args.Type, and set entries of the map.",
             ),
             ["Opts"] => options(trace, view.node, &mut verdict),
             [] if view.action != Action::Enter => verdict.manual(view.node, format!("It hands its argument to code that cannot be seen. {STRUCT}")),
@@ -123,7 +124,8 @@ fn append(trace: &Trace, call: NodeId, verdict: &mut Verdict) -> Option<()> {
         }
         _ => return None,
     }
-    verdict.review(call, "The options become fields of a struct. Those of several transforms add up, where only the last transformation's counted.");
+    verdict.review(call, "The options become fields of a struct. Those of several transforms add up, \
+         where only the last transformation's counted.");
     Some(())
 }
 

@@ -10,8 +10,8 @@ use crate::migrate::recipes::views::{Action, View, Views, parameter};
 
 pub const RULES: &str =
     "A transform must return what it changes, has no `resource`, and sees props as they go over the wire.";
-pub const NO_RESOURCE: &str = "A transform runs outside the constructor and is not given the resource. Pick resources by \
-                               their type, their name or `custom` instead.";
+pub const NO_RESOURCE: &str = "A transform runs outside the constructor and is not given the resource. \
+    Pick resources by their type, their name or `custom` instead.";
 
 pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> Verdict {
     let (program, mut verdict) = (trace.program, Verdict::default());
@@ -26,18 +26,22 @@ pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> 
         match view.path[..] {
             ["resource"] => verdict.manual(view.node, NO_RESOURCE),
             ["opts", held @ ("parent" | "provider" | "providers" | "dependsOn" | "depends_on")] if !view.writes() => {
-                verdict.review(view.node, format!("In a transform `opts.{held}` holds stand-ins that have only a URN, not your objects."));
+                verdict.review(view.node, format!("In a transform `opts.{held}` holds stand-ins that have \
+                     only a URN, not your objects."));
             }
             ["props"] if (asks(" in ") && is_last) || method == Some("hasOwnProperty") => verdict.manual(
                 view.node,
-                "A transform's props hold only the keys that are set, so this no longer tells which ones the resource takes. Test its type instead.",
+                "A transform's props hold only the keys that are set, so this no longer tells which \
+                     ones the resource takes. Test its type instead.",
             ),
             ["props", _, ..] if asks(" instanceof ") || method == Some("apply") => verdict.manual(
                 view.node,
-                "A transform's props are rebuilt from the wire: a value that was an output or an instance of a class may be plain. Handle both.",
+                "A transform's props are rebuilt from the wire: a value that was an output or an \
+                     instance of a class may be plain. Handle both.",
             ),
             ["props"] if matches!(program.kind(outer), Kind::Cast { .. }) && program.text(outer).contains("Args") => {
-                verdict.review(view.node, "The props are rebuilt from the wire, and are no longer the object that the constructor was given.");
+                verdict.review(view.node, "The props are rebuilt from the wire, and are no longer the \
+                     object that the constructor was given.");
             }
             [] | ["props" | "opts", ..] if view.action == Action::Escape => {
                 verdict.review(view.node, format!("It hands its argument to code that cannot be seen. {RULES}"));
@@ -144,7 +148,8 @@ fn returns(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict
     let Some(change) = first_change else { return };
     match result(trace, function, verdict) {
         Some(result) => {
-            verdict.review(change, "It changes its argument in place and returns nothing, which a transform's caller never sees. It now returns the props and options.");
+            verdict.review(change, "It changes its argument in place and returns nothing, which a transform's caller \
+                 never sees. It now returns the props and options.");
             empty.into_iter().for_each(|exit| fill_return(trace, function, exit, &result, verdict));
             retype(trace, function, verdict);
         }

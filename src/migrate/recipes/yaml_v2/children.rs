@@ -2,10 +2,10 @@
 
 use globset::GlobBuilder;
 
-use super::{Component, Past};
+use super::{Component, Past, quoted};
 use crate::doc::{self, Doc};
 use crate::migrate::engine::model::{Kind, NodeId, Operator};
-use crate::migrate::recipes::text::Dialect;
+use crate::migrate::recipes::text::{Dialect, fill};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::{Project, SourceFile};
 
@@ -15,6 +15,16 @@ pub struct Generation {
     pub parent: &'static str,
     /// `type::[namespace/]name` of each child, and its old name.
     pub children: Vec<(String, String)>,
+}
+
+impl Generation {
+    /// The transform that gives these children their aliases, from a `template` whose table is at `depth`.
+    pub fn aliases(&self, template: &str, class: &str, depth: usize, values: &[(&str, &str)]) -> String {
+        let row = |(id, old): &(String, String)| format!("{}{}: {},\n", "\t".repeat(depth), quoted(id), quoted(old));
+        let names: String = self.children.iter().map(row).collect();
+        let note = "Ties each child to the URN it had before yaml.v2. Remove it once every stack is updated.";
+        fill(template, &[values, &[("note", note), ("names", &names), ("class", class), ("parent", self.parent)]].concat())
+    }
 }
 
 struct Object {

@@ -1,13 +1,15 @@
 //! Writes a v2 component in Go.
 
-use super::children::Generation;
-use super::{ALIAS_NOTE, Argument, Component, Past, quoted};
+use super::{Argument, Component, Past};
 use crate::migrate::engine::model::{Kind, NodeId};
-use crate::migrate::languages::go::imports;
-use crate::migrate::recipes::text::{self, after_item, fresh, indented, moved};
+use crate::migrate::languages::go::{add_option, imports};
+use crate::migrate::recipes::text::{self, after_item, fill, fresh, indented, moved};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::verdict::Verdict;
 use crate::migrate::{Edit, Piece};
+
+const ALIASES: &str = include_str!("../../../../assets/recipes/aliases.go.txt");
+const CALLBACKS: &str = include_str!("../../../../assets/recipes/object-callbacks.go.txt");
 
 /// Takes the name at `mention` from the v2 package.
 pub fn point_at_v2(trace: &Trace, mention: NodeId, verdict: &mut Verdict) {
@@ -64,81 +66,23 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     }
 
     let last = program.arguments(call).last().copied().unwrap_or(call);
-    let (end, lead, indent) = after_item(program, last);
+    let (_, lead, indent) = after_item(program, last);
     let mut package = |path: &str| imports::prefix(program, call, path, path, &mut verdict.edits);
-    let context = package("context");
-    let head = |args: &str| {
-        format!("\tfunc(_ {context}Context, {args} *{core}ResourceTransformArgs) *{core}ResourceTransformResult {{\n")
-    };
-    let mut options = format!(
-        "{core}Aliases([]{core}Alias{{{{Type: {core}String(\"kubernetes:yaml:{}\")}}}}){}{core}Transforms([]{core}ResourceTransform{{\n",
-        component.class,
-        if lead.contains('\n') && !matches!(program.kind(last), Kind::Spread(_)) { ",\n" } else { ", " },
-    );
-    for generation in &past.generations {
-        options += &format!(
-            "\t// {ALIAS_NOTE}\n{}{}",
-            head("args"),
-            aliases(component, generation, [&core, &package("fmt"), &package("strings")])
-        );
-    }
+    let (context, fmt, strings) = (package("context"), package("fmt"), package("strings"));
+    let packages = [("core", &*core), ("context", &context), ("fmt", &fmt), ("strings", &strings)];
+    let gap = if lead.contains('\n') && !matches!(program.kind(last), Kind::Spread(_)) { ",\n" } else { ", " };
+    let alias = format!("{core}Alias{{{{Type: {core}String(\"kubernetes:yaml:{}\")}}}}", component.class);
+    let mut options = format!("{core}Aliases([]{alias}){gap}{core}Transforms([]{core}ResourceTransform{{\n");
+    options.extend(past.generations.iter().map(|it| it.aliases(ALIASES, component.class, 3, &packages)));
     let mut pieces: Vec<Piece> = Vec::new();
-    if let Some(list) = component.value(trace, "transformations") {
-        let [args, plain, state] = ["args", "plain", "object"].map(|name| fresh(program.text(list), name));
-        options += &format!(
-            "{}\t\tif !{args}.Custom {{\n\t\t\treturn nil\n\t\t}}\n{}\
-             \t\t{state} := {plain}({args}.Props).(map[string]interface{{}})\n\t\tfor _, change := range ",
-            head(&args),
-            unwrapper(&core, &plain)
-        );
+    if let Some((list, (before, after))) = component.value(trace, "transformations").zip(CALLBACKS.split_once("@list@")) {
+        let [args, plain, object] = ["args", "plain", "object"].map(|name| fresh(program.text(list), name));
+        let names = [&packages[..], &[("args", &args), ("plain", &plain), ("object", &object)]].concat();
+        options += &fill(before, &names);
         pieces.extend([indented(file, &indent, &options).into(), moved(program, list, &format!("{indent}\t\t"))]);
-        options = format!(
-            " {{\n\t\t\tchange({state})\n\t\t}}\n\
-             \t\treturn &{core}ResourceTransformResult{{Props: {core}ToMap({state}), Opts: {args}.Opts}}\n\t}},\n"
-        );
+        options = fill(after, &names);
     }
     pieces.push(indented(file, &indent, &(options + "})")).into());
-    verdict.edit(match *program.kind(last) {
-        Kind::Spread(given) => {
-            let opening = vec!["append(".into(), program.span(given).into(), ", ".into()];
-            Edit::new(file.id, program.span(given), [opening, pieces, vec![")".into()]].concat())
-        }
-        _ => Edit::new(file.id, end..end, [vec![lead.into()], pieces].concat()),
-    });
+    verdict.edit(add_option(program, last, pieces));
     Ok(())
-}
-
-fn aliases(component: &Component, generation: &Generation, [core, fmt, strings]: [&str; 3]) -> String {
-    let names: String =
-        generation.children.iter().map(|(id, old)| format!("\t\t\t{}: {},\n", quoted(id), quoted(old))).collect();
-    format!(
-        "\t\toldNames := map[string]string{{\n{names}\t\t}}\n\
-         \t\tmetadata, _ := args.Props[\"metadata\"].({core}Map)\n\
-         \t\toldName, found := oldNames[{fmt}Sprintf(\"%s::%v/%v\", args.Type, metadata[\"namespace\"], metadata[\"name\"])]\n\
-         \t\tif !found {{\n\t\t\toldName, found = oldNames[{fmt}Sprintf(\"%s::%v\", args.Type, metadata[\"name\"])]\n\t\t}}\n\
-         \t\tif !found {{\n\t\t\treturn nil\n\t\t}}\n\
-         \t\tparent := args.Opts.Parent.URN().ApplyT(func(urn {core}URN) {core}URN {{\n\
-         \t\t\treturn {core}URN({strings}Replace(string(urn), \"yaml/v2:{}\", \"{}\", 1))\n\
-         \t\t}}).({core}URNOutput)\n\
-         \t\targs.Opts.Aliases = append(args.Opts.Aliases, {core}Alias{{Name: {core}String(oldName), ParentURN: parent}})\n\
-         \t\treturn &{core}ResourceTransformResult{{Props: args.Props, Opts: args.Opts}}\n\t}},\n",
-        component.class, generation.parent,
-    )
-}
-
-/// Declares a function that turns a transform's props into the plain values that an object callback expects.
-fn unwrapper(core: &str, plain: &str) -> String {
-    format!(
-        "\t\tvar {plain} func({core}Input) interface{{}}\n\
-         \t\t{plain} = func(input {core}Input) interface{{}} {{\n\
-         \t\t\tswitch value := input.(type) {{\n\
-         \t\t\tcase {core}Map:\n\t\t\t\tentries := map[string]interface{{}}{{}}\n\
-         \t\t\t\tfor key, entry := range value {{\n\t\t\t\t\tentries[key] = {plain}(entry)\n\t\t\t\t}}\n\t\t\t\treturn entries\n\
-         \t\t\tcase {core}Array:\n\t\t\t\titems := []interface{{}}{{}}\n\
-         \t\t\t\tfor _, item := range value {{\n\t\t\t\t\titems = append(items, {plain}(item))\n\t\t\t\t}}\n\t\t\t\treturn items\n\
-         \t\t\tcase {core}String:\n\t\t\t\treturn string(value)\n\
-         \t\t\tcase {core}Float64:\n\t\t\t\treturn float64(value)\n\
-         \t\t\tcase {core}Bool:\n\t\t\t\treturn bool(value)\n\
-         \t\t\t}}\n\t\t\treturn input\n\t\t}}\n"
-    )
 }

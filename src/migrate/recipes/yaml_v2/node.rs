@@ -1,13 +1,15 @@
 //! Writes a v2 component in TypeScript or JavaScript.
 
-use super::children::Generation;
-use super::{ALIAS_NOTE, Argument, Component, Past, quoted};
+use super::{ Argument, Component, Past, quoted};
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
-use crate::migrate::recipes::text::{self, after_item, fresh, indented, moved};
+use crate::migrate::recipes::text::{self, after_item, fill, fresh, indented, moved};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::verdict::Verdict;
 use crate::migrate::{Edit, Language, Piece};
+
+const ALIASES: &str = include_str!("../../../../assets/recipes/aliases.ts.txt");
+const CALLBACKS: &str = include_str!("../../../../assets/recipes/object-callbacks.ts.txt");
 
 pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut Verdict) -> Result<(), String> {
     let (program, file) = (trace.program, trace.program.file(component.call));
@@ -62,8 +64,9 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
         component.class
     ))];
     let margin = |template: &str| Piece::from(indented(file, &indent, &format!("\n{template}"))[1..].to_owned());
-    past.generations.iter().for_each(|it| entries.push(margin(&aliases(component, it, is_typed))));
-    if let Some(list) = component.value(trace, "transformations") {
+    let annotation = [("annotation", if is_typed { ": Record<string, string>" } else { "" })];
+entries.extend(past.generations.iter().map(|it| margin(&it.aliases(ALIASES, component.class, 4, &annotation))));
+    if let Some((list, (before, after))) = component.value(trace, "transformations").zip(CALLBACKS.split_once("@list@")) {
         let (args, changes) = (fresh(program.text(list), "args"), fresh(program.text(list), "changes"));
         let core = if is_typed { text::core_prefix(program, list, &mut verdict.edits) } else { String::new() };
         let annotation = if is_typed {
@@ -71,14 +74,9 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
         } else {
             String::new()
         };
-        entries.extend([
-            margin(&format!("\t\t{args} => {{\n\t\t\tif (!{args}.custom) {{\n\t\t\t\treturn undefined;\n\t\t\t}}\n\t\t\tconst {changes}{annotation} = ")),
-            moved(program, list, &(indent.clone() + &file.indent_unit().repeat(3))),
-            lines(&format!(
-                ";\n\t\t\t{changes}.forEach(change => change({args}.props, {args}.opts));\n\
-                 \t\t\treturn {{ props: {args}.props, opts: {args}.opts }};\n\t\t}},\n"
-            )),
-        ]);
+        let names = [("args", &*args), ("changes", &changes), ("annotation", &annotation)];
+        let list = moved(program, list, &(indent.clone() + &file.indent_unit().repeat(3)));
+        entries.extend([margin(&fill(before, &names)), list, lines(&fill(after, &names))]);
     }
     entries.push(margin("\t],\n"));
     entries.push(format!("{indent}}}").into());
@@ -128,23 +126,4 @@ fn reshape(trace: &Trace, Argument { key, entry, value }: Argument, verdict: &mu
     };
     let label = if program.shorthand_of(value) == Some(entry) { format!("{key}: ") } else { String::new() };
     verdict.edit(Edit::wrap(program.file(value).id, program.span(value), label + before, after));
-}
-
-fn aliases(component: &Component, generation: &Generation, is_typed: bool) -> String {
-    let names: String =
-        generation.children.iter().map(|(id, old)| format!("\t\t\t\t{}: {},\n", quoted(id), quoted(old))).collect();
-    format!(
-        "\t\t// {ALIAS_NOTE}\n\
-         \t\t({{ type, props, opts }}) => {{\n\
-         \t\t\tconst oldNames{} = {{\n{names}\t\t\t}};\n\
-         \t\t\tconst {{ name, namespace }} = props.metadata ?? {{}};\n\
-         \t\t\tconst oldName = oldNames[`${{type}}::${{namespace}}/${{name}}`] ?? oldNames[`${{type}}::${{name}}`];\n\
-         \t\t\tif (oldName === undefined) {{\n\t\t\t\treturn undefined;\n\t\t\t}}\n\
-         \t\t\tconst parent = opts.parent?.urn.apply(urn => urn.replace(\"yaml/v2:{}\", \"{}\"));\n\
-         \t\t\treturn {{ props, opts: {{ ...opts, aliases: [...(opts.aliases ?? []), {{ name: oldName, parent }}] }} }};\n\
-         \t\t}},\n",
-        if is_typed { ": Record<string, string>" } else { "" },
-        component.class,
-        generation.parent,
-    )
 }

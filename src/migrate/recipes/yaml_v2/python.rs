@@ -1,13 +1,14 @@
 //! Writes a v2 component in Python. Its transforms are functions above the statement that makes it.
 
-use super::children::Generation;
-use super::{ALIAS_NOTE, Argument, Component, Past, quoted};
+use super::{ Argument, Component, Past, quoted};
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::recipes::text::{self, after_item, fresh, indented, statement_of};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::verdict::Verdict;
 use crate::migrate::{Edit, Piece};
+
+const ALIASES: &str = include_str!("../../../../assets/recipes/aliases.py.txt");
 
 pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut Verdict) -> Result<(), String> {
     let (program, call) = (trace.program, component.call);
@@ -32,7 +33,7 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     let (mut names, mut functions) = (Vec::new(), Vec::new());
     for (position, generation) in past.generations.iter().enumerate() {
         let name = fresh(&file.text, &format!("keep_{stem}_{}urns", if position == 0 { "" } else { "inline_" }));
-        functions.push(format!("def {name}{signature}:\n{}\t{result}\n", aliases(component, generation, &core)));
+        functions.push(format!("def {name}{signature}:\n{}\t{result}\n", generation.aliases(ALIASES, component.class, 2, &[("core", &core)])));
         names.push(name);
     }
     if let Some(list) = component.value(trace, "transformations") {
@@ -186,20 +187,4 @@ fn takes_more(trace: &Trace, call: NodeId) -> bool {
     trace.callee_path(call).as_deref() == Some("@pulumi.ResourceOptions")
         && !program.text(call).contains('#')
         && trace.entries(call).iter().all(is_other)
-}
-
-fn aliases(component: &Component, generation: &Generation, core: &str) -> String {
-    let names: String =
-        generation.children.iter().map(|(id, old)| format!("\t\t{}: {},\n", quoted(id), quoted(old))).collect();
-    format!(
-        "\t\"\"\"{ALIAS_NOTE}\"\"\"\n\
-         \told_names = {{\n{names}\t}}\n\
-         \tmetadata = args.props.get(\"metadata\") or {{}}\n\
-         \tname, namespace = metadata.get(\"name\"), metadata.get(\"namespace\")\n\
-         \told_name = old_names.get(f\"{{args.type_}}::{{namespace}}/{{name}}\") or old_names.get(f\"{{args.type_}}::{{name}}\")\n\
-         \tif old_name is None or args.opts.parent is None:\n\t\treturn None\n\
-         \tparent = args.opts.parent.urn.apply(lambda urn: urn.replace(\"yaml/v2:{}\", \"{}\"))\n\
-         \targs.opts.aliases = [*(args.opts.aliases or []), {core}Alias(name=old_name, parent=parent)]\n",
-        component.class, generation.parent,
-    )
 }
