@@ -110,3 +110,15 @@
             },
         ],
     });
+
+- id: go-import-path
+  title: A Go SDK has a new major version in its import path
+  explanation: |
+    Imports move to the module that the new schema names, and those of the core SDK move if the new provider is built
+    on a newer one. `go.mod` is left to `go get` and `go mod tidy`. A program that needs no other change only gets a
+    note, since it works with both versions.
+  language: go
+  before: |
+    import "github.com/pulumi/pulumi-linode/sdk/v3/go/linode"
+  after: |
+    import "github.com/pulumi/pulumi-linode/sdk/v5/go/linode"

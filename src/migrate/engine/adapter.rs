@@ -27,6 +27,11 @@ pub trait Adapter: Sync {
     /// What the global or library member at the dotted `path` does.
     fn builtin(&self, path: &str) -> Option<Builtin>;
 
+    /// The one scalar that the builtin at `path` takes, in a statically typed language.
+    fn takes(&self, _path: &str) -> Option<Scalar> {
+        None
+    }
+
     /// What a method of the language's own lists and maps, or of an output, does.
     fn method(&self, name: &str) -> Option<Method>;
 
@@ -53,6 +58,8 @@ pub struct Conventions {
     pub arguments_position: usize,
     /// Whether an empty list counts as true in a condition, or as not absent.
     pub empty_list_is_true: bool,
+    /// Whether nothing converts by itself, and what is optional has another type than what is not.
+    pub is_statically_typed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -229,6 +236,12 @@ pub struct Rewrite<'a> {
     /// The stems of the old and the new type, of the elements in the case of a list. Empty for scalars.
     pub old_type: &'a str,
     pub new_type: &'a str,
+    /// The package and the modules that have the new type.
+    pub library: &'a [String],
+    /// The new type, of the elements in the case of a list, if that is a scalar.
+    pub scalar: Option<Scalar>,
+    /// Whether the property that is read from `value` next may be absent.
+    pub entered_optional: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -243,6 +256,8 @@ pub enum Step<'a> {
     First { may_be_empty: bool },
     /// `value` is no longer a list: drops `access`, the `Index` or call that took its first element.
     DropIndex { access: NodeId },
+    /// Only for a statically typed language.
+    Retype(Retyping<'a>),
     /// `value` is read from, and may now be absent.
     Guard,
     /// `value` goes where something has to be there, and may now be absent.
@@ -256,4 +271,14 @@ pub enum Step<'a> {
     /// Gives the record `value` other entries without touching it: `key` takes the place of `old_key`, and holds
     /// the old entry's value made a list (`wrap`) or taken out of one.
     Override { old_key: &'a str, key: &'a str, wrap: bool, entry_optional: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Retyping<'a> {
+    /// The property that is read or given became optional.
+    Loosened,
+    /// It is no longer optional.
+    Tightened,
+    /// `value` names a type with this suffix, which the SDK no longer has.
+    Gone { suffix: &'a str },
 }

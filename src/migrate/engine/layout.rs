@@ -150,3 +150,11 @@ fn comments(file: &SourceFile, gap: Span) -> Vec<&str> {
     }
     found
 }
+
+/// Where more arguments or entries go after `last`, the text that leads to each, and the indentation of its line.
+pub fn after_item(program: &Program, last: NodeId) -> (usize, String, String) {
+    let (file, span) = (program.file(last), program.span(last));
+    let indent = file.indent_at(span.end).to_owned();
+    let begins_line = file.slice(file.line_span(span.start).start..span.start).trim().is_empty();
+    (span.end, if begins_line { format!(",\n{indent}") } else { ", ".to_owned() }, indent)
+}

@@ -11,6 +11,7 @@ mod reads;
 mod records;
 mod reshape;
 mod scalars;
+mod typed;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -98,11 +99,19 @@ pub fn sites(flow: Flow) -> Vec<Site> {
         scalar_inputs: FxHashMap::default(),
         dropped: FxHashSet::default(),
     };
+    let is_statically_typed = decider.program.conventions.is_statically_typed && decider.flow.surface.is_upgrade;
+    if is_statically_typed {
+        decider.type_converted_reads();
+    }
     decider.follow_escapes();
     decider.follow_inputs();
     decider.rewrite_entries();
     decider.rewrite_reads();
-    decider.guard_reads();
+    if is_statically_typed {
+        decider.retype_reads()
+    } else {
+        decider.guard_reads()
+    }
     decider.rewrite_options();
     decider.rewrite_names();
     decider.sites
@@ -178,7 +187,12 @@ impl Decider<'_> {
     }
 
     fn spell(&mut self, value: NodeId, step: Step, subject: Subject, shape: Option<ShapeId>) -> Attempt {
-        let Subject { timing, optional, absence_allowed, is_read } = subject;
+        let is_declared =
+            self.program.conventions.is_statically_typed && subject.is_read && !matches!(step, Step::Retype(_));
+        let Subject { timing, optional, absence_allowed, is_read } =
+            if is_declared { self.as_declared(value, subject) } else { subject };
+        let (library, scalar) = shape.map(|shape| self.flow.surface.home(shape)).unwrap_or_default();
+        let entered_optional = is_declared && self.enters_optional(value);
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
         let (old_type, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
         let is_list =
@@ -193,6 +207,9 @@ impl Decider<'_> {
             is_list,
             old_type: &old_type,
             new_type: &new_type,
+            library: &library,
+            scalar,
+            entered_optional,
         };
         match self.program.adapter.spell(self.program, &rewrite) {
             Ok(edits) => Ok(Fix { nodes: if edits.is_empty() { Vec::new() } else { vec![value] }, edits, doubt: None }),

@@ -35,7 +35,10 @@ impl Decider<'_> {
                             .chain(program.ancestors(node).take(3))
                             .any(|it| self.dropped.contains(&it))
                     };
-                    if program.slice(node, extent) == self.flow.surface.symbol(id).name && !is_dropped() {
+                    if program.slice(node, extent) == self.flow.surface.symbol(id).name
+                        && !is_dropped()
+                        && !self.replace_type(node, id)
+                    {
                         self.rewrite_mention(node, extent, id, &mut modules);
                     }
                 }

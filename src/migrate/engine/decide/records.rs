@@ -153,7 +153,7 @@ impl<'a> Decider<'a> {
         let mut fix = match self.flow.surface.form(shape) {
             Form::ToList(_) | Form::ToObject(_) => self.reshape(visit.value, visit, shape)?,
             Form::Retyped => self.check_retyped(visit.value, shape)?,
-            _ => self.convert(visit.value, visit.slot, shape)?,
+            _ => self.convert(visit.value, visit.slot, shape)?.and(self.retype_input(visit)?),
         };
         self.require_given(visit);
         // An entry that is left without a value goes altogether.

@@ -222,8 +222,10 @@ impl<'a> Flow<'a> {
             let mut value = match (&base, value.what) {
                 (_, What::Absent) | (Base::Any | Base::Absent, _) | (Base::Sdk(_), What::Instance(_)) => *value,
                 (Base::Scalar(scalar), _) if is_unknown => Value::from(What::Scalar(*scalar)).at(value.timing),
-                (Base::Scalar(_), _) => {
-                    value.held().into_iter().for_each(|held| self.sign(held, Sign::Typed));
+                (Base::Scalar(scalar), _) => {
+                    // Code that asks for the new type is migrated already.
+                    let held = value.held().filter(|held| self.surface.conversion(held.shape).is_none_or(|(_, new)| new != *scalar));
+                    held.into_iter().for_each(|held| self.sign(held, Sign::Typed));
                     value.present()
                 }
                 (Base::Sdk(shape), _) => {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, ShapeId, Surface};
+use super::{Form, ShapeId, SlotId, Surface};
 use crate::diff::{Effect, Evidence, Place, View};
-use crate::migrate::engine::adapter::{Meaning, Reading};
+use crate::migrate::engine::adapter::{Meaning, Reading, Scalar};
 use crate::projection::{Projection, Sdk, casing};
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
 
@@ -105,6 +105,23 @@ impl<'a> Surface<'a> {
         let inner = self.shape(self.innermost(shape));
         let (pair, is_object) = (inner.pair, inner.form == Form::Object);
         if is_object { (self.old.stem(pair.old), self.new.stem(pair.new)) } else { Default::default() }
+    }
+
+    /// The package and the modules of the new type inside `shape`, or the scalar that it is.
+    pub fn home(&self, shape: ShapeId) -> (Vec<String>, Option<Scalar>) {
+        let inner = self.shape(self.innermost(shape));
+        match (inner.form, self.new.catalog.index_of(&inner.pair.new.entry.id)) {
+            (Form::Scalar { new, .. }, _) => (Vec::new(), Some(new)),
+            (_, Some(index)) => ([vec![self.new.sdk.package(index).name.clone()], self.new.sdk.module_path(index, self.language)].concat(), None),
+            _ => Default::default(),
+        }
+    }
+
+    /// The properties met so far that hold the type of `shape`.
+    pub fn holders(&self, shape: ShapeId) -> Vec<SlotId> {
+        let schema = |shape| self.shape(self.innermost(shape)).pair.new.schema;
+        let holds = |&id: &SlotId| self.slot(id).shape.is_some_and(|own| std::ptr::eq(schema(own), schema(shape)));
+        (0..self.slots.len() as u32).map(SlotId).filter(holds).collect()
     }
 
     /// The dotted path of `import`, if a schema says that its package is published under that name.

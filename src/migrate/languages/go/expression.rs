@@ -58,7 +58,8 @@ impl Lowering<'_, '_> {
                 Kind::Cast { value: self.expression(value), ty: self.written_type(ty) }
             }
             ("unary_expression", &[operand]) => match self.builder.text(node).as_bytes().first() {
-                Some(b'&' | b'*') => Kind::Group(self.expression(operand)),
+                Some(b'&') => Kind::Group(self.expression(operand)),
+Some(b'*') => Kind::Present(self.expression(operand)),
                 Some(b'!') => Kind::Test(self.expression(operand)),
                 Some(b'<') => Kind::Opaque(self.each(&parts)),
                 _ => Kind::Operation(Operator::Arithmetic, self.each(&parts)),

@@ -100,6 +100,20 @@ pub fn prefix(program: &Program, node: NodeId, path: &str, wanted: &str, edits: 
     format!("{name}.")
 }
 
+/// The import path of the SDK's package whose modules are `library`, as the file of `node` or another one writes it.
+pub fn path_of<'a>(program: &Program<'a>, node: NodeId, library: &[String]) -> Option<&'a str> {
+    let plain = |name: &str| name.replace(['-', '_', '@'], "").to_ascii_lowercase();
+    let is_it = |path: &&str| {
+        let dotted = program.adapter.library(path);
+        let (parts, [package, modules @ ..]) = (dotted.split('.').map(plain).collect::<Vec<_>>(), library) else { return false };
+        // Generated code in the project may be anywhere, and is told by its modules.
+        let is_ours = parts[0] == plain(package) || (!dotted.starts_with('@') && (!modules.is_empty() || parts.last() == Some(&plain(package))));
+        is_ours && parts.ends_with(&modules.iter().map(|it| plain(it)).collect::<Vec<_>>()) && (!dotted.starts_with('@') || parts.len() == library.len())
+    };
+    let others = (0..program.modules.len() as u32).map(|module| NodeId { module, index: 0 });
+    [node].into_iter().chain(others).flat_map(|it| imported(program, it)).map(|(path, _)| path).find(is_it)
+}
+
 /// The same for the core SDK, in the major version that the file uses.
 pub fn core_prefix(program: &Program, node: NodeId, edits: &mut Vec<Edit>) -> String {
     let mut paths = imported(program, node).into_iter().map(|(path, _)| path);

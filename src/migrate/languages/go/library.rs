@@ -77,6 +77,18 @@ fn core(name: &str) -> Option<Builtin> {
     })
 }
 
+/// The one scalar that the function at `path` takes, although it hands it on or converts it.
+pub fn takes(path: &str) -> Option<Scalar> {
+    let name = path.strip_prefix("@pulumi.").map(|name| name.strip_prefix("To").unwrap_or(name));
+    match name {
+        Some(name) if name.starts_with("String") || name == "ID" => Some(Scalar::Text),
+        Some(name) if name.starts_with("Int") => Some(Scalar::Number),
+        None if matches!(path, "strconv.Atoi" | "string" | "len") => Some(Scalar::Text),
+        None if matches!(path, "strconv.Itoa" | "int" | "int32" | "int64" | "float64") => Some(Scalar::Number),
+        _ => None,
+    }
+}
+
 /// A getter of the configuration, such as `RequireSecretInt`.
 fn setting(getter: &str) -> Option<Builtin> {
     if getter == "New" {

@@ -5,16 +5,20 @@ mod expression;
 pub mod imports;
 mod library;
 mod lower;
+mod majors;
 mod spell;
 mod tidy;
 
 use tree_sitter::Tree;
 
+pub use self::majors::move_imports;
 pub use self::tidy::tidy;
-use crate::migrate::engine::adapter::{Adapter, Builtin, Conventions, Method, Reading, Rewrite};
+use crate::migrate::engine::adapter::{Adapter, Builtin, Conventions, Method, Reading, Rewrite, Scalar};
 use crate::migrate::engine::builder::Builder;
 use crate::migrate::engine::program::Program;
-use crate::migrate::{Edit, Project, SourceFile};
+use crate::migrate::engine::layout::after_item;
+use crate::migrate::engine::model::{Kind, NodeId};
+use crate::migrate::{Edit, Piece, Project, SourceFile};
 use crate::projection;
 
 pub struct Go {
@@ -35,6 +39,18 @@ impl Go {
     }
 }
 
+/// Adds resource options to the call whose last argument is `last`.
+pub fn add_option(program: &Program, last: NodeId, options: Vec<Piece>) -> Edit {
+    let (file, (end, lead, _)) = (program.file(last).id, after_item(program, last));
+    match *program.kind(last) {
+        Kind::Spread(given) => {
+            let opening = vec!["append(".into(), program.span(given).into(), ", ".into()];
+            Edit::new(file, program.span(given), [opening, options, vec![")".into()]].concat())
+        }
+        _ => Edit::new(file, end..end, [vec![lead.into()], options].concat()),
+    }
+}
+
 /// What follows `prefix` in `path`, if that is `prefix` itself or lies under it.
 fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
     path.strip_prefix(prefix).filter(|rest| prefix.is_empty() || rest.is_empty() || rest.starts_with('/'))
@@ -47,7 +63,8 @@ impl Adapter for Go {
             shares_scope: true,
             inputs_position: 2,
             arguments_position: 1,
-            empty_list_is_true: true,
+            empty_list_is_true: false,
+is_statically_typed: true,
         }
     }
 
@@ -80,7 +97,11 @@ impl Adapter for Go {
         library::builtin(path)
     }
 
-    fn method(&self, name: &str) -> Option<Method> {
+    fn takes(&self, path: &str) -> Option<Scalar> {
+library::takes(path)
+}
+
+fn method(&self, name: &str) -> Option<Method> {
         library::method(name)
     }
 

@@ -29,6 +29,7 @@ impl Adapter for Python {
             inputs_position: 1,
             arguments_position: 0,
             empty_list_is_true: false,
+            is_statically_typed: false,
         }
     }
 

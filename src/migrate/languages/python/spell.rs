@@ -11,6 +11,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
     let mut speller = Speller { program, value, edits: Vec::new() };
     let subject = layout::operand(program, value);
     let template = match rewrite.step {
+        Step::Retype(_) => return Ok(Vec::new()),
         Step::Unwrap { item } => return Ok(layout::unwrap(program, value, item)),
         Step::Clear => return Ok(layout::clear(program, value, "None")),
         Step::Guard => {

@@ -30,6 +30,7 @@ impl Adapter for TypeScript {
             inputs_position: 1,
             arguments_position: 0,
             empty_list_is_true: true,
+            is_statically_typed: false,
         }
     }
 

@@ -13,6 +13,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
     // The types of inputs take an absent value, but not an output of one.
     let assert = if is_read && absence_allowed { "" } else { bang };
     let template = match rewrite.step {
+        Step::Retype(_) => return Ok(Vec::new()),
         Step::Unwrap { item } => return Ok(layout::unwrap(program, value, item)),
         Step::Clear => return Ok(layout::clear(program, value, "undefined")),
         Step::DropIndex { access } => return Ok(vec![speller.drop_index(rewrite, access)]),

@@ -1,0 +1,138 @@
+//! What only a statically typed SDK adds: being optional is part of a property's type, and a type for lists or
+//! pointers exists only while some property needs it.
+
+use super::inputs::Visit;
+use super::{Decider, Fix, Subject};
+use crate::migrate::engine::adapter::{Meaning, Retyping, Step, Timing};
+use crate::migrate::engine::flow::{Hit, Sign, Value};
+use crate::migrate::engine::model::{Kind, NodeId};
+use crate::migrate::engine::surface::{Form, SlotId, Spelled, SymbolId};
+use crate::migrate::{Cause, Safety, Site};
+
+impl Decider<'_> {
+    fn slot_met(&self, read: NodeId) -> Option<(SlotId, Spelled, Timing)> {
+        self.flow.facts.reads.get(&read)?.iter().find_map(|hit| match *hit {
+            Hit::Slot(slot, spelled, timing) => Some((slot, spelled, timing)),
+            _ => None,
+        })
+    }
+
+    /// Whether `read` takes a property of an optional output, which makes every property optional.
+    fn is_under_optional(&self, read: NodeId) -> bool {
+        let Kind::Call { callee, .. } = *self.program.kind(read) else { return false };
+        let Kind::Member { object, .. } = *self.program.kind(callee) else { return false };
+        let is_missing = |value: &Value| value.is_absent() && value.timing == Timing::Output;
+        self.flow.values(object).iter().any(is_missing)
+    }
+
+    /// `subject` with the pointers that the read behind `value` has and had.
+    pub(super) fn as_declared(&self, value: NodeId, subject: Subject) -> Subject {
+        let read = Some(value).filter(|&it| self.slot_met(it).is_some());
+        let read = read.or_else(|| self.flow.values(value).iter().find_map(|it| it.held()?.read));
+        let Some((read, (slot, ..))) = read.and_then(|read| Some((read, self.slot_met(read)?))) else { return subject };
+        let (slot, is_under) = (self.flow.surface.slot(slot), self.is_under_optional(read));
+        Subject { optional: slot.is_optional || is_under, absence_allowed: slot.was_optional || is_under, ..subject }
+    }
+
+    /// Whether the property that is read from `value` next is optional.
+    pub(super) fn enters_optional(&mut self, value: NodeId) -> bool {
+        let key = self.program.access_of(value).and_then(|access| self.program.key(access));
+        let shape = self.flow.values(value).iter().find_map(Value::held).map(|held| self.flow.object_in(held.shape));
+        let found = shape.zip(key).and_then(|(shape, key)| self.flow.surface.find(shape, key));
+        found.is_some_and(|(slot, _)| {
+            self.flow.surface.slot(slot).is_optional || !matches!(self.flow.surface.slot_form(slot), Form::Scalar { .. } | Form::Object)
+        })
+    }
+
+    /// How `slot` changed, if it is a scalar or an object that only became optional or stopped being so.
+    fn retyping(&self, id: SlotId) -> Option<Retyping<'static>> {
+        let slot = self.flow.surface.slot(id);
+        let is_pointed = match self.flow.surface.slot_form(id) {
+            Form::Scalar { old, new } => old == new,
+            form => form == Form::Object,
+        };
+        let retyping = if slot.is_optional { Retyping::Loosened } else { Retyping::Tightened };
+        (is_pointed && slot.field.old.is_some() && slot.was_optional != slot.is_optional).then_some(retyping)
+    }
+
+    fn pointer_site(&self, node: NodeId, slot: SlotId, message: &str) -> Site {
+        let (recipe, what) = match self.flow.surface.slot(slot).is_optional {
+            true => ("now-optional", "is now optional, and so a pointer"),
+            false => ("type-changed", "is no longer optional, and so no pointer"),
+        };
+        let site = self.site(node, recipe, self.flow.surface.cause_that(slot, what), message);
+        site.because(format!("{} is `{}`.", self.quoted(node), self.flow.surface.path(slot)))
+    }
+
+    pub(super) fn retype_reads(&mut self) {
+        let mut reads: Vec<NodeId> = self.flow.facts.reads.keys().copied().collect();
+        reads.sort_unstable();
+        for node in reads {
+            let Some((slot, Spelled::Old | Spelled::Same, timing)) = self.slot_met(node) else { continue };
+            let Some(retyping) = self.retyping(slot).filter(|_| timing != Timing::Input && !self.is_under_optional(node)) else { continue };
+            let subject = Subject { timing, optional: true, absence_allowed: !self.flow.facts.needed.contains(&node), is_read: true };
+            match self.spell(node, Step::Retype(retyping), subject, self.flow.surface.slot(slot).shape) {
+                Ok(fix) if fix.edits.is_empty() => {}
+                Ok(fix) => {
+                    let site = self.pointer_site(node, slot, "Gives the code the type that it had, and the same value.");
+                    self.sites.push(self.fixed(site, fix, slot));
+                }
+                Err(message) => self.sites.push(self.pointer_site(node, slot, &message)),
+            }
+        }
+    }
+
+    /// The edits for an entry whose input became optional, or stopped being so.
+    pub(super) fn retype_input(&mut self, visit: Visit) -> super::Attempt {
+        let Some(retyping) = self.retyping(visit.slot).filter(|_| self.program.conventions.is_statically_typed) else {
+            return Ok(Fix::default());
+        };
+        let values = self.flow.values(visit.value);
+        let subject = Subject { timing: values.timing(), optional: values.iter().any(Value::is_absent), absence_allowed: false, is_read: false };
+        self.spell(visit.value, Step::Retype(retyping), subject, self.flow.surface.slot(visit.slot).shape)
+    }
+
+    /// A value whose type went from integer to string or back has a type that matters wherever it goes, but into
+    /// another input.
+    pub(super) fn type_converted_reads(&mut self) {
+        let program = self.program;
+        for (node, _) in program.nodes().filter(|(_, node)| matches!(node.kind, Kind::Call { .. })) {
+            let &[argument] = program.arguments(node) else { continue };
+            let Kind::Call { callee, .. } = *program.kind(node) else { continue };
+            let path = self.flow.values(callee).iter().find_map(|value| self.flow.path_of(value.what));
+            for held in self.flow.values(argument).iter().filter_map(Value::held) {
+                let Some((read, (old, _))) = held.read.zip(self.flow.surface.conversion(held.shape)) else { continue };
+                if path.as_ref().and_then(|path| program.adapter.takes(path)) == Some(old) {
+                    self.flow.facts.signs.insert((read, Sign::Typed));
+                }
+            }
+        }
+    }
+
+    /// Replaces the mention of a type that went with the list or the pointer that needed it. Says whether it did.
+    pub(super) fn replace_type(&mut self, node: NodeId, id: SymbolId) -> bool {
+        let symbol = self.flow.surface.symbol(id).clone();
+        let (Meaning::Type { list, .. }, Some(shape)) = (symbol.meaning, symbol.inputs.or(symbol.outputs)) else { return false };
+        let (holders, (old, new)) = (self.flow.surface.holders(shape), self.flow.surface.stems(shape));
+        let suffix = symbol.name.strip_prefix(&old).or(symbol.name.strip_prefix(&new)).unwrap_or_default();
+        let is_gone = |&slot: &SlotId| match self.flow.surface.slot_form(slot) {
+            Form::ToObject(_) => list,
+            Form::ToList(_) => suffix.starts_with("Ptr"),
+            _ => false,
+        };
+        let Some(&slot) = holders.first().filter(|_| self.program.conventions.is_statically_typed && holders.iter().all(is_gone)) else {
+            return false;
+        };
+        let absence_allowed = self.flow.surface.slot(slot).is_optional;
+        let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };
+        let attempt = self.spell(node, Step::Retype(Retyping::Gone { suffix }), subject, Some(shape));
+        let cause = Cause { entry: symbol.entry.id.clone(), path: String::new(), summary: format!("{} is gone", symbol.name) };
+        let site = self.site(node, "type-renamed", cause, "Uses a type that holds the same, and that the SDK still has.");
+        let site = site.because(format!("`{}` was there for `{}`.", symbol.name, self.flow.surface.path(slot)));
+        self.sites.push(match attempt {
+            Ok(fix) => site.rewrite(Safety::Safe, fix.edits),
+            Err(message) => Site { message, ..site },
+        });
+        true
+    }
+}

@@ -1,0 +1,104 @@
+//! A property that is optional is a pointer, and the SDK has only the types that its properties need.
+
+use super::{Spelled, Speller};
+use crate::migrate::Edit;
+use crate::migrate::engine::adapter::Timing;
+use crate::migrate::engine::model::{Kind, NodeId};
+
+impl Speller<'_, '_> {
+    /// The call that takes `node` as its only argument, if its name ends so.
+    fn given_to(&self, node: NodeId, ending: &str) -> Option<NodeId> {
+        let is_named = |callee| self.program.key(callee).is_some_and(|name| name.ends_with(ending));
+        let takes = |&it: &NodeId| matches!(self.program.kind(it), Kind::Call { callee, args } if args[..] == [node] && is_named(*callee));
+        self.program.parent(node).filter(takes)
+    }
+
+    /// Whether the callback that `ApplyT` is given on `output` takes a pointer. `None` if there is none in sight.
+    fn applies_to_pointer(&self, output: NodeId) -> Option<bool> {
+        let program = self.program;
+        let mut callback = *program.arguments(self.method(output, "ApplyT")?).last()?;
+        if let Kind::Name(Some(binding)) = program.kind(callback)
+            && let Some(Kind::Define { value, .. }) = program.parent_kind(*program.targets(*binding).first()?)
+        {
+            callback = *value;
+        }
+        Some(program.text(*program.function(callback)?.parameters.last()?).contains('*'))
+    }
+
+    /// The read `value` became a pointer.
+    pub(super) fn read_loosened(&mut self, value: NodeId) {
+        let program = self.program;
+        if self.rewrite.timing == Timing::Output {
+            let is_input = matches!(program.parent_kind(value), Some(Kind::Entry { .. })) && self.rewrite.absence_allowed;
+            let is_ready = self.method(value, "Elem").is_some() || self.applies_to_pointer(value) == Some(true);
+            let is_shown = program.parent(value).is_some_and(|it| matches!(program.kind(it), Kind::Call { callee, .. } if program.key(*callee) == Some("Export")));
+            if !is_input && !is_ready && !is_shown {
+                self.around(value, "$.Elem()");
+            }
+        } else if let Some(address) = program.parent(value).filter(|&it| program.text(it).starts_with('&') && matches!(program.kind(it), Kind::Group(_))) {
+            self.fill(address, value, "$");
+        } else if self.dereference(value).is_none()
+            && program.access_of(value).is_none()
+            && self.given_to(value, "PtrFromPtr").is_none()
+            && !matches!(program.parent_kind(value), Some(Kind::Test(_)))
+        {
+            self.around(value, "*$");
+        }
+    }
+
+    /// The read `value` is no longer a pointer.
+    pub(super) fn read_tightened(&mut self, value: NodeId) -> Spelled {
+        let program = self.program;
+        if let Some(outer) = self.dereference(value).or_else(|| self.method(value, "Elem")) {
+            self.fill(outer, value, "$");
+        } else if self.applies_to_pointer(value) == Some(true) {
+            let wrapper = self.wrapper_type(value)?;
+            self.around(value, &format!("$.To{}PtrOutput()", wrapper.rsplit('.').next().unwrap_or_default()));
+        } else if matches!(program.parent_kind(value), Some(Kind::Test(_))) || self.given_to(value, "PtrFromPtr").is_some() {
+            self.around(value, "&$");
+        } else if let Some(uses) = self.through_variable(value) {
+            return uses.into_iter().try_for_each(|name| self.read_tightened(name));
+        }
+        Ok(())
+    }
+
+    /// The input that is given `value` became optional, or required.
+    pub(super) fn give_pointer(&mut self, value: NodeId, is_wanted: bool) -> Spelled {
+        let program = self.program;
+        let inner = match *program.kind(value) {
+            Kind::Group(inner) if program.text(value).starts_with('&') => Some(inner),
+            Kind::Call { callee, ref args } if program.key(callee).is_some_and(|it| it.ends_with("Ref")) => args.first().copied(),
+            _ => None,
+        };
+        match (self.is_plain_place(value), is_wanted, inner) {
+            (true, true, None) if self.rewrite.optional => {}
+            (true, true, None) if self.rewrite.scalar.is_none() => self.around(value, "&$"),
+            (true, true, None) => {
+                let template = format!("{}Ref($)", self.wrapper_type(value)?);
+                self.around(value, &template);
+            }
+            (true, false, Some(inner)) => self.fill(value, inner, "$"),
+            (true, false, None) if self.rewrite.optional => return Err("it may be nil, and a value is required now".to_owned()),
+            (false, false, _) => {
+                let Kind::Call { callee, .. } = *program.kind(value) else { return Ok(()) };
+                let name = program.key_extent(callee).filter(|_| program.key(callee).is_some_and(|it| it.ends_with("Ptr")));
+                self.edits.extend(name.map(|name| Edit::delete(program.file(value).id, name.span().end - 3..name.span().end)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `mention` names a type that only a list, or only an optional object, has.
+    pub(super) fn replace_type(&mut self, mention: NodeId, suffix: &str) -> Spelled {
+        let (program, ty) = (self.program, self.element_type(mention)?);
+        let element = if self.rewrite.absence_allowed { "PtrInput" } else { "Input" };
+        match (suffix, program.call_of(mention)) {
+            ("Array" | "ArrayInput", _) => self.around(mention, &format!("[]{ty}{element}")),
+            ("PtrInput", _) => self.around(mention, &format!("{ty}Input")),
+            ("Ptr", Some(call)) => program.arguments(call).iter().for_each(|&inner| self.fill(call, inner, "$")),
+            _ => return Err("the SDK has no such output type any more".to_owned()),
+        }
+        Ok(())
+    }
+}
