@@ -28,6 +28,10 @@ digitalocean-nested:
       App shop:
         $ignoreChanges: ["spec.services[0].routes[0].path"]
         spec: { services: [{ routes: [{ path: /api }] }], staticSites: [{ routes: [{ path: / }] }] }
+digitalocean-optional-reads:
+  seen:
+    exports: { missing: null, public: false, all: [internal, routed, /api] }
+    resources: { App shop: { spec: { services: [{ routes: null }, { routes: [{ path: /api }] }] } } }
 linode-broken-ids:
   no_upgrade: true
   seen:
@@ -89,3 +93,7 @@ tls-reads:
   answers: { CertRequest: { certRequestPem: "pem " } }
   seen:
     exports: { name: web, shouted: WEB, names: [web], both: pem web, subjects: [{ commonName: web }] }
+tls-struct-fields:
+  seen:
+    exports: { name: web, count: 0 }
+    resources: { CertRequest web: { subject: { commonName: web } }, CertRequest bare: { subject: null } }
