@@ -22,7 +22,7 @@ use self::flow::Flow;
 use self::program::Program;
 use self::surface::Surface;
 use crate::diff::Upgrade;
-use crate::migrate::languages::{go::Go, python::Python, typescript::TypeScript};
+use crate::migrate::languages::{go, go::Go, python::Python, typescript::TypeScript};
 use crate::migrate::{Findings, Job, Language, SourceFile, recipes};
 use crate::projection;
 
@@ -59,7 +59,11 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
     units.retain(|key| program.unit(key).is_none_or(|unit| program.units[unit as usize].modules.is_empty()));
     let flow = Flow::solve(&program, Surface::new(&upgrade, adapter, language), units);
-    findings.sites.extend(decide::sites(flow));
+    let sites = decide::sites(flow);
+    if language == projection::Language::Go && job.old.is_some() {
+        findings.merge(go::move_imports(&program, new, !sites.is_empty()));
+    }
+    findings.sites.extend(sites);
     findings
 }
 

@@ -84,6 +84,5 @@ class Sweep:
         imports = f'import (\n\tsdk "{module}"\n\t"github.com/pulumi/pulumi/sdk/v3/go/pulumi"\n)\n'
         (folder / "main.go").write_text("package main\n\nfunc main() {}\n")
         for name, parameter, lines in self.functions():
-            body = "".join(f"\t{line}\n" for line in lines)
-            if "pulumi." in body:
-                (folder / f"{name}_.go").write_text(f"package main\n\n{imports}\nfunc use{name}({parameter}) {{\n{body}}}\n")
+            body = "".join(f"\t{line}\n" for line in ["var _ pulumi.Input", *lines])
+            (folder / f"{name}_.go").write_text(f"package main\n\n{imports}\nfunc use{name}({parameter}) {{\n{body}}}\n")

@@ -121,7 +121,7 @@ impl Speller<'_, '_> {
     }
 
     fn wrap(&mut self, value: NodeId) -> Spelled {
-        let (program, Rewrite { optional, timing, .. }) = (self.program, *self.rewrite);
+        let (program, &Rewrite { optional, timing, .. }) = (self.program, self.rewrite);
         let is_literal = matches!(program.kind(program.bare(value)), Kind::Record { .. });
         if self.is_plain_place(value) {
             let ty = self.element_type(value)?;
