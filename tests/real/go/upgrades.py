@@ -52,7 +52,7 @@ def main(binary, shared, *only):
         if not manual:
             programs[name] = copy
 
-        for provider in [] if only else PAIRS:
+    for provider in [] if only else PAIRS:
         programs[f"sweep-{provider}"] = sweep(binary, schemas, provider)
     built = build("upgrades-module", programs)
     for name, folder in programs.items():
