@@ -4,6 +4,7 @@ Once it is migrated, every line that was not left for a person has to compile ag
 """
 
 import json
+from urllib.parse import unquote
 
 SCALARS = {"string": ("string", "String", '"7"'), "integer": ("int", "Int", "7"), "boolean": ("bool", "Bool", "true")}
 SCALARS["number"] = ("float64", "Float64", "7")
@@ -23,7 +24,7 @@ class Sweep:
         self.types = self.schema.get("types", {})
 
     def nested(self, spec):
-        token = spec.get("$ref", "").removeprefix("#/types/")
+        token = unquote(spec.get("$ref", "")).removeprefix("#/types/")
         return (stem(token), self.types[token]) if "properties" in self.types.get(token, {}) else (None, None)
 
     def leaves(self, holder, chain=()):
@@ -35,7 +36,7 @@ class Sweep:
             step = (title(name), name not in holder.get("required", []), is_list, type_name or inner.get("type"))
             if nested and len(chain) < 4:
                 yield from self.leaves(nested, (*chain, step))
-            elif inner.get("type") in SCALARS and not {"$ref", "oneOf"} & inner.keys() and "language" not in spec:
+            elif inner.get("type") in SCALARS and not {"$ref", "oneOf"} & inner.keys():
                 yield (*chain, step)
 
     def plain_read(self, chain):
