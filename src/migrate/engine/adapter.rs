@@ -181,6 +181,8 @@ pub enum Method {
     Format,
     /// Makes its arguments outputs of the stack.
     Export,
+    /// Has no lasting use for its arguments: registering a component, logging.
+    Inspect,
     /// A resource's own id, where that is a method.
     Id,
 }
@@ -279,6 +281,10 @@ pub enum Retyping<'a> {
     Loosened,
     /// It is no longer optional.
     Tightened,
+    /// It went from integer to floating point, or back.
+    Numeric { is_integer: bool },
+    /// The list or map that is given now holds this scalar, or else anything.
+    Elements(Option<Scalar>),
     /// `value` names a type with this suffix, which the SDK no longer has.
     Gone { suffix: &'a str },
 }

@@ -167,7 +167,7 @@ impl Decider<'_> {
         // Where only the alternatives of a union changed, its kinds do not tell old from new.
         let inside_changed = pair.old.type_label() == pair.new.type_label();
         if self.fits(&self.flow.values(node), pair.new, inside_changed, 0) {
-            return Ok(Fix::default());
+            return self.retype_elements(node, shape);
         }
         let (old, new) = (pair.old.type_label(), pair.new.type_label());
         Err(match inside_changed {

@@ -2,11 +2,11 @@
 //! pointers exists only while some property needs it.
 
 use super::inputs::Visit;
-use super::{Decider, Fix, Subject};
+use super::{Attempt, Decider, Fix, Subject};
 use crate::migrate::engine::adapter::{Meaning, Retyping, Step, Timing};
 use crate::migrate::engine::flow::{Hit, Sign, Value};
 use crate::migrate::engine::model::{Kind, NodeId};
-use crate::migrate::engine::surface::{Form, SlotId, Spelled, SymbolId};
+use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled, SymbolId, scalar_of};
 use crate::migrate::{Cause, Safety, Site};
 
 impl Decider<'_> {
@@ -44,21 +44,11 @@ impl Decider<'_> {
         })
     }
 
-    /// How `slot` changed, if it is a scalar or an object that only became optional or stopped being so.
-    fn retyping(&self, id: SlotId) -> Option<Retyping<'static>> {
-        let slot = self.flow.surface.slot(id);
-        let is_pointed = match self.flow.surface.slot_form(id) {
-            Form::Scalar { old, new } => old == new,
-            form => form == Form::Object,
-        };
-        let retyping = if slot.is_optional { Retyping::Loosened } else { Retyping::Tightened };
-        (is_pointed && slot.field.old.is_some() && slot.was_optional != slot.is_optional).then_some(retyping)
-    }
-
     fn pointer_site(&self, node: NodeId, slot: SlotId, message: &str) -> Site {
-        let (recipe, what) = match self.flow.surface.slot(slot).is_optional {
-            true => ("now-optional", "is now optional, and so a pointer"),
-            false => ("type-changed", "is no longer optional, and so no pointer"),
+        let (recipe, what) = match self.flow.surface.retyping(slot) {
+            Some(Retyping::Loosened) => ("now-optional", "is now optional, and so a pointer"),
+            Some(Retyping::Numeric { .. }) => ("type-changed", "is another kind of number"),
+            _ => ("type-changed", "is no longer optional, and so no pointer"),
         };
         let site = self.site(node, recipe, self.flow.surface.cause_that(slot, what), message);
         site.because(format!("{} is `{}`.", self.quoted(node), self.flow.surface.path(slot)))
@@ -69,8 +59,13 @@ impl Decider<'_> {
         reads.sort_unstable();
         for node in reads {
             let Some((slot, Spelled::Old | Spelled::Same, timing)) = self.slot_met(node) else { continue };
-            let Some(retyping) = self.retyping(slot).filter(|_| timing != Timing::Input && !self.is_under_optional(node)) else { continue };
+            let Some(retyping) = self.flow.surface.retyping(slot).filter(|_| timing != Timing::Input) else { continue };
             let subject = Subject { timing, optional: true, absence_allowed: !self.flow.facts.needed.contains(&node), is_read: true };
+            let subject = match retyping {
+                Retyping::Numeric { .. } => self.as_declared(node, subject),
+                _ if self.is_under_optional(node) => continue,
+                _ => subject,
+            };
             match self.spell(node, Step::Retype(retyping), subject, self.flow.surface.slot(slot).shape) {
                 Ok(fix) if fix.edits.is_empty() => {}
                 Ok(fix) => {
@@ -83,13 +78,23 @@ impl Decider<'_> {
     }
 
     /// The edits for an entry whose input became optional, or stopped being so.
-    pub(super) fn retype_input(&mut self, visit: Visit) -> super::Attempt {
-        let Some(retyping) = self.retyping(visit.slot).filter(|_| self.program.conventions.is_statically_typed) else {
+    pub(super) fn retype_input(&mut self, visit: Visit) -> Attempt {
+        let Some(retyping) = self.flow.surface.retyping(visit.slot) else {
             return Ok(Fix::default());
         };
         let values = self.flow.values(visit.value);
         let subject = Subject { timing: values.timing(), optional: values.iter().any(Value::is_absent), absence_allowed: false, is_read: false };
         self.spell(visit.value, Step::Retype(retyping), subject, self.flow.surface.slot(visit.slot).shape)
+    }
+
+    /// The edits for a list or a map whose elements fit their new type, but whose own type names the old one.
+    pub(super) fn retype_elements(&mut self, node: NodeId, shape: ShapeId) -> Attempt {
+        let new = self.flow.surface.shape(shape).pair.new;
+        let Some(element) = new.values().or(new.items()).filter(|_| self.program.conventions.is_statically_typed) else {
+            return Ok(Fix::default());
+        };
+        let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: false, is_read: false };
+        self.spell(node, Step::Retype(Retyping::Elements(scalar_of(element.kind()))), subject, None)
     }
 
     /// A value whose type went from integer to string or back has a type that matters wherever it goes, but into

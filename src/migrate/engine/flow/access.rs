@@ -82,7 +82,7 @@ impl<'a> Flow<'a> {
         let values = read(self);
         self.read_at = outer;
         let matters = |hit: &Hit| match *hit {
-            Hit::Slot(slot, ..) => self.surface.is_changed(slot) || self.is_loosened(slot) || self.is_retyped(slot),
+            Hit::Slot(slot, ..) => self.surface.is_changed(slot) || self.is_loosened(slot) || self.surface.retyping(slot).is_some(),
             Hit::Entry(_) => true,
             Hit::Missing | Hit::Other => false,
         };
@@ -93,11 +93,6 @@ impl<'a> Flow<'a> {
             known.dedup();
         }
         values
-    }
-
-    /// Whether a statically typed SDK gives `slot` another type, because it is optional in only one version.
-    fn is_retyped(&self, slot: SlotId) -> bool {
-        self.program.conventions.is_statically_typed && self.surface.slot(slot).is_optional != self.surface.slot(slot).was_optional
     }
 
     fn is_loosened(&self, slot: SlotId) -> bool {

@@ -327,6 +327,7 @@ impl<'a> Flow<'a> {
                 scalar(result, Timing::Plain)
             }
             Method::Format => scalar(Scalar::Text, Timing::Plain),
+            Method::Inspect => What::Unknown.into(),
             // A component's outputs hold a resource as a reference.
             Method::Export if receivers.iter().all(|value| matches!(value.what, What::Instance(_))) => {
                 self.call_unknown(call, Escape::Package)

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::symbols::Release;
 pub use self::symbols::{Symbol, SymbolId};
-use super::adapter::{Adapter, Scalar};
+use super::adapter::{Adapter, Retyping, Scalar};
 use crate::diff::{FieldPair, Member, Pair, PairKey, Place, Reshape, Upgrade, ValueKind};
 use crate::migrate::Cause;
 use crate::projection::Language;
@@ -133,8 +133,8 @@ impl<'a> Surface<'a> {
             upgrade,
             adapter,
             language,
-            old: Release::new(old),
-            new: Release::new(new),
+            old: Release::new(old, language),
+            new: Release::new(new, language),
             is_upgrade: !std::ptr::eq(old, new),
             shapes: Vec::new(),
             shape_ids: FxHashMap::default(),
@@ -158,6 +158,20 @@ impl<'a> Surface<'a> {
 
     pub fn slot_form(&self, id: SlotId) -> Form {
         self.slot(id).shape.map_or(Form::Any, |shape| self.form(shape))
+    }
+
+    /// How a statically typed SDK changes the type of a scalar or an object that is otherwise what it was.
+    pub fn retyping(&self, id: SlotId) -> Option<Retyping<'static>> {
+        let slot = self.slot(id);
+        let shape = self.shape(slot.shape.filter(|_| self.adapter.conventions().is_statically_typed && slot.field.old.is_some())?);
+        let (old, new) = (shape.pair.old.kind(), shape.pair.new.kind());
+        match shape.form {
+            Form::Scalar { old: Scalar::Number, new: Scalar::Number } if old != new => Some(Retyping::Numeric { is_integer: new == ValueKind::Integer }),
+            Form::Scalar { .. } | Form::Object if old == new && slot.was_optional != slot.is_optional => {
+                Some(if slot.is_optional { Retyping::Loosened } else { Retyping::Tightened })
+            }
+            _ => None,
+        }
     }
 
     /// What is left of `id` inside all lists and maps.
@@ -202,7 +216,9 @@ impl<'a> Surface<'a> {
         let (inner, step, wrap): (_, _, fn(ShapeId) -> Form) = match (pair.reshape(), old) {
             (Reshape::Retyped, _) => {
                 let harmless = if side == Side::Input { pair.widens() } else { pair.narrows() };
-                return if harmless { Form::Any } else { Form::Retyped };
+                // A static type of what holds anything is not one of what holds strings.
+                let is_other_type = self.adapter.conventions().is_statically_typed && (old == ValueKind::Any) != (new == ValueKind::Any) && (depth > 0 || side == Side::Output);
+                return if harmless && !is_other_type { Form::Any } else { Form::Retyped };
             }
             (Reshape::ListToObject, _) => (pair.items(), "[]", Form::ToObject),
             (Reshape::ObjectToList, _) => (pair.items(), "", Form::ToList),

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Form, ShapeId, SlotId, Surface};
 use crate::diff::{Effect, Evidence, Place, View};
 use crate::migrate::engine::adapter::{Meaning, Reading, Scalar};
-use crate::projection::{Projection, Sdk, casing};
+use crate::projection::{Language, Projection, Sdk, casing};
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
 
 pub(super) const BREAKING: [Effect; 4] = [Effect::Renamed, Effect::Reshaped, Effect::Retyped, Effect::Removed];
@@ -35,6 +35,7 @@ pub struct Symbol<'a> {
 /// One catalog with its SDK's names.
 pub(super) struct Release<'a> {
     catalog: &'a Catalog,
+    language: Language,
     sdk: Sdk,
     by_stem: FxHashMap<String, Vec<usize>>,
     projections: FxHashMap<usize, Projection>,
@@ -74,17 +75,30 @@ impl Address {
 }
 
 impl<'a> Release<'a> {
-    pub(super) fn new(catalog: &'a Catalog) -> Release<'a> {
+    pub(super) fn new(catalog: &'a Catalog, language: Language) -> Release<'a> {
         let (sdk, mut by_stem) = (Sdk::new(catalog), FxHashMap::<_, Vec<_>>::default());
         (0..catalog.entries().len()).for_each(|index| by_stem.entry(plain(sdk.stem(index))).or_default().push(index));
-        Release { catalog, sdk, by_stem, projections: FxHashMap::default() }
+        Release { catalog, language, sdk, by_stem, projections: FxHashMap::default() }
+    }
+
+    /// In Go, the name of a type or a function that would clash with one that a resource has.
+    fn yielded_stem(&self, index: usize) -> Option<String> {
+        let stem = Some(self.sdk.stem(index)).filter(|_| self.language == Language::Go)?;
+        let (resource, yielded) = match self.catalog.entries()[index].kind {
+            EntryKind::Type => (stem, format!("{stem}Type")),
+            EntryKind::Function => stem.strip_prefix("Get").map(|rest| (rest, format!("Lookup{rest}")))?,
+            _ => return None,
+        };
+        let module = |index| self.sdk.module_path(index, self.language);
+        let clashes = |&other: &usize| self.catalog.entries()[other].kind == EntryKind::Resource && module(other) == module(index);
+        self.by_stem.get(&plain(resource))?.iter().any(clashes).then_some(yielded)
     }
 
     /// The name of the type at `place`, before `Args` and the like.
     fn stem(&mut self, place: Place) -> String {
         let Some(index) = self.catalog.index_of(&place.entry.id) else { return String::new() };
         if place.is_root() {
-            return self.sdk.stem(index).to_owned();
+            return self.yielded_stem(index).unwrap_or_else(|| self.sdk.stem(index).to_owned());
         }
         let project = || Projection::of(self.catalog, place.entry, place.entry.schema());
         self.projections.entry(index).or_insert_with(project).type_stem(
@@ -150,6 +164,9 @@ impl<'a> Surface<'a> {
             _ => name.starts_with(char::is_uppercase) && address.side.is_none(),
         };
         readings.retain(fits);
+        // In Go a new resource takes its names from the types and functions that had them.
+        let is_new = |reading: &Reading| matches!(self.roots(&address, &plain(&reading.stem), &[EntryKind::Resource]), Some((_, false)));
+        readings.sort_by_key(|it| self.language == Language::Go && !matches!(it.meaning, Meaning::Type { .. }) && is_new(it));
         let symbol = readings.iter().find_map(|reading| match reading.meaning {
             Meaning::Type { input, .. } => {
                 let side = input.map(|input| if input { Side::Input } else { Side::Output });
@@ -328,7 +345,7 @@ impl<'a> Surface<'a> {
         symbol.module = old_module;
         let core = symbol.name.strip_suffix(reading.suffix).unwrap_or(symbol.name);
         let new_core = match core.starts_with(char::is_lowercase) {
-            _ if old == new => return,
+            _ if old == new || core == new => return,
             true => self.adapter.property(&casing::lower_start(&new)),
             false if core.ends_with(&old) => core.replacen(&old, &new, 1),
             // A language may give functions another verb.
@@ -342,10 +359,12 @@ impl<'a> Surface<'a> {
         let stem = plain(&reading.stem);
         let named =
             |release| self.entries_at(release, address, &stem).into_iter().find(|it| it.kind == EntryKind::Type);
-        let (old, new) = (named(&self.old), named(&self.new));
+        let keeps_name = |new: &&Arc<Entry>| self.new.catalog.index_of(&new.id).is_some_and(|it| self.new.yielded_stem(it).is_none());
+        let (old, new) = (named(&self.old), named(&self.new).filter(keeps_name));
         let kinds = [EntryKind::Resource, EntryKind::Provider, EntryKind::Function];
         let owners = (1..stem.len()).rev().filter_map(|end| self.roots(address, stem.get(..end)?, &kinds));
-        let owners: Vec<_> = owners.map(|(roots, _)| roots).collect();
+        let (old_owners, new_owners): (Vec<_>, Vec<_>) = owners.partition(|(_, is_old)| *is_old);
+        let owners: Vec<_> = old_owners.into_iter().chain(new_owners).map(|(roots, _)| roots).collect();
         let walk = |this: &mut Self, is_new| owners.iter().find_map(|&roots| this.descend(roots, side, &stem, is_new));
         let shape = match walk(self, true) {
             None if new.is_none() => walk(self, false),
@@ -399,7 +418,7 @@ impl<'a> Surface<'a> {
                 if own == stem {
                     return Some(inner);
                 }
-                waiting.extend(stem.starts_with(&own).then_some(inner));
+                waiting.extend(stem.starts_with(own.trim_end_matches("type")).then_some(inner));
             }
         }
         None

@@ -136,7 +136,10 @@ Some(b'*') => Kind::Present(self.expression(operand)),
 
     fn element(&mut self, node: Node, composite: Composite, ty: Option<Node>) -> NodeId {
         let kind = match (node.kind(), &children(node)[..]) {
-            ("literal_element", &[value]) if value.kind() == "literal_value" => self.literal(value, ty, None),
+            ("literal_element", &[value]) if value.kind() == "literal_value" => {
+                let implied = ty.and_then(|ty| self.own_type(ty));
+                self.literal(value, ty, implied)
+            }
             ("literal_element", &[value]) => return self.expression(value),
             ("keyed_element", &[key, value]) => match key.named_child(0).map_or("", |key| key.kind()) {
                 "identifier" if composite == Composite::Struct => {
@@ -155,6 +158,17 @@ Some(b'*') => Kind::Present(self.expression(operand)),
         self.builder.add(kind, node)
     }
 
+    /// A type that Go implies, if it may be one of the program's. The SDK's types are told by where a value goes.
+    fn own_type(&mut self, ty: Node) -> Option<NodeId> {
+        let ty = if ty.kind() == "pointer_type" { ty.named_child(0)? } else { ty };
+        let is_own = match ty.child_by_field_name("package") {
+            Some(package) => !self.sdk_names.contains(&self.builder.text(package)),
+            None => ty.kind() == "type_identifier",
+        };
+        let lowered = is_own.then(|| self.written_type(ty))?;
+        (!matches!(self.builder.kind(lowered), Kind::Type(..))).then_some(lowered)
+    }
+
     /// What a variable of type `ty` holds before it is assigned. It has no text, and stands at `offset`.
     pub fn zero_value(&mut self, ty: Option<Node>, offset: usize) -> NodeId {
         let is_struct = |ty: Node| {
@@ -164,7 +178,10 @@ Some(b'*') => Kind::Present(self.expression(operand)),
         let kind = match self.composite(ty) {
             Composite::List => Kind::List { items: [].into(), ty: None },
             _ if ty.is_some_and(is_struct) => Kind::Record { entries: [].into(), ty: None },
-            _ => Kind::Absent,
+            _ => match ty.filter(|ty| ty.kind() != "pointer_type").and_then(|ty| self.own_type(ty)) {
+                Some(own) => Kind::Record { entries: [].into(), ty: Some(own) },
+                None => Kind::Absent,
+            },
         };
         self.builder.add(kind, offset..offset)
     }

@@ -111,7 +111,8 @@ pub fn method(name: &str) -> Option<Method> {
         "Index" | "MapIndex" => Method::Get,
         "Elem" => Method::Same,
         "ID" => Method::Id,
-        "Export" | "RegisterResourceOutputs" => Method::Export,
+        "Export" => Method::Export,
+"RegisterComponentResource" | "RegisterResourceOutputs" | "Debug" | "Info" | "Warn" => Method::Inspect,
         _ if name.starts_with("To") && name.ends_with("Output") => Method::Same,
         _ => return None,
     })

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use super::imports::package_name;
+use super::library::pulumi_package;
 use crate::migrate::engine::builder::children;
 use crate::migrate::engine::builder::{Builder, Scope};
 use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
@@ -30,11 +31,13 @@ pub struct Lowering<'a, 'b> {
     /// The names that the current top-level declaration has used so far.
     used: FxHashSet<&'a str>,
     results: Results,
+    /// What the file calls the packages of Pulumi SDKs.
+    pub sdk_names: Vec<&'a str>,
 }
 
 pub fn lower(root: Node, builder: &mut Builder) {
-    let (blocks, used, results) = Default::default();
-    let mut lowering = Lowering { builder, blocks, used, results };
+    let (blocks, used, results, sdk_names) = Default::default();
+    let mut lowering = Lowering { builder, blocks, used, results, sdk_names };
     let mut statements = Vec::new();
     for declaration in children(root) {
         lowering.used.clear();
@@ -277,6 +280,9 @@ impl<'a> Lowering<'a, '_> {
                 self.builder.declare(start..start + name.len())
             }
         };
+        if pulumi_package(self.builder.text(path)).is_some() {
+            self.sdk_names.push(self.builder.text(self.builder.extent(target)));
+        }
         Some(self.builder.add(Kind::Define { target, ty: None, value }, spec))
     }
 

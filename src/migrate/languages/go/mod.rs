@@ -7,6 +7,8 @@ mod library;
 mod lower;
 mod majors;
 mod spell;
+#[cfg(test)]
+mod tests;
 mod tidy;
 
 use tree_sitter::Tree;

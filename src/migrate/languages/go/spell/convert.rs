@@ -84,7 +84,11 @@ impl Speller<'_, '_> {
         }
         if let Some((callee, suffix, inner)) = self.wrapping(value, from) {
             self.rename(callee, format!("{new_stem}{suffix}"));
-            return Ok(self.convert_plain(inner, to));
+            self.convert_plain(inner, to);
+return Ok(());
+        }
+        if self.rewrite.is_read && self.rewrite.optional != self.rewrite.absence_allowed {
+            return self.convert_and_point(value, to);
         }
         let is_pointer = self.rewrite.optional;
         let is_plain = match self.rewrite.is_read {
@@ -102,7 +106,8 @@ impl Speller<'_, '_> {
             let is_output = self.rewrite.is_read || program.text(value).ends_with(&format!("{old_stem}{form}()"));
             let output = if is_output { String::new() } else { format!(".To{old_stem}{form}()") };
             let template = format!("${output}.ApplyT({function}).({}{new_stem}{form})", self.core(value));
-            return Ok(self.around(value, &template));
+            self.around(value, &template);
+return Ok(());
         }
         match (self.dereference(value), program.kind(value), through_pointer) {
             (Some(outer), _, Some(_)) => self.convert_plain(outer, to),
@@ -118,6 +123,88 @@ impl Speller<'_, '_> {
         Ok(())
     }
 
+    /// Converts a read that also became a pointer, or stopped being one.
+    fn convert_and_point(&mut self, value: NodeId, to: Scalar) -> Spelled {
+        let (program, stem, is_pointer) = (self.program, names(to).1, self.rewrite.optional);
+        if self.rewrite.timing == Timing::Output {
+            let (before, after) = if is_pointer { (".Elem()", String::new()) } else { ("", format!(".To{stem}PtrOutput()")) };
+            let template = format!("${before}.ApplyT({}).({}{stem}Output){after}", self.function(value, to), self.core(value));
+            self.around(value, &template);
+        } else if is_pointer {
+            let template = self.plain_conversion(value, to).replace('$', "*$");
+            self.around(value, &template);
+        } else if let Some(outer) = self.dereference(value) {
+            let template = self.plain_conversion(value, to);
+            self.fill(outer, value, &template);
+        } else if matches!(program.parent_kind(value), Some(Kind::Test(_))) {
+            self.around(value, "&$");
+        } else {
+            let template = format!("{}{stem}Ref({})", self.core(value), self.plain_conversion(value, to));
+            self.around(value, &template);
+        }
+        Ok(())
+    }
+
+    fn plain_conversion(&mut self, at: NodeId, to: Scalar) -> String {
+        match to {
+            Scalar::Text => format!("{}($)", self.function(at, to)),
+            _ => format!("func(v string) int {{{}\n\treturn converted\n}}($)", self.conversion(at, to, "v", 1)),
+        }
+    }
+
+    /// `value` is read from, or given to, a property that went from `int` to `float64` or back.
+    pub(super) fn renumber(&mut self, value: NodeId, is_integer: bool) -> Spelled {
+        let (program, kinds) = (self.program, [("int", "Int"), ("float64", "Float64")]);
+        let [old, new] = if is_integer { [kinds[1], kinds[0]] } else { kinds };
+        let callee = |node| if let Kind::Call { callee, .. } = program.kind(node) { Some(*callee) } else { None };
+        let called = |node| callee(node).map_or("", |it| program.key(it).unwrap_or(program.text(it)));
+        let by_hand = || Err(format!("it has to become {} now", if self.rewrite.is_read { old.0 } else { new.0 }));
+        if !self.rewrite.is_read {
+            let is_whole = |node| program.text(node).parse::<i64>().is_ok();
+            match (callee(value), called(value).strip_prefix(old.1), program.arguments(value)) {
+                _ if is_whole(value) || called(value).starts_with(new.1) || called(value) == new.0 => {}
+                (Some(callee), Some(""), &[inner]) if !is_integer || is_whole(inner) => self.rename(callee, new.1.to_owned()),
+                (Some(callee), Some(suffix @ ("Ptr" | "Ref")), &[inner]) if is_whole(inner) => self.rename(callee, format!("{}{suffix}", new.1)),
+                _ => return by_hand(),
+            }
+            return Ok(());
+        }
+        if self.rewrite.timing == Timing::Output {
+            if self.applied_parameter(value).is_some_and(|it| it.ends_with(new.0)) || self.takes_any_output(value) {
+                return Ok(());
+            } else if self.rewrite.optional || self.rewrite.absence_allowed {
+                return by_hand();
+            }
+            let template = format!("$.ApplyT(func(v {}) {1} {{\n\treturn {1}(v)\n}}).({2}{3}Output)", new.0, old.0, self.core(value), old.1);
+            self.around(value, &template);
+return Ok(());
+        }
+        let number = self.dereference(value).unwrap_or(value);
+        let outer = program.parent(number).unwrap_or(number);
+        match (self.rewrite.optional, self.rewrite.absence_allowed) {
+            (true, true) if matches!(program.kind(outer), Kind::Test(_)) => {}
+            (is, was) if is != was || (is && number == value) => return by_hand(),
+            _ if matches!(called(outer), "int" | "float64" | "Int" | "Float64") => {}
+            _ => self.around(number, &format!("{}($)", old.0)),
+        }
+        Ok(())
+    }
+
+    /// The list or map `value` is given where its elements have another type now.
+    pub(super) fn retype_elements(&mut self, value: NodeId, scalar: Option<Scalar>) -> Spelled {
+        let program = self.program;
+        let (Kind::Record { ty: Some(ty), .. } | Kind::List { ty: Some(ty), .. }) = *program.kind(value) else {
+            return Err("its Go type has to change with that of its elements".to_owned());
+        };
+        let name = program.key(ty).unwrap_or_default();
+        let form = ["Map", "Array"].into_iter().find(|form| name.ends_with(form)).ok_or("its Go type has to change")?;
+        let wanted = format!("{}{form}", scalar.map_or("", |scalar| names(scalar).1));
+        if name != wanted {
+            self.rename(ty, wanted);
+        }
+        Ok(())
+    }
+
     fn convert_plain(&mut self, value: NodeId, to: Scalar) {
         let program = self.program;
         let undone = if to == Scalar::Number { "Itoa" } else { "" };
@@ -129,8 +216,7 @@ impl Speller<'_, '_> {
         let template = match (program.kind(value), to) {
             (Kind::Text(_), _) if number.is_some() => number.unwrap_or_default().to_string(),
             (Kind::Number, _) if program.text(value).parse::<u64>().is_ok_and(|it| it.to_string() == program.text(value)) => "\"$\"".to_owned(),
-            (_, Scalar::Text) => format!("{}($)", self.function(value, to)),
-            _ => format!("func(v string) int {{{}\n\treturn converted\n}}($)", self.conversion(value, to, "v", 1)),
+            _ => self.plain_conversion(value, to),
         };
         self.around(value, &template);
     }
@@ -149,6 +235,7 @@ impl Speller<'_, '_> {
             }
             _ => format!("{function}($)"),
         };
-        Ok(self.around(value, &template))
+self.around(value, &template);
+Ok(())
     }
 }

@@ -22,6 +22,8 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         Step::DropIndex { access } => speller.drop_index(value, access),
         Step::TestFilled => speller.test_filled(value),
         Step::Retype(Retyping::Gone { suffix }) => speller.replace_type(value, suffix)?,
+        Step::Retype(Retyping::Numeric { is_integer }) => speller.renumber(value, is_integer)?,
+Step::Retype(Retyping::Elements(scalar)) => speller.retype_elements(value, scalar)?,
         Step::Retype(retyping) if !rewrite.is_read => speller.give_pointer(value, retyping == Retyping::Loosened)?,
         Step::Retype(Retyping::Tightened) => speller.read_tightened(value)?,
         Step::Retype(Retyping::Loosened) | Step::Guard | Step::Require { .. } => speller.read_loosened(value),
@@ -151,7 +153,7 @@ impl Speller<'_, '_> {
         let is_slice = ty.is_some_and(|ty| matches!(program.kind(ty), Kind::Type(TypeForm::List, _)));
         let is_pointer = is_slice && self.rewrite.absence_allowed && self.is_plain_place(list);
         let lead = match program.kind(item) {
-            Kind::Record { ty: None, .. } => format!("{}{}", if is_pointer { "&" } else { "" }, self.element_type(list)?),
+            Kind::Record { .. } if program.text(item).starts_with('{') => format!("{}{}", if is_pointer { "&" } else { "" }, self.element_type(list)?),
             Kind::Record { .. } if is_pointer => "&".to_owned(),
             _ if is_pointer && self.rewrite.scalar.is_none() && program.is_repeatable(item) => "&".to_owned(),
             _ if is_pointer && self.rewrite.scalar.is_none() => return Err("its element has to be named first".to_owned()),
@@ -171,7 +173,8 @@ impl Speller<'_, '_> {
     fn first(&mut self, value: NodeId, may_be_empty: bool) -> Spelled {
         if self.rewrite.timing == Timing::Output {
             let template = format!("$.Index({}Int(0))", self.core(value));
-            return if may_be_empty { Err("it is an output that may be empty".to_owned()) } else { Ok(self.around(value, &template)) };
+            self.around(value, &template);
+return if may_be_empty { Err("it is an output that may be empty".to_owned()) } else { Ok(()) };
         }
         let (is_plain, is_optional) = (self.is_plain_place(value), self.rewrite.absence_allowed);
         let template = match (is_plain, may_be_empty) {
@@ -184,6 +187,7 @@ impl Speller<'_, '_> {
             }
             (false, true) => return Err("it may be empty, and has to be named first to be tested".to_owned()),
         };
-        Ok(self.around(value, &template))
+self.around(value, &template);
+Ok(())
     }
 }

@@ -15,14 +15,49 @@ impl Speller<'_, '_> {
 
     /// Whether the callback that `ApplyT` is given on `output` takes a pointer. `None` if there is none in sight.
     fn applies_to_pointer(&self, output: NodeId) -> Option<bool> {
+        self.applied_parameter(output).map(|parameter| parameter.contains('*'))
+    }
+
+    pub(super) fn applied_parameter(&self, output: NodeId) -> Option<&str> {
+        let callback = *self.program.arguments(self.method(output, "ApplyT")?).last()?;
+        Some(self.program.text(*self.program.function(self.definition(callback))?.parameters.last()?))
+    }
+
+    /// What the name `node` is declared as in its package; or else `node` itself.
+    fn definition(&self, node: NodeId) -> NodeId {
         let program = self.program;
-        let mut callback = *program.arguments(self.method(output, "ApplyT")?).last()?;
-        if let Kind::Name(Some(binding)) = program.kind(callback)
-            && let Some(Kind::Define { value, .. }) = program.parent_kind(*program.targets(*binding).first()?)
-        {
-            callback = *value;
+        let binding = match program.kind(node) {
+            Kind::Name(None) => program.unit_of(node).and_then(|unit| program.globals(unit, program.text(node)).first().copied()),
+            Kind::Name(binding) => *binding,
+            _ => None,
+        };
+        match binding.and_then(|it| program.parent_kind(*program.targets(it).first()?)) {
+            Some(Kind::Define { value, .. }) => *value,
+            _ => node,
         }
-        Some(program.text(*program.function(callback)?.parameters.last()?).contains('*'))
+    }
+
+    /// Whether `value` goes to a variable, a field, a parameter or a result that is declared as a pointer.
+    fn goes_to_pointer(&self, value: NodeId) -> bool {
+        let program = self.program;
+        let Some(parent) = program.parent(value) else { return false };
+        let fields = |key| {
+            let named = program.nodes().filter(move |(id, it)| matches!(it.kind, Kind::Field { .. }) && program.key(*id) == key);
+            named.filter_map(|(_, it)| if let Kind::Field { ty, .. } = it.kind { ty } else { None })
+        };
+        let declared = match *program.kind(parent) {
+            Kind::Define { target, .. } if matches!(program.kind(target), Kind::Member { .. }) => fields(program.key(target)).next(),
+            Kind::Define { target, ty, .. } => ty.or_else(|| program.declared_type(target)),
+            Kind::Entry { .. } => fields(program.key(parent)).next(),
+            Kind::Return(_) => program.enclosing_function(parent).and_then(|it| program.function(it)?.returns),
+            Kind::Call { callee, ref args } => {
+                let parameters = program.function(self.definition(callee)).map_or(&[][..], |it| &it.parameters);
+                let parameter = args.iter().zip(parameters).find(|(given, _)| **given == value);
+                parameter.and_then(|(_, it)| if let Kind::Parameter(it) = program.kind(*it) { it.ty } else { None })
+            }
+            _ => None,
+        };
+        declared.is_some_and(|ty| program.text(ty).ends_with("PtrOutput") || program.file(ty).slice(0..program.span(ty).start).ends_with('*'))
     }
 
     /// The read `value` became a pointer.
@@ -32,14 +67,14 @@ impl Speller<'_, '_> {
             let is_input = matches!(program.parent_kind(value), Some(Kind::Entry { .. })) && self.rewrite.absence_allowed;
             let is_ready = self.method(value, "Elem").is_some() || self.applies_to_pointer(value) == Some(true);
             let is_shown = program.parent(value).is_some_and(|it| matches!(program.kind(it), Kind::Call { callee, .. } if program.key(*callee) == Some("Export")));
-            if !is_input && !is_ready && !is_shown {
+            if !is_input && !is_ready && !is_shown && !self.goes_to_pointer(value) {
                 self.around(value, "$.Elem()");
             }
         } else if let Some(address) = program.parent(value).filter(|&it| program.text(it).starts_with('&') && matches!(program.kind(it), Kind::Group(_))) {
             self.fill(address, value, "$");
         } else if self.dereference(value).is_none()
             && program.access_of(value).is_none()
-            && self.given_to(value, "PtrFromPtr").is_none()
+            && self.given_to(value, "PtrFromPtr").is_none() && !self.goes_to_pointer(value)
             && !matches!(program.parent_kind(value), Some(Kind::Test(_)))
         {
             self.around(value, "*$");
@@ -51,10 +86,10 @@ impl Speller<'_, '_> {
         let program = self.program;
         if let Some(outer) = self.dereference(value).or_else(|| self.method(value, "Elem")) {
             self.fill(outer, value, "$");
-        } else if self.applies_to_pointer(value) == Some(true) {
+        } else if self.applies_to_pointer(value) == Some(true) || (self.rewrite.timing == Timing::Output && self.goes_to_pointer(value)) {
             let wrapper = self.wrapper_type(value)?;
             self.around(value, &format!("$.To{}PtrOutput()", wrapper.rsplit('.').next().unwrap_or_default()));
-        } else if matches!(program.parent_kind(value), Some(Kind::Test(_))) || self.given_to(value, "PtrFromPtr").is_some() {
+        } else if matches!(program.parent_kind(value), Some(Kind::Test(_))) || self.given_to(value, "PtrFromPtr").is_some() || self.goes_to_pointer(value) {
             self.around(value, "&$");
         } else if let Some(uses) = self.through_variable(value) {
             return uses.into_iter().try_for_each(|name| self.read_tightened(name));

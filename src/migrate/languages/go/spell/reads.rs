@@ -3,7 +3,7 @@
 use super::{Spelled, Speller};
 use crate::migrate::Edit;
 use crate::migrate::engine::adapter::Timing;
-use crate::migrate::engine::model::{Kind, NodeId, Operator};
+use crate::migrate::engine::model::{Kind, NodeId, Operator, TypeForm};
 
 /// A function from a value, or from a pointer that may be nil, to a list of it.
 pub fn listing(ty: &str, is_pointer: bool) -> String {
@@ -19,7 +19,7 @@ pub fn first_or_nil(ty: &str) -> String {
 
 impl Speller<'_, '_> {
     /// Whether the output `node` goes where any type will do.
-    fn takes_any_output(&self, node: NodeId) -> bool {
+    pub(super) fn takes_any_output(&self, node: NodeId) -> bool {
         let program = self.program;
         let Some(parent) = program.parent(node) else { return false };
         match *program.kind(parent) {
@@ -39,9 +39,9 @@ impl Speller<'_, '_> {
         is_local.then(|| program.uses(binding).to_vec())
     }
 
-    /// Gives the callback of `output.ApplyT` a parameter of type `ty`. `restore` is given the name of that and of
+    /// Gives the callback of `output.ApplyT` a parameter whose type begins with `lead`. `restore` is given the name of that and of
     /// the old parameter, and writes the lines that declare the old one.
-    fn adapt_callback(&mut self, apply: NodeId, ty: &str, restore: impl Fn(&str, &str) -> String) -> Spelled {
+    fn adapt_callback(&mut self, apply: NodeId, lead: &str, restore: impl Fn(&str, &str) -> String) -> Spelled {
         let (program, file) = (self.program, self.program.file(apply));
         let callback = program.arguments(apply).last().and_then(|&it| program.function(it));
         let parameter = callback.and_then(|function| function.parameters.last());
@@ -53,8 +53,14 @@ impl Speller<'_, '_> {
         let is_used = matches!(program.kind(declared.target), Kind::Name(Some(it)) if !program.uses(*it).is_empty());
         let is_free = |name: &&str| !program.text(function.body).contains(name) && *name != old;
         let new = ["value", "current", "given", "applied"].into_iter().find(is_free).ok_or("no name is free for its parameter")?;
-        let written = if old.is_empty() { ty.to_owned() } else { format!("{} {ty}", if is_used { new } else { old }) };
-        self.edits.push(Edit::replace(file.id, program.span(parameter), written));
+        // The name of the type stays, since it may be renamed.
+        let element = match declared.ty.map(|ty| (ty, program.kind(ty))) {
+            Some((_, Kind::Type(TypeForm::List, element))) => element[0],
+            Some((_, Kind::Type(TypeForm::Any, _))) | None => return Err("the callback of ApplyT takes any type".to_owned()),
+            Some((ty, _)) => ty,
+        };
+        let written = if old.is_empty() { lead.to_owned() } else { format!("{} {lead}", if is_used { new } else { old }) };
+        self.edits.push(Edit::replace(file.id, program.span(parameter).start..program.span(element).start, written));
         if is_used {
             let outer = file.indent_at(body.start);
             let lines = format!("\n{}", restore(new, old)).replace('\n', &format!("\n{outer}\t"));
@@ -77,7 +83,8 @@ impl Speller<'_, '_> {
                 return Ok(());
             }
             let ty = self.element_type(value)?;
-            return Ok(self.around(value, &if is_pointer { format!("{}($)", listing(&ty, true)) } else { format!("[]{ty}{{$}}") }));
+            self.around(value, &if is_pointer { format!("{}($)", listing(&ty, true)) } else { format!("[]{ty}{{$}}") });
+return Ok(());
         }
         // The SDK has no output type for such a list any more, so each use of it is served by itself.
         if let Some(uses) = self.through_variable(value) {
@@ -85,15 +92,16 @@ impl Speller<'_, '_> {
         }
         let is_first = |call: &NodeId| program.arguments(*call).first().is_some_and(|&it| program.text(it).ends_with("Int(0)"));
         if let Some(access) = self.method(value, "Index").filter(is_first) {
-            return Ok(self.drop_index(value, access));
+            self.drop_index(value, access);
+return Ok(());
         }
         let ty = self.element_type(value)?;
         match self.method(value, "ApplyT") {
-            Some(apply) if is_pointer => self.adapt_callback(apply, &format!("*{ty}"), |new, old| {
+            Some(apply) if is_pointer => self.adapt_callback(apply, "*", |new, old| {
                 format!("var {old} []{ty}\nif {new} != nil {{\n\t{old} = append({old}, *{new})\n}}")
             }),
-            Some(apply) => self.adapt_callback(apply, &ty, |new, old| format!("{old} := []{ty}{{{new}}}")),
-            None if self.takes_any_output(value) => Ok(self.around(value, &format!("$.ApplyT({})", listing(&ty, is_pointer)))),
+            Some(apply) => self.adapt_callback(apply, "", |new, old| format!("{old} := []{ty}{{{new}}}")),
+            None if self.takes_any_output(value) => { self.around(value, &format!("$.ApplyT({})", listing(&ty, is_pointer))); Ok(()) }
             None => Err("the SDK has no output type for a list of it any more".to_owned()),
         }
     }
@@ -140,7 +148,8 @@ impl Speller<'_, '_> {
         }
         if !was_pointer {
             let template = format!("$.Index({}Int(0))", self.core(value));
-            return Ok(self.around(value, &template));
+            self.around(value, &template);
+return Ok(());
         }
         // `Index` fails on an empty list, and the SDK has no output type for a pointer any more.
         if let Some(uses) = self.through_variable(value) {
@@ -149,11 +158,12 @@ impl Speller<'_, '_> {
         let ty = self.element_type(value)?;
         if let Some(apply) = self.method(value, "ApplyT") {
             let restore = |new: &str, old: &str| format!("var {old} *{ty}\nif len({new}) > 0 {{\n\t{old} = &{new}[0]\n}}");
-            return self.adapt_callback(apply, &format!("[]{ty}"), restore);
+            return self.adapt_callback(apply, "[]", restore);
         }
         let output = self.wrapper_type(value)?;
         if self.rewrite.scalar.is_some() {
-            return Ok(self.around(value, &format!("$.ApplyT({}).({output}PtrOutput)", first_or_nil(&ty))));
+            self.around(value, &format!("$.ApplyT({}).({output}PtrOutput)", first_or_nil(&ty)));
+return Ok(());
         }
         let padded = format!("$.ApplyT(func(v []{ty}) {ty} {{\n\treturn append(v, {ty}{{}})[0]\n}}).({output}Output)");
         let entered = program.access_of(value).and_then(|it| program.call_of(it));

@@ -1,0 +1,137 @@
+use serde_json::{Value, json};
+
+use crate::formats;
+use crate::migrate::{Project, Safety, plan};
+use crate::schema::Catalog;
+
+/// A provider whose resource `Box`, and the function that looks one up, have `properties`.
+fn catalog(major: u32, properties: &Value, required: &[&str], more_resources: &[&str]) -> Catalog {
+    let object = json!({"properties": properties, "required": required});
+    let mut schema = json!({
+        "name": "acme",
+        "language": {"go": {"importBasePath": format!("github.com/acme/pulumi-acme/sdk/v{major}/go/acme")}},
+        "resources": {"acme:index/box:Box": {"inputProperties": properties, "properties": properties, "required": required}},
+        "functions": {"acme:index/getCrate:getCrate": {"inputs": object, "outputs": object}},
+        "types": {"acme:index/BoxLid:BoxLid": {"type": "object", "properties": {"colour": {"type": "string"}}}},
+    });
+    for name in more_resources {
+        schema["resources"][format!("acme:index/other:{name}")] = json!({"properties": {}});
+    }
+    Catalog::new([&formats::read_text("schema.json", schema.to_string()).unwrap()])
+}
+
+fn file(major: u32, body: &str) -> String {
+    let sdk = format!("\"github.com/acme/pulumi-acme/sdk/v{major}/go/acme\"");
+    let imports = format!("import (\n\t{sdk}\n\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)");
+    let head = "func use(ctx *pulumi.Context, box *acme.Box, crate acme.GetCrateResult)";
+    format!("package main\n\n{imports}\n\n{head} {{\n\t{}\n}}\n", body.replace('\n', "\n\t"))
+}
+
+/// The migrated text and the weakest safety. A second run must change nothing.
+fn migrate(old: &Catalog, new: &Catalog, text: &str) -> (String, Option<Safety>) {
+    let once = |text: &str| {
+        let plan = plan(Project::of_texts([("main.go", text)]), Some(old), Some(new), &[]);
+        let mut outcome = plan.apply(&plan.up_to(Safety::Review));
+        assert!(outcome.held_back.is_empty() && plan.unread.is_empty(), "{text}");
+        (outcome.rewrites.pop().map_or_else(|| text.to_owned(), |it| it.text), plan.sites.iter().map(|it| it.safety).max())
+    };
+    let first = once(text);
+    assert_eq!(once(&first.0).0, first.0);
+    assert_eq!(once(&text.replace('\n', "\r\n")).0, first.0.replace('\n', "\r\n"));
+    first
+}
+
+#[track_caller]
+fn check(old: &Catalog, new: &Catalog, cases: &[(&str, &str)]) {
+    for (before, after) in cases {
+        let (text, safety) = migrate(old, new, &file(2, before));
+        assert_eq!(text, file(2, after));
+        assert_eq!(safety, (before != after).then_some(Safety::Safe), "{before}");
+    }
+}
+
+fn lids() -> [Catalog; 2] {
+    let lid = json!({"$ref": "#/types/acme:index/BoxLid:BoxLid"});
+    [json!({"lids": {"type": "array", "items": lid}}), json!({"lid": lid})].map(|it| catalog(2, &it, &[], &[]))
+}
+
+#[test]
+fn lists_become_objects_and_back() {
+    let [list, object] = lids();
+    let pairs = [
+        ("_ = &acme.BoxArgs{Lids: acme.BoxLidArray{&acme.BoxLidArgs{}}}", "_ = &acme.BoxArgs{Lid: &acme.BoxLidArgs{}}"),
+        ("_ = crate.Lids[0].Colour", "_ = crate.Lid.Colour"),
+        ("_ = len(crate.Lids) > 0", "_ = crate.Lid != nil"),
+    ];
+    check(&list, &object, &pairs);
+    check(&object, &list, &pairs.map(|(list, object)| (object, list)));
+    let lookup = "acme.GetCrate(ctx, &acme.GetCrateArgs{Lids: []acme.BoxLid{{}}})";
+    check(&list, &object, &[(lookup, "acme.GetCrate(ctx, &acme.GetCrateArgs{Lid: &acme.BoxLid{}})")]);
+}
+
+#[test]
+fn only_the_sdks_own_fields_change() {
+    let [list, object] = lids();
+    let own = "type mine struct{ Lids []int }\nbox2 := mine{Lids: []int{1}}\n_ = box2.Lids[0]";
+    let hidden = "{\n\tcrate := struct{ Lids []int }{}\n\t_ = crate.Lids[0]\n}";
+    check(&list, &object, &[(own, own), (hidden, hidden)]);
+}
+
+#[test]
+fn a_field_of_a_zero_struct_is_followed() {
+    let [list, object] = lids();
+    let code = "type mine struct{ all acme.BoxLidArray }\nvar it mine\n\
+                it.all = acme.BoxLidArray{&acme.BoxLidArgs{}, &acme.BoxLidArgs{}}\n_ = &acme.BoxArgs{Lids: it.all}";
+    assert_eq!(migrate(&list, &object, &file(2, code)).1, Some(Safety::Manual));
+}
+
+#[test]
+fn what_is_optional_is_a_pointer() {
+    let size = json!({"size": {"type": "integer"}});
+    let (required, optional) = (catalog(2, &size, &["size"], &[]), catalog(2, &size, &[], &[]));
+    let pairs = [
+        ("_ = crate.Size + 1", "_ = *crate.Size + 1"),
+        ("var _ *int = &crate.Size", "var _ *int = crate.Size"),
+        ("var _ pulumi.IntOutput = box.Size", "var _ pulumi.IntOutput = box.Size.Elem()"),
+        ("ctx.Export(\"size\", box.Size)", "ctx.Export(\"size\", box.Size)"),
+        ("acme.GetCrate(ctx, &acme.GetCrateArgs{Size: 1})", "acme.GetCrate(ctx, &acme.GetCrateArgs{Size: pulumi.IntRef(1)})"),
+    ];
+    check(&required, &optional, &pairs);
+    check(&optional, &required, &pairs.map(|(required, optional)| (optional, required)));
+}
+
+#[test]
+fn numbers_and_maps_keep_a_type_that_compiles() {
+    let typed = |size, tag: Value| {
+        catalog(2, &json!({"size": {"type": size}, "tags": {"type": "object", "additionalProperties": tag}}), &["size"], &[])
+    };
+    let (old, new) = (typed("integer", json!({"$ref": "pulumi.json#/Any"})), typed("number", json!({"type": "string"})));
+    let tags = "_ = acme.BoxArgs{Tags: pulumi.Map{\"a\": pulumi.String(\"b\")}}";
+    let size = ("_ = acme.BoxArgs{Size: pulumi.Int(1)}", "_ = acme.BoxArgs{Size: pulumi.Float64(1)}");
+    check(&old, &new, &[("_ = crate.Size", "_ = int(crate.Size)"), size, (tags, &tags.replace(".Map", ".StringMap"))]);
+}
+
+#[test]
+fn a_new_resource_takes_the_names_of_a_type_and_a_function() {
+    let lid = json!({"lid": {"$ref": "#/types/acme:index/BoxLid:BoxLid"}});
+    let (old, new) = (catalog(2, &lid, &[], &[]), catalog(3, &lid, &[], &["BoxLid", "Crate"]));
+    let code = "_ = acme.BoxArgs{Lid: &acme.BoxLidArgs{}}\nacme.GetCrate(ctx, nil)";
+    let expected = file(3, code).replace("BoxLidArgs", "BoxLidTypeArgs").replace("GetCrate", "LookupCrate");
+    assert_eq!(migrate(&old, &new, &file(2, code)), (expected, Some(Safety::Safe)));
+}
+
+#[test]
+fn imports_and_columns_end_as_gofmt_wants_them() {
+    let size = catalog(2, &json!({"size": {"type": "integer"}, "name": {"type": "string"}}), &[], &[]);
+    let code = "_ = acme.BoxArgs{\n\tName: nil,      // none\n\tSize: box.ID(), // of the other\n}";
+    let converted = "box.ID().ToStringOutput().ApplyT(strconv.Atoi).(pulumi.IntOutput),";
+    let aligned = format!("_ = acme.BoxArgs{{\n\tName: {:1$} // none\n\tSize: {converted} // of the other\n}}", "nil,", converted.len());
+    assert_eq!(migrate(&size, &size, &file(2, code)).0, file(2, &aligned).replace("import (\n", "import (\n\t\"strconv\"\n\n"));
+}
+
+#[test]
+fn a_file_that_does_not_parse_is_named() {
+    let [old, new] = lids();
+    let plan = plan(Project::of_texts([("main.go", &*file(2, "_ = crate.Lids["))]), Some(&old), Some(&new), &[]);
+    assert_eq!((plan.sites.len(), plan.unread[0].path.as_str()), (0, "main.go"));
+}
