@@ -17,7 +17,7 @@ fn catalog(major: u32, properties: &Value, required: &[&str], more_resources: &[
     for name in more_resources {
         schema["resources"][format!("acme:index/other:{name}")] = json!({"properties": {}});
     }
-    Catalog::new([&formats::read_text("schema.json", schema.to_string()).unwrap()])
+    Catalog::new([&formats::read_text("schema.json", &schema.to_string()).unwrap()])
 }
 
 fn file(major: u32, body: &str) -> String {
