@@ -150,8 +150,10 @@ pub enum Method {
     Apply,
     /// Calls back with the value of a promise.
     Then,
-    /// Gives the receiver back: `ToStringOutput`, `Elem`, `copy`.
+    /// Gives the receiver back: `ToStringOutput`, `copy`.
     Same,
+    /// Gives the receiver back, as a value that is there: `Elem`.
+    Present,
     Map,
     FlatMap,
     /// Calls back with each element and gives nothing of the list: `forEach`, `some`.
@@ -242,6 +244,8 @@ pub struct Rewrite<'a> {
     pub library: &'a [String],
     /// The new type, of the elements in the case of a list, if that is a scalar.
     pub scalar: Option<Scalar>,
+    /// Whether that scalar is a number that need not be whole.
+    pub is_fraction: bool,
     /// Whether the property that is read from `value` next may be absent.
     pub entered_optional: bool,
 }

@@ -22,10 +22,12 @@ class Sweep:
     def __init__(self, path):
         self.schema = json.loads(path.read_text())
         self.types = self.schema.get("types", {})
+        self.resources = {stem(token) for token in self.schema["resources"]}
 
     def nested(self, spec):
         token = unquote(spec.get("$ref", "")).removeprefix("#/types/")
-        return (stem(token), self.types[token]) if "properties" in self.types.get(token, {}) else (None, None)
+        name = stem(token) + "Type" * (stem(token) in self.resources) if token else None
+        return (name, self.types[token]) if "properties" in self.types.get(token, {}) else (None, None)
 
     def leaves(self, holder, chain=()):
         """Each way to a scalar, as steps of a name, whether it is optional, whether it is a list, and a type."""
@@ -65,7 +67,6 @@ class Sweep:
         return f"{name}: {listed}{{{value}}}" if is_list else f"{name}: {single}"
 
     def functions(self):
-        resources = {stem(token) for token in self.schema["resources"]}
         for token, resource in self.schema["resources"].items():
             name = stem(token)
             inputs = {"properties": resource.get("inputProperties", {})}
@@ -74,7 +75,7 @@ class Sweep:
             yield name, f"it *sdk.{name}", lines
         for token, function in self.schema["functions"].items():
             name = stem(token)
-            name = "Lookup" + name[3:] if name[3:] in resources else name
+            name = "Lookup" + name[3:] if name[3:] in self.resources else name
             lines = [self.plain_read(chain) for chain in self.leaves(function.get("outputs", {}))]
             for chain in self.leaves(function.get("inputs", {})):
                 lines.append(f"_, _ = sdk.{name}(nil, &sdk.{name}Args{{{self.given(chain, True)}}})")

@@ -192,7 +192,7 @@ impl<'a> Flow<'a> {
     pub(super) fn call_method(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, name: &'a str) -> Values {
         let arguments: Vec<NodeId> = self.program.positional(call).collect();
         let method = self.program.adapter.method(name);
-        if !matches!(method, Some(Method::Apply | Method::Then | Method::Same)) {
+        if !matches!(method, Some(Method::Apply | Method::Then | Method::Same | Method::Present)) {
             self.need(receiver, receivers);
         }
         if let Some(method) = method {
@@ -245,7 +245,8 @@ impl<'a> Flow<'a> {
                 let result = callback.map(|callback| self.call_back(callback, &[receivers.map(awaited)]));
                 result.unwrap_or_default().map(|value| value.at(Timing::Promise))
             }
-            Method::Same => {
+            Method::Present => receivers.without_absent(),
+Method::Same => {
                 let fallback = callback.map(|callback| self.call_back(callback, &[])).unwrap_or_default();
                 let elements = self.program.arguments(call).len() > arguments.len();
                 let elements = if elements { self.elements(receivers) } else { Values::None };
@@ -258,6 +259,9 @@ impl<'a> Flow<'a> {
             Method::Get => {
                 let Some(key) = callback else { return receivers.map(|value| value.at(Timing::Resolved)) };
                 let found = self.reading(call, |flow| flow.index(receiver, receivers, key));
+                if self.program.conventions.is_statically_typed {
+                    return found.without_absent();
+                }
                 arguments.get(1).map_or(found.clone(), |&default| found.without_absent().union(&self.values(default)))
             }
             Method::Concat => {

@@ -109,7 +109,7 @@ pub fn method(name: &str) -> Option<Method> {
     Some(match name {
         "ApplyT" | "Apply" => Method::Apply,
         "Index" | "MapIndex" => Method::Get,
-        "Elem" => Method::Same,
+        "Elem" => Method::Present,
         "ID" => Method::Id,
         "Export" => Method::Export,
 "RegisterComponentResource" | "RegisterResourceOutputs" | "Debug" | "Info" | "Warn" => Method::Inspect,

@@ -97,7 +97,8 @@ return Ok(());
         };
         let mut through_pointer = || {
             let conversion = self.conversion(value, to, "*v", 1);
-            format!("func(v *{old}) *{new} {{\n\tif v == nil {{\n\t\treturn nil\n\t}}{conversion}\n\treturn &converted\n}}")
+            format!("func(v *{old}) *{new} {{\n\tif v == nil {{\n\t\treturn \
+                 nil\n\t}}{conversion}\n\treturn &converted\n}}")
         };
         let through_pointer = is_pointer.then(&mut through_pointer);
         if !is_plain {

@@ -61,7 +61,7 @@ impl Speller<'_, '_> {
     fn element_type(&mut self, at: NodeId) -> Result<String, String> {
         let (program, Rewrite { new_type, library, .. }) = (self.program, self.rewrite);
         if let Some(scalar) = self.rewrite.scalar {
-            return Ok(convert::names(scalar).0.to_owned());
+            return Ok(if self.rewrite.is_fraction { "float64" } else { convert::names(scalar).0 }.to_owned());
         }
         let path = imports::path_of(program, at, library).filter(|_| !new_type.is_empty());
         let path = path.ok_or("the name of its type is not known")?;
@@ -71,7 +71,8 @@ impl Speller<'_, '_> {
     /// The stem of the `Input` and `Output` types of an element.
     fn wrapper_type(&mut self, at: NodeId) -> Result<String, String> {
         match self.rewrite.scalar {
-            Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
+            Some(_) if self.rewrite.is_fraction => Ok(self.core(at) + "Float64"),
+Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
             None => self.element_type(at),
         }
     }
@@ -142,7 +143,8 @@ impl Speller<'_, '_> {
             _ if timing == Timing::Output || !program.is_repeatable(value) => {
                 return Err("it may be nil, and has to be named first to be tested".to_owned());
             }
-            _ => self.around(value, &format!("func() {ty}ArrayInput {{\n\tif $ == nil {{\n\t\treturn nil\n\t}}\n\treturn {ty}Array{{$}}\n}}()")),
+            _ => self.around(value, &format!("func() {ty}ArrayInput {{\n\tif $ == nil {{\n\t\treturn \
+                 nil\n\t}}\n\treturn {ty}Array{{$}}\n}}()")),
         }
         Ok(())
     }
