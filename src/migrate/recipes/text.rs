@@ -1,7 +1,7 @@
 //! Small edits and phrases that the recipes share.
 
-pub use crate::migrate::engine::layout::after_item;
 use crate::migrate::engine::layout;
+pub use crate::migrate::engine::layout::after_item;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::program::Program;
 use crate::migrate::languages::go::imports;

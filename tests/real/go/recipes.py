@@ -36,13 +36,26 @@ def registered(name, folder, binary):
     address = monitor.address
     try:
         if name.endswith("-go"):
-            env = {"PULUMI_MONITOR": address, "PULUMI_ENGINE": address, "PULUMI_PROJECT": "shop", "PULUMI_STACK": "test"}
+            env = {
+                "PULUMI_MONITOR": address,
+                "PULUMI_ENGINE": address,
+                "PULUMI_PROJECT": "shop",
+                "PULUMI_STACK": "test",
+            }
             run(binary, f"{name}-{folder.parent.name}", cwd=folder, env=env)
         elif name.endswith("-python"):
             run(sys.executable, "-B", HERE / "python_host.py", address, cwd=folder)
         else:
             settings = ["--monitor", address, "--engine", address, "--project", "shop", "--stack", "test"]
-            run("node", CACHE / "node_modules/@pulumi/pulumi/cmd/run", *settings, "--pwd", folder, "index.js", cwd=folder)
+            run(
+                "node",
+                CACHE / "node_modules/@pulumi/pulumi/cmd/run",
+                *settings,
+                "--pwd",
+                folder,
+                "index.js",
+                cwd=folder,
+            )
     finally:
         monitor.server.stop(None)
     return {urn: seen for urn, seen in monitor.resources.items() if seen["custom"]}

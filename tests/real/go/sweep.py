@@ -87,4 +87,6 @@ class Sweep:
         (folder / "main.go").write_text("package main\n\nfunc main() {}\n")
         for name, parameter, lines in self.functions():
             body = "".join(f"\t{line}\n" for line in ["var _ pulumi.Input", *lines])
-            (folder / f"{name}_.go").write_text(f"package main\n\n{imports}\nfunc use{name}({parameter}) {{\n{body}}}\n")
+            (folder / f"{name}_.go").write_text(
+                f"package main\n\n{imports}\nfunc use{name}({parameter}) {{\n{body}}}\n"
+            )

@@ -194,8 +194,9 @@ impl Decider<'_> {
             if is_declared { self.as_declared(value, subject) } else { subject };
         let (library, scalar) = shape.map(|shape| self.flow.surface.home(shape)).unwrap_or_default();
         let surface = &self.flow.surface;
-let is_fraction = shape.is_some_and(|it| surface.shape(surface.innermost(it)).pair.new.kind() == ValueKind::Number);
-let entered_optional = is_declared && self.enters_optional(value);
+        let is_fraction =
+            shape.is_some_and(|it| surface.shape(surface.innermost(it)).pair.new.kind() == ValueKind::Number);
+        let entered_optional = is_declared && self.enters_optional(value);
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
         let (old_type, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
         let is_list =
@@ -211,7 +212,9 @@ let entered_optional = is_declared && self.enters_optional(value);
             old_type: &old_type,
             new_type: &new_type,
             library: &library,
-            scalar, is_fraction, entered_optional,
+            scalar,
+            is_fraction,
+            entered_optional,
         };
         match self.program.adapter.spell(self.program, &rewrite) {
             Ok(edits) => Ok(Fix { nodes: if edits.is_empty() { Vec::new() } else { vec![value] }, edits, doubt: None }),

@@ -40,7 +40,8 @@ impl Decider<'_> {
         let shape = self.flow.values(value).iter().find_map(Value::held).map(|held| self.flow.object_in(held.shape));
         let found = shape.zip(key).and_then(|(shape, key)| self.flow.surface.find(shape, key));
         found.is_some_and(|(slot, _)| {
-            self.flow.surface.slot(slot).is_optional || !matches!(self.flow.surface.slot_form(slot), Form::Scalar { .. } | Form::Object)
+            self.flow.surface.slot(slot).is_optional
+                || !matches!(self.flow.surface.slot_form(slot), Form::Scalar { .. } | Form::Object)
         })
     }
 
@@ -60,7 +61,12 @@ impl Decider<'_> {
         for node in reads {
             let Some((slot, Spelled::Old | Spelled::Same, timing)) = self.slot_met(node) else { continue };
             let Some(retyping) = self.flow.surface.retyping(slot).filter(|_| timing != Timing::Input) else { continue };
-            let subject = Subject { timing, optional: true, absence_allowed: !self.flow.facts.needed.contains(&node), is_read: true };
+            let subject = Subject {
+                timing,
+                optional: true,
+                absence_allowed: !self.flow.facts.needed.contains(&node),
+                is_read: true,
+            };
             let subject = match retyping {
                 Retyping::Numeric { .. } => self.as_declared(node, subject),
                 _ if self.is_under_optional(node) => continue,
@@ -69,7 +75,8 @@ impl Decider<'_> {
             match self.spell(node, Step::Retype(retyping), subject, self.flow.surface.slot(slot).shape) {
                 Ok(fix) if fix.edits.is_empty() => {}
                 Ok(fix) => {
-                    let site = self.pointer_site(node, slot, "Gives the code the type that it had, and the same value.");
+                    let site =
+                        self.pointer_site(node, slot, "Gives the code the type that it had, and the same value.");
                     self.sites.push(self.fixed(site, fix, slot));
                 }
                 Err(message) => self.sites.push(self.pointer_site(node, slot, &message)),
@@ -83,14 +90,20 @@ impl Decider<'_> {
             return Ok(Fix::default());
         };
         let values = self.flow.values(visit.value);
-        let subject = Subject { timing: values.timing(), optional: values.iter().any(Value::is_absent), absence_allowed: false, is_read: false };
+        let subject = Subject {
+            timing: values.timing(),
+            optional: values.iter().any(Value::is_absent),
+            absence_allowed: false,
+            is_read: false,
+        };
         self.spell(visit.value, Step::Retype(retyping), subject, self.flow.surface.slot(visit.slot).shape)
     }
 
     /// The edits for a list or a map whose elements fit their new type, but whose own type names the old one.
     pub(super) fn retype_elements(&mut self, node: NodeId, shape: ShapeId) -> Attempt {
         let new = self.flow.surface.shape(shape).pair.new;
-        let Some(element) = new.values().or(new.items()).filter(|_| self.program.conventions.is_statically_typed) else {
+        let Some(element) = new.values().or(new.items()).filter(|_| self.program.conventions.is_statically_typed)
+        else {
             return Ok(Fix::default());
         };
         let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: false, is_read: false };
@@ -117,7 +130,9 @@ impl Decider<'_> {
     /// Replaces the mention of a type that went with the list or the pointer that needed it. Says whether it did.
     pub(super) fn replace_type(&mut self, node: NodeId, id: SymbolId) -> bool {
         let symbol = self.flow.surface.symbol(id).clone();
-        let (Meaning::Type { list, .. }, Some(shape)) = (symbol.meaning, symbol.inputs.or(symbol.outputs)) else { return false };
+        let (Meaning::Type { list, .. }, Some(shape)) = (symbol.meaning, symbol.inputs.or(symbol.outputs)) else {
+            return false;
+        };
         let (holders, (old, new)) = (self.flow.surface.holders(shape), self.flow.surface.stems(shape));
         let suffix = symbol.name.strip_prefix(&old).or(symbol.name.strip_prefix(&new)).unwrap_or_default();
         let is_gone = |&slot: &SlotId| match self.flow.surface.slot_form(slot) {
@@ -125,14 +140,18 @@ impl Decider<'_> {
             Form::ToList(_) => suffix.starts_with("Ptr"),
             _ => false,
         };
-        let Some(&slot) = holders.first().filter(|_| self.program.conventions.is_statically_typed && holders.iter().all(is_gone)) else {
+        let Some(&slot) =
+            holders.first().filter(|_| self.program.conventions.is_statically_typed && holders.iter().all(is_gone))
+        else {
             return false;
         };
         let absence_allowed = self.flow.surface.slot(slot).is_optional;
         let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };
         let attempt = self.spell(node, Step::Retype(Retyping::Gone { suffix }), subject, Some(shape));
-        let cause = Cause { entry: symbol.entry.id.clone(), path: String::new(), summary: format!("{} is gone", symbol.name) };
-        let site = self.site(node, "type-renamed", cause, "Uses a type that holds the same, and that the SDK still has.");
+        let cause =
+            Cause { entry: symbol.entry.id.clone(), path: String::new(), summary: format!("{} is gone", symbol.name) };
+        let site =
+            self.site(node, "type-renamed", cause, "Uses a type that holds the same, and that the SDK still has.");
         let site = site.because(format!("`{}` was there for `{}`.", symbol.name, self.flow.surface.path(slot)));
         self.sites.push(match attempt {
             Ok(fix) => site.rewrite(Safety::Safe, fix.edits),

@@ -82,7 +82,9 @@ impl<'a> Flow<'a> {
         let values = read(self);
         self.read_at = outer;
         let matters = |hit: &Hit| match *hit {
-            Hit::Slot(slot, ..) => self.surface.is_changed(slot) || self.is_loosened(slot) || self.surface.retyping(slot).is_some(),
+            Hit::Slot(slot, ..) => {
+                self.surface.is_changed(slot) || self.is_loosened(slot) || self.surface.retyping(slot).is_some()
+            }
             Hit::Entry(_) => true,
             Hit::Missing | Hit::Other => false,
         };

@@ -246,7 +246,7 @@ impl<'a> Flow<'a> {
                 result.unwrap_or_default().map(|value| value.at(Timing::Promise))
             }
             Method::Present => receivers.without_absent(),
-Method::Same => {
+            Method::Same => {
                 let fallback = callback.map(|callback| self.call_back(callback, &[])).unwrap_or_default();
                 let elements = self.program.arguments(call).len() > arguments.len();
                 let elements = if elements { self.elements(receivers) } else { Values::None };

@@ -224,7 +224,9 @@ impl<'a> Flow<'a> {
                 (Base::Scalar(scalar), _) if is_unknown => Value::from(What::Scalar(*scalar)).at(value.timing),
                 (Base::Scalar(scalar), _) => {
                     // Code that asks for the new type is migrated already.
-                    let held = value.held().filter(|held| self.surface.conversion(held.shape).is_none_or(|(_, new)| new != *scalar));
+                    let held = value
+                        .held()
+                        .filter(|held| self.surface.conversion(held.shape).is_none_or(|(_, new)| new != *scalar));
                     held.into_iter().for_each(|held| self.sign(held, Sign::Typed));
                     value.present()
                 }

@@ -163,10 +163,13 @@ impl<'a> Surface<'a> {
     /// How a statically typed SDK changes the type of a scalar or an object that is otherwise what it was.
     pub fn retyping(&self, id: SlotId) -> Option<Retyping<'static>> {
         let slot = self.slot(id);
-        let shape = self.shape(slot.shape.filter(|_| self.adapter.conventions().is_statically_typed && slot.field.old.is_some())?);
+        let shape = self
+            .shape(slot.shape.filter(|_| self.adapter.conventions().is_statically_typed && slot.field.old.is_some())?);
         let (old, new) = (shape.pair.old.kind(), shape.pair.new.kind());
         match shape.form {
-            Form::Scalar { old: Scalar::Number, new: Scalar::Number } if old != new => Some(Retyping::Numeric { is_integer: new == ValueKind::Integer }),
+            Form::Scalar { old: Scalar::Number, new: Scalar::Number } if old != new => {
+                Some(Retyping::Numeric { is_integer: new == ValueKind::Integer })
+            }
             Form::Scalar { .. } | Form::Object if old == new && slot.was_optional != slot.is_optional => {
                 Some(if slot.is_optional { Retyping::Loosened } else { Retyping::Tightened })
             }
@@ -217,7 +220,9 @@ impl<'a> Surface<'a> {
             (Reshape::Retyped, _) => {
                 let harmless = if side == Side::Input { pair.widens() } else { pair.narrows() };
                 // A static type of what holds anything is not one of what holds strings.
-                let is_other_type = self.adapter.conventions().is_statically_typed && (old == ValueKind::Any) != (new == ValueKind::Any) && (depth > 0 || side == Side::Output);
+                let is_other_type = self.adapter.conventions().is_statically_typed
+                    && (old == ValueKind::Any) != (new == ValueKind::Any)
+                    && (depth > 0 || side == Side::Output);
                 return if harmless && !is_other_type { Form::Any } else { Form::Retyped };
             }
             (Reshape::ListToObject, _) => (pair.items(), "[]", Form::ToObject),

@@ -90,7 +90,9 @@ impl<'a> Release<'a> {
             _ => return None,
         };
         let module = |index| self.sdk.module_path(index, self.language);
-        let clashes = |&other: &usize| self.catalog.entries()[other].kind == EntryKind::Resource && module(other) == module(index);
+        let clashes = |&other: &usize| {
+            self.catalog.entries()[other].kind == EntryKind::Resource && module(other) == module(index)
+        };
         self.by_stem.get(&plain(resource))?.iter().any(clashes).then_some(yielded)
     }
 
@@ -126,7 +128,11 @@ impl<'a> Surface<'a> {
         let inner = self.shape(self.innermost(shape));
         match (inner.form, self.new.catalog.index_of(&inner.pair.new.entry.id)) {
             (Form::Scalar { new, .. }, _) => (Vec::new(), Some(new)),
-            (_, Some(index)) => ([vec![self.new.sdk.package(index).name.clone()], self.new.sdk.module_path(index, self.language)].concat(), None),
+            (_, Some(index)) => (
+                [vec![self.new.sdk.package(index).name.clone()], self.new.sdk.module_path(index, self.language)]
+                    .concat(),
+                None,
+            ),
             _ => Default::default(),
         }
     }
@@ -165,8 +171,12 @@ impl<'a> Surface<'a> {
         };
         readings.retain(fits);
         // In Go a new resource takes its names from the types and functions that had them.
-        let is_new = |reading: &Reading| matches!(self.roots(&address, &plain(&reading.stem), &[EntryKind::Resource]), Some((_, false)));
-        readings.sort_by_key(|it| self.language == Language::Go && !matches!(it.meaning, Meaning::Type { .. }) && is_new(it));
+        let is_new = |reading: &Reading| {
+            matches!(self.roots(&address, &plain(&reading.stem), &[EntryKind::Resource]), Some((_, false)))
+        };
+        readings.sort_by_key(|it| {
+            self.language == Language::Go && !matches!(it.meaning, Meaning::Type { .. }) && is_new(it)
+        });
         let symbol = readings.iter().find_map(|reading| match reading.meaning {
             Meaning::Type { input, .. } => {
                 let side = input.map(|input| if input { Side::Input } else { Side::Output });
@@ -359,7 +369,9 @@ impl<'a> Surface<'a> {
         let stem = plain(&reading.stem);
         let named =
             |release| self.entries_at(release, address, &stem).into_iter().find(|it| it.kind == EntryKind::Type);
-        let keeps_name = |new: &&Arc<Entry>| self.new.catalog.index_of(&new.id).is_some_and(|it| self.new.yielded_stem(it).is_none());
+        let keeps_name = |new: &&Arc<Entry>| {
+            self.new.catalog.index_of(&new.id).is_some_and(|it| self.new.yielded_stem(it).is_none())
+        };
         let (old, new) = (named(&self.old), named(&self.new).filter(keeps_name));
         let kinds = [EntryKind::Resource, EntryKind::Provider, EntryKind::Function];
         let owners = (1..stem.len()).rev().filter_map(|end| self.roots(address, stem.get(..end)?, &kinds));

@@ -59,7 +59,7 @@ impl Lowering<'_, '_> {
             }
             ("unary_expression", &[operand]) => match self.builder.text(node).as_bytes().first() {
                 Some(b'&') => Kind::Group(self.expression(operand)),
-Some(b'*') => Kind::Present(self.expression(operand)),
+                Some(b'*') => Kind::Present(self.expression(operand)),
                 Some(b'!') => Kind::Test(self.expression(operand)),
                 Some(b'<') => Kind::Opaque(self.each(&parts)),
                 _ => Kind::Operation(Operator::Arithmetic, self.each(&parts)),

@@ -105,10 +105,15 @@ pub fn path_of<'a>(program: &Program<'a>, node: NodeId, library: &[String]) -> O
     let plain = |name: &str| name.replace(['-', '_', '@'], "").to_ascii_lowercase();
     let is_it = |path: &&str| {
         let dotted = program.adapter.library(path);
-        let (parts, [package, modules @ ..]) = (dotted.split('.').map(plain).collect::<Vec<_>>(), library) else { return false };
+        let (parts, [package, modules @ ..]) = (dotted.split('.').map(plain).collect::<Vec<_>>(), library) else {
+            return false;
+        };
         // Generated code in the project may be anywhere, and is told by its modules.
-        let is_ours = parts[0] == plain(package) || (!dotted.starts_with('@') && (!modules.is_empty() || parts.last() == Some(&plain(package))));
-        is_ours && parts.ends_with(&modules.iter().map(|it| plain(it)).collect::<Vec<_>>()) && (!dotted.starts_with('@') || parts.len() == library.len())
+        let is_ours = parts[0] == plain(package)
+            || (!dotted.starts_with('@') && (!modules.is_empty() || parts.last() == Some(&plain(package))));
+        is_ours
+            && parts.ends_with(&modules.iter().map(|it| plain(it)).collect::<Vec<_>>())
+            && (!dotted.starts_with('@') || parts.len() == library.len())
     };
     let others = (0..program.modules.len() as u32).map(|module| NodeId { module, index: 0 });
     [node].into_iter().chain(others).flat_map(|it| imported(program, it)).map(|(path, _)| path).find(is_it)

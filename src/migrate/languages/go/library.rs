@@ -112,7 +112,7 @@ pub fn method(name: &str) -> Option<Method> {
         "Elem" => Method::Present,
         "ID" => Method::Id,
         "Export" => Method::Export,
-"RegisterComponentResource" | "RegisterResourceOutputs" | "Debug" | "Info" | "Warn" => Method::Inspect,
+        "RegisterComponentResource" | "RegisterResourceOutputs" | "Debug" | "Info" | "Warn" => Method::Inspect,
         _ if name.starts_with("To") && name.ends_with("Output") => Method::Same,
         _ => return None,
     })

@@ -41,9 +41,14 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
     let mut findings = Findings::default();
     for package in Sdk::new(new).packages() {
         let Some(base) = package.setting("go", "importBasePath").and_then(|it| it.as_str()) else { continue };
-        let Some(wanted) = module_of(base).filter(|it| it.chars().all(|it| it.is_ascii_alphanumeric() || "/._-".contains(it))) else { continue };
+        let Some(wanted) =
+            module_of(base).filter(|it| it.chars().all(|it| it.is_ascii_alphanumeric() || "/._-".contains(it)))
+        else {
+            continue;
+        };
         let outdated = |wanted: &str, own: Option<String>| {
-            let is_old = |path| root(path) == own && module_of(path).is_some_and(|module| major(module) < major(wanted));
+            let is_old =
+                |path| root(path) == own && module_of(path).is_some_and(|module| major(module) < major(wanted));
             imports.iter().copied().filter(|(.., path)| is_old(path)).collect::<Vec<_>>()
         };
         let mut moves = vec![(wanted.to_owned(), outdated(wanted, root(base)), Safety::Safe)];
@@ -56,10 +61,20 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
         moves.extend(core_of(package).map(|core| (core.clone(), outdated(&core, Some("@pulumi".to_owned())), safety)));
         for (wanted, found, safety) in moves.into_iter().filter(|_| is_affected) {
             let cause = Cause { summary: format!("the Go module is now {wanted}"), ..Cause::default() };
-            let check = if safety == Safety::Safe { "" } else { " Every other provider's SDK must be one that is built on it." };
+            let check = if safety == Safety::Safe {
+                ""
+            } else {
+                " Every other provider's SDK must be one that is built on it."
+            };
             for (node, at, path) in found {
                 let (file, module) = (program.file(node).id, at..at + module_of(path).map_or(0, str::len));
-                let site = Site::new(file, program.span(node), RECIPE, cause.clone(), format!("Imports it from {wanted}.{check}"));
+                let site = Site::new(
+                    file,
+                    program.span(node),
+                    RECIPE,
+                    cause.clone(),
+                    format!("Imports it from {wanted}.{check}"),
+                );
                 let site = site.because("The major version is part of the import path.").together_with(&wanted);
                 findings.sites.push(site.rewrite(safety, vec![Edit::replace(file, module, &wanted)]));
             }

@@ -17,9 +17,9 @@ pub use self::majors::move_imports;
 pub use self::tidy::tidy;
 use crate::migrate::engine::adapter::{Adapter, Builtin, Conventions, Method, Reading, Rewrite, Scalar};
 use crate::migrate::engine::builder::Builder;
-use crate::migrate::engine::program::Program;
 use crate::migrate::engine::layout::after_item;
 use crate::migrate::engine::model::{Kind, NodeId};
+use crate::migrate::engine::program::Program;
 use crate::migrate::{Edit, Piece, Project, SourceFile};
 use crate::projection;
 
@@ -66,7 +66,7 @@ impl Adapter for Go {
             inputs_position: 2,
             arguments_position: 1,
             empty_list_is_true: false,
-is_statically_typed: true,
+            is_statically_typed: true,
         }
     }
 
@@ -100,10 +100,10 @@ is_statically_typed: true,
     }
 
     fn takes(&self, path: &str) -> Option<Scalar> {
-library::takes(path)
-}
+        library::takes(path)
+    }
 
-fn method(&self, name: &str) -> Option<Method> {
+    fn method(&self, name: &str) -> Option<Method> {
         library::method(name)
     }
 

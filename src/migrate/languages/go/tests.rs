@@ -33,7 +33,10 @@ fn migrate(old: &Catalog, new: &Catalog, text: &str) -> (String, Option<Safety>)
         let plan = plan(Project::of_texts([("main.go", text)]), Some(old), Some(new), &[]);
         let mut outcome = plan.apply(&plan.up_to(Safety::Review));
         assert!(outcome.held_back.is_empty() && plan.unread.is_empty(), "{text}");
-        (outcome.rewrites.pop().map_or_else(|| text.to_owned(), |it| it.text), plan.sites.iter().map(|it| it.safety).max())
+        (
+            outcome.rewrites.pop().map_or_else(|| text.to_owned(), |it| it.text),
+            plan.sites.iter().map(|it| it.safety).max(),
+        )
     };
     let first = once(text);
     assert_eq!(once(&first.0).0, first.0);
@@ -94,7 +97,10 @@ fn what_is_optional_is_a_pointer() {
         ("var _ *int = &crate.Size", "var _ *int = crate.Size"),
         ("var _ pulumi.IntOutput = box.Size", "var _ pulumi.IntOutput = box.Size.Elem()"),
         ("ctx.Export(\"size\", box.Size)", "ctx.Export(\"size\", box.Size)"),
-        ("acme.GetCrate(ctx, &acme.GetCrateArgs{Size: 1})", "acme.GetCrate(ctx, &acme.GetCrateArgs{Size: pulumi.IntRef(1)})"),
+        (
+            "acme.GetCrate(ctx, &acme.GetCrateArgs{Size: 1})",
+            "acme.GetCrate(ctx, &acme.GetCrateArgs{Size: pulumi.IntRef(1)})",
+        ),
     ];
     check(&required, &optional, &pairs);
     check(&optional, &required, &pairs.map(|(required, optional)| (optional, required)));
@@ -103,9 +109,15 @@ fn what_is_optional_is_a_pointer() {
 #[test]
 fn numbers_and_maps_keep_a_type_that_compiles() {
     let typed = |size, tag: Value| {
-        catalog(2, &json!({"size": {"type": size}, "tags": {"type": "object", "additionalProperties": tag}}), &["size"], &[])
+        catalog(
+            2,
+            &json!({"size": {"type": size}, "tags": {"type": "object", "additionalProperties": tag}}),
+            &["size"],
+            &[],
+        )
     };
-    let (old, new) = (typed("integer", json!({"$ref": "pulumi.json#/Any"})), typed("number", json!({"type": "string"})));
+    let (old, new) =
+        (typed("integer", json!({"$ref": "pulumi.json#/Any"})), typed("number", json!({"type": "string"})));
     let tags = "_ = acme.BoxArgs{Tags: pulumi.Map{\"a\": pulumi.String(\"b\")}}";
     let size = ("_ = acme.BoxArgs{Size: pulumi.Int(1)}", "_ = acme.BoxArgs{Size: pulumi.Float64(1)}");
     check(&old, &new, &[("_ = crate.Size", "_ = int(crate.Size)"), size, (tags, &tags.replace(".Map", ".StringMap"))]);
@@ -125,8 +137,15 @@ fn imports_and_columns_end_as_gofmt_wants_them() {
     let size = catalog(2, &json!({"size": {"type": "integer"}, "name": {"type": "string"}}), &[], &[]);
     let code = "_ = acme.BoxArgs{\n\tName: nil,      // none\n\tSize: box.ID(), // of the other\n}";
     let converted = "box.ID().ToStringOutput().ApplyT(strconv.Atoi).(pulumi.IntOutput),";
-    let aligned = format!("_ = acme.BoxArgs{{\n\tName: {:1$} // none\n\tSize: {converted} // of the other\n}}", "nil,", converted.len());
-    assert_eq!(migrate(&size, &size, &file(2, code)).0, file(2, &aligned).replace("import (\n", "import (\n\t\"strconv\"\n\n"));
+    let aligned = format!(
+        "_ = acme.BoxArgs{{\n\tName: {:1$} // none\n\tSize: {converted} // of the other\n}}",
+        "nil,",
+        converted.len()
+    );
+    assert_eq!(
+        migrate(&size, &size, &file(2, code)).0,
+        file(2, &aligned).replace("import (\n", "import (\n\t\"strconv\"\n\n")
+    );
 }
 
 #[test]

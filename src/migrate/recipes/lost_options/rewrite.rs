@@ -28,7 +28,7 @@ fn factory(trace: &Trace, function: NodeId) -> Option<NodeId> {
     let outer = program.enclosing_function(function)?;
     let Kind::Block(statements) = program.kind(program.function(outer)?.body) else { return None };
     let exit = program.parent(function).filter(|&it| matches!(program.kind(it), Kind::Return(_)))?;
-(statements[..] == [exit]).then_some(outer)
+    (statements[..] == [exit]).then_some(outer)
 }
 
 /// The elements that name `declared`, or call it, in the list of `owner`.
@@ -213,9 +213,10 @@ pub fn owner(trace: &Trace, owner: &Owner, callbacks: &[&Callback]) -> Vec<Edit>
     let (args, is_child) = (fresh(&used, "args"), fresh(&used, "isChild"));
     let names = [("core", &*core), ("sdk", &sdk), ("args", &args), ("state", &state), ("is_child", &is_child)];
     let picking = nested(&picking, 2);
-    let option = text::fill(TRANSFORMATION.trim_end(), &[&names[..], &[("options", &options), ("picking", &picking)]].concat());
+    let option =
+        text::fill(TRANSFORMATION.trim_end(), &[&names[..], &[("options", &options), ("picking", &picking)]].concat());
     let (.., indent) = text::after_item(program, last);
-edits.push(add_option(program, last, vec![indented(program.file(last), &indent, &option).into()]));
+    edits.push(add_option(program, last, vec![indented(program.file(last), &indent, &option).into()]));
 
     let dropped: Vec<NodeId> =
         callbacks.iter().zip(&elements).filter(|(it, _)| it.is_dropped).map(|(_, it)| it.0).collect();

@@ -24,7 +24,7 @@ pub struct Trace<'p, 'a> {
 impl<'p, 'a> Trace<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
         let (mentions, calls, depth, effort) = Default::default();
-Trace { program, mentions, calls, depth, effort }
+        Trace { program, mentions, calls, depth, effort }
     }
 
     /// The `Name`s and `Member`s that are spelled `name`, and the entries and fields with that key.
@@ -118,7 +118,7 @@ Trace { program, mentions, calls, depth, effort }
     /// Whether `node` is what an import statement takes from a module.
     pub fn is_imported(&self, node: NodeId) -> bool {
         let Kind::Member { object, .. } = self.program.kind(node) else { return false };
-matches!(self.program.kind(*object), Kind::Import(_))
+        matches!(self.program.kind(*object), Kind::Import(_))
     }
 
     /// The dotted path of the library member or the global that `node` names: `@pulumi.runtime.invoke`.

@@ -28,7 +28,9 @@ pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
                      arguments: pick resources by args.Type, and set entries of the map.",
             ),
             ["Opts"] => options(trace, view.node, &mut verdict),
-            [] if view.action != Action::Enter => verdict.manual(view.node, format!("It hands its argument to code that cannot be seen. {STRUCT}")),
+            [] if view.action != Action::Enter => {
+                verdict.manual(view.node, format!("It hands its argument to code that cannot be seen. {STRUCT}"))
+            }
             _ => {}
         }
     }
@@ -124,8 +126,11 @@ fn append(trace: &Trace, call: NodeId, verdict: &mut Verdict) -> Option<()> {
         }
         _ => return None,
     }
-    verdict.review(call, "The options become fields of a struct. Those of several transforms add up, \
-         where only the last transformation's counted.");
+    verdict.review(
+        call,
+        "The options become fields of a struct. Those of several transforms add up, \
+         where only the last transformation's counted.",
+    );
     Some(())
 }
 

@@ -26,8 +26,13 @@ pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> 
         match view.path[..] {
             ["resource"] => verdict.manual(view.node, NO_RESOURCE),
             ["opts", held @ ("parent" | "provider" | "providers" | "dependsOn" | "depends_on")] if !view.writes() => {
-                verdict.review(view.node, format!("In a transform `opts.{held}` holds stand-ins that have \
-                     only a URN, not your objects."));
+                verdict.review(
+                    view.node,
+                    format!(
+                        "In a transform `opts.{held}` holds stand-ins that have \
+                     only a URN, not your objects."
+                    ),
+                );
             }
             ["props"] if (asks(" in ") && is_last) || method == Some("hasOwnProperty") => verdict.manual(
                 view.node,
@@ -40,8 +45,11 @@ pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> 
                      instance of a class may be plain. Handle both.",
             ),
             ["props"] if matches!(program.kind(outer), Kind::Cast { .. }) && program.text(outer).contains("Args") => {
-                verdict.review(view.node, "The props are rebuilt from the wire, and are no longer the \
-                     object that the constructor was given.");
+                verdict.review(
+                    view.node,
+                    "The props are rebuilt from the wire, and are no longer the \
+                     object that the constructor was given.",
+                );
             }
             [] | ["props" | "opts", ..] if view.action == Action::Escape => {
                 verdict.review(view.node, format!("It hands its argument to code that cannot be seen. {RULES}"));
@@ -148,8 +156,11 @@ fn returns(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict
     let Some(change) = first_change else { return };
     match result(trace, function, verdict) {
         Some(result) => {
-            verdict.review(change, "It changes its argument in place and returns nothing, which a transform's caller \
-                 never sees. It now returns the props and options.");
+            verdict.review(
+                change,
+                "It changes its argument in place and returns nothing, which a transform's caller \
+                 never sees. It now returns the props and options.",
+            );
             empty.into_iter().for_each(|exit| fill_return(trace, function, exit, &result, verdict));
             retype(trace, function, verdict);
         }

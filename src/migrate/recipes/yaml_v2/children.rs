@@ -23,7 +23,10 @@ impl Generation {
         let row = |(id, old): &(String, String)| format!("{}{}: {},\n", "\t".repeat(depth), quoted(id), quoted(old));
         let names: String = self.children.iter().map(row).collect();
         let note = "Ties each child to the URN it had before yaml.v2. Remove it once every stack is updated.";
-        fill(template, &[values, &[("note", note), ("names", &names), ("class", class), ("parent", self.parent)]].concat())
+        fill(
+            template,
+            &[values, &[("note", note), ("names", &names), ("class", class), ("parent", self.parent)]].concat(),
+        )
     }
 }
 

@@ -75,7 +75,8 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     let mut options = format!("{core}Aliases([]{alias}){gap}{core}Transforms([]{core}ResourceTransform{{\n");
     options.extend(past.generations.iter().map(|it| it.aliases(ALIASES, component.class, 3, &packages)));
     let mut pieces: Vec<Piece> = Vec::new();
-    if let Some((list, (before, after))) = component.value(trace, "transformations").zip(CALLBACKS.split_once("@list@")) {
+    if let Some((list, (before, after))) = component.value(trace, "transformations").zip(CALLBACKS.split_once("@list@"))
+    {
         let [args, plain, object] = ["args", "plain", "object"].map(|name| fresh(program.text(list), name));
         let names = [&packages[..], &[("args", &args), ("plain", &plain), ("object", &object)]].concat();
         options += &fill(before, &names);

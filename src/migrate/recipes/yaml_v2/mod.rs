@@ -194,8 +194,13 @@ fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mu
         }
     });
     if let Err(reason) = written {
-        verdict.manual(call, format!("{reason} By hand, give each child its old URN, as `pulumi stack --show-urns` \
-             lists it, as an alias from a transform."));
+        verdict.manual(
+            call,
+            format!(
+                "{reason} By hand, give each child its old URN, as `pulumi stack --show-urns` \
+             lists it, as an alias from a transform."
+            ),
+        );
     }
     let stack_wide = ["registerStackTransformation", "register_stack_transformation", "RegisterStackTransformation"];
     if let Some(&other) = stack_wide.iter().flat_map(|name| trace.mentions(name)).next() {
@@ -218,8 +223,11 @@ fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mu
             || trace.callee_path(it).as_deref() == Some("@pulumi.Transformations")
     };
     if parts.any(is_option) {
-        verdict.manual(call, "Its transformations option would not reach the children any more: run \
-             --recipe transformations-to-transforms first.");
+        verdict.manual(
+            call,
+            "Its transformations option would not reach the children any more: run \
+             --recipe transformations-to-transforms first.",
+        );
     }
 }
 
@@ -239,21 +247,39 @@ fn check_callbacks(trace: &Trace, component: &Component, verdict: &mut Verdict) 
         let identity: [&[&str]; 4] = [&["kind"], &["apiVersion"], &["metadata", "name"], &["metadata", "namespace"]];
         for view in Views::of(trace, callback, 0).all {
             let at = place(program, view.node);
-            let is_kept = view.path == ["metadata"] && (keeps_itself(trace, view.node) || program.text(view.node).contains("setdefault"));
+            let is_kept = view.path == ["metadata"]
+                && (keeps_itself(trace, view.node) || program.text(view.node).contains("setdefault"));
             let changed = identity.iter().find(|path| view.covers(path));
             match changed {
                 Some(path) if view.writes() && !is_kept => verdict.manual(
                     view.node,
-                    format!("The callback at {at} can change `{}`, which was part of the URN. A \
-                         transform cannot: change the YAML instead.", path.join(".")),
+                    format!(
+                        "The callback at {at} can change `{}`, which was part of the URN. A \
+                         transform cannot: change the YAML instead.",
+                        path.join(".")
+                    ),
                 ),
-                Some(_) if view.action == Action::Escape && view.path.len() < 2 && !matches!(view.path[..], ["kind" | "apiVersion"]) => {
-                    verdict.review(view.node, format!("Check that the code called at {at} changes no \
-                         object's kind, name or namespace."));
+                Some(_)
+                    if view.action == Action::Escape
+                        && view.path.len() < 2
+                        && !matches!(view.path[..], ["kind" | "apiVersion"]) =>
+                {
+                    verdict.review(
+                        view.node,
+                        format!(
+                            "Check that the code called at {at} changes no \
+                         object's kind, name or namespace."
+                        ),
+                    );
                 }
                 _ if matches!(view.path[..], ["data" | "stringData"]) => {
-                    verdict.review(view.node, format!("A Secret's data, which {at} may read, reaches a \
-                         transform as a secret value."));
+                    verdict.review(
+                        view.node,
+                        format!(
+                            "A Secret's data, which {at} may read, reaches a \
+                         transform as a secret value."
+                        ),
+                    );
                 }
                 _ => {}
             }

@@ -1,6 +1,6 @@
 //! Writes a v2 component in TypeScript or JavaScript.
 
-use super::{ Argument, Component, Past, quoted};
+use super::{Argument, Component, Past, quoted};
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::recipes::text::{self, after_item, fill, fresh, indented, moved};
@@ -65,8 +65,9 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     ))];
     let margin = |template: &str| Piece::from(indented(file, &indent, &format!("\n{template}"))[1..].to_owned());
     let annotation = [("annotation", if is_typed { ": Record<string, string>" } else { "" })];
-entries.extend(past.generations.iter().map(|it| margin(&it.aliases(ALIASES, component.class, 4, &annotation))));
-    if let Some((list, (before, after))) = component.value(trace, "transformations").zip(CALLBACKS.split_once("@list@")) {
+    entries.extend(past.generations.iter().map(|it| margin(&it.aliases(ALIASES, component.class, 4, &annotation))));
+    if let Some((list, (before, after))) = component.value(trace, "transformations").zip(CALLBACKS.split_once("@list@"))
+    {
         let (args, changes) = (fresh(program.text(list), "args"), fresh(program.text(list), "changes"));
         let core = if is_typed { text::core_prefix(program, list, &mut verdict.edits) } else { String::new() };
         let annotation = if is_typed {

@@ -1,6 +1,6 @@
 //! Writes a v2 component in Python. Its transforms are functions above the statement that makes it.
 
-use super::{ Argument, Component, Past, quoted};
+use super::{Argument, Component, Past, quoted};
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::recipes::text::{self, after_item, fresh, indented, statement_of};
@@ -33,7 +33,10 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     let (mut names, mut functions) = (Vec::new(), Vec::new());
     for (position, generation) in past.generations.iter().enumerate() {
         let name = fresh(&file.text, &format!("keep_{stem}_{}urns", if position == 0 { "" } else { "inline_" }));
-        functions.push(format!("def {name}{signature}:\n{}\t{result}\n", generation.aliases(ALIASES, component.class, 2, &[("core", &core)])));
+        functions.push(format!(
+            "def {name}{signature}:\n{}\t{result}\n",
+            generation.aliases(ALIASES, component.class, 2, &[("core", &core)])
+        ));
         names.push(name);
     }
     if let Some(list) = component.value(trace, "transformations") {

@@ -21,7 +21,8 @@ fn other(to: Scalar) -> Scalar {
 
 impl Speller<'_, '_> {
     fn function(&mut self, at: NodeId, to: Scalar) -> String {
-        imports::prefix(self.program, at, "strconv", "strconv", &mut self.edits) + if to == Scalar::Text { "Itoa" } else { "Atoi" }
+        imports::prefix(self.program, at, "strconv", "strconv", &mut self.edits)
+            + if to == Scalar::Text { "Itoa" } else { "Atoi" }
     }
 
     /// The lines that declare `converted` from `source`.
@@ -85,7 +86,7 @@ impl Speller<'_, '_> {
         if let Some((callee, suffix, inner)) = self.wrapping(value, from) {
             self.rename(callee, format!("{new_stem}{suffix}"));
             self.convert_plain(inner, to);
-return Ok(());
+            return Ok(());
         }
         if self.rewrite.is_read && self.rewrite.optional != self.rewrite.absence_allowed {
             return self.convert_and_point(value, to);
@@ -97,8 +98,10 @@ return Ok(());
         };
         let mut through_pointer = || {
             let conversion = self.conversion(value, to, "*v", 1);
-            format!("func(v *{old}) *{new} {{\n\tif v == nil {{\n\t\treturn \
-                 nil\n\t}}{conversion}\n\treturn &converted\n}}")
+            format!(
+                "func(v *{old}) *{new} {{\n\tif v == nil {{\n\t\treturn \
+                 nil\n\t}}{conversion}\n\treturn &converted\n}}"
+            )
         };
         let through_pointer = is_pointer.then(&mut through_pointer);
         if !is_plain {
@@ -108,7 +111,7 @@ return Ok(());
             let output = if is_output { String::new() } else { format!(".To{old_stem}{form}()") };
             let template = format!("${output}.ApplyT({function}).({}{new_stem}{form})", self.core(value));
             self.around(value, &template);
-return Ok(());
+            return Ok(());
         }
         match (self.dereference(value), program.kind(value), through_pointer) {
             (Some(outer), _, Some(_)) => self.convert_plain(outer, to),
@@ -128,8 +131,10 @@ return Ok(());
     fn convert_and_point(&mut self, value: NodeId, to: Scalar) -> Spelled {
         let (program, stem, is_pointer) = (self.program, names(to).1, self.rewrite.optional);
         if self.rewrite.timing == Timing::Output {
-            let (before, after) = if is_pointer { (".Elem()", String::new()) } else { ("", format!(".To{stem}PtrOutput()")) };
-            let template = format!("${before}.ApplyT({}).({}{stem}Output){after}", self.function(value, to), self.core(value));
+            let (before, after) =
+                if is_pointer { (".Elem()", String::new()) } else { ("", format!(".To{stem}PtrOutput()")) };
+            let template =
+                format!("${before}.ApplyT({}).({}{stem}Output){after}", self.function(value, to), self.core(value));
             self.around(value, &template);
         } else if is_pointer {
             let template = self.plain_conversion(value, to).replace('$', "*$");
@@ -164,8 +169,12 @@ return Ok(());
             let is_whole = |node| program.text(node).parse::<i64>().is_ok();
             match (callee(value), called(value).strip_prefix(old.1), program.arguments(value)) {
                 _ if is_whole(value) || called(value).starts_with(new.1) || called(value) == new.0 => {}
-                (Some(callee), Some(""), &[inner]) if !is_integer || is_whole(inner) => self.rename(callee, new.1.to_owned()),
-                (Some(callee), Some(suffix @ ("Ptr" | "Ref")), &[inner]) if is_whole(inner) => self.rename(callee, format!("{}{suffix}", new.1)),
+                (Some(callee), Some(""), &[inner]) if !is_integer || is_whole(inner) => {
+                    self.rename(callee, new.1.to_owned())
+                }
+                (Some(callee), Some(suffix @ ("Ptr" | "Ref")), &[inner]) if is_whole(inner) => {
+                    self.rename(callee, format!("{}{suffix}", new.1))
+                }
                 _ => return by_hand(),
             }
             return Ok(());
@@ -176,9 +185,15 @@ return Ok(());
             } else if self.rewrite.optional || self.rewrite.absence_allowed {
                 return by_hand();
             }
-            let template = format!("$.ApplyT(func(v {}) {1} {{\n\treturn {1}(v)\n}}).({2}{3}Output)", new.0, old.0, self.core(value), old.1);
+            let template = format!(
+                "$.ApplyT(func(v {}) {1} {{\n\treturn {1}(v)\n}}).({2}{3}Output)",
+                new.0,
+                old.0,
+                self.core(value),
+                old.1
+            );
             self.around(value, &template);
-return Ok(());
+            return Ok(());
         }
         let number = self.dereference(value).unwrap_or(value);
         let outer = program.parent(number).unwrap_or(number);
@@ -216,7 +231,11 @@ return Ok(());
         let number = program.key(value).and_then(|it| it.parse::<i64>().ok());
         let template = match (program.kind(value), to) {
             (Kind::Text(_), _) if number.is_some() => number.unwrap_or_default().to_string(),
-            (Kind::Number, _) if program.text(value).parse::<u64>().is_ok_and(|it| it.to_string() == program.text(value)) => "\"$\"".to_owned(),
+            (Kind::Number, _)
+                if program.text(value).parse::<u64>().is_ok_and(|it| it.to_string() == program.text(value)) =>
+            {
+                "\"$\"".to_owned()
+            }
             _ => self.plain_conversion(value, to),
         };
         self.around(value, &template);
@@ -236,7 +255,7 @@ return Ok(());
             }
             _ => format!("{function}($)"),
         };
-self.around(value, &template);
-Ok(())
+        self.around(value, &template);
+        Ok(())
     }
 }

@@ -23,7 +23,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         Step::TestFilled => speller.test_filled(value),
         Step::Retype(Retyping::Gone { suffix }) => speller.replace_type(value, suffix)?,
         Step::Retype(Retyping::Numeric { is_integer }) => speller.renumber(value, is_integer)?,
-Step::Retype(Retyping::Elements(scalar)) => speller.retype_elements(value, scalar)?,
+        Step::Retype(Retyping::Elements(scalar)) => speller.retype_elements(value, scalar)?,
         Step::Retype(retyping) if !rewrite.is_read => speller.give_pointer(value, retyping == Retyping::Loosened)?,
         Step::Retype(Retyping::Tightened) => speller.read_tightened(value)?,
         Step::Retype(Retyping::Loosened) | Step::Guard | Step::Require { .. } => speller.read_loosened(value),
@@ -39,9 +39,13 @@ Step::Retype(Retyping::Elements(scalar)) => speller.retype_elements(value, scala
         Step::Alias { token } => {
             let core = speller.core(value);
             let option = format!("{core}Aliases([]{core}Alias{{{{Type: {core}String(\"{token}\")}}}})");
-            speller.edits.extend(program.arguments(value).last().map(|&last| add_option(program, last, vec![option.into()])));
+            speller
+                .edits
+                .extend(program.arguments(value).last().map(|&last| add_option(program, last, vec![option.into()])));
         }
-        Step::Override { .. } => return Err("a struct cannot be copied with another field in one expression".to_owned()),
+        Step::Override { .. } => {
+            return Err("a struct cannot be copied with another field in one expression".to_owned());
+        }
     }
     Ok(speller.edits)
 }
@@ -72,7 +76,7 @@ impl Speller<'_, '_> {
     fn wrapper_type(&mut self, at: NodeId) -> Result<String, String> {
         match self.rewrite.scalar {
             Some(_) if self.rewrite.is_fraction => Ok(self.core(at) + "Float64"),
-Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
+            Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
             None => self.element_type(at),
         }
     }
@@ -89,7 +93,10 @@ Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
 
     /// The call of the method `name` on `node`.
     fn method(&self, node: NodeId, name: &str) -> Option<NodeId> {
-        self.program.access_of(node).filter(|&it| self.program.key(it) == Some(name)).and_then(|it| self.program.call_of(it))
+        self.program
+            .access_of(node)
+            .filter(|&it| self.program.key(it) == Some(name))
+            .and_then(|it| self.program.call_of(it))
     }
 
     /// The `*node` around `node`.
@@ -115,7 +122,9 @@ Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
             Kind::Define { target, .. } => {
                 let Kind::Member { object, .. } = program.kind(*target) else { return None };
                 let Kind::Name(Some(binding)) = program.kind(*object) else { return None };
-                let Kind::Define { value, .. } = program.parent_kind(*program.targets(*binding).first()?)? else { return None };
+                let Kind::Define { value, .. } = program.parent_kind(*program.targets(*binding).first()?)? else {
+                    return None;
+                };
                 name(*value)
             }
             _ => None,
@@ -129,7 +138,9 @@ Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
         if self.is_plain_place(value) {
             let ty = self.element_type(value)?;
             match *program.kind(value) {
-                Kind::Group(inner) if program.text(value).starts_with('&') => self.fill(value, inner, &format!("[]{ty}{{$}}")),
+                Kind::Group(inner) if program.text(value).starts_with('&') => {
+                    self.fill(value, inner, &format!("[]{ty}{{$}}"))
+                }
                 _ if is_literal || !self.rewrite.absence_allowed => self.around(value, &format!("[]{ty}{{$}}")),
                 _ => self.around(value, &format!("{}($)", reads::listing(&ty, true))),
             }
@@ -138,13 +149,20 @@ Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
         let ty = self.wrapper_type(value)?;
         let pointer = matches!(*program.kind(value), Kind::Call { callee, .. } if program.key(callee).is_some_and(|it| it.ends_with("Ptr")));
         match program.arguments(value) {
-            &[inner] if pointer && self.rewrite.scalar.is_some() => self.fill(value, inner, &format!("{ty}Array{{{ty}($)}}")),
+            &[inner] if pointer && self.rewrite.scalar.is_some() => {
+                self.fill(value, inner, &format!("{ty}Array{{{ty}($)}}"))
+            }
             _ if is_literal || !optional => self.around(value, &format!("{ty}Array{{$}}")),
             _ if timing == Timing::Output || !program.is_repeatable(value) => {
                 return Err("it may be nil, and has to be named first to be tested".to_owned());
             }
-            _ => self.around(value, &format!("func() {ty}ArrayInput {{\n\tif $ == nil {{\n\t\treturn \
-                 nil\n\t}}\n\treturn {ty}Array{{$}}\n}}()")),
+            _ => self.around(
+                value,
+                &format!(
+                    "func() {ty}ArrayInput {{\n\tif $ == nil {{\n\t\treturn \
+                 nil\n\t}}\n\treturn {ty}Array{{$}}\n}}()"
+                ),
+            ),
         }
         Ok(())
     }
@@ -155,10 +173,14 @@ Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
         let is_slice = ty.is_some_and(|ty| matches!(program.kind(ty), Kind::Type(TypeForm::List, _)));
         let is_pointer = is_slice && self.rewrite.absence_allowed && self.is_plain_place(list);
         let lead = match program.kind(item) {
-            Kind::Record { .. } if program.text(item).starts_with('{') => format!("{}{}", if is_pointer { "&" } else { "" }, self.element_type(list)?),
+            Kind::Record { .. } if program.text(item).starts_with('{') => {
+                format!("{}{}", if is_pointer { "&" } else { "" }, self.element_type(list)?)
+            }
             Kind::Record { .. } if is_pointer => "&".to_owned(),
             _ if is_pointer && self.rewrite.scalar.is_none() && program.is_repeatable(item) => "&".to_owned(),
-            _ if is_pointer && self.rewrite.scalar.is_none() => return Err("its element has to be named first".to_owned()),
+            _ if is_pointer && self.rewrite.scalar.is_none() => {
+                return Err("its element has to be named first".to_owned());
+            }
             _ if is_pointer => format!("{}Ref(", self.wrapper_type(list)?),
             _ => String::new(),
         };
@@ -176,7 +198,7 @@ Some(scalar) => Ok(self.core(at) + convert::names(scalar).1),
         if self.rewrite.timing == Timing::Output {
             let template = format!("$.Index({}Int(0))", self.core(value));
             self.around(value, &template);
-return if may_be_empty { Err("it is an output that may be empty".to_owned()) } else { Ok(()) };
+            return if may_be_empty { Err("it is an output that may be empty".to_owned()) } else { Ok(()) };
         }
         let (is_plain, is_optional) = (self.is_plain_place(value), self.rewrite.absence_allowed);
         let template = match (is_plain, may_be_empty) {
@@ -185,11 +207,14 @@ return if may_be_empty { Err("it is an output that may be empty".to_owned()) } e
             _ if !is_optional => return Err("it may be empty, and the input is required".to_owned()),
             (true, true) => format!("{}($)", reads::first_or_nil(&self.element_type(value)?)),
             (false, true) if self.program.is_repeatable(value) => {
-                format!("func() {}PtrInput {{\n\tif len($) == 0 {{\n\t\treturn nil\n\t}}\n\treturn $[0]\n}}()", self.wrapper_type(value)?)
+                format!(
+                    "func() {}PtrInput {{\n\tif len($) == 0 {{\n\t\treturn nil\n\t}}\n\treturn $[0]\n}}()",
+                    self.wrapper_type(value)?
+                )
             }
             (false, true) => return Err("it may be empty, and has to be named first to be tested".to_owned()),
         };
-self.around(value, &template);
-Ok(())
+        self.around(value, &template);
+        Ok(())
     }
 }

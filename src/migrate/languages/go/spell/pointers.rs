@@ -27,7 +27,9 @@ impl Speller<'_, '_> {
     fn definition(&self, node: NodeId) -> NodeId {
         let program = self.program;
         let binding = match program.kind(node) {
-            Kind::Name(None) => program.unit_of(node).and_then(|unit| program.globals(unit, program.text(node)).first().copied()),
+            Kind::Name(None) => {
+                program.unit_of(node).and_then(|unit| program.globals(unit, program.text(node)).first().copied())
+            }
             Kind::Name(binding) => *binding,
             _ => None,
         };
@@ -42,11 +44,15 @@ impl Speller<'_, '_> {
         let program = self.program;
         let Some(parent) = program.parent(value) else { return false };
         let fields = |key| {
-            let named = program.nodes().filter(move |(id, it)| matches!(it.kind, Kind::Field { .. }) && program.key(*id) == key);
+            let named = program
+                .nodes()
+                .filter(move |(id, it)| matches!(it.kind, Kind::Field { .. }) && program.key(*id) == key);
             named.filter_map(|(_, it)| if let Kind::Field { ty, .. } = it.kind { ty } else { None })
         };
         let declared = match *program.kind(parent) {
-            Kind::Define { target, .. } if matches!(program.kind(target), Kind::Member { .. }) => fields(program.key(target)).next(),
+            Kind::Define { target, .. } if matches!(program.kind(target), Kind::Member { .. }) => {
+                fields(program.key(target)).next()
+            }
             Kind::Define { target, ty, .. } => ty.or_else(|| program.declared_type(target)),
             Kind::Entry { .. } => fields(program.key(parent)).next(),
             Kind::Return(_) => program.enclosing_function(parent).and_then(|it| program.function(it)?.returns),
@@ -57,24 +63,33 @@ impl Speller<'_, '_> {
             }
             _ => None,
         };
-        declared.is_some_and(|ty| program.text(ty).ends_with("PtrOutput") || program.file(ty).slice(0..program.span(ty).start).ends_with('*'))
+        declared.is_some_and(|ty| {
+            program.text(ty).ends_with("PtrOutput") || program.file(ty).slice(0..program.span(ty).start).ends_with('*')
+        })
     }
 
     /// The read `value` became a pointer.
     pub(super) fn read_loosened(&mut self, value: NodeId) {
         let program = self.program;
         if self.rewrite.timing == Timing::Output {
-            let is_input = matches!(program.parent_kind(value), Some(Kind::Entry { .. })) && self.rewrite.absence_allowed;
+            let is_input =
+                matches!(program.parent_kind(value), Some(Kind::Entry { .. })) && self.rewrite.absence_allowed;
             let is_ready = self.method(value, "Elem").is_some() || self.applies_to_pointer(value) == Some(true);
-            let is_shown = program.parent(value).is_some_and(|it| matches!(program.kind(it), Kind::Call { callee, .. } if program.key(*callee) == Some("Export")));
+            let is_shown = program.parent(value).is_some_and(
+                |it| matches!(program.kind(it), Kind::Call { callee, .. } if program.key(*callee) == Some("Export")),
+            );
             if !is_input && !is_ready && !is_shown && !self.goes_to_pointer(value) {
                 self.around(value, "$.Elem()");
             }
-        } else if let Some(address) = program.parent(value).filter(|&it| program.text(it).starts_with('&') && matches!(program.kind(it), Kind::Group(_))) {
+        } else if let Some(address) = program
+            .parent(value)
+            .filter(|&it| program.text(it).starts_with('&') && matches!(program.kind(it), Kind::Group(_)))
+        {
             self.fill(address, value, "$");
         } else if self.dereference(value).is_none()
             && program.access_of(value).is_none()
-            && self.given_to(value, "PtrFromPtr").is_none() && !self.goes_to_pointer(value)
+            && self.given_to(value, "PtrFromPtr").is_none()
+            && !self.goes_to_pointer(value)
             && !matches!(program.parent_kind(value), Some(Kind::Test(_)))
         {
             self.around(value, "*$");
@@ -86,10 +101,15 @@ impl Speller<'_, '_> {
         let program = self.program;
         if let Some(outer) = self.dereference(value).or_else(|| self.method(value, "Elem")) {
             self.fill(outer, value, "$");
-        } else if self.applies_to_pointer(value) == Some(true) || (self.rewrite.timing == Timing::Output && self.goes_to_pointer(value)) {
+        } else if self.applies_to_pointer(value) == Some(true)
+            || (self.rewrite.timing == Timing::Output && self.goes_to_pointer(value))
+        {
             let wrapper = self.wrapper_type(value)?;
             self.around(value, &format!("$.To{}PtrOutput()", wrapper.rsplit('.').next().unwrap_or_default()));
-        } else if matches!(program.parent_kind(value), Some(Kind::Test(_))) || self.given_to(value, "PtrFromPtr").is_some() || self.goes_to_pointer(value) {
+        } else if matches!(program.parent_kind(value), Some(Kind::Test(_)))
+            || self.given_to(value, "PtrFromPtr").is_some()
+            || self.goes_to_pointer(value)
+        {
             self.around(value, "&$");
         } else if let Some(uses) = self.through_variable(value) {
             return uses.into_iter().try_for_each(|name| self.read_tightened(name));
@@ -102,7 +122,9 @@ impl Speller<'_, '_> {
         let program = self.program;
         let inner = match *program.kind(value) {
             Kind::Group(inner) if program.text(value).starts_with('&') => Some(inner),
-            Kind::Call { callee, ref args } if program.key(callee).is_some_and(|it| it.ends_with("Ref")) => args.first().copied(),
+            Kind::Call { callee, ref args } if program.key(callee).is_some_and(|it| it.ends_with("Ref")) => {
+                args.first().copied()
+            }
             _ => None,
         };
         match (self.is_plain_place(value), is_wanted, inner) {
@@ -113,11 +135,16 @@ impl Speller<'_, '_> {
                 self.around(value, &template);
             }
             (true, false, Some(inner)) => self.fill(value, inner, "$"),
-            (true, false, None) if self.rewrite.optional => return Err("it may be nil, and a value is required now".to_owned()),
+            (true, false, None) if self.rewrite.optional => {
+                return Err("it may be nil, and a value is required now".to_owned());
+            }
             (false, false, _) => {
                 let Kind::Call { callee, .. } = *program.kind(value) else { return Ok(()) };
-                let name = program.key_extent(callee).filter(|_| program.key(callee).is_some_and(|it| it.ends_with("Ptr")));
-                self.edits.extend(name.map(|name| Edit::delete(program.file(value).id, name.span().end - 3..name.span().end)));
+                let name =
+                    program.key_extent(callee).filter(|_| program.key(callee).is_some_and(|it| it.ends_with("Ptr")));
+                self.edits.extend(
+                    name.map(|name| Edit::delete(program.file(value).id, name.span().end - 3..name.span().end)),
+                );
             }
             _ => {}
         }

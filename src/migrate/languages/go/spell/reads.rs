@@ -23,9 +23,13 @@ impl Speller<'_, '_> {
         let program = self.program;
         let Some(parent) = program.parent(node) else { return false };
         match *program.kind(parent) {
-            Kind::Call { callee, .. } => matches!(program.key(callee), Some("Export" | "All" | "Sprintf" | "JSONMarshal" | "ToSecret")),
+            Kind::Call { callee, .. } => {
+                matches!(program.key(callee), Some("Export" | "All" | "Sprintf" | "JSONMarshal" | "ToSecret"))
+            }
             Kind::Entry { .. } | Kind::ComputedEntry { .. } => self.takes_any_output(parent),
-            Kind::Record { ty: Some(ty), .. } | Kind::List { ty: Some(ty), .. } => matches!(program.key(ty), Some("Map" | "Array")),
+            Kind::Record { ty: Some(ty), .. } | Kind::List { ty: Some(ty), .. } => {
+                matches!(program.key(ty), Some("Map" | "Array"))
+            }
             _ => false,
         }
     }
@@ -52,14 +56,20 @@ impl Speller<'_, '_> {
         let (old, body) = (program.text(declared.target), program.span(function.body));
         let is_used = matches!(program.kind(declared.target), Kind::Name(Some(it)) if !program.uses(*it).is_empty());
         let is_free = |name: &&str| !program.text(function.body).contains(name) && *name != old;
-        let new = ["value", "current", "given", "applied"].into_iter().find(is_free).ok_or("no name is free for its parameter")?;
+        let new = ["value", "current", "given", "applied"]
+            .into_iter()
+            .find(is_free)
+            .ok_or("no name is free for its parameter")?;
         // The name of the type stays, since it may be renamed.
         let element = match declared.ty.map(|ty| (ty, program.kind(ty))) {
             Some((_, Kind::Type(TypeForm::List, element))) => element[0],
-            Some((_, Kind::Type(TypeForm::Any, _))) | None => return Err("the callback of ApplyT takes any type".to_owned()),
+            Some((_, Kind::Type(TypeForm::Any, _))) | None => {
+                return Err("the callback of ApplyT takes any type".to_owned());
+            }
             Some((ty, _)) => ty,
         };
-        let written = if old.is_empty() { lead.to_owned() } else { format!("{} {lead}", if is_used { new } else { old }) };
+        let written =
+            if old.is_empty() { lead.to_owned() } else { format!("{} {lead}", if is_used { new } else { old }) };
         self.edits.push(Edit::replace(file.id, program.span(parameter).start..program.span(element).start, written));
         if is_used {
             let outer = file.indent_at(body.start);
@@ -69,7 +79,11 @@ impl Speller<'_, '_> {
                 self.edits.push(Edit::insert(file.id, file.line_span(body.start).end, lines));
             } else {
                 let code = body.end - 1 - rest.trim_start().len()..body.start + 1 + rest.trim_end().len();
-                self.edits.push(Edit::new(file.id, body, vec![format!("{{{lines}\n{outer}\t").into(), code.into(), format!("\n{outer}}}").into()]));
+                self.edits.push(Edit::new(
+                    file.id,
+                    body,
+                    vec![format!("{{{lines}\n{outer}\t").into(), code.into(), format!("\n{outer}}}").into()],
+                ));
             }
         }
         Ok(())
@@ -84,16 +98,17 @@ impl Speller<'_, '_> {
             }
             let ty = self.element_type(value)?;
             self.around(value, &if is_pointer { format!("{}($)", listing(&ty, true)) } else { format!("[]{ty}{{$}}") });
-return Ok(());
+            return Ok(());
         }
         // The SDK has no output type for such a list any more, so each use of it is served by itself.
         if let Some(uses) = self.through_variable(value) {
             return uses.into_iter().try_for_each(|name| self.read_as_list(name));
         }
-        let is_first = |call: &NodeId| program.arguments(*call).first().is_some_and(|&it| program.text(it).ends_with("Int(0)"));
+        let is_first =
+            |call: &NodeId| program.arguments(*call).first().is_some_and(|&it| program.text(it).ends_with("Int(0)"));
         if let Some(access) = self.method(value, "Index").filter(is_first) {
             self.drop_index(value, access);
-return Ok(());
+            return Ok(());
         }
         let ty = self.element_type(value)?;
         match self.method(value, "ApplyT") {
@@ -101,7 +116,10 @@ return Ok(());
                 format!("var {old} []{ty}\nif {new} != nil {{\n\t{old} = append({old}, *{new})\n}}")
             }),
             Some(apply) => self.adapt_callback(apply, "", |new, old| format!("{old} := []{ty}{{{new}}}")),
-            None if self.takes_any_output(value) => { self.around(value, &format!("$.ApplyT({})", listing(&ty, is_pointer))); Ok(()) }
+            None if self.takes_any_output(value) => {
+                self.around(value, &format!("$.ApplyT({})", listing(&ty, is_pointer)));
+                Ok(())
+            }
             None => Err("the SDK has no output type for a list of it any more".to_owned()),
         }
     }
@@ -109,8 +127,12 @@ return Ok(());
     /// Turns `len(value) > 0` and its like into a comparison with nil.
     fn test_length(&mut self, value: NodeId) -> bool {
         let program = self.program;
-        let Some(length) = program.parent(value).filter(|&it| program.text(it).starts_with("len(")) else { return false };
-        let Some(test) = program.parent(length).filter(|&it| matches!(program.kind(it), Kind::Operation(Operator::Compare, _))) else {
+        let Some(length) = program.parent(value).filter(|&it| program.text(it).starts_with("len(")) else {
+            return false;
+        };
+        let Some(test) =
+            program.parent(length).filter(|&it| matches!(program.kind(it), Kind::Operation(Operator::Compare, _)))
+        else {
             return false;
         };
         match program.text(test).strip_prefix(program.text(length)).map(|rest| rest.replace(' ', "")).as_deref() {
@@ -149,7 +171,7 @@ return Ok(());
         if !was_pointer {
             let template = format!("$.Index({}Int(0))", self.core(value));
             self.around(value, &template);
-return Ok(());
+            return Ok(());
         }
         // `Index` fails on an empty list, and the SDK has no output type for a pointer any more.
         if let Some(uses) = self.through_variable(value) {
@@ -157,21 +179,26 @@ return Ok(());
         }
         let ty = self.element_type(value)?;
         if let Some(apply) = self.method(value, "ApplyT") {
-            let restore = |new: &str, old: &str| format!("var {old} *{ty}\nif len({new}) > 0 {{\n\t{old} = &{new}[0]\n}}");
+            let restore =
+                |new: &str, old: &str| format!("var {old} *{ty}\nif len({new}) > 0 {{\n\t{old} = &{new}[0]\n}}");
             return self.adapt_callback(apply, "[]", restore);
         }
         let output = self.wrapper_type(value)?;
         if self.rewrite.scalar.is_some() {
             self.around(value, &format!("$.ApplyT({}).({output}PtrOutput)", first_or_nil(&ty)));
-return Ok(());
+            return Ok(());
         }
         let padded = format!("$.ApplyT(func(v []{ty}) {ty} {{\n\treturn append(v, {ty}{{}})[0]\n}}).({output}Output)");
         let entered = program.access_of(value).and_then(|it| program.call_of(it));
         match (self.method(value, "Elem"), entered) {
             (Some(element), _) => self.fill(element, value, &padded),
             (None, Some(_)) if self.rewrite.entered_optional => self.around(value, &padded),
-            (None, Some(_)) => return Err("the field that is read from it was a pointer, and cannot stay one".to_owned()),
-            (None, None) if self.takes_any_output(value) => self.around(value, &format!("$.ApplyT({})", first_or_nil(&ty))),
+            (None, Some(_)) => {
+                return Err("the field that is read from it was a pointer, and cannot stay one".to_owned());
+            }
+            (None, None) if self.takes_any_output(value) => {
+                self.around(value, &format!("$.ApplyT({})", first_or_nil(&ty)))
+            }
             (None, None) => return Err("the SDK has no output type for a pointer to it any more".to_owned()),
         }
         Ok(())
