@@ -7,7 +7,7 @@ from areas.hcl import only_parsing
 from areas.migrate import migrate
 from harness import Bench, Timing
 
-SITES_IN_A_PROGRAM = 15
+SITES_IN_A_PROGRAM = 12
 
 
 def write_packages(bench: Bench, program: str, files: int) -> Path:

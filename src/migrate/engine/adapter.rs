@@ -237,8 +237,7 @@ pub struct Rewrite<'a> {
     pub is_read: bool,
     /// Whether the property is a list under the new SDK.
     pub is_list: bool,
-    /// The stems of the old and the new type, of the elements in the case of a list. Empty for scalars.
-    pub old_type: &'a str,
+    /// The stem of the new type, of the elements in the case of a list. Empty for scalars.
     pub new_type: &'a str,
     /// The package and the modules that have the new type.
     pub library: &'a [String],

@@ -203,7 +203,10 @@ impl<'a> Program<'a> {
     pub fn key_extent(&self, node: NodeId) -> Option<Extent> {
         match self.kind(node) {
             Kind::Member { name, .. } | Kind::Entry { key: name, .. } | Kind::Field { name, .. } => Some(*name),
-            Kind::Index { index, .. } | Kind::ComputedEntry { key: index, .. } => self.key_extent(self.bare(*index)),
+            Kind::Index { index, .. } | Kind::ComputedEntry { key: index, .. } => match self.kind(self.bare(*index)) {
+                Kind::Text(content) => Some(*content),
+                _ => None,
+            },
             Kind::Text(content) => Some(*content),
             _ => None,
         }

@@ -84,7 +84,7 @@ class Sweep:
     def write(self, folder, module):
         folder.mkdir(parents=True)
         imports = f'import (\n\tsdk "{module}"\n\t"github.com/pulumi/pulumi/sdk/v3/go/pulumi"\n)\n'
-        (folder / "main.go").write_text("package main\n\nfunc main() {}\n")
+        (folder / "main.go").write_text("package main\n\nfunc Main() {}\n")
         for name, parameter, lines in self.functions():
             body = "".join(f"\t{line}\n" for line in ["var _ pulumi.Input", *lines])
             (folder / f"{name}_.go").write_text(

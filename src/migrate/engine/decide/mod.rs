@@ -198,7 +198,7 @@ impl Decider<'_> {
             shape.is_some_and(|it| surface.shape(surface.innermost(it)).pair.new.kind() == ValueKind::Number);
         let entered_optional = is_declared && self.enters_optional(value);
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
-        let (old_type, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
+        let (_, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
         let is_list =
             shape.is_some_and(|shape| matches!(self.flow.surface.form(shape), Form::List(_) | Form::ToList(_)));
         let rewrite = Rewrite {
@@ -209,7 +209,6 @@ impl Decider<'_> {
             absence_allowed,
             is_read,
             is_list,
-            old_type: &old_type,
             new_type: &new_type,
             library: &library,
             scalar,

@@ -9,6 +9,7 @@ fn catalog(major: u32, properties: &Value, required: &[&str], more_resources: &[
     let object = json!({"properties": properties, "required": required});
     let mut schema = json!({
         "name": "acme",
+        "meta": {"moduleFormat": "(.*)(?:/[^/]*)"},
         "language": {"go": {"importBasePath": format!("github.com/acme/pulumi-acme/sdk/v{major}/go/acme")}},
         "resources": {"acme:index/box:Box": {"inputProperties": properties, "properties": properties, "required": required}},
         "functions": {"acme:index/getCrate:getCrate": {"inputs": object, "outputs": object}},
@@ -86,6 +87,13 @@ fn a_field_of_a_zero_struct_is_followed() {
     let code = "type mine struct{ all acme.BoxLidArray }\nvar it mine\n\
                 it.all = acme.BoxLidArray{&acme.BoxLidArgs{}, &acme.BoxLidArgs{}}\n_ = &acme.BoxArgs{Lids: it.all}";
     assert_eq!(migrate(&list, &object, &file(2, code)).1, Some(Safety::Manual));
+}
+
+#[test]
+fn a_map_is_followed_under_a_computed_key() {
+    let [list, object] = lids();
+    let code = "all := map[string]*acme.Box{}\nall[box.Label] = box\n_ = all[\"a\"].";
+    check(&list, &object, &[(&format!("{code}Lids.Index(pulumi.Int(0))"), &format!("{code}Lid.Elem()"))]);
 }
 
 #[test]
