@@ -10,7 +10,7 @@
   explanation: |
     Breaking. A removed name and an added one are taken for a rename when they alone differ only in spelling, are
     singular and plural, or have the same fields, or when the new resource has the old token as an alias. Where the
-    fields are only much the same, or only the description is, the message says "seems to be".
+    fields are only much the same, the message says "seems to be".
   before: |
     node_pool: {type: array}
   after: |
@@ -85,7 +85,8 @@
 - id: now-read-only
   title: A Terraform attribute can no longer be set
   explanation: |
-    Breaking for configurations that set it. It can still be read.
+    Breaking for configurations that set it. It can still be read. For `id` it is only risky, since Terraform's older
+    SDK marks that as optional everywhere.
 
 - id: now-writable
   title: A Terraform attribute that was only computed can be set

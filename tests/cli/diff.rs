@@ -54,7 +54,8 @@ fn a_snapshot_equals_what_it_was_taken_of() {
 #[test]
 fn sources_that_cannot_be_compared_are_refused() {
     let sandbox = Sandbox::new();
-    let [dump, schema] = ["terraform", "pulumi"].map(|format| repo(&format!("samples/providers/nimbus-1.{format}.json")));
+    let [dump, schema] =
+        ["terraform", "pulumi"].map(|format| repo(&format!("samples/providers/nimbus-1.{format}.json")));
     assert!(sandbox.run(&["diff", &dump, &schema]).exits(2).err.contains("Give two versions of the same schemas"));
     assert!(sandbox.run(&["diff", &dump, "missing.json"]).exits(2).err.contains("missing.json"));
     assert!(sandbox.run(&["diff", "-", "-"]).exits(2).err.contains("standard input"));

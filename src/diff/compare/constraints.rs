@@ -11,7 +11,8 @@ use super::validations;
 use crate::diff::{ChangeKind, Pair, Place, Severity};
 use crate::schema::{Facts, Family, Schema, Shape};
 
-pub const MAX_ITEMS: &str = "the most items";
+/// As Terraform calls it.
+pub const MAX_ITEMS: &str = "`max_items`";
 
 pub fn compare(old: &Schema, new: &Schema, family: Family) -> Vec<Difference> {
     let mut found = Vec::new();
@@ -122,22 +123,20 @@ fn order(a: &Number, b: &Number) -> Ordering {
 fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>) {
     // One item at least is how Terraform says that a block is required, which is reported as such.
     let implied_items = i64::from(family == Family::Terraform);
+    let [min_items, max_items] =
+        if family == Family::Terraform { ["`min_items`", MAX_ITEMS] } else { ["`minItems`", "`maxItems`"] };
     let limits = |facts: &Facts| {
         let most = |count: Option<i64>| count.map(|count| Bound(count.into(), false));
         let least = |count: Option<i64>, implied: i64| most(count.filter(|&count| count > implied));
         [
-            (
-                "the minimum",
-                Ordering::Greater,
-                facts.minimum.clone().map(|limit| Bound(limit, facts.exclusive_minimum)),
-            ),
-            ("the maximum", Ordering::Less, facts.maximum.clone().map(|limit| Bound(limit, facts.exclusive_maximum))),
-            ("the least length", Ordering::Greater, least(facts.min_length, 0)),
-            ("the greatest length", Ordering::Less, most(facts.max_length)),
-            ("the fewest items", Ordering::Greater, least(facts.min_items, implied_items)),
-            (MAX_ITEMS, Ordering::Less, most(facts.max_items)),
-            ("the fewest keys", Ordering::Greater, least(facts.min_properties, 0)),
-            ("the most keys", Ordering::Less, most(facts.max_properties)),
+            ("`minimum`", Ordering::Greater, facts.minimum.clone().map(|limit| Bound(limit, facts.exclusive_minimum))),
+            ("`maximum`", Ordering::Less, facts.maximum.clone().map(|limit| Bound(limit, facts.exclusive_maximum))),
+            ("`minLength`", Ordering::Greater, least(facts.min_length, 0)),
+            ("`maxLength`", Ordering::Less, most(facts.max_length)),
+            (min_items, Ordering::Greater, least(facts.min_items, implied_items)),
+            (max_items, Ordering::Less, most(facts.max_items)),
+            ("`minProperties`", Ordering::Greater, least(facts.min_properties, 0)),
+            ("`maxProperties`", Ordering::Less, most(facts.max_properties)),
         ]
     };
     let mut add = |tightened: bool, message: String| {
@@ -159,7 +158,7 @@ fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>)
         let spell = |bound: Option<Bound>| bound.map_or("no limit".to_owned(), |bound| bound.to_string());
         add(tightened, format!("{what} went from {} to {}", spell(before), spell(after)));
     }
-    if let Some(message) = transition("the required multiple", old.multiple_of.as_ref(), new.multiple_of.as_ref()) {
+    if let Some(message) = transition("`multipleOf`", old.multiple_of.as_ref(), new.multiple_of.as_ref()) {
         let [before, after] = [old, new].map(|facts| facts.multiple_of.as_ref().and_then(Number::as_f64));
         add(after.is_some_and(|after| before.is_none_or(|before| (before / after).fract() != 0.0)), message);
     }

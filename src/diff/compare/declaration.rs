@@ -51,6 +51,12 @@ pub fn differs_in_words(old: &Option<String>, new: &Option<String>) -> bool {
 }
 
 fn keyword(name: &str, old: Option<&Value>, new: Option<&Value>) -> Option<Difference> {
+    // Of a property's settings for each language, only its name in C# shows in code.
+    if name == "language" {
+        let [old, new] = [old, new].map(|settings| settings?.pointer("/csharp/name")?.as_str());
+        let message = transition("the name in C#", old, new)?;
+        return Some(Difference::new(ChangeKind::SdkChanged, Impact::SAFE, message).in_sdk(Impact::RISKY));
+    }
     let [old, new] = [old, new].map(|value| value.filter(|value| **value != Value::Bool(false)));
     let message = transition(&format!("for {}, the value", quoted(name)), old, new)?;
     let changed = |impact| Difference::new(ChangeKind::KeywordChanged, impact, message.clone());
@@ -58,7 +64,6 @@ fn keyword(name: &str, old: Option<&Value>, new: Option<&Value>) -> Option<Diffe
         _ if DOCUMENTING.contains(&name) => changed(Impact::SAFE),
         "plain" if new.is_some() => changed(Impact::NARROWS),
         "plain" => changed(Impact::SAFE).in_sdk(Impact::MAY_NARROW),
-        "language" => changed(Impact::SAFE).in_sdk(Impact::RISKY),
         "multiArgumentInputs" => {
             Difference::new(ChangeKind::SignatureChanged, Impact::SAFE, message).in_sdk(Impact::BREAKING)
         }
@@ -79,7 +84,9 @@ pub fn roles(pair: &FieldPair, family: Family, side: Side) -> Vec<(Difference, S
     let [was_input, is_input] = [old, new].map(|member| member.side.is_input());
     add(pair.changes_block_form(), if was_input { Side::Input } else { Side::Output }, &|| block_form(new));
     add(is_terraform && was_input && !is_input, Side::Input, &|| {
-        Difference::new(ChangeKind::NowReadOnly, Impact::NARROWS, "can no longer be set")
+        // Terraform's older SDK marks every `id` as optional, whether or not it can be set.
+        let impact = if old.name == "id" && old.field.computed { Impact::MAY_NARROW } else { Impact::NARROWS };
+        Difference::new(ChangeKind::NowReadOnly, impact, "can no longer be set")
     });
     add(is_terraform && !was_input && is_input, Side::Input, &|| {
         Difference::new(ChangeKind::NowWritable, Impact::SAFE, "can now be set")

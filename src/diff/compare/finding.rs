@@ -126,14 +126,25 @@ pub fn either_side(a: Side, b: Side) -> Side {
     if a == b { a } else { Side::Both }
 }
 
+/// How many characters of a value a message shows.
+const LONGEST: usize = 160;
+
 /// A value or an expression inside a message: on one line, cut if it is long, and with no backtick to end it.
 pub fn quoted(text: impl std::fmt::Display) -> String {
-    const LONGEST: usize = 160;
     let line = text.to_string().split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'");
     match line.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("`{}...`", &line[..cut]),
         None => format!("`{line}`"),
     }
+}
+
+/// Two texts, quoted. Long ones begin shortly before they part, so that the difference is not what is cut.
+pub fn contrasted(old: &str, new: &str) -> [String; 2] {
+    const CONTEXT: usize = 30;
+    let common = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let skipped =
+        if old.len().max(new.len()) > LONGEST { old.floor_char_boundary(common.saturating_sub(CONTEXT)) } else { 0 };
+    [old, new].map(|text| quoted(format!("{}{}", if skipped > 0 { "..." } else { "" }, &text[skipped..])))
 }
 
 /// The first few of `items`, and how many more there are.
@@ -152,7 +163,10 @@ pub fn transition<T: PartialEq + std::fmt::Display>(what: &str, old: Option<T>, 
     match (old, new) {
         (None, Some(new)) => Some(format!("{what} {} is new", quoted(new))),
         (Some(old), None) => Some(format!("{what} {} is gone", quoted(old))),
-        (Some(old), Some(new)) if old != new => Some(format!("{what} went from {} to {}", quoted(old), quoted(new))),
+        (Some(old), Some(new)) if old != new => {
+            let [old, new] = contrasted(&old.to_string(), &new.to_string());
+            Some(format!("{what} went from {old} to {new}"))
+        }
         _ => None,
     }
 }

@@ -1,8 +1,9 @@
 //! CEL rules and combinators, which are compared as written: what they let through cannot be worked out in general.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::finding::{Difference, Impact, quoted};
+use super::finding::{Difference, Impact, contrasted, quoted};
 use crate::diff::ChangeKind;
 use crate::schema::{CelRule, Combinator, Constraint, Schema};
 
@@ -46,21 +47,24 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
         }
     }
     let mut gone: Vec<&CelRule> = gone.into_values().flatten().collect();
+    let added = added_names(old, new);
     let one_for_one = gone.len() == 1 && came.len() == 1;
     for rule in came {
         let replaced =
             gone.iter().position(|old| one_for_one || (old.message.is_some() && old.message == rule.message));
         found.push(match replaced.map(|at| gone.remove(at)) {
             Some(before) => {
-                let message = format!("the rule {} became {}", quoted(&before.rule), quoted(&rule.rule));
+                let [before, after] = contrasted(&before.rule, &rule.rule);
+                let message = format!("the rule {before} became {after}");
                 Difference::new(ChangeKind::RuleChanged, Impact::MAY_NARROW, message)
             }
             None => {
                 // A rule about a field that no old object has may well let all of those through.
                 let mut words = rule.rule.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                let impact =
-                    if words.any(|word| is_added(word, old, new)) { Impact::MAY_NARROW } else { Impact::NARROWS };
-                Difference::new(ChangeKind::RuleAdded, impact, format!("the rule {} is new", quoted(&rule.rule)))
+                let impact = if words.any(|word| added.contains(word)) { Impact::MAY_NARROW } else { Impact::NARROWS };
+                let saying = rule.message.as_ref().map(|message| format!(", with the message {}", quoted(message)));
+                let message = format!("the rule {} is new{}", quoted(&rule.rule), saying.unwrap_or_default());
+                Difference::new(ChangeKind::RuleAdded, impact, message)
             }
         });
     }
@@ -69,8 +73,15 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
     }));
 }
 
-fn is_added(name: &str, old: &Schema, new: &Schema) -> bool {
-    new.innermost().field(name).is_some() && old.innermost().field(name).is_none()
+/// The names of the fields that are new, here or inside a field that was there.
+fn added_names<'s>(old: &Schema, new: &'s Schema) -> FxHashSet<&'s str> {
+    let before: FxHashMap<&str, _> =
+        old.innermost().fields().iter().map(|field| (&*field.name, &field.schema)).collect();
+    let names = new.innermost().fields().iter().map(|field| match before.get(&*field.name) {
+        Some(before) => added_names(before, &field.schema),
+        None => FxHashSet::from_iter([&*field.name]),
+    });
+    names.flatten().collect()
 }
 
 fn combinators(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
@@ -78,6 +89,7 @@ fn combinators(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
     let same = |a: &Constraint, b: &Constraint| {
         a.combinator == b.combinator && within(&a.branches, &b.branches) && within(&b.branches, &a.branches)
     };
+    let added = added_names(old, new);
     let (before, after) = (&old.facts().constraints, &new.facts().constraints);
     let mut gone: Vec<&Constraint> = before.iter().filter(|a| !after.iter().any(|b| same(a, b))).collect();
     let mut add = |impact, message| found.push(Difference::new(ChangeKind::CombinatorChanged, impact, message));
@@ -91,7 +103,7 @@ fn combinators(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
         let (grew, shrank) = (within(&was.branches, &now.branches), within(&now.branches, &was.branches));
         let needs_added_field = |branch: &Value| {
             let required = branch["required"].as_array().into_iter().flatten();
-            was.branches.contains(branch) || required.filter_map(Value::as_str).any(|name| is_added(name, old, new))
+            was.branches.contains(branch) || required.filter_map(Value::as_str).any(|name| added.contains(name))
         };
         let impact = match now.combinator {
             Combinator::AnyOf if grew => Impact::SAFE,

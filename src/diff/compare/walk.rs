@@ -6,7 +6,7 @@ use super::finding::{Difference, Finding, Impact, common_side, either_side, quot
 use super::{constraints, declaration};
 use crate::diff::{ChangeKind, Evidence, FieldPair, Member, Pair, Place, Reshape, Severity, ValueKind};
 use crate::projection::{Projected, Projection, PulumiShape};
-use crate::schema::{EntryKind, Family, Path, Schema, Shape, Side, Step};
+use crate::schema::{EntryKind, Family, Form, Path, Schema, Shape, Side, Step};
 
 /// The old tree is finite, but a new union that holds itself could be entered for ever.
 const DEEPEST: usize = 2 * crate::doc::MAX_DEPTH;
@@ -203,6 +203,7 @@ impl<'a> Walker<'a, '_> {
         self.side = common_side(self.side, member.side).unwrap_or(self.side);
         let first = self.walked.findings.len();
         match (field.old, field.new) {
+            (Some(old), Some(new)) if is_written_alike(old, new) => {}
             (Some(old), Some(new)) => self.kept(field, old, new, fields),
             (Some(old), None) => self.add(removal(parent, old, fields), self.side, Some(old.value), None),
             (None, _) => self.add(addition(parent, field, member, self.side), self.side, None, Some(member.value)),
@@ -266,6 +267,12 @@ impl<'a> Walker<'a, '_> {
             (None, None) => {}
         }
     }
+}
+
+/// A Terraform block refers to nothing and holds all that is said about it, so equal text is an equal tree.
+fn is_written_alike(old: Member, new: Member) -> bool {
+    let [before, after] = [old, new].map(|member| member.value.entry.doc.node(member.field.schema.origin).source());
+    old.field.form == Form::Block && new.field.form == Form::Block && old.name == new.name && before == after
 }
 
 fn sdk_effect(old: &Projected, new: Option<&Projected>, values: Pair) -> Option<(Impact, String)> {

@@ -19,6 +19,8 @@ pub struct Partner<'c> {
 /// Whole entries share `id`, `name`, `tags` and the like by chance.
 const FEWEST_TELLING_FIELDS: usize = 5;
 
+const MOST_GROWTH: usize = 8;
+
 pub(super) fn moved<'c>(old: &'c Catalog, new: &'c Catalog) -> FxHashMap<&'c str, Partner<'c>> {
     let only_in = |here: &'c Catalog, there: &Catalog| -> Vec<&'c Arc<Entry>> {
         let absent = |entry: &&Arc<Entry>| entry.kind != EntryKind::Type && there.get(&entry.id).is_none();
@@ -34,8 +36,11 @@ pub(super) fn moved<'c>(old: &'c Catalog, new: &'c Catalog) -> FxHashMap<&'c str
         (entry.family() == Family::Pulumi).then(|| plain(&class_name(entry).unwrap_or_default()))
     });
     moves.leave_out_versions();
+    // Lowering is the cost here, and the same fields take about as much text.
+    let size = |entry: &Entry| entry.doc.node(entry.origin).span().len();
+    let largest = moves.gone.iter().map(|entry| size(entry)).max().unwrap_or(0);
     moves.by_key(Evidence::SameFields, |catalog, entry| {
-        let fields = fields_of(catalog, entry);
+        let fields = if size(entry) <= MOST_GROWTH * largest { fields_of(catalog, entry) } else { Vec::new() };
         let version = entry.kube.as_ref().map(|kube| kube.version.as_str());
         (fields.len() >= FEWEST_TELLING_FIELDS).then_some((entry.family(), version, fields))
     });

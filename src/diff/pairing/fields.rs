@@ -21,7 +21,6 @@ pub enum Evidence {
     SameFields,
     /// The new one has the old one's fields, or most of them, and others.
     SimilarFields,
-    SameDescription,
 }
 
 /// An old field beside its partner. Without `old` it is an addition, and without `new` a removal.
@@ -35,7 +34,7 @@ pub struct FieldPair<'a> {
 impl Evidence {
     /// Whether a rewrite may rest on it without a person's review.
     pub fn is_clear(self) -> bool {
-        !matches!(self, Self::SimilarFields | Self::SameDescription)
+        self != Self::SimilarFields
     }
 
     /// As the end of a sentence about a rename.
@@ -47,7 +46,6 @@ impl Evidence {
             Self::Alias => "the old name is an alias of the new",
             Self::SameFields => "the fields are the same",
             Self::SimilarFields => "the fields are much the same",
-            Self::SameDescription => "the type and the description are the same",
         }
     }
 }
@@ -147,7 +145,6 @@ fn positions<'a>(members: &[Option<Member<'a>>]) -> FxHashMap<&'a str, usize> {
 
 /// Objects with fewer fields, such as `{enabled}`, look alike by chance.
 const FEWEST_TELLING_FIELDS: usize = 2;
-const SHORTEST_TELLING_DESCRIPTION: usize = 24;
 /// Similar fields are found by trying every pair.
 const MOST_PAIRS_TRIED: usize = 10_000;
 
@@ -155,14 +152,16 @@ fn find_renames<'a>(pairs: &mut [FieldPair<'a>], added: &mut [Option<Member<'a>>
     let mut renames = Renames { pairs, added };
     renames.by_key(Evidence::Spelling, |member| Some(plain(&member.field.name)));
     renames.by_key(Evidence::Plural, |member| Some(plain(&plural(&singular(&member.field.name)))));
-    renames.by_key(Evidence::SameFields, |member| {
-        Some(signature(member.value)).filter(|fields| fields.len() >= FEWEST_TELLING_FIELDS)
-    });
-    renames.by_key(Evidence::SameDescription, |member| {
-        let description = member.field.schema.description.as_deref()?.trim();
-        (description.len() >= SHORTEST_TELLING_DESCRIPTION).then(|| (description, member.value.single().kind()))
-    });
-    renames.by_similar_fields();
+    if renames
+        .pairs
+        .iter()
+        .any(|pair| pair.new.is_none() && pair.old.is_some_and(|old| !old.value.single().schema.fields().is_empty()))
+    {
+        renames.by_key(Evidence::SameFields, |member| {
+            Some(signature(member.value)).filter(|fields| fields.len() >= FEWEST_TELLING_FIELDS)
+        });
+        renames.by_similar_fields();
+    }
 }
 
 /// A name without letter case and punctuation.
@@ -185,8 +184,8 @@ struct Renames<'p, 'a> {
 }
 
 impl<'a> Renames<'_, 'a> {
-    /// Joins a removed and an added field that alone have some key. A field that stayed and has that key too shows
-    /// that the key tells nothing, as with a container's three probes.
+    /// Joins a removed and an added field that alone have some key. A field that stayed and has the same fields too
+    /// shows that they tell nothing, as with a container's three probes.
     fn by_key<Key: Eq + Hash>(&mut self, evidence: Evidence, key: impl Fn(Member<'a>) -> Option<Key>) {
         let mut holders: FxHashMap<Key, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
         for (index, key) in self.added.iter().enumerate().filter_map(|(index, new)| Some((index, key((*new)?)?))) {
@@ -195,7 +194,8 @@ impl<'a> Renames<'_, 'a> {
         if holders.is_empty() {
             return;
         }
-        for (index, pair) in self.pairs.iter().enumerate() {
+        let counts = |pair: &FieldPair| pair.new.is_none() || evidence == Evidence::SameFields;
+        for (index, pair) in self.pairs.iter().enumerate().filter(|(_, pair)| counts(pair)) {
             if let Some(holder) = pair.old.and_then(&key).and_then(|key| holders.get_mut(&key)) {
                 holder.0.push(index);
             }

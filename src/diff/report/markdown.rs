@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Detail, Section, headline, omissions, sdk_headline, sections, tally};
 use crate::diff::{Diff, Severity};
-use crate::doc::{count, printable};
+use crate::doc::{count, markdown};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
@@ -61,8 +61,12 @@ fn section(section: &Section, detail: Detail) -> String {
         let stress = if change.severity == Severity::Breaking { "**" } else { "" };
         let path = if change.path.is_root() { String::new() } else { format!(" {}", code(&change.path.to_string())) };
         let remarks = row.remarks().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
-        let _ =
-            writeln!(out, "- {stress}{}{stress}{path}: {}{remarks}", change.severity.name(), prose(&change.message));
+        let _ = writeln!(
+            out,
+            "- {stress}{}{stress}{path}: {}{remarks}",
+            change.severity.name(),
+            markdown::prose(&change.message, false)
+        );
     }
     if let rest @ 1.. = section.rows[shown..].iter().map(|row| row.repeats + 1).sum::<usize>() {
         let _ = writeln!(out, "- and {rest} more");
@@ -70,21 +74,6 @@ fn section(section: &Section, detail: Detail) -> String {
     out
 }
 
-/// A code span that nothing inside it can end.
 fn code(text: &str) -> String {
-    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = ("`".repeat(longest_run + 1), if longest_run > 0 || text.is_empty() { " " } else { "" });
-    format!("{fence}{gap}{}{gap}{fence}", printable(text))
-}
-
-/// A message has the schema's text only between backticks, and with none inside. The rest is escaped all the same.
-fn prose(message: &str) -> String {
-    let part = |(index, text): (usize, &str)| match index % 2 {
-        1 => code(text),
-        _ => printable(text)
-            .chars()
-            .flat_map(|c| "\\<>[]*_&|~@#!".contains(c).then_some('\\').into_iter().chain([c]))
-            .collect(),
-    };
-    message.split('`').enumerate().map(part).collect()
+    markdown::code(text, false)
 }

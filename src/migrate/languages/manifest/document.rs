@@ -29,6 +29,8 @@ pub struct Moved<'a, 'd> {
     pub object: Spot<'d>,
     pub source: Option<Version<'a>>,
     pub target: Version<'a>,
+    /// The positions of its own sites in the draft.
+    pub sites: std::ops::Range<usize>,
 }
 
 pub struct Document<'a, 'd> {
@@ -41,10 +43,6 @@ pub struct Document<'a, 'd> {
 }
 
 impl<'a> Migrator<'a> {
-    pub fn new(routes: &'a Routes<'a>, patches: &'a Patches) -> Self {
-        Self { routes, patches }
-    }
-
     pub fn document(&self, file: &SourceFile, root: Node<'_>, role: Role, findings: &mut Findings) {
         let mut document = Document::new(self.routes, file, root, role);
         document.objects(&Spot::root(root));
@@ -235,7 +233,7 @@ impl<'a, 'd> Document<'a, 'd> {
             route.api_version
         );
         sites.iter_mut().for_each(|site| site.why.clone_from(&why));
-        self.moved.push(Moved { object: object.clone(), source, target });
+        self.moved.push(Moved { object: object.clone(), source, target, sites: first..self.draft.sites.len() });
     }
 
     /// Walks the object by the schema of its version that declares most of its fields, and returns that one.

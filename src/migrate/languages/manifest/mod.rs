@@ -24,12 +24,12 @@ pub fn find(job: &Job) -> Findings {
     }
     let files = job.project.files_in(&[Language::Yaml, Language::Json]);
     let (patches, mut findings) = Patches::find(job.project, &routes, &files);
-    let each = files.par_iter().map_init(|| Migrator::new(&routes, &patches), read);
-    findings.merge(each.collect::<Vec<_>>().into_iter().collect());
+    let migrator = Migrator { routes: &routes, patches: &patches };
+    findings.merge(files.par_iter().map(|file| read(&migrator, file)).collect::<Vec<_>>().into_iter().collect());
     findings
 }
 
-fn read<'a>(migrator: &mut Migrator<'a>, file: &&SourceFile) -> Findings {
+fn read(migrator: &Migrator, file: &SourceFile) -> Findings {
     let mut findings = Findings::default();
     // JSON with comments, and templates of many sorts, do not parse and have nothing to do with these kinds.
     let may_be_foreign = file.language == Language::Json || file.text.contains("{{") || file.text.contains("{%");

@@ -49,10 +49,9 @@ struct Located<'d> {
 /// What makes two findings the same: the rule, and the place in the original. One place can fail several CEL rules.
 fn gist(finding: &Finding, place: &Located) -> impl Eq + std::hash::Hash + use<> {
     // A list of one and its item are one place.
-    let keyed = place
-        .spot
-        .ancestry()
-        .find(|spot| spot.node().key().is_some() || spot.parent().is_none_or(|list| list.items().count() > 1));
+    let keyed = place.spot.ancestry().find(|spot| {
+        spot.node().key().is_some() || spot.parent().is_none_or(|list| list.node().items().nth(1).is_some())
+    });
     let rule = finding.rule.starts_with("cel").then(|| finding.message.rsplit(": ").next().map(str::to_owned));
     (finding.rule, keyed.map(|spot| spot.node().id()), place.missing.clone(), rule)
 }
@@ -89,12 +88,8 @@ fn locate<'d>(object: &Spot<'d>, steps: &[Step], mut pair: Option<Pair>) -> Loca
 fn report<'d>(draft: &mut Draft<'d>, moved: &Moved<'_, 'd>, finding: &Finding, place: &Located<'d>) {
     // What a person has to change anyway is not reported twice.
     let is_reported = |spot: &Spot| {
-        draft.sites.iter().any(|site| {
-            site.safety == Safety::Manual
-                && site.span == spot.span()
-                && site.recipe != "refused-value"
-                && site.recipe != "now-required"
-        })
+        let span = spot.span();
+        draft.sites[moved.sites.clone()].iter().any(|site| site.safety == Safety::Manual && site.span == span)
     };
     if place.spot.ancestry().any(is_reported) {
         return;
@@ -116,7 +111,7 @@ fn report<'d>(draft: &mut Draft<'d>, moved: &Moved<'_, 'd>, finding: &Finding, p
     match finding.level {
         Level::Error => drop(draft.manual(place.spot.span(), recipe, cause, message)),
         Level::Warning => {
-            for site in draft.sites.iter_mut().filter(|site| site.safety == Safety::Safe).take(1) {
+            for site in draft.sites[moved.sites.clone()].iter_mut().filter(|site| site.safety == Safety::Safe).take(1) {
                 site.safety = Safety::Review;
                 site.message += &format!(". {message}");
             }

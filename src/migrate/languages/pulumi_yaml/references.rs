@@ -140,7 +140,8 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
             return;
         }
         if is_alone {
-            return self.value(literal, target, Side::Input, true);
+            let name = std::slice::from_ref(&reference.name);
+            return self.tied_to_all(name, |program| program.value(literal, target, Side::Input, true));
         }
         let trial = self.draft.trial();
         let kept = std::mem::replace(self.draft, trial);

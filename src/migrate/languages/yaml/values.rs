@@ -161,7 +161,7 @@ impl<'a, 'd> Values<'a, 'd> {
             match (pair.field(member.name(), self.side), values) {
                 (Some(field), _) => self.member(draft, &member, target, field),
                 (None, Some(values)) => self.within(draft, &member, target, Some(Step::Values), values),
-                (None, None) => self.undeclared += usize::from(pair.old.kind() == ValueKind::Object),
+                (None, None) => self.undeclared += usize::from(!pair.old.schema.fields().is_empty()),
             }
         }
         if self.judges {
