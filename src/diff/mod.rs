@@ -13,5 +13,5 @@ mod tests;
 pub use change::{Change, ChangeKind, Diff, Severity, Use};
 pub use compare::{Kinds, compare};
 pub use pairing::{
-    Effect, Effects, Evidence, FieldPair, Member, Pair, PairKey, Partner, Place, Reshape, Upgrade, ValueKind, View,
+    Effect, Evidence, FieldPair, Member, Pair, PairKey, Partner, Place, Reshape, Upgrade, ValueKind, View,
 };

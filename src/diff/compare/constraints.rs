@@ -54,6 +54,7 @@ pub fn enum_limit(pair: Pair) -> Option<Difference> {
         _ => allowed(place.schema.facts()),
     };
     match (limit(pair.old), limit(pair.new)) {
+        _ if [pair.old, pair.new].iter().any(|place| matches!(place.schema.shape, Shape::Ref(_))) => None,
         (None, Some(values)) => {
             let message = format!("is now limited to {}", listed(values.iter().map(quoted)));
             Some(Difference::new(ChangeKind::EnumImposed, Impact::NARROWS, message))

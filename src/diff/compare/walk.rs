@@ -140,6 +140,10 @@ impl<'a> Walker<'a, '_> {
         let (wire, sdk) = match (pair.old.kind(), pair.new.kind()) {
             // HCL converts to and from strings by itself, but `==` does not.
             (_, ValueKind::String) | (ValueKind::String, _) if converts => (Impact::RISKY, Impact::BREAKING),
+            // A reference that leads nowhere may have stood for anything.
+            _ if [pair.old, pair.new].iter().any(|place| matches!(place.schema.shape, Shape::Ref(_))) => {
+                (Impact::RISKY, Impact::RISKY)
+            }
             _ if pair.widens() => {
                 (Impact::loosening(Severity::Breaking), Impact::new(Severity::Risky, Severity::Breaking))
             }

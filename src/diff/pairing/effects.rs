@@ -29,11 +29,6 @@ pub enum Effect {
 pub struct Effects(u16);
 
 impl Effects {
-    /// Whether code can stay as it is. Another default changes what it does, not how it is written.
-    pub fn is_empty(self) -> bool {
-        self.0 & !(1 << Effect::Default as u8) == 0
-    }
-
     /// Whether any of `effects` is among them.
     pub fn any(self, effects: &[Effect]) -> bool {
         effects.iter().any(|&effect| self.0 & (1 << effect as u8) != 0)

@@ -48,21 +48,6 @@ impl ValueKind {
     pub fn is_scalar(self) -> bool {
         matches!(self, Self::String | Self::Integer | Self::Number | Self::Boolean)
     }
-
-    fn of(schema: &Schema) -> Self {
-        match schema.shape {
-            Shape::Any => Self::Any,
-            Shape::String => Self::String,
-            Shape::Integer => Self::Integer,
-            Shape::Number => Self::Number,
-            Shape::Boolean => Self::Boolean,
-            Shape::List(_) => Self::List,
-            Shape::Map(_) => Self::Map,
-            Shape::Object(_) => Self::Object,
-            Shape::IntOrString | Shape::Union(_) => Self::Union,
-            Shape::Ref(_) | Shape::External(_) | Shape::Asset | Shape::Archive => Self::Opaque,
-        }
-    }
 }
 
 impl<'a> Place<'a> {
@@ -89,9 +74,29 @@ impl<'a> Place<'a> {
         self.projection.is_some()
     }
 
+    /// Without looking into a union.
+    fn own_kind(self) -> ValueKind {
+        match self.schema.shape {
+            Shape::Any => ValueKind::Any,
+            Shape::String => ValueKind::String,
+            Shape::Integer => ValueKind::Integer,
+            Shape::Number => ValueKind::Number,
+            Shape::Boolean => ValueKind::Boolean,
+            Shape::List(_) => ValueKind::List,
+            Shape::Map(_) => ValueKind::Map,
+            Shape::Object(_) => ValueKind::Object,
+            Shape::IntOrString | Shape::Union(_) => ValueKind::Union,
+            // Old Pulumi schemas refer to enums that they do not define, with the scalar's type beside the reference.
+            Shape::Ref(_) if self.entry.doc.node(self.schema.origin).get_str("type").as_deref() == Some("string") => {
+                ValueKind::String
+            }
+            Shape::Ref(_) | Shape::External(_) | Shape::Asset | Shape::Archive => ValueKind::Opaque,
+        }
+    }
+
     pub fn kind(self) -> ValueKind {
-        let Shape::Union(variants) = &self.schema.shape else { return ValueKind::of(self.schema) };
-        let mut kinds = variants.iter().map(|variant| ValueKind::of(self.at(variant).schema));
+        let Shape::Union(variants) = &self.schema.shape else { return self.own_kind() };
+        let mut kinds = variants.iter().map(|variant| self.at(variant).own_kind());
         kinds.next().filter(|first| first.is_scalar() && kinds.all(|kind| kind == *first)).unwrap_or(ValueKind::Union)
     }
 

@@ -83,6 +83,14 @@ fn enums_are_compared_through_references_and_unions() {
 }
 
 #[test]
+fn a_reference_that_leads_nowhere_is_not_taken_for_a_break() {
+    let input = |property: &str| package(&format!("inputProperties: {{a: {property}}}"), "");
+    let string = input("{type: string}");
+    assert_eq!(lines(&input(&of_type("Lost")), &string), ["type-changed a risky"]);
+    assert_eq!(lines(&input("{type: string, $ref: '#/types/shop:index:Lost'}"), &string), [""; 0]);
+}
+
+#[test]
 fn provider_settings_and_signatures_are_compared() {
     let config =
         |secret: bool| package("", &format!("config: {{variables: {{token: {{type: string, secret: {secret}}}}}}}"));

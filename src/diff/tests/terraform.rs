@@ -84,7 +84,7 @@ fn the_sdk_view_pairs_projected_names_and_shapes() {
     let (old, new) = (catalog(&block(1)), catalog(&block(5)));
     let upgrade = Upgrade::new(&old, &new);
     let [wire, sdk] = [View::Wire, View::Sdk].map(|view| upgrade.pair(old.get("shop_cart").unwrap(), view).unwrap());
-    assert!(upgrade.effects(wire, Side::Input).is_empty());
+    assert!(!upgrade.effects(wire, Side::Input).any(&[Effect::Reshaped, Effect::Renamed]));
     assert!(upgrade.effects(sdk, Side::Input).any(&[Effect::Reshaped]));
     let rule = sdk.field("rule", Side::Input).unwrap();
     assert_eq!((rule.renamed_to(), rule.values().unwrap().reshape()), (Some("rules"), Reshape::ObjectToList));

@@ -153,7 +153,12 @@ impl<'a, 'd> Document<'a, 'd> {
         let inside_moved =
             self.moved.iter().any(|moved| spot.ancestry().any(|outer| outer.node().id() == moved.object.node().id()));
         let version = spot.get("apiVersion").unwrap_or(spot.clone());
-        if !is_reference && !inside_moved {
+        if spot.name() == "compositeTypeRef" {
+            if route.takes_edits(&self.routes.upgrade) {
+                let message = "The composite's own schema changes. Move this reference, and the field paths into the composite, by hand";
+                self.mentions.manual(version.span(), "api-version", route.cause(), message);
+            }
+        } else if !is_reference && !inside_moved {
             let first = self.draft.sites.len();
             self.object(spot, &route);
             weaken(
@@ -181,8 +186,7 @@ impl<'a, 'd> Document<'a, 'd> {
         for route in
             self.routes.matching(names).into_iter().filter(|route| has_word(&route.api_version) && has_word(route.kind))
         {
-            let reshaped = || route.root().is_some_and(|root| root.is_affected(&self.routes.upgrade, Side::Input));
-            if route.target.is_none() || route.moves_to().is_some() || reshaped() {
+            if route.takes_edits(&self.routes.upgrade) {
                 let message =
                     format!("A {} is written inside this text, which is not rewritten. Migrate it by hand", route.kind);
                 self.mentions.manual(spot.span(), "unfollowed-value", route.cause(), message);

@@ -160,7 +160,9 @@ impl<'a> Reader<'a> {
                         |text| Some(pointer(text)),
                         targets,
                         |draft, mut end| {
-                            value.iter().for_each(|value| drop(document.walk(draft, value, &mut end)));
+                            if let Some(value) = &value {
+                                document.walk(draft, value, &mut end);
+                            }
                         },
                     );
                 }
@@ -214,7 +216,7 @@ impl<'a> Reader<'a> {
             let advice = format!("The path becomes {}. {BY_HAND}", followed.respell(&text).replace("[0]", index));
             match (followed.change, followed.end) {
                 (Some((recipe, cause)), _) => {
-                    drop(draft.manual(spot.span(), recipe, cause, followed.blocked.unwrap_or(&advice)))
+                    draft.manual(spot.span(), recipe, cause, followed.blocked.unwrap_or(&advice));
                 }
                 (None, Some(end)) => at_end(draft, end),
                 (None, None) => {}

@@ -10,7 +10,7 @@ use crate::diff::{Kinds, Pair, Place, Upgrade};
 use crate::doc::Node;
 use crate::migrate::Cause;
 use crate::migrate::languages::yaml::Target;
-use crate::schema::{Catalog, Entry, Format, Kube};
+use crate::schema::{Catalog, Entry, Format, Kube, Side};
 
 /// An entry with the catalog that resolves its references.
 #[derive(Clone, Copy)]
@@ -78,6 +78,12 @@ impl<'a> Route<'a> {
     /// The root of the schema beside what it became, if both are known.
     pub fn root(&self) -> Option<Target<'a>> {
         Some(self.sources.first()?.to(self.target?))
+    }
+
+    /// Whether an object on this route may have to be written differently.
+    pub fn takes_edits(&self, upgrade: &Upgrade) -> bool {
+        let reshaped = || self.root().is_some_and(|root| root.is_affected(upgrade, Side::Input));
+        self.target.is_none() || self.moves_to().is_some() || reshaped()
     }
 
     pub fn cause(&self) -> Cause {

@@ -109,7 +109,9 @@ fn report<'d>(draft: &mut Draft<'d>, moved: &Moved<'_, 'd>, finding: &Finding, p
     let hint = finding.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
     let message = format!("Under the new schema, {}{hint}", finding.message);
     match finding.level {
-        Level::Error => drop(draft.manual(place.spot.span(), recipe, cause, message)),
+        Level::Error => {
+            draft.manual(place.spot.span(), recipe, cause, message);
+        }
         Level::Warning => {
             for site in draft.sites[moved.sites.clone()].iter_mut().filter(|site| site.safety == Safety::Safe).take(1) {
                 site.safety = Safety::Review;

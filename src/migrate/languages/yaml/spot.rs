@@ -54,10 +54,6 @@ impl<'d> Spot<'d> {
         Some(self.child(Slot::Key(name.into()), self.node().get(name)?))
     }
 
-    pub fn get_in(&self, names: &[&'d str]) -> Option<Self> {
-        names.iter().try_fold(self.clone(), |spot, name| spot.get(name))
-    }
-
     pub fn members(&self) -> impl Iterator<Item = Self> + use<'d> {
         let parent = self.clone();
         self.node().members().into_iter().map(move |member| parent.child(Slot::Key(member.name), member.value))

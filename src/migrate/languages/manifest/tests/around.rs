@@ -57,6 +57,12 @@ fn a_patch_that_cannot_follow_keeps_the_composition() {
 }
 
 #[test]
+fn a_composite_that_moves_is_reported() {
+    let text = "apiVersion: apiextensions.crossplane.io/v1\nspec:\n  compositeTypeRef: {apiVersion: example.com/v1, kind: Shop}\n";
+    assert_eq!(upgrade(&[("a.yaml", text)]).left, ["a.yaml:3 api-version manual"]);
+}
+
+#[test]
 fn kustomize_patches_that_touch_a_changed_path_are_reported() {
     let kustomization = "\
 patches:
