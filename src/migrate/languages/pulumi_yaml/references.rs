@@ -55,7 +55,7 @@ pub fn whole_reference(node: Node<'_>) -> Option<Reference> {
 /// What a reference leads to.
 enum Source<'a, 'd> {
     /// An output of a resource or a call, with the variables that lead there.
-    Output(Followed<'a>, Vec<String>),
+    Output(Box<Followed<'a>>, Vec<String>),
     /// A value that the program spells out, and whether nothing else uses it.
     Literal(Spot<'d>, bool),
     Unknown,
@@ -71,7 +71,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         let Reference { text, name, segments } = reference;
         if let Some(start) = self.results.get(name) {
             let names = self.renamed.get(name).cloned().into_iter().collect();
-            return Source::Output(follow(start.clone(), text, segments, Side::Output), names);
+            return Source::Output(follow(start.clone(), text, segments, Side::Output).into(), names);
         }
         let Some(mut spot) = self.variables.get(name).filter(|_| depth < LONGEST_CHAIN).cloned() else {
             return Source::Unknown;
@@ -80,9 +80,10 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         for _ in 0..LONGEST_CHAIN + crate::doc::MAX_DEPTH {
             if let Some(inner) = whole_reference(spot.node()) {
                 match self.resolve(&inner, depth + 1) {
-                    Source::Output(Followed { end: Some(end), .. }, mut names) => {
+                    Source::Output(followed, mut names) => {
+                        let Some(end) = followed.end else { break };
                         names.push(name.clone());
-                        return Source::Output(follow(end, text, rest, Side::Output), names);
+                        return Source::Output(follow(end, text, rest, Side::Output).into(), names);
                     }
                     Source::Literal(literal, alone) => (spot, is_alone) = (literal, is_alone && alone),
                     _ => break,
@@ -105,8 +106,8 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         let Some(reference) = whole_reference(spot.node()) else { return };
         let is_affected = target.is_affected(self.tokens.upgrade, Side::Input);
         match self.resolve(&reference, 0) {
-            Source::Output(Followed { end: Some(_), .. }, _) => drop(self.given.insert(spot.node().id(), target)),
-            Source::Output(Followed { blocked: Some(_), .. }, _) => {}
+            Source::Output(followed, _) if followed.end.is_some() => drop(self.given.insert(spot.node().id(), target)),
+            Source::Output(followed, _) if followed.blocked.is_some() => {}
             Source::Literal(literal, is_alone) if self.depth < LONGEST_CHAIN => {
                 self.depth += 1;
                 self.given_literal(spot, &reference, &literal, is_alone, target);
@@ -208,7 +209,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
             let inside_input = |key: &String| self.inputs.contains(key);
             let mut keys: Vec<String> = owners.filter(inside_input).chain(names).collect();
             keys.extend(self.defined_by(spot));
-            self.tied_to_all(&keys, |program| program.read(spot, &reference, followed));
+            self.tied_to_all(&keys, |program| program.read(spot, &reference, *followed));
         }
     }
 
