@@ -90,3 +90,18 @@ fn the_sdk_view_pairs_projected_names_and_shapes() {
     assert_eq!((rule.renamed_to(), rule.values().unwrap().reshape()), (Some("rules"), Reshape::ObjectToList));
     assert!(rule.values().unwrap().items().unwrap().field("port", Side::Input).unwrap().new.is_some());
 }
+
+#[test]
+fn large_blocks_that_are_alike_are_passed_over_and_those_that_differ_are_not() {
+    let wide = |last: &str| {
+        let mut attributes: Value =
+            (0..100).map(|n| (format!("a{n}"), json!({"type": "string", "optional": true}))).collect();
+        attributes["last"] = json!({"type": last, "computed": true});
+        json!({"nesting_mode": "list", "block": {"attributes": attributes}})
+    };
+    let outer = |last: &str| {
+        let inner = json!({"block_types": {"same": wide("string"), "other": wide(last)}});
+        dump(json!({"block_types": {"outer": {"nesting_mode": "single", "block": inner}, "same": wide("string")}}))
+    };
+    assert_eq!(lines(&outer("string"), &outer("bool")), ["type-changed outer.other[].last risky/breaking"]);
+}
