@@ -94,6 +94,7 @@ fn one_change_that_cannot_be_made_keeps_the_whole_document() {
     assert_eq!(stays("  mode: slow\n"), ["5 refused-value manual"]);
     assert_eq!(stays("  rules:\n  - hour: 25\n"), ["5 list-to-object manual", "5 refused-value manual"]);
     assert_eq!(stays("  zones: [a]\n  zone: b\n"), ["5 list-to-object manual", "5 list-to-object manual"]);
+    assert_eq!(stays("  backup: !!seq\n  - hour: 1\n"), ["5 list-to-object manual"]);
     assert_eq!(stays("  backup: ${BACKUP}\n"), ["5 unfollowed-value manual"]);
 }
 

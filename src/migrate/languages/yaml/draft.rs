@@ -165,6 +165,7 @@ impl<'d> Draft<'d> {
         for (site, spot, operation) in &self.operations {
             let mut speller = Speller::new(self.file, self.root);
             match operation {
+                Operation::Unwrap | Operation::Wrap if speller.is_tagged(spot.node().resolved()) => {}
                 Operation::Unwrap => speller.unwrap(spot.node().resolved()),
                 Operation::Wrap => speller.wrap(spot),
                 Operation::Remove => {

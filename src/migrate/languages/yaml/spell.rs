@@ -83,6 +83,12 @@ impl<'d> Speller<'d> {
         self.file.slice(span).trim().is_empty()
     }
 
+    /// A tag such as `!!seq` would stay behind and name the old shape, which other parsers refuse.
+    pub fn is_tagged(&self, value: Node<'_>) -> bool {
+        let gap = value.key().map_or("", |key| self.file.slice(key.span().end..value.span().start));
+        gap.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('!')))
+    }
+
     fn is_json(&self) -> bool {
         self.root.doc().syntax() == Syntax::Json
     }
