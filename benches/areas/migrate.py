@@ -8,10 +8,10 @@ from areas.hcl import only_parsing
 from harness import Bench, Timing
 
 FILES_IN_A_FOLDER = 20
-# Every file has sites, and so is parsed a second time once it is rewritten.
+# For each language: a program with its number of sites, and one that uses the provider and has none.
 PROGRAMS = {
-    "TypeScript": ("ts-class-fields", "index.ts", 7),
-    "Python": ("py-typed-dicts", "__main__.py", 4),
+    "TypeScript": ("ts-class-fields/before/index.ts", 5, "ts-decoy-merged-names/before/index.ts"),
+    "Python": ("py-typed-dicts/before/__main__.py", 4, "py-decoy-own-classes/before/__main__.py"),
 }
 
 
@@ -20,9 +20,10 @@ def migrate(bench: Bench, folder: Path) -> Timing:
     return bench.time([bench.bin, "migrate", "--from", old, "--to", new, folder], exits=(1,))
 
 
-def write_copies(bench: Bench, source: Path, files: int) -> Path:
-    folder = bench.scratch / f"{source.suffix[1:]}-{files}"
+def write_copies(bench: Bench, sources: list[Path], files: int) -> Path:
+    folder = bench.scratch / f"{sources[0].suffix[1:]}-{len(sources)}-{files}"
     for number in range(files):
+        source = sources[number % len(sources)]
         package = folder / f"part{number // FILES_IN_A_FOLDER}"
         package.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, package / f"file{number}{source.suffix}")
@@ -34,7 +35,7 @@ def beside_tsc(bench: Bench, source: Path) -> None:
     packages = ["typescript@5.9.3", "@types/node@20.9.5", "@pulumi/pulumi@3.230.0", "@pulumi/linode@3.12.0"]
     if not (tools / "node_modules/.bin/tsc").exists():
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", tools, *packages], check=True)
-    folder = write_copies(bench, source, 1)
+    folder = write_copies(bench, [source], 1)
     ours = migrate(bench, folder)
     (folder / "node_modules").symlink_to(tools / "node_modules")
     options = ["--noEmit", "--strict", "--skipLibCheck", "--target", "es2020", "--module", "commonjs"]
@@ -42,15 +43,23 @@ def beside_tsc(bench: Bench, source: Path) -> None:
     bench.faster("`migrate` of one TypeScript program", ours, "`tsc --noEmit`", theirs, 5)
 
 
+def beside_parsing(bench: Bench, what: str, folder: Path, sites: int) -> Timing:
+    timing = migrate(bench, folder)
+    if f"{sites} sites to migrate: {sites} safe" not in timing.output:
+        raise RuntimeError(f"not the expected sites: {timing.output[-300:]}")
+    bench.within(what, timing.seconds, "only parsing", only_parsing(bench, folder), 2)
+    return timing
+
+
 def measure(bench: Bench) -> None:
-    for language, (case, name, sites) in PROGRAMS.items():
-        source = bench.repo / "tests/real/migrate/cases" / case / "before" / name
-        if language == "TypeScript":
-            beside_tsc(bench, source)
-        small, large = write_copies(bench, source, 200), write_copies(bench, source, 2000)
-        timing, what = migrate(bench, large), f"`migrate` of 2,000 {language} files"
-        if f"{2000 * sites} sites to migrate: {2000 * sites} safe" not in timing.output:
-            raise RuntimeError(f"not the expected sites: {timing.output[-300:]}")
-        bench.within(what, timing.seconds, "only parsing", only_parsing(bench, large), 2)
+    cases = bench.repo / "tests/real/migrate/cases"
+    beside_tsc(bench, cases / PROGRAMS["TypeScript"][0])
+    for language, (program, sites, decoy) in PROGRAMS.items():
+        what = f"`migrate` of 2,000 {language} files"
+        mixed = write_copies(bench, [cases / program, *[cases / decoy] * 9], 2000)
+        beside_parsing(bench, f"{what}, one in ten rewritten", mixed, 200 * sites)
+        # A rewritten file is parsed a second time, so this is the worst case.
+        small, large = (write_copies(bench, [cases / program], files) for files in (200, 2000))
+        timing = beside_parsing(bench, f"{what}, all rewritten", large, 2000 * sites)
         bench.memory(what, timing.megabytes, 300)
         bench.scales(f"`migrate` of {language} files", migrate(bench, small), timing)

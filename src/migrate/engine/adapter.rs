@@ -158,6 +158,8 @@ pub enum Method {
     FlatMap,
     /// Calls back with each element and gives nothing of the list: `forEach`, `some`.
     Visit,
+    /// Calls back with the result so far and each element.
+    Reduce,
     /// Gives some or all of the elements, calling back with them if asked: `filter`, `slice`, `sort`.
     Filter,
     /// Gives one element or none, calling back with them if asked: `find`, `pop`.
@@ -235,6 +237,8 @@ pub struct Rewrite<'a> {
     pub absence_allowed: bool,
     /// Whether `value` is read from the SDK, rather than given to it.
     pub is_read: bool,
+    /// Whether `value` may be a property that an output lifts, as opposed to one of a resource.
+    pub is_lifted: bool,
     /// Whether the property is a list under the new SDK.
     pub is_list: bool,
     /// The stem of the new type, of the elements in the case of a list. Empty for scalars.

@@ -1,5 +1,6 @@
 //! What the order of statements and the conditions around a node say about it.
 
+use super::adapter::Method;
 use super::model::{BindingId, Kind, NodeId};
 use super::program::Program;
 
@@ -65,11 +66,14 @@ impl Program<'_> {
     pub fn is_known_present(&self, node: NodeId) -> bool {
         let text = self.text(node);
         let affirms = |condition: NodeId| {
-            let rest = self.text(condition).strip_prefix(text).map(str::trim);
+            let written = self.text(condition);
+            let written = written.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(written);
+            let rest = written.strip_prefix(text).map(str::trim);
             rest.is_some_and(|rest| {
                 ["", "is not None", "!= null", "!== undefined", "!= undefined", "!= nil"].contains(&rest)
             })
         };
+        let is_constant = matches!(self.kind(node), Kind::Name(Some(binding)) if self.targets(*binding).len() == 1);
         let mut inner = node;
         self.is_repeatable(node)
             && self.ancestors(node).take_while(|&outer| self.function(outer).is_none()).any(|outer| {
@@ -77,6 +81,10 @@ impl Program<'_> {
                 match *self.kind(outer) {
                     Kind::Conditional { test: condition, then, .. } | Kind::Both(condition, then) => {
                         then == branch && affirms(condition)
+                    }
+                    Kind::Block(ref parts) if is_constant && matches!(self.kind(branch), Kind::Block(_)) => {
+                        let before = parts.binary_search(&branch).ok().and_then(|at| parts.get(at.checked_sub(1)?));
+                        before.is_some_and(|&test| matches!(self.kind(test), Kind::Test(_)) && affirms(test))
                     }
                     _ => false,
                 }
@@ -140,7 +148,6 @@ impl Program<'_> {
 
     /// The function that is written as the argument of `call`, if that is an `apply` or a `then`.
     pub fn inline_callback(&self, call: NodeId) -> Option<NodeId> {
-        use super::adapter::Method;
         let Kind::Call { callee, args } = self.kind(call) else { return None };
         let defers = matches!(self.adapter.method(self.key(*callee)?), Some(Method::Apply | Method::Then));
         args.first().copied().filter(|&callback| defers && args.len() == 1 && self.function(callback).is_some())

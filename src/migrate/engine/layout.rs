@@ -2,7 +2,7 @@
 
 use super::model::{Kind, NodeId};
 use super::program::Program;
-use crate::migrate::{Edit, Language, Piece, SourceFile, Span, syntax};
+use crate::migrate::{Edit, Language, Piece, SourceFile, Span};
 
 /// Replaces `node` by `template`, in which each `$` is the node's own text.
 pub fn around(program: &Program, node: NodeId, template: &str) -> Edit {
@@ -124,8 +124,11 @@ pub fn add_entry(program: &Program, owner: NodeId, key: &str, entry: &str) -> Op
 pub fn trailing_comment(program: &Program, node: NodeId, text: &str) -> Option<Edit> {
     let file = program.file(node);
     let line = file.line_span(program.span(node).end);
-    let in_string =
-        syntax::multiline_strings(file.language, &file.text).iter().any(|string| string.contains(&line.end));
+    let in_string = program
+        .module(node)
+        .nodes
+        .iter()
+        .any(|it| matches!(it.kind, Kind::Text(_) | Kind::Template(_)) && it.extent.span().contains(&line.end));
     let opener = if file.language == Language::Python { "  #" } else { " //" };
     (!in_string && !file.slice(line.clone()).ends_with('\\'))
         .then(|| Edit::insert(file.id, line.end, format!("{opener} {text}")))

@@ -58,7 +58,12 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     let mut units: FxHashSet<&str> = generated.iter().map(|file| adapter.unit(&file.path)).collect();
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
     units.retain(|key| program.unit(key).is_none_or(|unit| program.units[unit as usize].modules.is_empty()));
-    let flow = Flow::solve(&program, Surface::new(&upgrade, adapter, language), units);
+    let mut flow = Flow::solve(&program, Surface::new(&upgrade, adapter, language), units);
+    // Pulumi runs a project's main file also if a test imports it.
+    flow.facts.imported.retain(|&unit| {
+        let key = program.units[unit as usize].key;
+        !key.is_empty() && job.project.find(&format!("{key}/Pulumi.yaml")).is_none()
+    });
     let sites = decide::sites(flow);
     if language == projection::Language::Go && job.old.is_some() {
         findings.merge(go::move_imports(&program, new, !sites.is_empty()));

@@ -3,9 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Decider;
+use crate::migrate::engine::adapter::Scalar;
 use crate::migrate::engine::flow::{Base, Escape, Held, Part, Sign, TypeId, Value, Values, What};
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled};
+use crate::schema::Side;
 
 /// One way in which an entry reaches the SDK.
 #[derive(Clone, Copy)]
@@ -199,10 +201,13 @@ impl<'a> Decider<'a> {
         if !self.filled.insert((record, shape, route.via.unwrap_or(route.sink))) {
             return;
         }
-        let mut covered = covered.to_vec();
+        let (mut covered, mut replaced) = (covered.to_vec(), covered.to_vec());
         for (part, stored_by) in self.flow.parts(record).into_iter().rev() {
             match part {
-                Part::Omit(key) => covered.push(key),
+                Part::Omit(key) => {
+                    covered.push(key);
+                    replaced.push(key);
+                }
                 Part::Entry { key, .. } if covered.contains(&key) => {}
                 Part::Entry { at, key, value } => {
                     self.visit(record, at, key, value, shape, route);
@@ -211,17 +216,22 @@ impl<'a> Decider<'a> {
                         && (spelled == Spelled::Same || route.is_top)
                     {
                         covered.extend([key, self.flow.surface.slot(slot).name()]);
+                        replaced.extend((spelled == Spelled::Same).then_some(key));
                     }
                 }
                 Part::Computed { key, value } => self.fill_computed(key, value, shape, route),
                 Part::Spread(source) => {
-                    let route = self.through(route, source);
+                    // An unknown keyword is refused, where an unknown key of an object is dropped.
+                    let is_keywords = matches!(self.program.parent_kind(source), Some(Kind::SpreadEntries(_)))
+                        && matches!(self.program.kind(record), Kind::Call { .. });
+                    let route = Route { is_top: route.is_top && !is_keywords, ..self.through(route, source) };
+                    let covered = if route.is_top { covered.clone() } else { replaced.clone() };
                     for &value in self.flow.values(source).iter() {
                         match value.what {
                             What::Record(inner) => self.fill(inner, shape, route, &covered),
                             What::Sdk(held) => self.give_held(source, held, shape),
                             // What `&&` leaves of a false condition.
-                            What::Absent | What::Scalar(crate::migrate::engine::adapter::Scalar::Bool) => {}
+                            What::Absent | What::Scalar(Scalar::Bool) => {}
                             _ if self.has_sdk_type(value) || self.declares_nothing_changed(value, shape) => {}
                             _ => self.unfollowed(
                                 source,
@@ -276,10 +286,7 @@ impl<'a> Decider<'a> {
     }
 
     fn check_required(&mut self, at: NodeId, values: &Values, shape: ShapeId, route: Route) {
-        if !route.is_complete
-            || !self.flow.surface.is_upgrade
-            || self.flow.surface.shape(shape).side != crate::schema::Side::Input
-        {
+        if !route.is_complete || !self.flow.surface.is_upgrade || self.flow.surface.shape(shape).side != Side::Input {
             return;
         }
         for id in self.flow.surface.newly_required(shape) {
@@ -337,7 +344,7 @@ impl<'a> Decider<'a> {
             Base::Sdk(shape) if self.flow.surface.is_resource(shape) => {}
             Base::Sdk(shape) => {
                 // Code that is handed a value from outside may well say what that is.
-                let is_output = self.flow.surface.shape(shape).side == crate::schema::Side::Output;
+                let is_output = self.flow.surface.shape(shape).side == Side::Output;
                 let is_parameter = matches!(self.program.kind(at), Kind::Parameter(_));
                 let known = values
                     .iter()

@@ -19,13 +19,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::inputs::Visit;
 use super::adapter::{Rewrite, Step, Timing};
 use super::flow::{Flow, Value, Values};
-use super::model::NodeId;
+use super::layout;
+use super::model::{Kind, NodeId};
 use super::program::Program;
 use super::surface::{Form, ShapeId, SlotId};
 use crate::diff::ValueKind;
 use crate::migrate::{Cause, Edit, Safety, Site};
 
 const UNFOLLOWED: &str = "unfollowed-value";
+
+/// Marks a line that has the new shape, where nothing else would show that to a second run.
+const MIGRATED: &str = "schemaview: migrated";
 
 struct Decider<'a> {
     flow: Flow<'a>,
@@ -199,6 +203,11 @@ impl Decider<'_> {
         let entered_optional = is_declared && self.enters_optional(value);
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
         let (_, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
+        let is_resource = |value: &Value| value.held().is_none_or(|held| self.flow.surface.is_resource(held.shape));
+        let is_lifted = match *self.program.kind(value) {
+            Kind::Member { object, .. } => !self.flow.values(object).iter().all(is_resource),
+            _ => false,
+        };
         let is_list =
             shape.is_some_and(|shape| matches!(self.flow.surface.form(shape), Form::List(_) | Form::ToList(_)));
         let rewrite = Rewrite {
@@ -208,6 +217,7 @@ impl Decider<'_> {
             optional,
             absence_allowed,
             is_read,
+            is_lifted,
             is_list,
             new_type: &new_type,
             library: &library,
@@ -221,6 +231,16 @@ impl Decider<'_> {
                 Err(format!("There is no rewrite for {}, because {reason}. Change it by hand.", self.quoted(value)))
             }
         }
+    }
+
+    fn is_marked(&self, node: NodeId) -> bool {
+        let file = self.program.file(node);
+        file.slice(file.line_span(self.program.span(node).end)).contains(MIGRATED)
+    }
+
+    fn mark(&self, node: NodeId) -> Result<Edit, String> {
+        let problem = || format!("Take the value of {} out of its list by hand, then dismiss this.", self.quoted(node));
+        layout::trailing_comment(self.program, node, MIGRATED).ok_or_else(problem)
     }
 
     /// Gives the entry or access `node` the name `key`. A shorthand is written out if its key or its value changes.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Decider, Fix};
-use crate::migrate::engine::flow::{Invocation, Values, What};
+use crate::migrate::engine::flow::{Hit, Invocation, Values, What};
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled};
 use crate::migrate::{Edit, Span};
@@ -212,9 +212,12 @@ impl<'a> Decider<'a> {
             for &(node, key) in &keyed {
                 let Some((slot, Spelled::Old | Spelled::Same)) = self.flow.surface.find(shape, key) else { continue };
                 if self.flow.surface.is_changed(slot)
-                    && !self.flow.facts.reads.get(&node).is_some_and(|hits| {
-                        hits.iter().any(|hit| matches!(hit, crate::migrate::engine::flow::Hit::Slot(..)))
-                    })
+                    && !self
+                        .flow
+                        .facts
+                        .reads
+                        .get(&node)
+                        .is_some_and(|hits| hits.iter().any(|hit| matches!(hit, Hit::Slot(..))))
                 {
                     let message = format!(
                         "A callback gets at `{key}` without a type. Adapt it by hand, then dismiss this with a comment `schemaview: ignore`."

@@ -2,14 +2,11 @@
 
 use super::{Attempt, Decider, Fix, Subject};
 use crate::migrate::engine::adapter::{Method, Step, Timing};
-use crate::migrate::engine::flow::{Held, Hit, Sign, Value};
+use crate::migrate::engine::flow::{Held, Hit, Sign, Value, What};
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId, Operator};
 use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled};
 use crate::migrate::{Edit, Site};
-
-/// Marks a line whose read has the new shape, where nothing else would show that to a second run.
-const MIGRATED: &str = "schemaview: migrated";
 
 /// A read of a changed property.
 #[derive(Clone, Copy)]
@@ -42,17 +39,12 @@ impl Decider<'_> {
     fn is_migrated(&self, read: NodeId) -> bool {
         let Some((slot, Spelled::Same, _)) = self.slot_read(read) else { return false };
         let (as_list, as_object) = (self.has_sign(read, Sign::AsList), self.has_sign(read, Sign::AsObject));
-        let file = self.program.file(read);
+
         match self.flow.surface.slot_form(slot) {
             // The old class of a kind says what its reads are written for.
             _ if self.flow.surface.moved_kind(self.flow.surface.slot(slot).object).is_some() => false,
             Form::ToList(_) => as_list && !as_object,
-            Form::ToObject(_) => {
-                !as_list
-                    && (as_object
-                        || self.has_sign(read, Sign::Wrapped)
-                        || file.slice(file.line_span(self.program.span(read).end)).contains(MIGRATED))
-            }
+            Form::ToObject(_) => !as_list && (as_object || self.has_sign(read, Sign::Wrapped) || self.is_marked(read)),
             _ => false,
         }
     }
@@ -223,11 +215,7 @@ impl Decider<'_> {
         }
         let is_told = self.has_sign(node, Sign::Entered) || self.flow.surface.moved_kind(read.shape).is_some();
         if read.spelled == Spelled::Same && self.unindexed.contains(&node) && !is_told {
-            let comment = layout::trailing_comment(program, node, MIGRATED);
-            fix.edits.push(
-                comment
-                    .ok_or_else(|| format!("Take the index off {} by hand, then dismiss this.", self.quoted(node)))?,
-            );
+            fix.edits.push(self.mark(node)?);
         }
         Ok(fix)
     }
@@ -282,6 +270,19 @@ impl Decider<'_> {
 
     /// Makes `node`, which has the property's new value, stand for its old one.
     fn restore(&mut self, read: Read, node: NodeId, timing: Timing) -> Attempt {
+        let program = self.program;
+        let is_entered = program.access_of(node).is_some() && program.callback_of(node).is_none();
+        let is_looped = matches!(program.parent_kind(program.dressed(node)), Some(Kind::Each { .. } | Kind::Test(_)));
+        if timing != Timing::Input {
+            return self.restore_at(read, node, timing);
+        }
+        // Code that reaches into an input takes it for plain.
+        let fix = self.restore_at(read, node, if is_entered || is_looped { Timing::Plain } else { timing })?;
+        let doubt = "It is an output after this, also where it was plain: check that its users take that.";
+        Ok(Fix { doubt: (!is_entered && !is_looped && !fix.edits.is_empty()).then(|| doubt.to_owned()), ..fix })
+    }
+
+    fn restore_at(&mut self, read: Read, node: NodeId, timing: Timing) -> Attempt {
         let (program, shape) = (self.program, Some(read.shape));
         let (subject, form) = (Subject { timing, ..read.subject }, self.flow.surface.form(read.shape));
         let is_plain = matches!(timing, Timing::Plain | Timing::Resolved);
@@ -313,7 +314,7 @@ impl Decider<'_> {
             {
                 let was_always_true =
                     program.conventions.empty_list_is_true && is_plain && subject.optional && !subject.absence_allowed;
-                match was_always_true && !program.guards_itself(outer) {
+                match was_always_true && !program.guards_itself(node) {
                     true => Err(format!(
                         "{} was always true, also when empty, and may be absent now. Decide what the test should ask.",
                         self.quoted(node)
@@ -378,9 +379,7 @@ impl Decider<'_> {
             }
         };
         match self.flow.values(index)[..] {
-            [Value { what: crate::migrate::engine::flow::What::Literal(number), .. }] => {
-                Some((access, program.text(number).parse().ok()?))
-            }
+            [Value { what: What::Literal(number), .. }] => Some((access, program.text(number).parse().ok()?)),
             _ => None,
         }
     }

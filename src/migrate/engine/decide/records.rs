@@ -6,7 +6,7 @@ use super::inputs::Visit;
 use super::{Attempt, Decider, Fix, Subject};
 use crate::migrate::Site;
 use crate::migrate::engine::adapter::{Step, Timing};
-use crate::migrate::engine::flow::{Hit, Values, What};
+use crate::migrate::engine::flow::{Hit, Part, Values, What};
 use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::surface::{Form, SlotId, Spelled};
@@ -161,6 +161,7 @@ impl<'a> Decider<'a> {
             matches!(program.kind(visit.value), Kind::List { items, .. } if items.is_empty()) && !fix.edits.is_empty();
         if is_cleared
             && matches!(program.kind(entry), Kind::Entry { .. })
+            && self.replaces_nothing(visit)
             && let Some(removal) = layout::remove_entry(program, entry)
         {
             return Ok(Fix { edits: vec![removal], ..fix });
@@ -168,6 +169,16 @@ impl<'a> Decider<'a> {
         let new_key = if visit.spelled == Spelled::Old { self.spelled_key(visit, key) } else { key.to_owned() };
         fix.edits.extend(self.rekey(entry, &new_key, !fix.edits.is_empty()));
         Ok(fix)
+    }
+
+    /// Whether the record of `visit` is merged with no other, whose entry would show if this one went.
+    fn replaces_nothing(&mut self, Visit { record, route, .. }: Visit) -> bool {
+        let is_alone = record == route.sink
+            || self.program.parent(record) == Some(route.sink)
+            || matches!(self.program.parent_kind(record), Some(Kind::Entry { .. } | Kind::List { .. }));
+        is_alone
+            && route.via.is_none()
+            && self.flow.parts(record).iter().all(|(part, _)| !matches!(part, Part::Spread(_)))
     }
 
     /// An untyped custom resource passes its keys on as they are.

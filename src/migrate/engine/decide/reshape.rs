@@ -98,7 +98,9 @@ impl Decider<'_> {
             (Layout::List, Layout::Single)
         };
         let is_open = layouts.contains(&Layout::Unknown) || values.is_empty();
-        if !layouts.contains(&old) && (!is_open || visit.spelled == Spelled::New || layouts.contains(&new)) {
+        if !layouts.contains(&old)
+            && (!is_open || visit.spelled == Spelled::New || layouts.contains(&new) || self.is_marked(node))
+        {
             return Ok(Fix::default());
         }
         if layouts.contains(&new) {
@@ -111,7 +113,13 @@ impl Decider<'_> {
         let absence_allowed = self.flow.surface.slot(visit.slot).is_optional;
         let subject = Subject { timing: values.timing(), optional, absence_allowed, is_read: false };
         if new == Layout::Single {
-            return self.take_element(node, &values, subject, shape);
+            let mut fix = self.take_element(node, &values, subject, shape)?;
+            let elements = self.flow.elements(&values);
+            let is_told = elements.iter().all(|&element| self.layout(element) != Some(Layout::Unknown));
+            if !is_told && visit.spelled == Spelled::Same && self.flow.surface.moved_kind(shape).is_none() {
+                fix.edits.push(self.mark(node)?);
+            }
+            return Ok(fix);
         }
         let doubt = (!layouts.contains(&old) && visit.spelled == Spelled::Same).then(|| {
             format!("The source does not show what {} is: check that it is not a list already.", self.quoted(node))

@@ -3,10 +3,11 @@
 use super::{Attempt, Decider, Fix, Subject};
 use crate::diff::{Place, ValueKind};
 use crate::migrate::Cause;
-use crate::migrate::engine::adapter::{Scalar, Step, Timing};
-use crate::migrate::engine::flow::{Held, Hit, Sign, Value, Values, What};
+use crate::migrate::engine::adapter::{Method, Scalar, Step, Timing};
+use crate::migrate::engine::flow::{Held, Hit, Part, Sign, Value, Values, What};
 use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::surface::{Form, ShapeId, SlotId, scalar_of};
+use crate::schema::Side;
 
 impl Decider<'_> {
     /// The values of `node`, or of the elements of the lists among them.
@@ -120,8 +121,7 @@ impl Decider<'_> {
     fn mapped_by(&self, node: NodeId) -> Option<NodeId> {
         let program = self.program;
         let Kind::Call { callee, args } = program.kind(node) else { return None };
-        let is_map =
-            program.adapter.method(program.key(*callee)?) == Some(crate::migrate::engine::adapter::Method::Map);
+        let is_map = program.adapter.method(program.key(*callee)?) == Some(Method::Map);
         let callback = args
             .first()
             .copied()
@@ -166,7 +166,7 @@ impl Decider<'_> {
         let pair = self.flow.surface.shape(shape).pair;
         // Where only the alternatives of a union changed, its kinds do not tell old from new.
         let inside_changed = pair.old.type_label() == pair.new.type_label();
-        if self.fits(&self.flow.values(node), pair.new, inside_changed, 0) {
+        if self.fits(node, &self.flow.values(node), pair.new, inside_changed, 0) {
             return self.retype_elements(node, shape);
         }
         let (old, new) = (pair.old.type_label(), pair.new.type_label());
@@ -180,7 +180,7 @@ impl Decider<'_> {
     }
 
     /// Whether the source shows that all of `values` are of a kind that `place` takes.
-    fn fits(&mut self, values: &Values, place: Place, inside_changed: bool, depth: usize) -> bool {
+    fn fits(&mut self, at: NodeId, values: &Values, place: Place, inside_changed: bool, depth: usize) -> bool {
         const DEEPEST: usize = 6;
         let kinds = place.kinds();
         values.iter().all(|&value| match value.what {
@@ -194,8 +194,8 @@ impl Decider<'_> {
                     }
                     _ => variant.values(),
                 };
-                let contents = self.flow.contents(NodeId { module: 0, index: 0 }, &value.into());
-                inner.is_some_and(|inner| self.fits(&contents, inner, inside_changed, depth + 1))
+                let contents = self.flow.contents(at, &value.into());
+                inner.is_some_and(|inner| self.fits(at, &contents, inner, inside_changed, depth + 1))
             }),
             What::Sdk(held) if self.flow.scalar_of(value).is_none() => {
                 !inside_changed && self.flow.surface.shape(held.shape).pair.new.type_label() == place.type_label()
@@ -205,13 +205,9 @@ impl Decider<'_> {
     }
 
     fn has_only_members(&mut self, record: NodeId, object: Place) -> bool {
-        use crate::migrate::engine::flow::Part;
         let adapter = self.program.adapter;
-        let is_member = |key| {
-            object
-                .members(crate::schema::Side::Both)
-                .any(|member| member.name == key || adapter.property(member.name) == key)
-        };
+        let is_member =
+            |key| object.members(Side::Both).any(|member| member.name == key || adapter.property(member.name) == key);
         self.flow.parts(record).into_iter().all(|(part, _)| matches!(part, Part::Entry { key, .. } if is_member(key)))
     }
 }

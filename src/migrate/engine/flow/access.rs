@@ -138,7 +138,12 @@ impl<'a> Flow<'a> {
             What::Record(record) => self.entry_of(record, key, seen, &mut own),
             What::Sdk(held) => return self.property(object, held, key, found),
             What::Instance(class) | What::Class(class) => {
-                own.extend(self.field(class, key).unwrap_or_else(|| What::Unknown.into()).iter());
+                let is_keyed = self.read_at.is_some_and(|read| !matches!(self.program.kind(read), Kind::Member { .. }));
+                match self.field(class, key) {
+                    Some(values) => own.extend(values.iter()),
+                    None if is_keyed => own.push(self.lose_sight_of(object)),
+                    None => own.push(What::Unknown.into()),
+                }
                 true
             }
             what => {
@@ -380,9 +385,10 @@ impl<'a> Flow<'a> {
             What::Record(_) | What::Scalar(_) | What::Literal(_) | What::Id => {
                 own.push(What::Scalar(Scalar::Text).into())
             }
-            What::Pair(source) if seen.insert(source) => {
+            What::Pair(source) if self.opening.insert(source) => {
                 let sources = self.follow(source);
                 own.extend(self.contents(source, &sources).iter());
+                self.opening.remove(&source);
             }
             What::Zipped(call) if seen.insert(call) => {
                 for source in self.program.positional(call) {
@@ -390,6 +396,7 @@ impl<'a> Flow<'a> {
                 }
             }
             What::Pair(_) | What::Zipped(_) => {}
+            What::Instance(_) => own.push(self.lose_sight_of(list)),
             What::Sdk(held) => {
                 self.note_use(list, Sign::AsList);
                 let form = self.surface.form(held.shape);
@@ -406,6 +413,14 @@ impl<'a> Flow<'a> {
         found.extend(self.as_elements(list, &own.into_iter().collect()).iter());
     }
 
+    /// A class may give anything that it holds as an element, or under a key that is no field.
+    fn lose_sight_of(&mut self, instance: Value) -> Value {
+        if let Some(current) = self.current {
+            self.escape(current, Escape::Unknown, &instance.into());
+        }
+        What::Unknown.into()
+    }
+
     /// The elements of lists and the values of records, whichever the node `at` stands for.
     pub fn contents(&mut self, at: NodeId, containers: &Values) -> Values {
         let mut found = Vec::new();
@@ -419,7 +434,8 @@ impl<'a> Flow<'a> {
                     let own = self.entry_values(container, &mut Seen::default());
                     found.extend(self.as_elements(container, &own).iter());
                 }
-                What::Library(_) | What::Unit(_) | What::Instance(_) => {
+                What::Unit(unit) => found.extend(self.exported_values(unit).iter()),
+                What::Library(_) => {
                     self.escape(at, Escape::Opened, &container.into());
                     found.push(What::Unknown.into());
                 }
@@ -455,9 +471,7 @@ impl<'a> Flow<'a> {
                 let pairs = self.elements(&record.into());
                 let pairs: Values =
                     pairs.iter().copied().filter(|pair| !matches!(pair.what, What::Record(_))).collect();
-                if pairs.iter().all(|pair| !matches!(pair.what, What::Pair(source) if !seen.insert(source))) {
-                    found.extend(self.item(&pairs, Some(1)).iter());
-                }
+                found.extend(self.item(&pairs, Some(1)).iter());
             }
             _ => self.elements_of(record, seen, &mut found),
         }

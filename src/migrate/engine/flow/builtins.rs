@@ -88,8 +88,14 @@ impl<'a> Flow<'a> {
                 arguments.iter().for_each(|&source| drop(self.elements(&self.values(source))));
                 self.mapped(call, arguments.first().copied(), &What::Zipped(call).into()).into()
             }
-            Builtin::Convert(to) => scalar(to, Timing::Plain),
-            Builtin::Format(timing) => scalar(Scalar::Text, timing),
+            Builtin::Convert(to) => {
+                self.note_formatted(if to == Scalar::Text { &arguments } else { &[] });
+                scalar(to, Timing::Plain)
+            }
+            Builtin::Format(timing) => {
+                self.note_formatted(program.arguments(call));
+                scalar(Scalar::Text, timing)
+            }
             Builtin::Serialise(timing) => {
                 self.call_unknown(call, Escape::Serialised);
                 scalar(Scalar::Text, timing)
@@ -199,6 +205,22 @@ impl<'a> Flow<'a> {
             // What is only made text is the same text in either type.
             if matches!(method, Method::Gives(_)) && name != "toString" {
                 self.escape(receiver, Escape::Operand, receivers);
+            }
+            // A library's object may have a method of the same name, which takes the data as an argument.
+            let takes_callback = matches!(
+                method,
+                Method::Map | Method::FlatMap | Method::Visit | Method::Filter | Method::Find | Method::Get
+            );
+            if takes_callback && receivers.iter().any(|value| value.what == What::Unknown && value.ty.is_none()) {
+                for &argument in arguments.iter().take(1) {
+                    let data = self
+                        .values(argument)
+                        .iter()
+                        .copied()
+                        .filter(|value| !matches!(value.what, What::Function(_)))
+                        .collect();
+                    self.escape(argument, Escape::Unknown, &data);
+                }
             }
             return self.method(call, receiver, receivers, method, &arguments);
         }
@@ -330,7 +352,21 @@ impl<'a> Flow<'a> {
                 self.call_unknown(call, Escape::Operand);
                 scalar(result, Timing::Plain)
             }
-            Method::Format => scalar(Scalar::Text, Timing::Plain),
+            Method::Format => {
+                self.note_formatted(self.program.arguments(call));
+                scalar(Scalar::Text, Timing::Plain)
+            }
+            Method::Reduce => {
+                let (Some(callback), elements) = (callback, self.elements(receivers)) else {
+                    return What::Unknown.into();
+                };
+                let start = arguments.get(1).map_or_else(|| elements.clone(), |&start| self.values(start));
+                let so_far = start.union(&self.read(Cell::Mapped(call)));
+                let result =
+                    self.call_back(callback, &[so_far.clone(), elements, scalar(Scalar::Number, Timing::Plain)]);
+                self.write(Cell::Mapped(call), &result);
+                so_far.union(&result)
+            }
             Method::Inspect => What::Unknown.into(),
             // A component's outputs hold a resource as a reference.
             Method::Export if receivers.iter().all(|value| matches!(value.what, What::Instance(_))) => {

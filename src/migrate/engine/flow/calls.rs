@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Cell, Escape, Flow, Hit, Invocation, Part, Value, Values, What};
-use crate::migrate::engine::adapter::{Meaning, Timing};
+use crate::migrate::engine::adapter::{Meaning, Method, Timing};
 use crate::migrate::engine::model::{Kind, NodeId, Role};
 use crate::migrate::engine::surface::SymbolId;
 
@@ -17,10 +17,15 @@ impl<'a> Flow<'a> {
     fn owns(&mut self, owner: Value, name: &'a str) -> bool {
         let is_method = self.program.adapter.method(name).is_some();
         match owner.what {
-            What::Unit(_) | What::Library(_) | What::Class(_) => true,
+            What::Library(_) => !matches!(self.program.adapter.method(name), Some(Method::Apply | Method::Then)),
+            What::Unit(_) | What::Class(_) => true,
             What::Symbol(_) => name == "get",
             What::Instance(class) => !is_method || self.field(class, name).is_some(),
-            What::Record(record) => !is_method || self.parts(record).iter().any(|(part, _)| matches!(part, Part::Entry { key, value, .. } if *key == name && self.program.function(*value).is_some())),
+            What::Record(_) => {
+                let (values, entries) = self.entries_under(&owner.into(), name);
+                !entries.is_empty()
+                    && (!is_method || values.iter().any(|value| matches!(value.what, What::Function(_))))
+            }
             _ => false,
         }
     }
@@ -134,6 +139,9 @@ impl<'a> Flow<'a> {
                 Kind::SpreadEntries(_) => {
                     self.gather_keywords(call, &named);
                     (call, What::Record(call).into())
+                }
+                _ if spread.is_some_and(|spread| spread <= position) && later.len() == 1 => {
+                    (call, self.item(&self.values(later[0]), spread.map(|spread| position - spread)))
                 }
                 _ if spread.is_some_and(|spread| spread <= position) => {
                     let each = |flow: &mut Self, argument: NodeId| match flow.part_of(argument) {

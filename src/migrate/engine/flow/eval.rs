@@ -23,7 +23,11 @@ impl<'a> Flow<'a> {
         match program.kind(node) {
             Kind::Absent => What::Absent.into(),
             Kind::Bool => What::Scalar(Scalar::Bool).into(),
-            Kind::Number | Kind::Text(_) | Kind::Template(_) => What::Literal(node).into(),
+            Kind::Number | Kind::Text(_) => What::Literal(node).into(),
+            Kind::Template(parts) => {
+                self.note_formatted(parts);
+                What::Literal(node).into()
+            }
             Kind::Name(binding) => self.name(node, *binding),
             Kind::This => self.this(node),
             Kind::Super => self.bases_around(node),
@@ -213,6 +217,8 @@ impl<'a> Flow<'a> {
             (What::Sdk(held), None) if matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_)) => {
                 What::List(node)
             }
+            // `+text` is a number, and `text % values` a string.
+            (_, Some(Scalar::Text)) if operator == Operator::Arithmetic => What::Unknown,
             (_, Some(scalar)) => What::Scalar(scalar),
             _ => What::Unknown,
         };

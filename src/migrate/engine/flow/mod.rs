@@ -24,7 +24,7 @@ use self::types::Types;
 pub use self::value::{Held, TypeId, Value, Values, What};
 use super::model::{Kind, NodeId};
 use super::program::Program;
-use super::surface::{ShapeId, Surface, SymbolId};
+use super::surface::{Form, ShapeId, Surface, SymbolId};
 
 /// How a value gets out of sight, or is used as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -134,6 +134,8 @@ pub struct Flow<'a> {
     hits: Vec<Hit>,
     /// The records that give pairs when they are iterated.
     maps: FxHashSet<NodeId>,
+    /// The sources of the pairs that are being taken apart, which may be made of those pairs.
+    opening: FxHashSet<NodeId>,
     called: FxHashSet<NodeId>,
     names: Names<'a>,
     types: Types,
@@ -159,6 +161,7 @@ impl<'a> Flow<'a> {
             read_at: None,
             hits: Vec::new(),
             maps: FxHashSet::default(),
+            opening: FxHashSet::default(),
             called: FxHashSet::default(),
             names: Names::new(generated),
             types: Types::default(),
@@ -295,6 +298,19 @@ impl<'a> Flow<'a> {
             if let What::Function(function) = value.what {
                 self.call_from_outside(function);
             }
+        }
+    }
+
+    /// An object that is formatted into a string shows its keys there.
+    fn note_formatted(&mut self, nodes: &[NodeId]) {
+        for &node in nodes {
+            let is_object = |held: Held| {
+                self.surface.form(self.surface.innermost(held.shape)) == Form::Object
+                    && !self.surface.is_resource(held.shape)
+            };
+            let objects =
+                self.values(node).iter().copied().filter(|value| value.held().is_some_and(is_object)).collect();
+            self.escape(node, Escape::Serialised, &objects);
         }
     }
 

@@ -39,7 +39,7 @@ fn a_change_inside_one_version_is_safe() {
             apiVersion: 'other.example.com/v1', kind: 'Bucket', spec: { accessLogging: [{}] } });",
     ]);
     upgrade(&[("v1", false)], "main.py").migrates(&[
-        "from pulumi_crds.storage import v1\nv1.Bucket('a', spec=v1.BucketSpecArgs(access_logging=«[one]¦one»))",
+        "from pulumi_crds.storage import v1\nv1.Bucket('a', spec=v1.BucketSpecArgs(access_logging=«[one]¦one»))«¦  # schemaview: migrated»",
         "import pulumi_kubernetes as k8s\n\
          k8s.apiextensions.CustomResource('a', api_version='storage.example.com/v1', kind='Bucket', spec={'accessLogging': «[{}]¦{}»})",
     ]);

@@ -71,6 +71,7 @@ pub fn method(name: &str) -> Option<Method> {
         "then" => Method::Then,
         "catch" | "finally" => Method::Same,
         "map" => Method::Map,
+        "reduce" | "reduceRight" => Method::Reduce,
         "flatMap" => Method::FlatMap,
         "forEach" | "some" | "every" | "findIndex" => Method::Visit,
         "filter" | "slice" | "sort" | "toSorted" | "reverse" | "toReversed" => Method::Filter,

@@ -8,7 +8,7 @@ use crate::migrate::{Edit, Language};
 
 pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
     let &Rewrite { value, timing, optional, absence_allowed, is_read, .. } = rewrite;
-    let mut speller = Speller { program, value, edits: Vec::new() };
+    let mut speller = Speller { program, value, is_lifted: rewrite.is_lifted && optional, edits: Vec::new() };
     let (subject, bang) = (layout::operand(program, value), speller.bang());
     // The types of inputs take an absent value, but not an output of one.
     let assert = if is_read && absence_allowed { "" } else { bang };
@@ -120,6 +120,8 @@ fn alias(program: &Program, call: NodeId, token: &str) -> Result<Edit, String> {
 struct Speller<'p, 'a> {
     program: &'p Program<'a>,
     value: NodeId,
+    /// An output has any property that it lifts, but the types say that an optional one may be missing.
+    is_lifted: bool,
     edits: Vec<Edit>,
 }
 
@@ -138,6 +140,7 @@ impl Speller<'_, '_> {
         match timing {
             Timing::Promise => format!("{subject}.then({function})"),
             Timing::Input => format!("{}.output({}).apply({function})", self.core(), subject.trim_matches(['(', ')'])),
+            _ if self.is_lifted && subject == "$" => format!("${}.apply({function})", self.bang()),
             _ => format!("{subject}.apply({function})"),
         }
     }
@@ -199,15 +202,21 @@ impl Speller<'_, '_> {
                 && program.call_of(next).is_none()
                 && program.access_of(next).is_none()
         });
+        let sure = if self.is_lifted && object == self.value { "!" } else { "" };
         Some(match (timing, last) {
             (Timing::Plain, _) => fill(program, place, object, "$!"),
             (_, Some(last)) => {
                 let name = program.key_extent(last)?.span();
                 let close = if tolerant(last) { ")" } else { "!)" };
-                let pieces = vec![program.span(object).into(), ".apply(v => v?.".into(), name.into(), close.into()];
+                let pieces = vec![
+                    program.span(object).into(),
+                    format!("{sure}.apply(v => v?.").into(),
+                    name.into(),
+                    close.into(),
+                ];
                 Edit::new(program.file(last).id, program.span(last), pieces)
             }
-            _ => fill(program, place, object, "$.apply(v => v!)"),
+            _ => fill(program, place, object, &format!("${sure}.apply(v => v!)")),
         })
     }
 }

@@ -1,0 +1,4 @@
+from . import plans
+from .cluster import Cluster
+
+__all__ = ["Cluster", "plans"]

@@ -1,0 +1,5 @@
+import { getLoadBalancer } from "@pulumi/digitalocean";
+
+export default function () {
+    return getLoadBalancer({ name: "edge" });
+}
