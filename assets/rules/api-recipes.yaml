@@ -122,3 +122,34 @@
     import "github.com/pulumi/pulumi-linode/sdk/v3/go/linode"
   after: |
     import "github.com/pulumi/pulumi-linode/sdk/v5/go/linode"
+
+- id: typed-custom-resource
+  title: An untyped CustomResource can be checked, and can use a generated class
+  explanation: |
+    `apiextensions.CustomResource` takes any `spec` and declares neither `spec` nor `status`, so a typo reaches the
+    cluster and a read needs `as any`, `@ts-ignore` or `type: ignore`.
+
+    With `--to` naming the CRDs, the literal parts of the arguments are judged as the API server would judge them, and
+    each fault is a manual site. The switch to the class that `types` generates is offered for review, with its import,
+    the command that generates it, and every read of `spec` and `status`. The type token and the name stay the same,
+    so the resource is not replaced. In Python, keys and attributes get their snake_case names.
+
+    It runs when `--to` is given without `--from`, and otherwise on request.
+  language: typescript
+  before: |
+    import * as k8s from "@pulumi/kubernetes";
+
+    const orders = new k8s.apiextensions.CustomResource("orders", {
+        apiVersion: "storage.example.com/v1",
+        kind: "Database",
+        spec: { engine: "postgres", storage: { size: "20Gi" } },
+    });
+    export const size = (orders as any).spec.storage.size;
+  after: |
+    import * as k8s from "@pulumi/kubernetes";
+    import * as crds from "./sdks/crds";
+
+    const orders = new crds.storage.v1.Database("orders", {
+        spec: { engine: "postgres", storage: { size: "20Gi" } },
+    });
+    export const size = orders.spec.storage.size;

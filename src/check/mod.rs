@@ -29,7 +29,7 @@ mod wording;
 pub use config::Config;
 pub use cursor::{Step, dotted};
 pub use finding::Finding;
-pub use manifest::Validator;
+pub use manifest::{Fragment, Validator};
 pub use output::{Format, Subject, render};
 pub use report::{Diagnostic, Report};
 pub use schemas::check;

@@ -54,7 +54,7 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     let root = locate(folder)?;
     let exclusions = exclusions(folder, exclude)?;
     let excluded = |name: &str| exclusions.matched_path_or_any_parents(name, root.join(name).is_dir()).is_ignore();
-    let mut project = Project::default();
+    let mut project = Project { folder: folder.to_owned(), ..Project::default() };
     let found = walk(&root, &mut project);
 
     let texts: Vec<_> = found.par_iter().map(|file| read_text(&file.real)).collect();

@@ -25,6 +25,11 @@ impl Job<'_> {
     pub fn wants(&self, recipe: &str) -> bool {
         self.recipes.is_empty() || self.recipes.iter().any(|named| named == recipe)
     }
+
+    /// Whether `recipe` runs, and is not only counted.
+    pub fn runs(&self, recipe: &str) -> bool {
+        self.wants(recipe) && (!self.recipes.is_empty() || recipes::is_default(recipe, self.old, self.new))
+    }
 }
 
 /// Finds every site in `project`. With no `named` recipes, the default ones run and the others are only counted.
@@ -32,7 +37,7 @@ pub fn plan(project: Project, old: Option<&Catalog>, new: Option<&Catalog>, name
     let job = Job { project: &project, old, new, recipes: named };
     let findings = on_deep_stacks(|| languages::PASSES.iter().map(|pass| pass(&job)).collect());
     let mut plan = Plan::new(project, findings, |recipe| match named {
-        [] => !recipes::ON_REQUEST.contains(&recipe),
+        [] => recipes::is_default(recipe, old, new),
         _ => named.iter().any(|named| named == recipe),
     });
     plan.offered.retain(|_, _| named.is_empty());

@@ -220,6 +220,8 @@ pub fn leading_blanks(line: &str) -> &str {
 /// What was read from the folder.
 #[derive(Debug, Default)]
 pub struct Project {
+    /// As the user named it.
+    pub folder: std::path::PathBuf,
     /// In order of their paths.
     pub files: Vec<SourceFile>,
     /// Files that could not be read as text.

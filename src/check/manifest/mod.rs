@@ -1,5 +1,6 @@
 //! `validate`: manifests against the schemas of a catalog.
 
+mod fragment;
 mod kind;
 mod rebuilt;
 
@@ -19,6 +20,7 @@ use super::{crd, spelling};
 use crate::doc::Doc;
 use crate::rules::Level;
 use crate::schema::{self, Catalog, Entry, Path};
+pub use fragment::Fragment;
 use kind::Kind;
 
 const NO_SCHEMA: &str = "no-schema";

@@ -90,11 +90,15 @@ pub fn clear(program: &Program, list: NodeId, absent: &str) -> Vec<Edit> {
 /// Removes `entry` with its comma, and its line if nothing else is on it. `None` if a comment would go with it.
 pub fn remove_entry(program: &Program, entry: NodeId) -> Option<Edit> {
     let (file, span) = (program.file(entry), program.span(entry));
+    comments(file, span.clone()).is_empty().then(|| remove_listed(file, span))
+}
+
+/// Removes `span` from a list of things between commas, and its line if nothing else is on it.
+pub fn remove_listed(file: &SourceFile, span: Span) -> Edit {
     let (first, last) = (file.line_span(span.start), file.line_span(span.end));
     let (before, after) = (file.slice(first.start..span.start), file.slice(span.end..last.end));
     let rest = after.trim_start().strip_prefix(',').map(str::trim_start);
     let removed = match rest {
-        _ if !comments(file, span.clone()).is_empty() => return None,
         _ if before.trim().is_empty() && rest.unwrap_or(after).trim().is_empty() => {
             first.start..last.end + file.newline_at(last.end).len()
         }
@@ -102,7 +106,7 @@ pub fn remove_entry(program: &Program, entry: NodeId) -> Option<Edit> {
         Some(_) => first.start + before.trim_end().len()..last.end,
         None => before.trim_end().strip_suffix(',').map_or(span.start, |kept| first.start + kept.len())..span.end,
     };
-    Some(Edit::delete(file.id, removed))
+    Edit::delete(file.id, removed)
 }
 
 /// Adds `entry` after the last entry of the record or call `owner`. `None` if that may have `key` already.

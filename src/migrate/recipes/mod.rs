@@ -6,22 +6,30 @@ mod tests;
 mod text;
 mod trace;
 mod transforms;
+mod typed_resource;
 mod verdict;
 mod views;
 mod yaml_v2;
 
 use self::trace::Trace;
 use super::engine::program::Program;
-use super::{Findings, Job, SourceFile};
+use super::{Findings, Job, Language, SourceFile};
+use crate::schema::Catalog;
 
-/// The recipes that run only when `--recipe` names them.
-pub const ON_REQUEST: &[&str] = &[transforms::RECIPE, yaml_v2::RECIPE];
+/// Whether `recipe` runs when `--recipe` names none.
+pub fn is_default(recipe: &str, old: Option<&Catalog>, new: Option<&Catalog>) -> bool {
+    match recipe {
+        typed_resource::RECIPE => old.is_none() && new.is_some_and(typed_resource::has_kinds),
+        _ => ![transforms::RECIPE, yaml_v2::RECIPE].contains(&recipe),
+    }
+}
 
 /// Whether `file` has a word without which no recipe has a site.
 pub fn concerns(file: &SourceFile) -> bool {
     let has = |word: &str| memchr::memmem::find(file.text.as_bytes(), word.as_bytes()).is_some();
     ["ransformation", "StackTransform", "stack_transform", "/go/kubernetes/yaml"].into_iter().any(has)
         || (has("kubernetes") && (has("ConfigFile") || has("ConfigGroup")))
+        || (has("apiextensions") && has("CustomResource") && file.language != Language::Go)
 }
 
 pub fn find_in(job: &Job, program: &Program) -> Findings {
@@ -36,5 +44,9 @@ pub fn find_in(job: &Job, program: &Program) -> Findings {
     if job.wants(yaml_v2::RECIPE) {
         sites.extend(yaml_v2::find(job.project, &trace));
     }
-    Findings { sites, ..Findings::default() }
+    let mut findings = Findings { sites, ..Findings::default() };
+    if job.wants(typed_resource::RECIPE) {
+        findings.merge(typed_resource::find(job, &trace));
+    }
+    findings
 }
