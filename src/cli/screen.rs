@@ -15,11 +15,7 @@ const LARGEST_SIDE: u16 = 1000;
 
 /// `instead` is what to run where there is no terminal.
 pub fn require_terminal(instead: &str) -> Result<()> {
-    if output::is_terminal() {
-        Ok(())
-    } else {
-        Err(Error::new("this needs a terminal").hint(instead))
-    }
+    if output::is_terminal() { Ok(()) } else { Err(Error::new("this needs a terminal").hint(instead)) }
 }
 
 /// `cleanup` is dropped first when a signal ends the program.
