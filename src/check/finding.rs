@@ -61,6 +61,11 @@ impl Findings {
         self.add(rule, Level::Warning, at.steps(), message.into())
     }
 
+    /// Whether there are so many that a search of all names for each one's hint would be felt.
+    pub fn is_flooded(&self) -> bool {
+        self.0.len() > 100
+    }
+
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|finding| finding.level == Level::Error)
     }

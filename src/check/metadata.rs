@@ -216,7 +216,9 @@ pub fn check_embedded(resource: &Cursor, findings: &mut Findings) {
         not_a_version(&version, findings);
     }
     if let Some(reason) = findings.required(&kind).and_then(|text| dns1035_label(&text.to_lowercase()).pop()) {
-        findings.error(RULE, &kind, format!("{} is not a valid kind", shown(kind.value))).hint(reason);
+        findings
+            .error(RULE, &kind, format!("{} is not a valid kind", shown(kind.value)))
+            .hint(reason.replace("lower-case ", ""));
     }
     check(&resource.at("metadata"), Owner::Embedded, findings);
 }

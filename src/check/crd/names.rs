@@ -92,6 +92,8 @@ pub fn resource_names(names: &Cursor, findings: &mut Findings) {
 
 fn label(rule: &'static str, at: &Cursor, text: &str, findings: &mut Findings) {
     if let Some(reason) = dns1035_label(text).first() {
-        findings.error(rule, at, format!("{} cannot be {}", at.name(), shown(at.value))).hint(reason);
+        // A kind is judged in lower case, so it may have capitals.
+        let hint = if text == at.as_text() { reason.clone() } else { reason.replace("lower-case ", "") };
+        findings.error(rule, at, format!("{} cannot be {}", at.name(), shown(at.value))).hint(hint);
     }
 }

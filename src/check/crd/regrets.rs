@@ -64,7 +64,8 @@ fn required(schema: &Cursor, names: &Cursor, is_resource: bool, findings: &mut F
     for at in names.items() {
         let Some(name) = at.value.as_str() else { continue };
         if fields.value.get(name).is_none() && !(is_resource && is_meta(name)) {
-            let hint = did_you_mean(name, fields.entries().map(|(name, _)| name));
+            let hint =
+                did_you_mean(name, fields.entries().map(|(name, _)| name).take_while(|_| !findings.is_flooded()));
             findings
                 .warning(
                     "required-undeclared",

@@ -216,7 +216,8 @@ fn one_of_enum(at: &Cursor, schema: &Value, findings: &mut Findings) {
     if choices.iter().any(|choice| converts_to(at.value, choice)) {
         return;
     }
-    let hint = at.value.as_str().and_then(|text| did_you_mean(text, choices.iter().filter_map(Value::as_str)));
+    let typed = at.value.as_str().filter(|_| !findings.is_flooded());
+    let hint = typed.and_then(|text| did_you_mean(text, choices.iter().filter_map(Value::as_str)));
     findings.error("not-in-enum", at, format!("{} cannot be {}", at.name(), shown(at.value))).hint(
         hint.unwrap_or_else(|| {
             format!("use one of: {}", listed(choices.iter().filter(|choice| !choice.is_null()).map(shown)))

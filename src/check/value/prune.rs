@@ -53,10 +53,12 @@ impl Pruning {
                 Some(inner) => self.pruned(&field, inner, false, false, findings),
                 None if keeps() => field.value.clone(),
                 None => {
-                    findings
-                        .error("unknown-field", &field, format!("unknown field `{name}`"))
-                        .on_key()
-                        .hint(unknown_field_hint(name, schema));
+                    let hint = if findings.is_flooded() {
+                        "remove it, or correct its name".to_owned()
+                    } else {
+                        unknown_field_hint(name, schema)
+                    };
+                    findings.error("unknown-field", &field, format!("unknown field `{name}`")).on_key().hint(hint);
                     continue;
                 }
             };
