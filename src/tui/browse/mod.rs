@@ -187,11 +187,7 @@ impl Browser {
             (Action::NextSibling | Action::PreviousSibling, _) => {
                 self.tree.go_to_sibling(action == Action::NextSibling)
             }
-            (Action::UnfoldBelow, _) => {
-                if !self.tree.unfold_below() {
-                    context.say("Unfolded the upper levels; there is more below them");
-                }
-            }
+            (Action::UnfoldBelow, _) => self.unfold_below(context),
             (Action::FoldBelow, _) => self.tree.fold_below(),
             (Action::FoldAll, _) => self.tree.fold_all(),
             (Action::Search | Action::SearchDescriptions, _) => {
@@ -252,6 +248,12 @@ impl Browser {
 
     fn toggle(&mut self) {
         self.tree.set_unfolded(!self.is_unfolded());
+    }
+
+    fn unfold_below(&mut self, context: &mut Context) {
+        if !self.tree.unfold_below() {
+            context.say("Unfolded the upper levels; there is more below them");
+        }
     }
 
     fn fold_or_rise(&mut self) {

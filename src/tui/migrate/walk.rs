@@ -12,6 +12,8 @@ pub enum Decision {
     Skipped,
 }
 
+type Replaced = Vec<(SiteId, Option<Decision>)>;
+
 pub struct Walk {
     pub plan: Arc<Plan>,
     pub changes: Vec<(Cause, Vec<SiteId>)>,
@@ -21,7 +23,7 @@ pub struct Walk {
     pub at: usize,
     decisions: Vec<Option<Decision>>,
     /// For each step, where it was taken and the decisions that it replaced.
-    history: Vec<(usize, Vec<(SiteId, Option<Decision>)>)>,
+    history: Vec<(usize, Replaced)>,
 }
 
 impl Walk {
