@@ -44,7 +44,7 @@ pub fn code(plain: &str, in_table: bool) -> String {
 /// As `text`, but what stands between backticks stays code.
 pub fn prose(plain: &str, in_table: bool) -> String {
     let parts: Vec<&str> = plain.split('`').collect();
-    if parts.len() % 2 == 0 || plain.contains("``") {
+    if parts.len().is_multiple_of(2) || plain.contains("``") {
         return text(plain);
     }
     let spell = |(index, part): (usize, &&str)| match index % 2 {

@@ -66,9 +66,10 @@ pub fn read(doc: Arc<Doc>) -> Result<SchemaFile> {
         doc.error_at(first.start, format!("read without its {}", count(doc.templates().len(), "template action")))
             .hint("For what the chart installs, pipe `helm template --include-crds` into schemaview.")
     });
-    Ok(SchemaFile { entries, warnings: warnings.into_iter().collect(), doc })
+    Ok(SchemaFile { entries, warnings: warnings.into_iter().collect() })
 }
 
+#[cfg(test)]
 pub fn read_text(name: &str, text: &str) -> Result<SchemaFile> {
     read(Arc::new(Doc::parse(name, text.to_owned())?))
 }

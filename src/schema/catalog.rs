@@ -5,13 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, EntryKind, Schema, Shape};
-use crate::doc::Doc;
 use crate::error::Error;
 
 /// What one file holds. Cheap to clone, so that a reload reads only the files that changed.
 #[derive(Clone, Debug)]
 pub struct SchemaFile {
-    pub doc: Arc<Doc>,
     pub entries: Vec<Arc<Entry>>,
     pub warnings: Vec<Error>,
 }

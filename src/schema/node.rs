@@ -197,14 +197,6 @@ impl Schema {
             .chain(variants.iter().map(|schema| Child { step: None, field: None, schema }))
     }
 
-    /// One step down, looking into a union's variants but not through references.
-    pub fn child(&self, step: Step<&str>) -> Option<Child<'_>> {
-        self.children().find_map(|child| match child.step {
-            Some(own) => (own == step).then_some(child),
-            None => child.schema.child(step),
-        })
-    }
-
     /// Every node below this one, depth first, with its path from here.
     pub fn walk<'s>(&'s self, visit: &mut impl FnMut(&Path, Child<'s>)) {
         self.walk_from(&mut Path::default(), visit);

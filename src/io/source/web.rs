@@ -23,6 +23,7 @@ pub(super) fn shown(address: &str) -> String {
 
 pub(super) fn input(address: &str) -> Result<Input> {
     let name = shown(address);
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with any C compiler")]
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
