@@ -6,7 +6,7 @@ use crate::support::{Sandbox, repo};
 const PICTURES: [(&str, &[&str]); 4] = [
     ("browse", &["database.yaml", "--size", "132x30", "--keys", "/backup.keep<Enter>"]),
     ("watch", &["queue.yaml", "--watch", "--size", "132x32", "--keys", "p"]),
-    ("changes", &["--demo", "--size", "120x34", "--keys", "3jjjj"]),
+    ("changes", &["--demo", "--size", "120x34", "--keys", "3jjjjj"]),
     ("migrate", &["--demo", "--size", "110x28", "--keys", "4<Enter><Enter>yy"]),
 ];
 
