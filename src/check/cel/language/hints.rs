@@ -28,7 +28,7 @@ pub fn unknown_variable(name: &str, scope: &[(String, Type)]) -> String {
 pub fn unknown_field(object: &Object, field: &str) -> String {
     let names = || object.fields.keys().map(String::as_str);
     let property = unescape(field).unwrap_or_default();
-    if object.untyped.iter().any(|name| *name == property) {
+    if object.untyped.contains(&property) {
         return format!("a rule cannot see `{property}`, because it or its items have no `type`");
     }
     if object.is_metadata {

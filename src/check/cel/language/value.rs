@@ -171,7 +171,8 @@ impl Map {
             _ => key.clone(),
         };
         let value = self.entries.get(&Key(key))?;
-        (!matches!(value, Value::Hidden(_)) && !(self.is_object && matches!(value, Value::Null))).then_some(value)
+        let is_absent = matches!(value, Value::Hidden(_)) || self.is_object && matches!(value, Value::Null);
+        (!is_absent).then_some(value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Value, &Value)> {
