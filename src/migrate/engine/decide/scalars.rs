@@ -216,9 +216,9 @@ impl Decider<'_> {
 fn takes(place: Place, text: &str) -> bool {
     place.variants().into_iter().any(|variant| {
         let listed = &variant.schema.facts().enum_values;
-        let is_listed =
-            listed.iter().any(|it| it.value.as_str().map_or_else(|| it.value.to_string() == text, |it| it == text));
-        let is_fraction = text.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);
+        let number = text.parse::<f64>().ok();
+        let is_listed = listed.iter().any(|it| it.value == text || (number.is_some() && it.value.as_f64() == number));
+        let is_fraction = number.is_some_and(|number| number.fract() != 0.0);
         (listed.is_empty() || is_listed) && !(variant.kind() == ValueKind::Integer && is_fraction)
     })
 }

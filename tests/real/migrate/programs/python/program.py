@@ -7,12 +7,18 @@ keep_versions = v1beta1.BucketSpecForProviderVersioningArgs(enabled=True)
 logs = v1beta1.Bucket(
     "logs",
     spec=v1beta1.BucketSpecArgs(
-        for_provider={
-            "location": "EU",
-            "versioning": [keep_versions],
+        for_provider=v1beta1.BucketSpecForProviderArgs(
+            location="EU",
+            versioning=[keep_versions],
             # Rules stay a list.
-            "lifecycle_rule": [{"action": [{"type": "Delete"}], "condition": [{"age": age}]} for age in (30, 90)],
-        },
+            lifecycle_rule=[
+                v1beta1.BucketSpecForProviderLifecycleRuleArgs(
+                    action=[v1beta1.BucketSpecForProviderLifecycleRuleActionArgs(type="Delete")],
+                    condition=[v1beta1.BucketSpecForProviderLifecycleRuleConditionArgs(age=age)],
+                )
+                for age in (30, 90)
+            ],
+        ),
     ),
     opts=pulumi.ResourceOptions(ignore_changes=["spec.forProvider.versioning[0].enabled"]),
 )
