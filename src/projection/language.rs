@@ -94,9 +94,9 @@ impl Language {
     /// Distinct names for an enum's members, from their declared names or else their values.
     pub fn enum_members(self, labels: &[&str], reserved: &[&str]) -> Vec<String> {
         let spell = |label: &&str| {
-            let is_spelled =
-                label.starts_with(|first: char| first.is_ascii_uppercase()) && underscored(label) == *label;
-            let words = if is_spelled { label.to_string() } else { spelled_out(label) };
+            let is_spelled = label.starts_with(|first: char| first.is_ascii_uppercase())
+                && underscored(label) == label.replace('-', "_");
+            let words = if is_spelled { underscored(label) } else { spelled_out(label) };
             let words = starting_with_letter(words, if self == Self::Go { "" } else { "Value" });
             self.escape_keyword(if self == Self::Python {
                 snake(&words).to_uppercase().replace("__", "_")

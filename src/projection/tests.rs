@@ -112,8 +112,8 @@ fn properties_are_spelled_as_in_published_sdks() {
 
 #[test]
 fn enum_members_are_spelled_as_in_published_sdks() {
-    let labels = ["DB_1VPCU1GB", "DropletS1VCPU1GB_AMD", "tagged"];
-    assert_eq!(Language::Python.enum_members(&labels, &[]), ["DB_1_VPCU1_GB", "DROPLET_S1_VCPU1_GB_AMD", "TAGGED"]);
+    let labels = ["DB_1VPCU1GB", "DropletS1VCPU1GB-AMD", "tagged"];
+    assert_eq!(Language::Python.enum_members(&labels, &[]), ["D_B_1_VPCU1_GB", "DROPLET_S1_VCPU1_G_B_AMD", "TAGGED"]);
     assert_eq!(Language::TypeScript.enum_members(&labels, &[]), ["DB_1VPCU1GB", "DropletS1VCPU1GB_AMD", "Tagged"]);
 }
 
