@@ -5,3 +5,4 @@ set -euo pipefail
 tests/real/go/install.sh
 python="${SCHEMAVIEW_SDK_CACHE:-$HOME/.cache/schemaview-sdks}/go/venv/bin/python"
 "$python" -B tests/real/go/recipes.py "$BIN" "$SHARED"
+"$python" -B tests/real/go/upgrades.py "$BIN" "$SHARED"
