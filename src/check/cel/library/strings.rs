@@ -62,7 +62,7 @@ pub fn call(call: &Call, arguments: &[Value], meter: &mut Meter) -> Outcome<Opti
         ("findAll", [String(pattern)] | [String(pattern), Int(_)]) => {
             let pattern = meter.search(pattern, text)?;
             // The search for each match may read all the rest of the text.
-            let read = |found| meter.work(text.len() as u64 / 16).map(|()| Value::string(found));
+            let read = |found| meter.work(text.len() as u64 / 4).map(|()| Value::string(found));
             Value::list(pattern.find_all(text).take(limit).map(read).collect::<Outcome<Vec<_>>>()?)
         }
         _ => return Ok(None),
