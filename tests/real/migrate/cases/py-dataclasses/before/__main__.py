@@ -15,7 +15,7 @@ def service(name: str, **kwargs: Any) -> do.AppSpecServiceArgs:
 
 
 wanted = [Service("api", do.AppSpecServiceRoutesArgs(path="/api")), Service("cron")]
-services = [do.AppSpecServiceArgs(name=s.name, routes=s.route) for s in wanted]
+services: list[Any] = [do.AppSpecServiceArgs(name=s.name, routes=s.route) for s in wanted]
 services.append(service("admin", routes={"path": "/admin"}))
 
 site: dict[str, Any] = {"name": "web"}

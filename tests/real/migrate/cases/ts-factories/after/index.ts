@@ -23,6 +23,6 @@ make("plain");
 make("renamed", { subject: { commonName: "other", country: "GB" } });
 selfSigned("dev", defaults("localhost"));
 
-const late = defaults("late");
+const late = { ...defaults("late") };
 late.subject = { commonName: "later" };
 new tls.CertRequest("late", late);

@@ -23,6 +23,6 @@ make("plain");
 make("renamed", { subjects: [{ commonName: "other", country: "GB" }] });
 selfSigned("dev", defaults("localhost"));
 
-const late = defaults("late");
+const late = { ...defaults("late") };
 late.subjects = [{ commonName: "later" }];
 new tls.CertRequest("late", late);
