@@ -31,7 +31,7 @@ pub fn visit<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>) {
             if let Some(expr) = block.attribute("value") {
                 let value = flow.named(at, expr, None);
                 if module.exported {
-                    flow.escape(at, &expr.span, &value, "is an output, which others read");
+                    flow.export(at, &expr.span, &value, "is an output, which others read");
                 }
             }
             body(flow, at, &mut Scope::new(), block, &["value", "depends_on"], "");

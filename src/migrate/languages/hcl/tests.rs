@@ -210,6 +210,14 @@ fn a_value_that_cannot_be_followed_is_reported() {
 }
 
 #[test]
+fn a_removed_field_is_not_lost_from_sight() {
+    is_left(&reading("", "[for pair in setproduct([x_a.r], [1]) : pair[0].gone]"), "manual removed");
+    is_left(&reading("", "chunklist(x_a.r.rule, 2)[0][0].dropped"), "manual unfollowed-value");
+    let exported = plan_of(&[("main.tf", &reading("", "x_a.r.rule"))], false);
+    assert_eq!((exported.sites.len(), exported.notes.len()), (0, 1));
+}
+
+#[test]
 fn reads_are_followed_through_functions() {
     read_becomes("merge(x_a.r, { n = 1 }).info[0].a", "merge(x_a.r, { n = 1 }).info.a");
     read_becomes("merge({ r = x_a.r }, { n = 1 }).r.info[0].a", "merge({ r = x_a.r }, { n = 1 }).r.info.a");

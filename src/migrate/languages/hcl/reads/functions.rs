@@ -77,6 +77,14 @@ impl<'a> Flow<'a> {
             ("concat" | "coalescelist" | "setunion", _) => self.join_restored(values, Certainty::List),
             ("tolist" | "toset" | "reverse" | "distinct" | "slice", _) => self.restore(first, Certainty::List),
             ("values", _) => self.element(at, span, first).in_list(),
+            ("setproduct", _) => {
+                let elements: Vec<Value> = values.into_iter().map(|value| self.element(at, span, value)).collect();
+                self.join_all(elements).in_list().in_list()
+            }
+            ("jsonencode" | "yamlencode", [data]) => {
+                self.export(at, &data.span, &first, &format!("goes to `{name}`"));
+                Value::Plain
+            }
             ("zipmap", [_, _]) => self.element(at, span, values.remove(1)).in_map(),
             ("flatten", _) => self.flatten(first).in_list(),
             ("lookup", [_, key, ..]) => {

@@ -60,6 +60,15 @@ impl<'a> Flow<'a> {
 
     /// Gives the fields in `value` their old shape back, and reports the objects in it, which cannot be given theirs.
     pub fn escape(&mut self, at: At<'a>, span: &Span, value: &Value<'a>, fate: &str) {
+        self.leave(at, span, value, fate, Impact::Removal);
+    }
+
+    /// As `escape`, for a value that is handed out as data, where a field less is only worth a note.
+    pub fn export(&mut self, at: At<'a>, span: &Span, value: &Value<'a>, fate: &str) {
+        self.leave(at, span, value, fate, Impact::Reshaping);
+    }
+
+    fn leave(&mut self, at: At<'a>, span: &Span, value: &Value<'a>, fate: &str, least_reported: Impact) {
         if matches!(value, Value::Plain) {
             return;
         }
@@ -80,9 +89,9 @@ impl<'a> Flow<'a> {
         let named =
             named.join(", ") + &if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         match (impact, changes.first()) {
-            (Impact::Reshaping, Some(first)) => {
-                let message =
-                    format!("This value {fate}, and {named} changed shape inside it. Check what reads it there.");
+            (_, Some(first)) if impact >= least_reported => {
+                let what = if impact == Impact::Removal { "no longer exists" } else { "changed shape" };
+                let message = format!("This value {fate}, and {named} {what} inside it. Check what reads it there.");
                 let why = "It holds an object of the provider's whole.";
                 self.ledger.add(site(at, span, "unfollowed-value", first, message).because(why));
             }
