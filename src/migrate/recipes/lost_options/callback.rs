@@ -214,7 +214,12 @@ fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice
             .is_some_and(|holder| body.kept(picking).any(|it| it.node == holder.node))
     };
     for &(name, ..) in body.kept(picking).flat_map(|it| &it.names) {
-        if state.all.iter().any(|view| trace.uses(name).contains(&view.node)) {
+        // Packages and builtins never change, and have uses in every file.
+        if trace.library_path(name).is_some() {
+            continue;
+        }
+        let uses = trace.uses(name);
+        if state.all.iter().any(|view| uses.contains(&view.node)) {
             continue;
         }
         let is_changed = |it: &NodeId| {
@@ -230,7 +235,7 @@ fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice
                 && program.span(*it).start > body.block.start_byte()
                 && !is_kept(program.span(*it).start)
         };
-        if trace.uses(name).iter().chain(&trace.targets(name)).any(is_changed) {
+        if uses.iter().chain(&trace.targets(name)).any(is_changed) {
             return Err(format!("the condition reads `{}`, which the callback changes", program.text(name)));
         }
     }
