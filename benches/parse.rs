@@ -12,6 +12,7 @@ fn grammar(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
         "tf" => tree_sitter_hcl::LANGUAGE,
         "ts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        "go" => tree_sitter_go::LANGUAGE,
         "py" => tree_sitter_python::LANGUAGE,
         _ => return None,
     };

@@ -67,8 +67,7 @@ pub fn run(args: Args) -> Result<Status> {
     if args.old == "-" && args.new == "-" {
         return Err(Error::new("standard input can be only one of the two sources").hint("Give the other as a file."));
     }
-    let (old, new) = rayon::join(|| source::load(&[&args.old]), || source::load(&[&args.new]));
-    let (mut old, mut new) = (old?, new?);
+    let (mut old, mut new) = source::load_versions(&args.old, &args.new)?;
     old.bridge_metadata = args.bridge.read()?;
     new.bridge_metadata.clone_from(&old.bridge_metadata);
     old.warnings.iter().chain(&new.warnings).for_each(output::warn);

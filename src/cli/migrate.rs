@@ -5,7 +5,7 @@ mod report;
 mod text;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ValueEnum;
@@ -23,7 +23,7 @@ use crate::tui::{Migration, Screen};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// The folder of the project
+    /// The folder of the project, or one file of it
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The schema that the project is written for, or `installed` in a Pulumi project. Without it, no upgrade is assumed
@@ -115,6 +115,19 @@ fn require_same_subject(old: &Catalog, new: &Catalog) -> Result<()> {
         .hint("Give two versions of the same CRDs, Terraform provider or Pulumi package."))
 }
 
+fn undo_command(folder: &Path) -> String {
+    let folder = folder.to_string_lossy();
+    let argument = shlex::try_quote(&folder).ok().filter(|_| folder != ".");
+    format!("schemaview undo{}", argument.map(|folder| format!(" {folder}")).unwrap_or_default())
+}
+
+/// One file is migrated as a part of its folder, since its values may come from the files beside it.
+fn narrow_to_file(args: &mut Args) {
+    let Some(name) = args.folder.file_name().filter(|_| args.folder.is_file()) else { return };
+    args.exclude.splice(0..0, ["*".to_owned(), format!("!/{}", globset::escape(&name.to_string_lossy()))]);
+    args.folder = args.folder.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new(".")).to_owned();
+}
+
 fn walk_through(planner: Planner) -> Result<Status> {
     let (folder, title) = (planner.folder.clone(), project::locate(&planner.folder)?.display().to_string());
     let mut setup = screen::comparing(Screen::Migrate, title, planner.old.clone(), planner.new.clone());
@@ -122,7 +135,7 @@ fn walk_through(planner: Planner) -> Result<Status> {
         title: "Summary".to_owned(),
         about: String::new(),
         folder: folder.clone(),
-        afterwards: format!("`schemaview undo {}` takes it back.", folder.display()),
+        afterwards: format!("`{}` takes it back.", undo_command(&folder)),
         plan: Arc::new(move || planner.plan()),
         write: Arc::new(move |plan, outcome| journal::write(&folder, &plan.project, &outcome.rewrites)),
     });
@@ -130,7 +143,8 @@ fn walk_through(planner: Planner) -> Result<Status> {
     output::print(&printable_lines(&words)).map(|()| Status::findings_if(work_is_left))
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    narrow_to_file(&mut args);
     let planner = Planner::new(&args)?;
     if args.format.is_none() && !args.write && output::is_terminal() {
         return walk_through(planner);

@@ -183,7 +183,8 @@ pub fn draw_list(
         };
         return list.pane.notice(frame, &notice);
     }
-    let one_file = shown.iter().all(|problem| problem.file() == shown[0].file());
+    let schemas = context.edition.catalog.entries().iter().map(|entry| entry.doc.name());
+    let one_file = schemas.chain(shown.iter().map(|problem| problem.file())).all(|file| file == shown[0].file());
     let width = list.pane.text_width();
     let place = |problem: &Problem| {
         let file = last_part(problem.file());

@@ -146,7 +146,7 @@ fn a_job_that_makes_no_sense_is_refused() {
     sandbox.write("main.tf", OLD);
     let [dump, crds] = ["samples/providers/nimbus-2.terraform.json", "samples/crds"].map(repo);
     assert!(sandbox.run(&["migrate", "--from", &dump, "--to", &crds, "."]).exits(2).err.contains("different things"));
-    assert!(sandbox.run(&["migrate", "main.tf"]).exits(2).err.contains("main.tf: is not a folder"));
+    assert!(sandbox.run(&["migrate", "absent"]).exits(2).err.contains("absent"));
     assert!(sandbox.run(&["migrate", "--from", &dump, "."]).exits(2).err.contains("--to"));
     assert!(sandbox.run(&["migrate", "--to", &dump, "."]).exits(0).out.contains("Give the old one with --from"));
 }
@@ -186,4 +186,25 @@ fn one_run_migrates_a_folder_that_mixes_languages_and_one_undo_restores_it() {
     }
     sandbox.run(&["undo"]).exits(0);
     assert!(files.iter().all(|(name, text)| sandbox.read(&format!("project/{name}")) == *text));
+}
+
+#[test]
+fn one_file_is_migrated_alone_and_undo_is_told_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my infra/a[1].tf", OLD).write("my infra/b.tf", OLD.replace("\"a\"", "\"b\""));
+    let mut words = arguments(&["--write"]);
+    words[5] = "my infra/a[1].tf".to_owned();
+    let run = Run::of(sandbox.command(&[]).args(words)).exits(0);
+    assert!(run.out.contains("`schemaview undo 'my infra'`"), "{}", run.out);
+    assert_eq!(sandbox.read("my infra/a[1].tf"), NEW);
+    assert!(sandbox.read("my infra/b.tf").contains("autoscaler {"));
+}
+
+#[test]
+fn finding_nothing_says_what_was_not_looked_at() {
+    let sandbox = Sandbox::new();
+    sandbox.write("index.ts", "import * as other from '@pulumi/other';\n");
+    assert!(migrate(&sandbox, &[]).exits(0).out.contains("No file mentions nimbus"));
+    let alone = sandbox.run(&["migrate", "--to", &repo("samples/providers/nimbus-2.pulumi.json"), "."]).exits(0);
+    assert!(alone.out.contains("No upgrade was checked"), "{}", alone.out);
 }

@@ -119,8 +119,9 @@ fn summary(report: &Report) -> Vec<Line> {
         let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         lines.push(format!("Did not look into {}{rest}.", named.join(", ")));
     }
+    let undo = format!("`{}` takes the rewrites back.", super::undo_command(&plan.project.folder));
     let steps = [
-        (wrote, "`schemaview undo` takes the rewrites back."),
+        (wrote, undo.as_str()),
         (safe > 0, "--write applies the safe sites, and --format patch shows their rewrites."),
         (review > 0, "--include-review adds the sites to review."),
         (manual > 0, "A comment `schemaview: ignore` dismisses a site that you have dealt with."),

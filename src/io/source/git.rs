@@ -12,6 +12,7 @@ struct Blob {
     path: String,
 }
 
+/// Empty if the revision has nothing at the path.
 pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
     let Some((revision, path)) =
         address.split_once(':').filter(|(revision, _)| !revision.is_empty() && !revision.starts_with('-'))
@@ -41,9 +42,7 @@ pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
         blobs = list(&["--full-tree"])?;
     }
     if blobs.is_empty() {
-        return Err(Error::new(format!("{revision} has no such file or folder"))
-            .in_file(source)
-            .hint("Check the path, and that it was committed."));
+        return Ok(Vec::new());
     }
     let named = matches!(blobs.as_slice(), [only] if Path::new(&only.path).file_name() == path.file_name());
     blobs.retain(|blob| named || is_read(Path::new(&blob.path), path));
@@ -58,6 +57,12 @@ pub(super) fn inputs(source: &str, address: &str) -> Result<Vec<Input>> {
         inputs.push(Input::given(name, content.to_vec(), named));
     }
     Ok(inputs)
+}
+
+pub(super) fn nothing_there(source: &str) -> Error {
+    Error::new("the revision has no such file, and no folder of schemas there")
+        .in_file(source)
+        .hint("Check the path, and that it was committed.")
 }
 
 /// `MODE blob ID<tab>PATH`, for an ordinary file.

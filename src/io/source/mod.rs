@@ -11,7 +11,7 @@ mod pulumi;
 mod terraform;
 mod web;
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -50,7 +50,9 @@ pub fn inputs(source: &str) -> Result<Vec<Input>> {
             progress::while_fetching(&web::shown(source), || Ok(vec![web::input(source)?]))
         }
         None => progress::while_fetching(source, || match scheme(source).unwrap_or_default() {
-            ("git", address) => git::inputs(source, address),
+            ("git", address) => Some(git::inputs(source, address)?)
+                .filter(|inputs| !inputs.is_empty())
+                .ok_or_else(|| git::nothing_there(source)),
             ("cluster", context) => cluster::inputs(source, context),
             ("terraform", folder) => Ok(vec![terraform::input(source, folder)?]),
             (_, package) => Ok(vec![pulumi::input(source, package)?]),
@@ -67,14 +69,36 @@ pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
     Ok(Catalog::new(&all))
 }
 
+/// Two versions of the same schemas. Where they are one path, at a revision and now, one of them may have nothing:
+/// a change may add the first schema or delete the last.
+pub fn load_versions(old: &str, new: &str) -> Result<(Catalog, Catalog)> {
+    let parts = |path: &Path| path.components().filter(|it| *it != Component::CurDir).collect::<PathBuf>();
+    let is_new =
+        |address: &str| address.split_once(':').map(|(_, path)| parts(Path::new(path))) == local_path(new).map(parts);
+    let Some(("git", address)) = scheme(old).filter(|(_, address)| address.contains(':') && is_new(address)) else {
+        let (before, after) = rayon::join(|| load(&[old]), || load(&[new]));
+        return Ok((before?, after?));
+    };
+    let (before, after) = rayon::join(
+        || read_all(&git::inputs(old, address)?),
+        || if Path::new(new).exists() { read_all(&inputs(new)?) } else { Ok(Vec::new()) },
+    );
+    match (before?, after?) {
+        (before, after) if before.is_empty() && after.is_empty() => Err(no_schemas(new)),
+        (before, after) => Ok((Catalog::new(&before), Catalog::new(&after))),
+    }
+}
+
 fn schema_files(source: &str) -> Result<Vec<SchemaFile>> {
-    let inputs = inputs(source)?;
-    let read: Vec<_> = match inputs.as_slice() {
+    Some(read_all(&inputs(source)?)?).filter(|files| !files.is_empty()).ok_or_else(|| no_schemas(source))
+}
+
+fn read_all(inputs: &[Input]) -> Result<Vec<SchemaFile>> {
+    let read: Vec<_> = match inputs {
         [only] => vec![only.schema_file()],
         several => several.par_iter().map(Input::schema_file).collect(),
     };
-    let files: Vec<SchemaFile> = read.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-    if files.is_empty() { Err(no_schemas(source)) } else { Ok(files) }
+    read.into_iter().filter_map(Result::transpose).collect()
 }
 
 pub fn no_schemas(source: &str) -> Error {

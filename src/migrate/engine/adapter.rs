@@ -27,7 +27,7 @@ pub trait Adapter: Sync {
     /// What the global or library member at the dotted `path` does.
     fn builtin(&self, path: &str) -> Option<Builtin>;
 
-    /// The one scalar that the builtin at `path` takes, in a statically typed language.
+    /// The one scalar that the builtin at `path` takes, if it refuses the other.
     fn takes(&self, _path: &str) -> Option<Scalar> {
         None
     }
@@ -37,6 +37,11 @@ pub trait Adapter: Sync {
 
     /// What the SDK's `name` may stand for, the likeliest first. The engine takes the first that the schema has.
     fn readings(&self, name: &str) -> Vec<Reading>;
+
+    /// The name of the SDK's type that the method `name` converts to, where methods are named after types.
+    fn converts_to<'n>(&self, _name: &'n str) -> Option<&'n str> {
+        None
+    }
 
     /// How the SDK spells the property whose name in the schema is `name`.
     fn property(&self, name: &str) -> String;
@@ -54,6 +59,8 @@ pub struct Conventions {
     pub shares_scope: bool,
     /// The position of a constructor's inputs. What follows, and the keyword `opts`, are its options.
     pub inputs_position: usize,
+    /// Whether single inputs may follow a constructor's options, by position.
+    pub takes_inputs_by_position: bool,
     /// The position of a function's arguments.
     pub arguments_position: usize,
     /// Whether an empty list counts as true in a condition, or as not absent.
@@ -112,8 +119,10 @@ pub enum Builtin {
     Serialise(Timing),
     /// Makes its arguments outputs of the stack.
     Export,
-    /// Has no lasting use for its arguments: `console.log`, `isinstance`.
+    /// Has no lasting use for its arguments: `console.log`.
     Inspect,
+    /// Tells the type of its first argument: `isinstance`.
+    Classify,
     /// Gives an object whose members are this path followed by `()`: `pulumi.Config`.
     Instance,
     /// Gives a value from outside the program, of a known type or not: `config.requireNumber`, `JSON.parse`.
@@ -150,8 +159,10 @@ pub enum Method {
     Apply,
     /// Calls back with the value of a promise.
     Then,
-    /// Gives the receiver back: `ToStringOutput`, `copy`.
+    /// Gives the receiver back: `copy`.
     Same,
+    /// Gives the receiver back as an output: `ToStringOutput`.
+    ToOutput,
     /// Gives the receiver back, as a value that is there: `Elem`.
     Present,
     Map,

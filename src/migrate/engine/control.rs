@@ -16,16 +16,7 @@ impl Program<'_> {
             return targets.to_vec();
         }
         let inside = |outer: NodeId, inner: NodeId| self.node(outer).extent.contains(self.node(inner).extent);
-        let statement = |target: NodeId| self.ancestors(target).find(|&outer| !self.node(outer).is_target);
-        // Its statement is done before the use is reached, on every way there.
-        let precedes = |target: &NodeId| {
-            statement(*target).is_some_and(|statement| {
-                let block =
-                    self.parent(statement).filter(|&it| matches!(self.kind(it), Kind::Block(_) | Kind::Repeat(_)));
-                self.span(statement).end <= self.span(name).start
-                    && block.is_some_and(|block| self.ancestors(name).any(|it| it == block))
-            })
-        };
+        let precedes = |&target: &NodeId| self.precedes(target, name);
         let Some(last) = targets.iter().copied().filter(precedes).max_by_key(|&target| self.span(target).start) else {
             return targets.to_vec();
         };
@@ -36,7 +27,7 @@ impl Program<'_> {
         };
         let is_between = |target: NodeId| {
             self.span(target).start >= self.span(last).start
-                && statement(target).is_some_and(|it| self.span(it).end <= self.span(name).start)
+                && self.statement_of(target).is_some_and(|it| self.span(it).end <= self.span(name).start)
         };
         targets.iter().copied().filter(|&target| is_between(target) || comes_round(target)).collect()
     }
@@ -131,14 +122,50 @@ impl Program<'_> {
         !is_alone && around.is_some_and(|outer| matches!(self.kind(outer), Kind::Block(_)))
     }
 
-    /// Whether `node` runs at most once for each time that `other` does.
-    pub fn runs_once_with(&self, node: NodeId, other: NodeId) -> bool {
-        let repeater = |node| {
-            self.ancestors(node).find(|&outer| {
-                matches!(self.kind(outer), Kind::Repeat(_) | Kind::Function(_) | Kind::Comprehension { .. })
-            })
-        };
-        node.module == other.module && repeater(node) == repeater(other)
+    /// The innermost loop or function around `node`.
+    pub fn repeater(&self, node: NodeId) -> Option<NodeId> {
+        self.ancestors(node)
+            .find(|&outer| matches!(self.kind(outer), Kind::Repeat(_) | Kind::Function(_) | Kind::Comprehension { .. }))
+    }
+
+    /// Whether the use `name` sees nothing that an earlier run of its loop or function left in `binding`.
+    pub fn is_set_anew(&self, name: NodeId, binding: BindingId) -> bool {
+        let repeater = self.repeater(name);
+        let is_inside = |&target: &NodeId| self.repeater(target) == repeater;
+        match repeater.and_then(|it| self.function(it)) {
+            Some(_) => self.targets(binding).iter().all(is_inside),
+            None => self.targets(binding).iter().any(|target| is_inside(target) && self.precedes(*target, name)),
+        }
+    }
+
+    /// Whether `node` is the value that `a += b` or its like assigns, which has no text of its own.
+    pub fn is_compound_assignment(&self, node: NodeId) -> bool {
+        let assigns = |parent| matches!(self.kind(parent), Kind::Define { .. }) && self.span(parent) == self.span(node);
+        matches!(self.kind(node), Kind::Operation(..) | Kind::Either(..) | Kind::Both(..))
+            && self.parent(node).is_some_and(assigns)
+    }
+
+    /// Whether `node` is changed where it stands, as by `+=` or `++`, or has its address taken.
+    pub fn is_used_in_place(&self, node: NodeId) -> bool {
+        let Some(parent) = self.parent(node) else { return false };
+        let (inner, outer, file) = (self.span(node), self.span(parent), self.file(node));
+        let (before, after) = (file.slice(outer.start..inner.start).trim(), file.slice(inner.end..outer.end).trim());
+        let is_compound = self.is_compound_assignment(parent) && before.is_empty();
+        is_compound || matches!((before, after), ("++" | "--" | "&", "") | ("", "++" | "--"))
+    }
+
+    /// The statement that gives `target` its value.
+    fn statement_of(&self, target: NodeId) -> Option<NodeId> {
+        self.ancestors(target).find(|&outer| !self.node(outer).is_target)
+    }
+
+    /// Whether `target` is given its value before the use `name` is reached, on every way there.
+    fn precedes(&self, target: NodeId, name: NodeId) -> bool {
+        self.statement_of(target).is_some_and(|statement| {
+            let block = self.parent(statement).filter(|&it| matches!(self.kind(it), Kind::Block(_) | Kind::Repeat(_)));
+            self.span(statement).end <= self.span(name).start
+                && block.is_some_and(|block| self.ancestors(name).any(|it| it == block))
+        })
     }
 
     /// The one function that the call around `receiver` hands its value to, as `receiver.apply(v => ...)` does.

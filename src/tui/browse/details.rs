@@ -32,6 +32,7 @@ pub fn headline(selection: &Selection<'_>, width: usize) -> Text {
         flag(true, &schema.type_label(), theme::TYPE);
         flag(field.form == Form::Block, "block", theme::PLAIN);
         flag(field.required && field.side.is_input(), "required", theme::CAUTION);
+        flag(field.computed && field.side.is_input() && !field.required, "optional", theme::PLAIN);
         flag(field.computed, "computed", theme::PLAIN);
         flag(field.write_only, "write-only", theme::PLAIN);
         flag(field.side == Side::Output && !field.computed, "output", theme::PLAIN);

@@ -65,8 +65,14 @@ class Sources(unittest.TestCase):
             with self.subTest(cwd=cwd, path=path):
                 self.assertEqual(self.rows(f"git:HEAD:{path}", cwd=cwd), self.rows(CRD))
         self.assertIn("parameters", self.call(BIN, "diff", "git:HEAD:config", "config", exits=1))
+        shutil.copytree(crds, self.folder / "first")
+        self.assertIn("added", self.call(BIN, "diff", "git:HEAD:first", "./first/"))
+        self.assertIn("no such file", self.call(BIN, "diff", "git:HEAD:misspelt", "first", exits=2))
+        self.assertIn("no schemas", self.call(BIN, "diff", "git:HEAD:misspelt", "misspelt", exits=2))
+        shutil.rmtree(self.folder / "config")
+        self.assertIn("removed", self.call(BIN, "diff", "git:HEAD:config", "config", exits=1))
         self.assertIn("no such file", self.call(BIN, "explain", "git:HEAD:absent", exits=2))
-        self.assertIn("nowhere", self.call(BIN, "explain", "git:nowhere:config", exits=2))
+        self.assertIn("nowhere", self.call(BIN, "explain", "git:nowhere:first", exits=2))
 
     def test_https(self):
         def certificate(name, *more):

@@ -40,6 +40,10 @@ impl<'a> Decider<'a> {
             let symbol = self.flow.surface.symbol(symbol);
             let Some(shape) = symbol.inputs.or(symbol.outputs) else { continue };
             let route = Route { is_top: invocation.options.is_some(), ..route(record, invocation.is_complete) };
+            if invocation.options.is_some_and(|position| self.has_inputs_by_position(record, position)) {
+                self.unfollowed(record, shape, "Inputs are given by position here, and positions move");
+                continue;
+            }
             self.fill(record, shape, route, &[]);
             self.check_required(record, &What::Record(record).into(), shape, route);
         }
@@ -56,6 +60,15 @@ impl<'a> Decider<'a> {
                 _ => self.unfollowed(value, shape, "Entries are added here whose keys the source does not show"),
             }
         }
+    }
+
+    /// Whether `call` has more arguments after the one at `position`, which is no object of inputs.
+    fn has_inputs_by_position(&self, call: NodeId, position: usize) -> bool {
+        let mut rest = self.program.positional(call).skip(position);
+        let is_options = |node| self.flow.values(node).iter().all(|it| it.ty.is_none() && it.held().is_none());
+        self.program.conventions.takes_inputs_by_position
+            && rest.next().is_some_and(is_options)
+            && rest.next().is_some()
     }
 
     /// The route onwards through the expression `node`.
@@ -304,7 +317,7 @@ impl<'a> Decider<'a> {
             if !is_stored && values.iter().any(lacks) {
                 let message = format!("`{}` is required now and is not given here. Add it.", keys[keys.len() - 1]);
                 let site = self.site(at, "now-required", self.flow.surface.cause_that(id, "is now required"), message);
-                self.sites.push(site.because(format!("This gives the inputs of {}.", self.flow.surface.label(shape))));
+                self.sites.push(site.because(format!("These are the inputs of {}.", self.flow.surface.label(shape))));
             }
         }
     }

@@ -17,7 +17,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::inputs::Visit;
-use super::adapter::{Rewrite, Step, Timing};
+use super::adapter::{Retyping, Rewrite, Step, Timing};
 use super::flow::{Flow, Value, Values};
 use super::layout;
 use super::model::{Kind, NodeId};
@@ -105,9 +105,6 @@ pub fn sites(flow: Flow) -> Vec<Site> {
         dropped: FxHashSet::default(),
     };
     let is_statically_typed = decider.program.conventions.is_statically_typed && decider.flow.surface.is_upgrade;
-    if is_statically_typed {
-        decider.type_converted_reads();
-    }
     decider.follow_escapes();
     decider.follow_inputs();
     decider.rewrite_entries();
@@ -225,7 +222,18 @@ impl Decider<'_> {
             is_fraction,
             entered_optional,
         };
-        match self.program.adapter.spell(self.program, &rewrite) {
+        let wraps = matches!(step, Step::Wrap | Step::Convert { .. } | Step::Retype(Retyping::Numeric { .. }));
+        let is_in_place = self.program.is_compound_assignment(value)
+            || (wraps
+                && is_read
+                && [value, self.program.dressed(value)].iter().any(|&it| self.program.is_used_in_place(it)));
+        let spelled = self.program.adapter.spell(self.program, &rewrite).and_then(|edits| {
+            match is_in_place && !edits.is_empty() {
+                true => Err("it is changed or pointed to where it stands".to_owned()),
+                false => Ok(edits),
+            }
+        });
+        match spelled {
             Ok(edits) => Ok(Fix { nodes: if edits.is_empty() { Vec::new() } else { vec![value] }, edits, doubt: None }),
             Err(reason) => {
                 Err(format!("There is no rewrite for {}, because {reason}. Change it by hand.", self.quoted(value)))

@@ -27,6 +27,9 @@ impl Decider<'_> {
                 Kind::Index { object, index } if self.symbol_at(*object).is_some() => {
                     self.check_keys_in_type(*object, &[*index])
                 }
+                Kind::Member { object, name } if program.adapter.converts_to(program.slice(node, *name)).is_some() => {
+                    self.rewrite_conversion(node, *object, *name)
+                }
                 Kind::Name(_) | Kind::Member { .. } | Kind::Index { .. } | Kind::Entry { .. } => {
                     let Some(id) = self.symbol_at(node) else { continue };
                     let extent = program.key_extent(node).unwrap_or(content.extent);

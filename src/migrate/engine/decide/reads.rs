@@ -193,8 +193,15 @@ impl Decider<'_> {
                 self.quoted(node)
             ));
         }
+        let is_keyed = matches!(program.kind(node), Kind::Index { .. }) && program.key(node).is_none();
         let mut fix = match program.kind(node) {
             _ if keeps_form => Fix::default(),
+            _ if is_keyed => {
+                return Err(format!("The key of {} is not written here. Adapt the read by hand.", self.quoted(node)));
+            }
+            Kind::Call { .. } if self.has_fallback(node) => {
+                return Err(format!("{} has a default of the old shape. Adapt both by hand.", self.quoted(node)));
+            }
             Kind::Entry { value, .. } => self.restore_pattern(read, *value)?,
             Kind::Member { .. } | Kind::Index { .. } | Kind::Call { .. } => {
                 self.restore(read, node, read.subject.timing)?
@@ -218,6 +225,14 @@ impl Decider<'_> {
             fix.edits.push(self.mark(node)?);
         }
         Ok(fix)
+    }
+
+    /// Whether the call `read` gives something else where the property is missing: `get(key, default)`.
+    fn has_fallback(&self, read: NodeId) -> bool {
+        let program = self.program;
+        let mut after_key =
+            program.positional(read).skip_while(|&it| !matches!(program.kind(it), Kind::Text(_))).skip(1);
+        after_key.next().is_some()
     }
 
     /// A property is taken out by destructuring, into `target`.
@@ -271,6 +286,12 @@ impl Decider<'_> {
     /// Makes `node`, which has the property's new value, stand for its old one.
     fn restore(&mut self, read: Read, node: NodeId, timing: Timing) -> Attempt {
         let program = self.program;
+        if program.ancestors(node).any(|outer| matches!(program.kind(outer), Kind::Type(..))) {
+            return Err(format!(
+                "A type is taken from {}, and changes with it. Write that type out.",
+                self.quoted(node)
+            ));
+        }
         let is_entered = program.access_of(node).is_some() && program.callback_of(node).is_none();
         let is_looped = matches!(program.parent_kind(program.dressed(node)), Some(Kind::Each { .. } | Kind::Test(_)));
         if timing != Timing::Input {

@@ -104,7 +104,7 @@ impl<'a> Decider<'a> {
         let why = match self.program.node(visit.route.sink).extent.contains(self.program.node(entry).extent)
             && visit.route.sink.module == entry.module
         {
-            true => format!("This gives {target}."),
+            true => format!("This sets {target}."),
             false => format!("This reaches {target} at {}.", self.place(visit.route.sink)),
         };
         let mut site = self.slot_site(entry, visit.slot, message).because(why);

@@ -98,9 +98,8 @@ impl Decider<'_> {
             (Layout::List, Layout::Single)
         };
         let is_open = layouts.contains(&Layout::Unknown) || values.is_empty();
-        if !layouts.contains(&old)
-            && (!is_open || visit.spelled == Spelled::New || layouts.contains(&new) || self.is_marked(node))
-        {
+        let shows_new = visit.spelled == Spelled::New || (visit.spelled == Spelled::Same && layouts.contains(&new));
+        if !layouts.contains(&old) && (!is_open || shows_new || self.is_marked(node)) {
             return Ok(Fix::default());
         }
         if layouts.contains(&new) {
@@ -195,7 +194,7 @@ impl Decider<'_> {
         let (mut least, mut most, mut is_filtered) = (0, 0, false);
         for (part, stored_by) in self.flow.parts(list) {
             let (fewest, greatest) = match part {
-                _ if stored_by.is_some_and(|by| !self.program.runs_once_with(by, list)) => return None,
+                _ if stored_by.is_some_and(|by| !self.adds_once(by, list)) => return None,
                 Part::Item(_) | Part::Computed { .. } => (1, 1),
                 Part::Spread(source) | Part::Mapped(Some(source)) => {
                     self.length_within(&self.flow.values(source), open)?
@@ -210,5 +209,44 @@ impl Decider<'_> {
             most += greatest;
         }
         Some((if is_filtered { 0 } else { least }, most))
+    }
+
+    /// Whether the node `by` adds at most once to each list that the node `list` makes.
+    fn adds_once(&self, by: NodeId, list: NodeId) -> bool {
+        let program = self.program;
+        let receiver = match program.kind(by) {
+            Kind::Call { callee, .. } => *callee,
+            _ => by,
+        };
+        let receiver = match program.kind(receiver) {
+            Kind::Member { object, .. } | Kind::Index { object, .. } => *object,
+            Kind::Operation(_, operands) => operands.first().copied().unwrap_or(receiver),
+            _ => receiver,
+        };
+        by.module == list.module
+            && program.repeater(by) == program.repeater(list)
+            && (program.repeater(by).is_none() || self.is_new_each_time(receiver, list, &mut FxHashSet::default()))
+    }
+
+    /// Whether `node` never stands for what `list` made in an earlier call, or an earlier turn of a loop.
+    fn is_new_each_time(&self, node: NodeId, list: NodeId, seen: &mut FxHashSet<NodeId>) -> bool {
+        let program = self.program;
+        if node == list || !self.flow.values(node).iter().any(|it| it.what == What::List(list)) || !seen.insert(node) {
+            return true;
+        }
+        let sources = match *program.kind(node) {
+            Kind::Group(inner) | Kind::Present(inner) | Kind::Cast { value: inner, .. } => vec![inner],
+            Kind::Conditional { then: one, otherwise: other, .. } | Kind::Either(one, other) => vec![one, other],
+            Kind::Name(Some(binding)) if program.is_set_anew(node, binding) => {
+                let value = |&target: &NodeId| match program.parent_kind(target)? {
+                    Kind::Define { value, .. } => Some(*value),
+                    _ => self.flow.values(target).iter().all(|it| it.what != What::List(list)).then_some(list),
+                };
+                let Some(values) = program.reaching(node, binding).iter().map(value).collect() else { return false };
+                values
+            }
+            _ => return false,
+        };
+        sources.into_iter().all(|source| self.is_new_each_time(source, list, seen))
     }
 }

@@ -4,10 +4,10 @@
 use super::inputs::Visit;
 use super::{Attempt, Decider, Fix, Subject};
 use crate::migrate::engine::adapter::{Meaning, Retyping, Step, Timing};
-use crate::migrate::engine::flow::{Hit, Sign, Value};
-use crate::migrate::engine::model::{Kind, NodeId};
+use crate::migrate::engine::flow::{Hit, Value};
+use crate::migrate::engine::model::{Extent, Kind, NodeId};
 use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled, SymbolId, scalar_of};
-use crate::migrate::{Cause, Safety, Site};
+use crate::migrate::{Cause, Edit, Safety, Site};
 
 impl Decider<'_> {
     fn slot_met(&self, read: NodeId) -> Option<(SlotId, Spelled, Timing)> {
@@ -110,21 +110,41 @@ impl Decider<'_> {
         self.spell(node, Step::Retype(Retyping::Elements(scalar_of(element.kind()))), subject, None)
     }
 
-    /// A value whose type went from integer to string or back has a type that matters wherever it goes, but into
-    /// another input.
-    pub(super) fn type_converted_reads(&mut self) {
-        let program = self.program;
-        for (node, _) in program.nodes().filter(|(_, node)| matches!(node.kind, Kind::Call { .. })) {
-            let &[argument] = program.arguments(node) else { continue };
-            let Kind::Call { callee, .. } = *program.kind(node) else { continue };
-            let path = self.flow.values(callee).iter().find_map(|value| self.flow.path_of(value.what));
-            for held in self.flow.values(argument).iter().filter_map(Value::held) {
-                let Some((read, (old, _))) = held.read.zip(self.flow.surface.conversion(held.shape)) else { continue };
-                if path.as_ref().and_then(|path| program.adapter.takes(path)) == Some(old) {
-                    self.flow.facts.signs.insert((read, Sign::Typed));
-                }
-            }
+    /// The method `name` of `receiver` is called after one of the SDK's types, and follows what becomes of that.
+    pub(super) fn rewrite_conversion(&mut self, node: NodeId, receiver: NodeId, name: Extent) {
+        let (program, values) = (self.program, self.flow.values(receiver));
+        let (method, elements) = (program.slice(node, name), self.flow.elements_of_literals(&values));
+        let shape = values.iter().chain(elements.iter()).find_map(Value::held).map(|held| held.shape);
+        let Some((shape, ty)) = shape.zip(program.adapter.converts_to(method)) else { return };
+        let (old, new) = self.flow.surface.stems(shape);
+        let Some(suffix) = ty.strip_prefix(&old).filter(|it| ["Output", "PtrOutput", "ArrayOutput"].contains(it))
+        else {
+            return;
+        };
+        let site = |what: &str, message: &str| {
+            let cause = Cause { summary: format!("{ty} {what}"), ..Cause::default() };
+            let site = Site::new(program.file(node).id, name.span(), "type-renamed", cause, message);
+            site.because(format!("`{method}` is named after a type of the SDK."))
+        };
+        if self.slot_that_needed(shape, suffix.starts_with("Array"), suffix).is_some() {
+            self.sites.push(site("is gone", "The SDK has no such output type any more. Change it by hand."));
+        } else if old != new {
+            let renamed = method.replacen(&old, &new, 1);
+            let site = site(&format!("is now called {new}{suffix}"), &format!("Uses the name `{renamed}`."));
+            self.sites
+                .push(site.rewrite(Safety::Safe, vec![Edit::replace(program.file(node).id, name.span(), renamed)]));
         }
+    }
+
+    /// A property that needed the list, or the type with this suffix, of `shape`, if none does now.
+    fn slot_that_needed(&self, shape: ShapeId, is_list: bool, suffix: &str) -> Option<SlotId> {
+        let holders = self.flow.surface.holders(shape);
+        let is_gone = |&slot: &SlotId| match self.flow.surface.slot_form(slot) {
+            Form::ToObject(_) => is_list,
+            Form::ToList(_) => suffix.starts_with("Ptr"),
+            _ => false,
+        };
+        holders.first().copied().filter(|_| self.program.conventions.is_statically_typed && holders.iter().all(is_gone))
     }
 
     /// Replaces the mention of a type that went with the list or the pointer that needed it. Says whether it did.
@@ -133,18 +153,9 @@ impl Decider<'_> {
         let (Meaning::Type { list, .. }, Some(shape)) = (symbol.meaning, symbol.inputs.or(symbol.outputs)) else {
             return false;
         };
-        let (holders, (old, new)) = (self.flow.surface.holders(shape), self.flow.surface.stems(shape));
+        let (old, new) = self.flow.surface.stems(shape);
         let suffix = symbol.name.strip_prefix(&old).or(symbol.name.strip_prefix(&new)).unwrap_or_default();
-        let is_gone = |&slot: &SlotId| match self.flow.surface.slot_form(slot) {
-            Form::ToObject(_) => list,
-            Form::ToList(_) => suffix.starts_with("Ptr"),
-            _ => false,
-        };
-        let Some(&slot) =
-            holders.first().filter(|_| self.program.conventions.is_statically_typed && holders.iter().all(is_gone))
-        else {
-            return false;
-        };
+        let Some(slot) = self.slot_that_needed(shape, list, suffix) else { return false };
         let absence_allowed = self.flow.surface.slot(slot).is_optional;
         let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };
         let attempt = self.spell(node, Step::Retype(Retyping::Gone { suffix }), subject, Some(shape));

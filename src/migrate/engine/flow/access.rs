@@ -234,6 +234,7 @@ impl<'a> Flow<'a> {
         let Some(held) = value.held() else { return };
         match (self.surface.form(held.shape).is_reshaped(), sign) {
             (true, _) => self.sign(held, sign),
+            _ if matches!(self.surface.form(held.shape), Form::Scalar { .. }) => self.sign(held, Sign::Typed),
             (false, Sign::AsObject) => self.sign(held, Sign::Entered),
             _ => {}
         }
@@ -250,6 +251,9 @@ impl<'a> Flow<'a> {
         let slot = self.surface.find(shape, key).filter(|_| !(is_resource && key == "id"));
         let Some((id, spelled)) = slot else {
             self.hits.push(Hit::Other);
+            if matches!(self.surface.form(shape), Form::Scalar { .. }) {
+                self.sign(held, Sign::Typed);
+            }
             let value = match self.surface.form(shape) {
                 _ if is_resource && key == "id" => What::Id.into(),
                 Form::Scalar { .. } | Form::Map(_) if self.is_length(key) => What::Scalar(Scalar::Number).into(),
@@ -307,7 +311,11 @@ impl<'a> Flow<'a> {
                     [Part::Spread(object), Part::Filtered]
                         .into_iter()
                         .for_each(|part| self.add_part(slice, part, None));
-                    Value::from(What::List(slice)).at(objects.timing()).into()
+                    let sliced = |whole: Value| match self.scalar_of(whole) {
+                        Some(_) => Value::from(What::Scalar(Scalar::Text)).at(whole.timing),
+                        None => Value::from(What::List(slice)).at(objects.timing()),
+                    };
+                    objects.without_absent().map(sliced)
                 }
                 _ => self.contents(object, objects),
             };
@@ -363,6 +371,11 @@ impl<'a> Flow<'a> {
         let (mut found, mut seen) = (Vec::new(), Seen::default());
         lists.iter().for_each(|&list| self.elements_of(list, &mut seen, &mut found));
         found.into_iter().collect()
+    }
+
+    /// The elements of those among `values` that are lists which the program makes.
+    pub fn elements_of_literals(&mut self, values: &Values) -> Values {
+        self.elements(&values.iter().copied().filter(|list| matches!(list.what, What::List(_))).collect())
     }
 
     fn elements_of(&mut self, list: Value, seen: &mut Seen, found: &mut Vec<Value>) {

@@ -10,12 +10,17 @@ fn scalar(scalar: Scalar, timing: Timing) -> Values {
     Value::from(What::Scalar(scalar)).at(timing).into()
 }
 
+fn is_sort(name: &str) -> bool {
+    name.to_ascii_lowercase().contains("sort")
+}
+
 impl<'a> Flow<'a> {
     pub(super) fn call_library(&mut self, call: NodeId, callee: What) -> Values {
         let (program, path) = (self.program, self.path_of(callee).unwrap_or_default());
         let Some(builtin) = self.builtin_of(callee) else { return self.call_package(call, &path) };
         let arguments: Vec<NodeId> = program.positional(call).collect();
         let first = arguments.first().map(|&first| self.values(first)).unwrap_or_default();
+        arguments.iter().for_each(|&argument| self.note_taken(&path, &self.values(argument)));
         let all_parts = |flow: &mut Self, part: fn(NodeId) -> Part<'a>| {
             for &argument in &arguments {
                 let spread = matches!(program.kind(argument), Kind::Spread(_));
@@ -49,6 +54,9 @@ impl<'a> Flow<'a> {
             Builtin::Merge | Builtin::Assign | Builtin::FromPairs => {
                 all_parts(self, Part::Spread);
                 self.gather_keywords(call, &[]);
+                let pairs = self.elements_of_literals(&first);
+                let keys = self.item(&pairs, Some(0));
+                self.note_typed(&keys);
                 if builtin == Builtin::FromPairs {
                     self.maps.insert(call);
                 }
@@ -62,8 +70,15 @@ impl<'a> Flow<'a> {
                 What::Record(call).into()
             }
             Builtin::Collect => match arguments[..] {
-                [source, callback] => self.method(call, source, &first, Method::Map, &[callback]),
+                [source, callback] => {
+                    let elements = self.iterate(source, &first);
+                    let made = self.call_back(callback, &[elements, scalar(Scalar::Number, Timing::Plain)]);
+                    self.mapped(call, Some(source), &made).into()
+                }
                 _ => {
+                    if is_sort(&path) {
+                        self.note_typed_elements(&first);
+                    }
                     all_parts(self, Part::Spread);
                     let elements = arguments.first().map(|&source| self.iterate(source, &first)).unwrap_or_default();
                     self.call_keywords_back(call, &elements);
@@ -108,7 +123,21 @@ impl<'a> Flow<'a> {
             }
             Builtin::CustomResource => self.custom_resource(call),
             Builtin::Inspect => What::Unknown.into(),
+            Builtin::Classify => {
+                self.note_typed(&first);
+                What::Unknown.into()
+            }
             Builtin::Type(_) | Builtin::Generic(_) => first,
+        }
+    }
+
+    /// The builtin at `path` may take only the type that `values` had before.
+    fn note_taken(&mut self, path: &str, values: &Values) {
+        for held in values.iter().filter_map(Value::held) {
+            if self.surface.conversion(held.shape).is_some_and(|(old, _)| self.program.adapter.takes(path) == Some(old))
+            {
+                self.sign(held, Sign::Typed);
+            }
         }
     }
 
@@ -129,6 +158,7 @@ impl<'a> Flow<'a> {
 
     /// The function `callee` of a library is called back with `argument`.
     pub(super) fn call_back_library(&mut self, callback: NodeId, callee: What, argument: &Values) -> Values {
+        self.note_taken(&self.path_of(callee).unwrap_or_default(), argument);
         match self.builtin_of(callee) {
             Some(Builtin::Convert(to)) => scalar(to, Timing::Plain),
             Some(Builtin::Format(timing)) => scalar(Scalar::Text, timing),
@@ -198,13 +228,16 @@ impl<'a> Flow<'a> {
     pub(super) fn call_method(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, name: &'a str) -> Values {
         let arguments: Vec<NodeId> = self.program.positional(call).collect();
         let method = self.program.adapter.method(name);
-        if !matches!(method, Some(Method::Apply | Method::Then | Method::Same | Method::Present)) {
+        if !matches!(method, Some(Method::Apply | Method::Then | Method::Same | Method::ToOutput | Method::Present)) {
             self.need(receiver, receivers);
         }
         if let Some(method) = method {
             // What is only made text is the same text in either type.
             if matches!(method, Method::Gives(_)) && name != "toString" {
                 self.escape(receiver, Escape::Operand, receivers);
+            }
+            if matches!(method, Method::Gives(Scalar::Bool | Scalar::Number)) || is_sort(name) {
+                self.note_typed_elements(receivers);
             }
             // A library's object may have a method of the same name, which takes the data as an argument.
             let takes_callback = matches!(
@@ -267,6 +300,7 @@ impl<'a> Flow<'a> {
                 let result = callback.map(|callback| self.call_back(callback, &[receivers.map(awaited)]));
                 result.unwrap_or_default().map(|value| value.at(Timing::Promise))
             }
+            Method::ToOutput => receivers.map(|value| value.present().at(Timing::Output)),
             Method::Present => receivers.without_absent(),
             Method::Same => {
                 let fallback = callback.map(|callback| self.call_back(callback, &[])).unwrap_or_default();
@@ -323,11 +357,9 @@ impl<'a> Flow<'a> {
             }
             Method::Set => {
                 let &[key, value] = arguments else { return self.call_unknown(call, Escape::Unknown) };
-                let part = self.program.key(key).map_or(Part::Computed { key, value }, |name| Part::Entry {
-                    at: key,
-                    key: name,
-                    value,
-                });
+                let written = self.program.key(key).filter(|_| matches!(self.program.kind(key), Kind::Text(_)));
+                let part =
+                    written.map_or(Part::Computed { key, value }, |name| Part::Entry { at: key, key: name, value });
                 self.add_to(call, receivers, part);
                 match self.program.parent_kind(call) {
                     Some(Kind::Block(_)) => Values::None,
@@ -353,6 +385,7 @@ impl<'a> Flow<'a> {
                 scalar(result, Timing::Plain)
             }
             Method::Format => {
+                arguments.iter().for_each(|&joined| self.note_typed_elements(&self.values(joined)));
                 self.note_formatted(self.program.arguments(call));
                 scalar(Scalar::Text, Timing::Plain)
             }
@@ -398,7 +431,7 @@ impl<'a> Flow<'a> {
         // The callback of a sort gets two elements, and any other an element and its position.
         let callee =
             if let Kind::Call { callee, .. } = self.program.kind(call) { self.program.key(*callee) } else { None };
-        let compares = callee.is_some_and(|name| name.to_ascii_lowercase().contains("sort"));
+        let compares = callee.is_some_and(is_sort);
         let second = if compares { elements.clone() } else { scalar(Scalar::Number, Timing::Plain) };
         let results = match callback {
             Some(callback) if is_function(self, callback) => {

@@ -54,7 +54,11 @@ impl<'a> Flow<'a> {
                 self.annotated(node, &What::List(node).into(), *ty)
             }
             Kind::Record { ty, .. } => self.record(node, *ty),
-            Kind::Entry { value, .. } | Kind::ComputedEntry { value, .. } | Kind::Group(value) => self.values(*value),
+            Kind::Entry { value, .. } | Kind::Group(value) => self.values(*value),
+            Kind::ComputedEntry { key, value } => {
+                self.note_typed(&self.values(*key));
+                self.values(*value)
+            }
             Kind::Spread(value) => {
                 let values = self.values(*value);
                 self.need(*value, &values);
@@ -180,7 +184,8 @@ impl<'a> Flow<'a> {
         for &operand in operands {
             let values = self.values(operand);
             match operator {
-                Operator::Inspect | Operator::Delete => {}
+                Operator::Inspect => self.note_typed(&values),
+                Operator::Delete => {}
                 Operator::Compare => self.escape(operand, Escape::Compared, &values),
                 Operator::Add | Operator::Arithmetic => {
                     self.need(operand, &values);
@@ -189,17 +194,23 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        if results.iter().any(|result| matches!(result.what, What::List(_) | What::Record(_))) {
+        let is_container = |result: &Value| matches!(result.what, What::List(_) | What::Record(_));
+        if results.iter().any(is_container) {
+            // A list times a number has any length.
+            if operator == Operator::Arithmetic {
+                results.retain(is_container);
+                self.add_part(node, Part::Mapped(None), None);
+            }
             for &operand in operands {
-                self.add_part(node, Part::Spread(operand), None);
-                self.elements(&self.values(operand));
+                let values = self.values(operand);
+                if operator == Operator::Add || values.iter().any(|&value| self.scalar_of(value).is_none()) {
+                    self.add_part(node, Part::Spread(operand), None);
+                    self.elements(&values);
+                }
             }
         }
         // `a += b` changes the list that `a` already is, in some languages.
-        if let ([left, right], Some(parent)) = (operands, self.program.parent(node))
-            && self.program.span(parent) == self.program.span(node)
-            && matches!(self.program.kind(parent), Kind::Define { .. })
-        {
+        if let ([left, right], true) = (operands, self.program.is_compound_assignment(node)) {
             self.add_to(node, &self.values(*left), Part::Spread(*right));
         }
         match operator {
@@ -212,7 +223,7 @@ impl<'a> Flow<'a> {
     fn combined(&self, node: NodeId, operator: Operator, operand: Value) -> Option<Value> {
         let what = match (operand.what, self.scalar_of(operand)) {
             (What::Absent, _) => return None,
-            (What::List(_), _) if operator == Operator::Add => What::List(node),
+            (What::List(_), _) => What::List(node),
             (What::Record(_), _) if operator == Operator::Add => What::Record(node),
             (What::Sdk(held), None) if matches!(self.surface.form(held.shape), Form::List(_) | Form::ToObject(_)) => {
                 What::List(node)
@@ -323,6 +334,10 @@ impl<'a> Flow<'a> {
         else {
             return;
         };
+        if let Part::Computed { key, .. } = part {
+            let keys = self.follow(key);
+            self.note_typed(&keys);
+        }
         for container in containers.iter() {
             match container.what {
                 What::List(made) | What::Record(made) => self.add_part(made, part, Some(by)),

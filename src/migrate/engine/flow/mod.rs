@@ -320,6 +320,17 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// Notes that the code tells a number among `values` from a string.
+    fn note_typed(&mut self, values: &Values) {
+        values.iter().filter_map(Value::held).for_each(|held| self.sign(held, Sign::Typed));
+    }
+
+    /// The same for the elements of `lists`, which are searched, sorted or joined.
+    fn note_typed_elements(&mut self, lists: &Values) {
+        let elements = self.elements_of_literals(lists);
+        self.note_typed(&elements);
+    }
+
     /// Notes that the code around `node` does not expect it to be absent.
     fn need(&mut self, node: NodeId, values: &Values) {
         if self.current.is_some() && values.iter().filter_map(Value::held).any(|held| held.loosened) {

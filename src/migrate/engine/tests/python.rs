@@ -33,6 +33,14 @@ fn a_dict_that_is_also_read_changes_with_its_reads() {
     upgrade().leaves(&[
         ("a = {'subjects': [one]}\nacme.Server('a', **a)\npulumi.export('a', a)", "used whole"),
         ("a = {'subjects': []}\na['subjects'].append(one)\nacme.Server('a', **a)", "added to"),
+        ("acme.Server('a', subjects=[one] * 2)", "at most one"),
+        ("a = [one]\na *= n\nacme.Server('a', subjects=a)", "at most one"),
+        ("def f(x, all=[]):\n    all.append(x)\n    acme.Server('a', subjects=all)\nf(one)\nf(two)", "at most one"),
+        (
+            "by = {}\nfor x in xs:\n    by.setdefault(x, []).append(x)\nacme.Server('a', subjects=by['k'])",
+            "at most one",
+        ),
+        ("for x in xs:\n    if x:\n        a = []\n    a.append(x)\nacme.Server('a', subjects=a)", "at most one"),
         ("a = [one]\nb = a\nb += [two]\nacme.Server('a', subjects=a)", "may have 2"),
     ]);
 }
@@ -65,6 +73,8 @@ fn what_cannot_be_followed_is_reported() {
         ("acme.Server(*load())", "unfollowed-value"),
         ("import functools\nfunctools.partial(acme.Server, subjects=[one])", "not read"),
         ("vars(found)", "not read"),
+        ("acme.Server('a', None, 'label', [one])", "by position"),
+        ("print(found.get('routes', {}).get('path'))", "has a default"),
         ("class Pair(NamedTuple):\n    a: acme.Server\n(a,) = Pair(web)", "not read"),
         ("a = {'subjects': [one]}\na.pop('subjects')\nacme.Server('a', **a)", "manual list-to-object"),
         ("print(f'{found.«backup¦backups[0]»}')", "serialised whole"),
@@ -79,5 +89,22 @@ fn look_alikes_are_left_alone() {
         "import acme as client\nclient.Server('a', subjects=[one])",
         "class Own:\n    def __init__(self, backup): self.backup = backup\nprint(Own(1).backup)",
         "acme.storage.Disk('a', label=web.label, zone=z, opts=pulumi.ResourceOptions(parent=web, depends_on=[web]))",
+    ]);
+}
+
+#[test]
+fn a_string_that_became_an_integer_is_a_string_wherever_that_matters() {
+    let Upgrade { old, new, main } = upgrade();
+    Upgrade { old: Some(new), new: old.unwrap(), main }.migrates(&[
+        "len(«found.port¦str(found.port)»)",
+        "print(«found.port¦str(found.port)»[:2], «found.port¦str(found.port)»[0])",
+        "for digit in «found.port¦str(found.port)»: pass",
+        "print(', '.join(«it.port¦str(it.port)» for it in [found]))",
+        "sorted([«found.port¦str(found.port)»])",
+        "by = {«it.port¦str(it.port)»: 1 for it in [found]}",
+        "by = {}\nby[«found.port¦str(found.port)»] = 1",
+        "by = dict(zip([«found.port¦str(found.port)»], names))",
+        "isinstance(«found.port¦str(found.port)», str)",
+        "print(found.port, f'{found.port}', int(found.port))",
     ]);
 }

@@ -20,6 +20,8 @@ fn a_list_becomes_its_element() {
         "new acme.Server('a', { limits: name.apply(cpu => «[{ cpu }]¦({ cpu })») });",
         "const subjects = [{ commonName }]; new acme.Server('a', { «subjects¦subject: subjects[0]» });",
         "const all = []; if (on) all.push({ cpu: 1 }); new acme.Server('a', { limits: all«¦[0]» });",
+        "for (const x of xs) { const all = []; if (x) all.push({ cpu: 1 }); new acme.Server('a', { limits: all«¦[0]» }); }",
+        "function f() { let all; if (on) all = []; else all = []; all.push({ cpu: 1 }); new acme.Server('a', { limits: all«¦?.[0]» }); }",
         "new acme.Server('a', { limits: [1].map(cpu => ({ cpu }))«¦[0]» });",
         "function f(limits?: { cpu: number }[]) { new acme.Server('a', { «limits¦limits: limits?.[0]» }); } f([{ cpu: 1 }]);",
         "const a = { «subjects: [one]¦subject: one» }; new acme.Server('a', a); new acme.Server('b', { ...a, «subjects: []¦subject: undefined» });",
@@ -44,6 +46,12 @@ fn no_element_is_ever_dropped() {
         ("export function f(subjects) { new acme.Server('a', { subjects }); }", "at most one"),
         ("const f = subjects => new acme.Server('a', { subjects }); f([one]); f([one, two]);", "elements"),
         ("const a: acme.ServerArgs = {}; a.subjects.push(one);", "is added to"),
+        ("const by = {}; for (const x of xs) (by[x.k] ??= []).push(x); new acme.Server('a', { subjects: by.k });", "at most one"),
+        (
+            "const by = {}; for (const x of xs) { const l = by[x.k] ?? []; l.push(x); by[x.k] = l; } new acme.Server('a', { subjects: by.k });",
+            "at most one",
+        ),
+        ("let all; function add(x) { if (!all) all = []; all.push(x); } new acme.Server('a', { subjects: all });", "at most one"),
     ]);
 }
 
@@ -110,6 +118,7 @@ fn a_read_gets_its_old_shape_back() {
         "export function f(s: acme.Server, r: acme.types.output.«ServerRoutes¦ServerRoute») { return s.routes«¦[0]».path; }",
         "export function f(args: { all: Record<string, acme.Server> }) { return args.all[key].routes«¦[0]».path; }",
         "use(found.window«¦!».cpu);",
+        "Array.from(new Map([['a', web]]), ([key, it]) => it.routes«¦[0]».path);",
  "export const a = acme.getServerOutput({}).window«.cpu¦!.apply(v => v?.cpu)»;",
 "[web].reduce((sum, it) => sum + it.routes«¦[0]».path, '');",
         "use(found.window?.cpu, web.routes[0].path, web.routes.apply(all => all.map(r => r.path)));",
@@ -120,6 +129,11 @@ fn a_read_gets_its_old_shape_back() {
 fn integers_and_strings_are_converted() {
     with_server().migrates(&[
         "new acme.Server('a', { port: «80¦\"80\"» });",
+        "switch («found.port¦Number(found.port)») { case 80: }",
+        "switch (port) { case «found.port¦Number(found.port)»: }",
+        "[found].map(it => «it.port¦Number(it.port)»).includes(80);",
+        "new Map([[«found.port¦Number(found.port)», 1]]); new Map().set(«found.port¦Number(found.port)», 1);",
+        "typeof «found.port¦Number(found.port)», Math.max(1, «found.port¦Number(found.port)»);",
         "const port = 80; new acme.Server('a', { «port¦port: String(port)» });",
         "export const a = «found.port¦Number(found.port)» + 1, b = web.port«¦.apply(Number)»;",
         "export const a = `:${found.port}`; new acme.Server('a', { port: web.port });",
@@ -182,6 +196,10 @@ fn what_cannot_be_followed_or_rewritten_is_reported() {
         ("new acme.Server('a', { extra: found });", "not read"),
         ("(on ? web : load()).backup;", "did not change alike"),
         ("web.subjects[1];", "only one value"),
+        ("const get = (it, key) => it[key]; get(found, 'routes');", "not written here"),
+        ("type R = typeof web.routes;", "A type is taken"),
+        ("found.port++;", "where it stands"),
+        ("found.port += 1;", "where it stands"),
         ("found.subjects ? 1 : 0;", "always true"),
         ("new acme.Server('a', { legacy: 'x' });", "manual removed"),
         ("web.legacy;", "manual removed"),

@@ -52,6 +52,11 @@ impl Lowering<'_, '_> {
             ("index_expression", &[object, index]) => {
                 Kind::Index { object: self.expression(object), index: self.expression(index) }
             }
+            ("slice_expression", &[object, ref bounds @ ..]) => {
+                let (sliced, bounds) = (self.expression(object), self.each(bounds));
+                let index = self.builder.add(Kind::Opaque(bounds), object.end_byte()..node.end_byte());
+                Kind::Index { object: sliced, index }
+            }
             ("parenthesized_expression", &[inner]) => Kind::Group(self.expression(inner)),
             ("variadic_argument", &[inner]) => Kind::Spread(self.expression(inner)),
             ("type_assertion_expression", &[value, ty]) | ("type_conversion_expression", &[ty, value]) => {

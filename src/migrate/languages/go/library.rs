@@ -113,7 +113,7 @@ pub fn method(name: &str) -> Option<Method> {
         "ID" => Method::Id,
         "Export" => Method::Export,
         "RegisterComponentResource" | "RegisterResourceOutputs" | "Debug" | "Info" | "Warn" => Method::Inspect,
-        _ if name.starts_with("To") && name.ends_with("Output") => Method::Same,
+        _ if name.starts_with("To") && name.trim_end_matches("WithContext").ends_with("Output") => Method::ToOutput,
         _ => return None,
     })
 }

@@ -125,12 +125,10 @@ impl<'a> Lowering<'a, '_> {
             "type_spec" | "type_alias" => return out.extend(self.type_definition(node)),
             "function_declaration" | "method_declaration" => return out.extend(self.named_function(node)),
             "return_statement" => self.exit(node),
-            "block"
-            | "expression_case"
-            | "default_case"
-            | "communication_case"
-            | "select_statement"
-            | "expression_switch_statement" => self.block(node, |this, out| this.statements(node, out)),
+            "block" | "default_case" | "communication_case" | "select_statement" => {
+                self.block(node, |this, out| this.statements(node, out))
+            }
+            "expression_switch_statement" | "expression_case" => self.block(node, |this, out| this.switch(node, out)),
             "if_statement" | "for_statement" => self.block(node, |this, out| this.control(node, out)),
             "type_switch_statement" => self.block(node, |this, out| this.type_switch(node, out)),
             _ => self.expression(node),
@@ -165,6 +163,19 @@ impl<'a> Lowering<'a, '_> {
             let at = self.builder.extent(target);
             let value = self.builder.add(Kind::Opaque([].into()), at);
             out.push(self.builder.add(Kind::Define { target, ty: None, value }, at));
+        }
+    }
+
+    /// A `switch` or one of its cases, whose values are compared.
+    fn switch(&mut self, node: Node, out: &mut Vec<NodeId>) {
+        for part in children(node) {
+            if Some(part) != field(node, "value") {
+                self.statement(part, out);
+                continue;
+            }
+            let values = if part.kind() == "expression_list" { children(part) } else { vec![part] };
+            let operands = values.into_iter().map(|value| self.expression(value)).collect();
+            out.push(self.builder.add(Kind::Operation(Operator::Compare, operands), part));
         }
     }
 

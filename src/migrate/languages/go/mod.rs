@@ -64,6 +64,7 @@ impl Adapter for Go {
             exports_globals: true,
             shares_scope: true,
             inputs_position: 2,
+            takes_inputs_by_position: false,
             arguments_position: 1,
             empty_list_is_true: false,
             is_statically_typed: true,
@@ -109,6 +110,10 @@ impl Adapter for Go {
 
     fn readings(&self, name: &str) -> Vec<Reading> {
         library::readings(name)
+    }
+
+    fn converts_to<'n>(&self, name: &'n str) -> Option<&'n str> {
+        Some(name.strip_prefix("To")?.trim_end_matches("WithContext")).filter(|name| name.ends_with("Output"))
     }
 
     fn property(&self, name: &str) -> String {

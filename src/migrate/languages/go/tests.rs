@@ -162,3 +162,44 @@ fn a_file_that_does_not_parse_is_named() {
     let plan = plan(Project::of_texts([("main.go", &*file(2, "_ = crate.Lids["))]), Some(&old), Some(&new), &[]);
     assert_eq!((plan.sites.len(), plan.unread[0].path.as_str()), (0, "main.go"));
 }
+
+#[test]
+fn a_pointer_is_followed_before_it_is_indexed_or_sliced() {
+    let url = json!({"url": {"type": "string"}, "size": {"type": "integer"}});
+    let (required, optional) = (catalog(2, &url, &["url", "size"], &[]), catalog(2, &url, &[], &[]));
+    let pairs = [
+        ("_ = crate.Url[8:]", "_ = (*crate.Url)[8:]"),
+        ("_ = crate.Url[0]", "_ = (*crate.Url)[0]"),
+        ("_ = 1 + 2/crate.Size", "_ = 1 + 2/(*crate.Size)"),
+    ];
+    check(&required, &optional, &pairs);
+}
+
+#[test]
+fn a_number_that_is_changed_in_place_is_left_to_a_person() {
+    let [old, new] = ["integer", "number"].map(|ty| catalog(2, &json!({"size": {"type": ty}}), &["size"], &[]));
+    for code in ["crate.Size++", "crate.Size -= n", "_ = &crate.Size"] {
+        assert_eq!(migrate(&old, &new, &file(2, code)), (file(2, code), Some(Safety::Manual)));
+    }
+}
+
+#[test]
+fn an_integer_that_became_a_string_is_converted_where_it_is_compared_or_a_key() {
+    let [old, new] = ["integer", "string"].map(|ty| catalog(2, &json!({"size": {"type": ty}}), &["size"], &[]));
+    for code in ["switch crate.Size {\ncase 1:\n}", "_ = map[int]bool{crate.Size: true}", "seen[crate.Size] = true"] {
+        assert!(migrate(&new, &old, &file(2, code)).0.contains("strconv.Itoa(crate.Size)"), "{code}");
+        assert!(migrate(&old, &new, &file(2, code)).0.contains("strconv.Atoi"), "{code}");
+    }
+}
+
+#[test]
+fn a_method_follows_the_type_that_it_is_named_after() {
+    let lid = json!({"lid": {"$ref": "#/types/acme:index/BoxLid:BoxLid"}});
+    let (old, new) = (catalog(2, &lid, &[], &[]), catalog(2, &lid, &[], &["BoxLid"]));
+    let code = "_ = acme.BoxArgs{Lid: acme.BoxLidArgs{}.ToBoxLidPtrOutput()}";
+    check(&old, &new, &[(code, &code.replace("BoxLid", "BoxLidType"))]);
+
+    let [list, object] = lids();
+    let code = file(2, "_ = acme.BoxArgs{Lids: acme.BoxLidArray{acme.BoxLidArgs{}}.ToBoxLidArrayOutput()}");
+    assert_eq!(migrate(&list, &object, &code), (code, Some(Safety::Manual)));
+}

@@ -65,8 +65,9 @@ pub fn visit<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>) {
 fn constraint(flow: &mut Flow, at: At, provider: &str, version: Option<&Expr>) {
     if let Some(version) = version.filter(|_| flow.entries.providers.contains(provider.to_ascii_lowercase().as_str())) {
         let written = at.file.slice(version.span.clone());
-        let message =
-            format!("{provider} is held to {written}. Let that admit the new version, and run `init -upgrade`.");
+        let message = format!(
+            "{provider} is held to {written}. Widen this constraint to the new version, and run `init -upgrade`."
+        );
         flow.ledger.note(at, version.span.start, message);
     }
 }

@@ -115,6 +115,10 @@ impl<'a, 't> Lowering<'a, 't> {
         let kind = match (node.kind(), parts.as_slice()) {
             ("get_attr", [_, name]) => StepKind::Member(self.word(*name)),
             ("new_index", [_, index, _]) => match self.expression(*index) {
+                // A list takes the digits of a position in quotes too.
+                Expr { kind: Kind::Text(name), span } if name.text.parse::<u32>().is_ok() => {
+                    StepKind::Index(Expr { span, kind: Kind::Number(name.text) })
+                }
                 Expr { kind: Kind::Text(name), .. } => StepKind::Member(name),
                 index => StepKind::Index(index),
             },

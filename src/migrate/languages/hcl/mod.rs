@@ -21,11 +21,10 @@ use self::entries::Entries;
 use self::module::{Modules, Parsed};
 use self::reads::Flow;
 use crate::diff::Upgrade;
-use crate::migrate::{Findings, Job, Language, Note, SourceFile, Unread, syntax};
-use crate::schema::Family;
+use crate::migrate::{Findings, Job, Language, SourceFile, Unread, syntax};
 
 pub fn find(job: &Job) -> Findings {
-    let (Some(old), Some(new)) = (job.old, job.new) else { return without_upgrade(job) };
+    let (Some(old), Some(new)) = (job.old, job.new) else { return Findings::default() };
     let upgrade = Upgrade::new(old, new);
     let entries = Entries::new(&upgrade);
     if entries.providers.is_empty() {
@@ -46,15 +45,6 @@ pub fn find(job: &Job) -> Findings {
     let mut findings = flow.close().close();
     findings.unread.extend(unread);
     findings
-}
-
-/// "No site" should not pass for "ready for the new version".
-fn without_upgrade(job: &Job) -> Findings {
-    let is_dump = job.new.is_some_and(|new| new.entries().iter().any(|entry| entry.family() == Family::Terraform));
-    let message =
-        "Terraform files are only migrated from one dump to another. Give the old one with --from.".to_owned();
-    let applies = is_dump && !job.project.files_in(&[Language::Hcl]).is_empty();
-    Findings { notes: Vec::from_iter(applies.then_some(Note { place: None, message })), ..Findings::default() }
 }
 
 /// The files that hold configuration in a form that is not migrated, and that the upgrade may affect.

@@ -336,3 +336,12 @@ fn circular_doubling_and_endless_locals_end() {
     assert!(!locals(80, |n| format!("l{n} = {{ a = local.l{0}, b = local.l{0} }}\n", n + 1)).sites.is_empty());
     assert_eq!(locals(6000, |n| format!("l{n} = local.l{}\n", n + 1)).unread.len(), 1);
 }
+
+#[test]
+fn a_position_in_quotes_is_a_position() {
+    read_becomes("x_a.r.single[\"0\"].a", "x_a.r.single.a");
+    body_becomes(
+        "lifecycle {\n  ignore_changes = [single[\"0\"].a]\n}",
+        "lifecycle {\n  ignore_changes = [single.a]\n}",
+    );
+}

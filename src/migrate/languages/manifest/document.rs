@@ -166,7 +166,7 @@ impl<'a, 'd> Document<'a, 'd> {
                 "It is embedded in another object: check whatever there points into it",
             );
         } else if (!route.is_served || (!is_reference && route.moves_to().is_some()))
-            && !self.draft.sites.iter().any(|site| site.span == version.span())
+            && !self.draft.sites.iter().any(|site| site.span.end == version.span().end)
         {
             let message = match route.moves_to() {
                 Some(new) => format!("This names the old version. Make it {new} once the object is migrated"),
@@ -231,7 +231,7 @@ impl<'a, 'd> Document<'a, 'd> {
         }
         let name = object.node().get("metadata").and_then(|metadata| metadata.get_str("name"));
         let why = format!(
-            "{} {}is written to {}",
+            "{} {}uses {}",
             route.kind,
             name.map(|name| format!("{name} ")).unwrap_or_default(),
             route.api_version

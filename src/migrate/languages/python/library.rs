@@ -39,7 +39,8 @@ pub fn builtin(path: &str) -> Option<Builtin> {
             Builtin::Setting { ty: None, optional: false, timing: Timing::Output }
         }
         "@kubernetes.apiextensions.CustomResource" => Builtin::CustomResource,
-        "@pulumi.ComponentResource" | "print" | "isinstance" | "type" | "object" => Builtin::Inspect,
+        "@pulumi.ComponentResource" | "print" | "object" => Builtin::Inspect,
+        "isinstance" | "type" => Builtin::Classify,
         "@pulumi.Input" => Builtin::Generic(Generic::Defer(Timing::Input)),
         "@pulumi.Output" => Builtin::Generic(Generic::Defer(Timing::Output)),
         "Awaitable" => Builtin::Generic(Generic::Defer(Timing::Promise)),
@@ -53,6 +54,10 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         _ if path.starts_with("@pulumi.log.") || path.starts_with("logging.") => Builtin::Inspect,
         _ => return None,
     })
+}
+
+pub fn takes(path: &str) -> Option<Scalar> {
+    (path == "round").then_some(Scalar::Number)
 }
 
 /// A getter of `pulumi.Config`, such as `require_secret_int`.

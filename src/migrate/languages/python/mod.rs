@@ -8,7 +8,7 @@ mod statements;
 
 use tree_sitter::Tree;
 
-use crate::migrate::engine::adapter::{Adapter, Builtin, Conventions, Method, Reading, Rewrite};
+use crate::migrate::engine::adapter::{Adapter, Builtin, Conventions, Method, Reading, Rewrite, Scalar};
 use crate::migrate::engine::builder::Builder;
 use crate::migrate::engine::program::Program;
 use crate::migrate::{Edit, Project, SourceFile};
@@ -27,6 +27,7 @@ impl Adapter for Python {
             exports_globals: true,
             shares_scope: false,
             inputs_position: 1,
+            takes_inputs_by_position: true,
             arguments_position: 0,
             empty_list_is_true: false,
             is_statically_typed: false,
@@ -65,6 +66,10 @@ impl Adapter for Python {
 
     fn builtin(&self, path: &str) -> Option<Builtin> {
         library::builtin(path)
+    }
+
+    fn takes(&self, path: &str) -> Option<Scalar> {
+        library::takes(path)
     }
 
     fn method(&self, name: &str) -> Option<Method> {

@@ -52,6 +52,13 @@ pub fn builtin(path: &str) -> Option<Builtin> {
     })
 }
 
+pub fn takes(path: &str) -> Option<Scalar> {
+    match path.trim_start_matches("Number.") {
+        "parseInt" | "parseFloat" => Some(Scalar::Text),
+        _ => path.starts_with("Math.").then_some(Scalar::Number),
+    }
+}
+
 /// A getter of `pulumi.Config`, such as `requireSecretNumber`.
 fn setting(getter: &str) -> Option<Builtin> {
     let rest = getter.strip_prefix("require").or(getter.strip_prefix("get"))?;

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::Lowering;
 use super::expressions::{Binds, inside_quotes};
 use crate::migrate::engine::builder::{Scope, children};
-use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Parameter, Role};
+use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
 
 impl Lowering<'_, '_> {
     /// The children of `node` as a block, after `body`.
@@ -73,8 +73,17 @@ impl Lowering<'_, '_> {
                 body.extend(field("body").map(|inner| self.branch(inner)));
                 self.namespaces -= 1;
             }
-            "else_clause" | "try_statement" | "finally_clause" | "switch_statement" | "switch_case"
-            | "switch_default" | "labeled_statement" | "throw_statement" | "with_statement" => {
+            "switch_statement" | "switch_case" => {
+                let (mut parts, mut inner) = (children(node).into_iter(), Vec::new());
+                if let Some(compared) = parts.next() {
+                    let operands = [self.expression(compared)].into();
+                    inner.push(self.out.add(Kind::Operation(Operator::Compare, operands), compared));
+                }
+                parts.for_each(|part| self.statement(part, &mut inner));
+                body.push(self.out.add(Kind::Block(inner.into()), node));
+            }
+            "else_clause" | "try_statement" | "finally_clause" | "switch_default" | "labeled_statement"
+            | "throw_statement" | "with_statement" => {
                 body.push(self.statements(node, Vec::new()));
             }
             "ambient_declaration"

@@ -104,6 +104,17 @@ impl Speller<'_, '_> {
         self.program.parent(node).filter(|&it| matches!(self.program.kind(it), Kind::Present(_)))
     }
 
+    /// The template for what a pointer in the place of `node` points to. Go follows one to a field by itself.
+    fn pointed_to(&self, node: NodeId) -> &'static str {
+        let program = self.program;
+        match program.access_of(node).map(|access| program.kind(access)) {
+            Some(Kind::Member { .. }) => "$",
+            Some(_) => "(*$)",
+            None if program.file(node).slice(0..program.span(node).start).ends_with('/') => "(*$)",
+            None => "*$",
+        }
+    }
+
     /// Whether `value` is given to a field with a plain Go type, as those of a lookup's arguments have.
     fn is_plain_place(&self, value: NodeId) -> bool {
         let program = self.program;
@@ -195,6 +206,10 @@ impl Speller<'_, '_> {
 
     /// Gives an input the first element of a list that is held elsewhere.
     fn first(&mut self, value: NodeId, may_be_empty: bool) -> Spelled {
+        if matches!(self.program.kind(value), Kind::Call { callee, .. } if self.program.key(*callee).is_some_and(|it| it.ends_with("ArrayOutput")))
+        {
+            return Err("the SDK may have no output type for the list any more".to_owned());
+        }
         if self.rewrite.timing == Timing::Output {
             let template = format!("$.Index({}Int(0))", self.core(value));
             self.around(value, &template);

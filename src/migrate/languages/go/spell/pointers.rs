@@ -87,12 +87,12 @@ impl Speller<'_, '_> {
         {
             self.fill(address, value, "$");
         } else if self.dereference(value).is_none()
-            && program.access_of(value).is_none()
+            && self.pointed_to(value) != "$"
             && self.given_to(value, "PtrFromPtr").is_none()
             && !self.goes_to_pointer(value)
             && !matches!(program.parent_kind(value), Some(Kind::Test(_)))
         {
-            self.around(value, "*$");
+            self.around(value, self.pointed_to(value));
         }
     }
 
@@ -155,7 +155,11 @@ impl Speller<'_, '_> {
     pub(super) fn replace_type(&mut self, mention: NodeId, suffix: &str) -> Spelled {
         let (program, ty) = (self.program, self.element_type(mention)?);
         let element = if self.rewrite.absence_allowed { "PtrInput" } else { "Input" };
+        let literal = program.parent(mention).filter(|&it| matches!(program.kind(it), Kind::List { .. }));
         match (suffix, program.call_of(mention)) {
+            _ if literal.is_some_and(|it| program.access_of(it).is_some()) => {
+                return Err("the SDK has no such type any more, and a slice has none of its methods".to_owned());
+            }
             ("Array" | "ArrayInput", _) => self.around(mention, &format!("[]{ty}{element}")),
             ("PtrInput", _) => self.around(mention, &format!("{ty}Input")),
             ("Ptr", Some(call)) => program.arguments(call).iter().for_each(|&inner| self.fill(call, inner, "$")),

@@ -147,8 +147,7 @@ impl Speller<'_, '_> {
         let template = match self.rewrite.timing {
             _ if !self.rewrite.optional => "$",
             Timing::Output => "$.Elem()",
-            _ if self.program.access_of(access).is_some() => "$",
-            _ => "*$",
+            _ => self.pointed_to(access),
         };
         self.fill(access, value, template);
     }
