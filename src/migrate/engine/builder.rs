@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::model::{BindingId, Extent, Kind, Module, Node, NodeId};
+use super::model::{BindingId, Extent, Kind, Module, Node, NodeId, Nodes};
 use crate::migrate::SourceFile;
 
 /// The named children of a syntax node, without comments.
@@ -11,6 +11,38 @@ pub fn children(node: tree_sitter::Node) -> Vec<tree_sitter::Node> {
         // A cursor costs an allocation, and finding a child by its position a walk.
         count @ 0..=2 => (0..count).filter_map(|at| node.named_child(at as _)).filter(|it| !it.is_extra()).collect(),
         _ => node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect(),
+    }
+}
+
+/// The ways to reach expressions that follow from lowering one.
+pub trait Lower<'a> {
+    fn builder(&mut self) -> &mut Builder<'a>;
+
+    fn expression(&mut self, node: tree_sitter::Node) -> NodeId;
+
+    /// What `node` holds, or the absent value at the end of `owner`.
+    fn expression_or_absent(&mut self, node: Option<tree_sitter::Node>, owner: tree_sitter::Node) -> NodeId {
+        match node {
+            Some(node) => self.expression(node),
+            None => self.builder().implied_absent(owner.end_byte()),
+        }
+    }
+
+    fn field(&mut self, node: tree_sitter::Node, name: &str) -> NodeId {
+        self.expression_or_absent(node.child_by_field_name(name), node)
+    }
+
+    fn only_child(&mut self, node: tree_sitter::Node) -> NodeId {
+        self.expression_or_absent(children(node).first().copied(), node)
+    }
+
+    fn all(&mut self, node: tree_sitter::Node) -> Nodes {
+        children(node).into_iter().map(|child| self.expression(child)).collect()
+    }
+
+    fn test(&mut self, node: tree_sitter::Node) -> NodeId {
+        let value = self.expression(node);
+        self.builder().add(Kind::Test(value), node)
     }
 }
 

@@ -3,36 +3,15 @@
 use tree_sitter::Node;
 
 use super::Lowering;
-use crate::migrate::engine::builder::{Scope, children};
+use crate::migrate::engine::builder::{Builder, Lower, Scope, children};
 use crate::migrate::engine::model::{Kind, NodeId, Nodes, Operator, Role};
 
-impl Lowering<'_, '_> {
-    /// What `node` holds, or the absent value at the end of `owner`.
-    pub fn expression_or_absent(&mut self, node: Option<Node>, owner: Node) -> NodeId {
-        match node {
-            Some(node) => self.expression(node),
-            None => self.out.implied_absent(owner.end_byte()),
-        }
+impl<'a> Lower<'a> for Lowering<'_, 'a> {
+    fn builder(&mut self) -> &mut Builder<'a> {
+        self.out
     }
 
-    fn field(&mut self, node: Node, name: &str) -> NodeId {
-        self.expression_or_absent(node.child_by_field_name(name), node)
-    }
-
-    fn only_child(&mut self, node: Node) -> NodeId {
-        self.expression_or_absent(children(node).first().copied(), node)
-    }
-
-    fn all(&mut self, node: Node) -> Nodes {
-        children(node).into_iter().map(|child| self.expression(child)).collect()
-    }
-
-    pub fn test(&mut self, node: Node) -> NodeId {
-        let value = self.expression(node);
-        self.out.add(Kind::Test(value), node)
-    }
-
-    pub fn expression(&mut self, node: Node) -> NodeId {
+    fn expression(&mut self, node: Node) -> NodeId {
         let field = |name| node.child_by_field_name(name);
         let kind = match node.kind() {
             "identifier" => return self.out.name(node),
@@ -104,7 +83,9 @@ impl Lowering<'_, '_> {
         };
         self.out.add(kind, node)
     }
+}
 
+impl Lowering<'_, '_> {
     fn string(&mut self, node: Node) -> Kind {
         let text = self.out.text(node);
         if node.kind() == "concatenated_string" {

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::Lowering;
-use crate::migrate::engine::builder::{Scope, children};
+use crate::migrate::engine::builder::{Lower, Scope, children};
 use crate::migrate::engine::model::{Exported, Function, Kind, NodeId, Parameter, Role};
 
 impl Lowering<'_, '_> {

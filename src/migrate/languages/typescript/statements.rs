@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use super::expressions::{Binds, inside_quotes};
-use crate::migrate::engine::builder::{Scope, children};
+use crate::migrate::engine::builder::{Lower, Scope, children};
 use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
 
 impl Lowering<'_, '_> {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use super::expressions::{inside_quotes, key_extent};
-use crate::migrate::engine::builder::children;
+use crate::migrate::engine::builder::{Lower, children};
 use crate::migrate::engine::model::{Kind, NodeId, Nodes, TypeForm};
 
 impl Lowering<'_, '_> {
