@@ -232,7 +232,7 @@ pub struct Project {
 
 impl Project {
     /// A project that is not on disk, from paths and their texts.
-    #[cfg(test)]
+    #[cfg(any(test, fuzzing))]
     pub fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Project {
         let mut texts: Vec<_> = texts
             .into_iter()

@@ -148,7 +148,7 @@ fn a_job_that_makes_no_sense_is_refused() {
     assert!(sandbox.run(&["migrate", "--from", &dump, "--to", &crds, "."]).exits(2).err.contains("different things"));
     assert!(sandbox.run(&["migrate", "absent"]).exits(2).err.contains("absent"));
     assert!(sandbox.run(&["migrate", "--from", &dump, "."]).exits(2).err.contains("--to"));
-    assert!(sandbox.run(&["migrate", "--to", &dump, "."]).exits(0).out.contains("Give the old one with --from"));
+    assert!(sandbox.run(&["migrate", "--to", &dump, "."]).exits(0).out.contains("Give the old dump with --from"));
 }
 
 #[test]
