@@ -8,6 +8,8 @@ mod emit;
 mod error;
 mod export;
 mod formats;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod io;
 mod migrate;
 mod projection;

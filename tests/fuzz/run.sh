@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Usage: tests/fuzz/run.sh [TARGET [SECONDS]]. Needs cargo-fuzz. Findings go to tests/fuzz/artifacts.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+here=tests/fuzz
+
+seed() {
+  local corpus=$here/corpus/$1 file
+  mkdir -p "$corpus" "$here/artifacts/$1"
+  case $1 in
+    readers) cp tests/data/{formats,frozen,types}/* samples/{crds,providers}/* samples/manifests/program/* "$corpus" ;;
+    cel) sed -n 's/^  - //p' src/check/cel/cases.yaml | sed 's/^"\(.*\)"$/\1/' | split -l 1 - "$corpus/case-" ;;
+    rewriters)
+      for file in samples/*/program/*; do
+        { basename "$file" && cat "$file"; } >"$corpus/${file//\//-}"
+      done
+      ;;
+  esac
+  case $1 in
+    selector | cel) cat "$here/seeds/$1"/* | split -l 1 - "$corpus/seed-" ;;
+    *) cp "$here/seeds/$1"/* "$corpus" ;;
+  esac
+}
+
+for target in ${1:-readers selector cel rewriters}; do
+  seed "$target"
+  # The crate has no unsafe code on these paths, so a sanitizer would only cost time.
+  TARGET=$target cargo fuzz run --fuzz-dir "$here" --sanitizer none --codegen-units 16 all "$here/corpus/$target" -- \
+    -max_total_time="${2:-600}" -max_len=8192 -timeout=10 -fork=1 -ignore_crashes=1 \
+    -artifact_prefix="$here/artifacts/$target/"
+done
