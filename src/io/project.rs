@@ -134,7 +134,9 @@ fn walk(root: &Path, project: &mut Project) -> Vec<Found> {
         };
         if is_link && real.is_dir() && !real.starts_with(root) {
             project.skipped.push(name);
-        } else if let Some(language) = Language::of(&entry.file_name().to_string_lossy()).filter(|_| real.is_file()) {
+        } else if let Some(language) = Language::of(&entry.file_name().to_string_lossy())
+            && (entry.file_type().is_some_and(|kind| kind.is_file()) || real.is_file())
+        {
             found.push(Found { name, language, real, is_link });
         }
     }

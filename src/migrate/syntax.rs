@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use regex::Regex;
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::{Language, SourceFile, Span, Unread};
 
@@ -39,7 +39,7 @@ pub fn has_grammar(language: Language) -> bool {
 }
 
 /// The tree of `text`, which may have errors in it; or where the parser gave up.
-fn parse_leniently(language: Language, text: &str) -> Result<Tree, usize> {
+fn parse_leniently(language: Language, text: &str, earlier: Option<&Tree>) -> Result<Tree, usize> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(&grammar(language).ok_or(0usize)?).map_err(|_| 0usize)?;
@@ -53,7 +53,7 @@ fn parse_leniently(language: Language, text: &str) -> Result<Tree, usize> {
         };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| first_error.unwrap_or(0))
+        parser.parse_with_options(&mut read, earlier, Some(options)).ok_or_else(|| first_error.unwrap_or(0))
     })
 }
 
@@ -77,14 +77,38 @@ fn within_hcl_grammar(text: &str) -> String {
 
 /// The tree of `text`: free of errors and within [`MAX_DEPTH`].
 pub fn parse_text(language: Language, text: &str) -> Result<Tree, SyntaxError> {
+    parse_reusing(language, text, None)
+}
+
+/// As [`parse_text`] of `after`, but keeps what `tree`, that of `before`, has outside the stretch where they differ.
+pub fn parse_changed(language: Language, mut tree: Tree, before: &str, after: &str) -> Result<Tree, SyntaxError> {
+    let (old, new) = (before.as_bytes(), after.as_bytes());
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let tail = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let point = |head: &[u8]| Point {
+        row: memchr::memchr_iter(b'\n', head).count(),
+        column: head.iter().rev().take_while(|&&byte| byte != b'\n').count(),
+    };
+    tree.edit(&InputEdit {
+        start_byte: start,
+        old_end_byte: old.len() - tail,
+        new_end_byte: new.len() - tail,
+        start_position: point(&old[..start]),
+        old_end_position: point(&old[..old.len() - tail]),
+        new_end_position: point(&new[..new.len() - tail]),
+    });
+    parse_reusing(language, after, Some(&tree))
+}
+
+fn parse_reusing(language: Language, text: &str, earlier: Option<&Tree>) -> Result<Tree, SyntaxError> {
     let broken = |offset| SyntaxError { offset, message: "syntax error".to_owned() };
     // The grammars would take all that follows a comment for a part of it.
     if let Some(offset) = text.trim_end().find('\r').filter(|_| !text.contains('\n')) {
         return Err(SyntaxError { offset, message: "a line ends in a carriage return alone".to_owned() });
     }
-    let mut tree = parse_leniently(language, text);
+    let mut tree = parse_leniently(language, text, earlier);
     if language == Language::Hcl && tree.as_ref().map_or(true, |tree| tree.root_node().has_error()) {
-        tree = parse_leniently(language, &within_hcl_grammar(text));
+        tree = parse_leniently(language, &within_hcl_grammar(text), None);
     }
     let tree = tree.map_err(broken)?;
     let mut error = None;
@@ -172,7 +196,7 @@ fn token(node: Node) -> Option<Token> {
 /// The tokens of `text` in order. Empty for a language without a grammar.
 pub fn tokens(language: Language, text: &str) -> Vec<(Span, Token)> {
     let mut found = Vec::new();
-    if let Ok(tree) = parse_leniently(language, text) {
+    if let Ok(tree) = parse_leniently(language, text, None) {
         walk(tree.root_node(), |node, _| token(node).map(|class| found.push((node.byte_range(), class))).is_none());
     }
     found

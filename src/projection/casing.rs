@@ -2,11 +2,11 @@
 
 /// Whether `word` is in a list of words separated by single spaces.
 pub fn listed(list: &str, word: &str) -> bool {
-    let bounded = |(at, _): (usize, &str)| {
+    let bounded = |at: usize| {
         let after = &list[at + word.len()..];
         (at == 0 || list[..at].ends_with(' ')) && (after.is_empty() || after.starts_with(' '))
     };
-    !word.is_empty() && list.match_indices(word).any(bounded)
+    !word.is_empty() && memchr::memmem::find_iter(list.as_bytes(), word).any(bounded)
 }
 
 pub fn upper_first(name: &str) -> String {

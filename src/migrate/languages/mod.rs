@@ -18,7 +18,7 @@ pub const PASSES: [fn(&Job) -> Findings; 5] =
 /// The edited `text` of `file` as it should be written. `None` if it does not parse.
 pub fn finish(file: &SourceFile, text: String) -> Option<String> {
     let text = match file.language {
-        Language::Go => go::tidy(file, text),
+        Language::Go => return go::tidy(file, text),
         Language::Hcl => hcl::tidy(file, text),
         _ => text,
     };

@@ -38,8 +38,8 @@ struct Table<'a> {
 /// The replacements that align `edited`, whose tree is `root`, wherever it differs from `original`.
 pub fn paddings(original: &str, edited: &str, root: Node) -> Vec<(Span, String)> {
     let mut table = Table { text: edited, rows: BTreeMap::new() };
-    walk(root, |node, _| {
-        table.read(node);
+    walk(root, |node, depth| {
+        table.read(node, depth);
         true
     });
     let lines: Vec<&str> = edited.split_inclusive('\n').collect();
@@ -104,7 +104,10 @@ fn is_one_line(node: Node) -> bool {
 }
 
 impl Table<'_> {
-    fn read(&mut self, node: Node) {
+    fn read(&mut self, node: Node, depth: usize) {
+        if !node.is_named() {
+            return;
+        }
         match node.kind() {
             "literal_value" | "argument_list" => self.elements(&children(node)),
             "field_declaration_list" => self.declarations(node, Self::field),
@@ -116,7 +119,7 @@ impl Table<'_> {
             "comment" => self.comment(node),
             _ => {}
         }
-        if node.is_named() && !is_one_line(node) && node.kind() != "statement_list" && node.parent().is_some() {
+        if depth > 0 && !is_one_line(node) && node.kind() != "statement_list" {
             let last = node.end_position();
             self.row(last.row + usize::from(last.column > 0)).starts_section = true;
         }

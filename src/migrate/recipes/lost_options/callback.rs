@@ -3,11 +3,11 @@
 use super::Owner;
 use super::rewrite;
 use super::slice::{Body, Role, Slice, Statement, first_name};
+use crate::migrate::Edit;
 use crate::migrate::engine::model::{BindingId, Kind, NodeId, TypeForm};
 use crate::migrate::recipes::text::{is_within, nodes_in, place, statement_of};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::views::{Action, View, Views, parameter};
-use crate::migrate::{Edit, syntax};
 
 /// A callback whose options can be moved.
 pub struct Callback {
@@ -109,17 +109,22 @@ fn is_used_after(trace: &Trace, holder: NodeId, statement: NodeId, function: Nod
 
 impl Callback {
     /// The error says why the options have to be moved by hand, as a clause.
-    pub fn read(trace: &Trace, function: NodeId, lost: &[NodeId], owners: &[&Owner]) -> Result<Callback, String> {
-        let (program, file) = (trace.program, trace.program.file(function));
+    pub fn read(
+        trace: &Trace,
+        function: NodeId,
+        lost: &[NodeId],
+        owners: &[&Owner],
+        tree: Option<&tree_sitter::Tree>,
+    ) -> Result<Callback, String> {
+        let program = trace.program;
         if owners.is_empty() {
             return Err("the component that takes the callback was not found".to_owned());
         }
         if let Some(owner) = owners.iter().find(|owner| owner.callbacks.varies) {
             return Err(format!("it depends on the run which callbacks {} gets", place(program, owner.call)));
         }
-        let tree = syntax::parse(file).map_err(|unread| unread.reason)?;
         let span = program.function(function).map(|it| program.span(it.body)).unwrap_or_default();
-        let block = tree.root_node().descendant_for_byte_range(span.start, span.end);
+        let block = tree.and_then(|tree| tree.root_node().descendant_for_byte_range(span.start, span.end));
         let (Some(block), Some(options)) = (block, options_of(trace, function)) else {
             return Err("it has no body".to_owned());
         };
