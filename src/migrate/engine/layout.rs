@@ -42,6 +42,19 @@ pub fn quote(program: &Program, node: NodeId) -> char {
     strings.filter_map(|before| before.chars().next_back()).find(|quote| "\"'".contains(*quote)).unwrap_or('"')
 }
 
+/// Takes the quotes off a string literal, or puts them on a literal of digits.
+pub fn convert_literal(program: &Program, node: NodeId) -> Option<Edit> {
+    match program.kind(node) {
+        Kind::Text(digits) => {
+            Some(Edit::replace(program.file(node).id, program.span(node), program.slice(node, *digits)))
+        }
+        Kind::Number if program.text(node).bytes().all(|byte| byte.is_ascii_digit()) => {
+            Some(around(program, node, &format!("{0}${0}", quote(program, node))))
+        }
+        _ => None,
+    }
+}
+
 /// Where the first import of the file of `node` begins.
 pub fn first_import(program: &Program, node: NodeId) -> usize {
     let (file, nodes) = (program.file(node), &program.module(node).nodes);

@@ -69,40 +69,29 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                 _ => speller.later(subject, timing, "lambda v: v[0]"),
             }
         }
-        Step::Convert { to, each } => match program.kind(value) {
-            Kind::Text(content) => {
-                return Ok(vec![Edit::replace(
-                    program.file(value).id,
-                    program.span(value),
-                    program.slice(value, *content),
-                )]);
+        Step::Convert { .. } if let Some(edit) = layout::convert_literal(program, value) => return Ok(vec![edit]),
+        Step::Convert { to, each } => {
+            let name = if to == Scalar::Text { "str" } else { "int" };
+            let item = each.map(|timing| match timing {
+                Timing::Plain => format!("{name}(item)"),
+                _ => speller.later("item", timing, name),
+            });
+            let convert = |it: &str| match &item {
+                Some(item) => format!("[{item} for item in {it}]"),
+                None => format!("{name}({it})"),
+            };
+            let guarded = |it: &str| format!("{} if {it} is not None else None", convert(it));
+            let function = match (optional, each) {
+                (true, _) => format!("lambda v: {}", guarded("v")),
+                (false, Some(_)) => format!("lambda v: {}", convert("v")),
+                (false, None) => name.to_owned(),
+            };
+            match timing {
+                Timing::Plain if optional => speller.twice(guarded),
+                Timing::Plain => convert(if each.is_some() { subject } else { "$" }),
+                _ => speller.later(subject, timing, &function),
             }
-            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => {
-                format!("{0}${0}", layout::quote(program, value))
-            }
-            _ => {
-                let name = if to == Scalar::Text { "str" } else { "int" };
-                let item = each.map(|timing| match timing {
-                    Timing::Plain => format!("{name}(item)"),
-                    _ => speller.later("item", timing, name),
-                });
-                let convert = |it: &str| match &item {
-                    Some(item) => format!("[{item} for item in {it}]"),
-                    None => format!("{name}({it})"),
-                };
-                let guarded = |it: &str| format!("{} if {it} is not None else None", convert(it));
-                let function = match (optional, each) {
-                    (true, _) => format!("lambda v: {}", guarded("v")),
-                    (false, Some(_)) => format!("lambda v: {}", convert("v")),
-                    (false, None) => name.to_owned(),
-                };
-                match timing {
-                    Timing::Plain if optional => speller.twice(guarded),
-                    Timing::Plain => convert(if each.is_some() { subject } else { "$" }),
-                    _ => speller.later(subject, timing, &function),
-                }
-            }
-        },
+        }
         Step::Override { old_key, key, wrap: true, entry_optional: false }
             if old_key == key && !matches!(program.parent_kind(value), Some(Kind::SpreadEntries(_))) =>
         {

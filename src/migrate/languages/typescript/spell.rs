@@ -51,40 +51,29 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             _ if optional => speller.later(subject, timing, &format!("v => v?.[0]{assert}")),
             _ => speller.later(subject, timing, "v => v[0]"),
         },
-        Step::Convert { to, each } => match program.kind(value) {
-            Kind::Text(content) => {
-                return Ok(vec![Edit::replace(
-                    program.file(value).id,
-                    program.span(value),
-                    program.slice(value, *content),
-                )]);
+        Step::Convert { .. } if let Some(edit) = layout::convert_literal(program, value) => return Ok(vec![edit]),
+        Step::Convert { to, each } => {
+            let name = if to == Scalar::Text { "String" } else { "Number" };
+            let callback = each.map(|timing| match timing {
+                Timing::Plain => name.to_owned(),
+                _ => format!("item => {}", speller.later("item", timing, name)),
+            });
+            let convert = |it: &str| match &callback {
+                Some(callback) => format!("{it}.map({callback})"),
+                None => format!("{name}({it})"),
+            };
+            let guarded = |it: &str, absent: &str| format!("{it} == null ? {absent} : {}", convert(it));
+            let function = match (optional, each) {
+                (true, _) => format!("v => {}", guarded("v", &format!("undefined{assert}"))),
+                (false, Some(_)) => format!("v => {}", convert("v")),
+                (false, None) => name.to_owned(),
+            };
+            match timing {
+                Timing::Plain if optional => speller.twice(|it| guarded(it, "undefined")),
+                Timing::Plain => convert(if each.is_some() { subject } else { "$" }),
+                _ => speller.later(subject, timing, &function),
             }
-            Kind::Number if program.text(value).bytes().all(|byte| byte.is_ascii_digit()) => {
-                format!("{0}${0}", layout::quote(program, value))
-            }
-            _ => {
-                let name = if to == Scalar::Text { "String" } else { "Number" };
-                let callback = each.map(|timing| match timing {
-                    Timing::Plain => name.to_owned(),
-                    _ => format!("item => {}", speller.later("item", timing, name)),
-                });
-                let convert = |it: &str| match &callback {
-                    Some(callback) => format!("{it}.map({callback})"),
-                    None => format!("{name}({it})"),
-                };
-                let guarded = |it: &str, absent: &str| format!("{it} == null ? {absent} : {}", convert(it));
-                let function = match (optional, each) {
-                    (true, _) => format!("v => {}", guarded("v", &format!("undefined{assert}"))),
-                    (false, Some(_)) => format!("v => {}", convert("v")),
-                    (false, None) => name.to_owned(),
-                };
-                match timing {
-                    Timing::Plain if optional => speller.twice(|it| guarded(it, "undefined")),
-                    Timing::Plain => convert(if each.is_some() { subject } else { "$" }),
-                    _ => speller.later(subject, timing, &function),
-                }
-            }
-        },
+        }
         Step::Override { old_key, key, wrap, entry_optional } => {
             let entry = match (wrap, entry_optional) {
                 (true, true) => format!("$.{old_key} ? [$.{old_key}] : undefined"),
