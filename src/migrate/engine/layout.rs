@@ -42,15 +42,19 @@ pub fn quote(program: &Program, node: NodeId) -> char {
     strings.filter_map(|before| before.chars().next_back()).find(|quote| "\"'".contains(*quote)).unwrap_or('"')
 }
 
-/// Takes the quotes off a string literal, or puts them on a literal of digits.
+/// Whether `node` is a whole number as it would be printed. `010` is eight in JavaScript and Go.
+pub fn is_plain_number(program: &Program, node: NodeId) -> bool {
+    let text = program.text(node);
+    matches!(program.kind(node), Kind::Number) && text.parse::<u64>().is_ok_and(|number| number.to_string() == text)
+}
+
+/// Takes the quotes off a string literal, or puts them on a plain number.
 pub fn convert_literal(program: &Program, node: NodeId) -> Option<Edit> {
     match program.kind(node) {
         Kind::Text(digits) => {
             Some(Edit::replace(program.file(node).id, program.span(node), program.slice(node, *digits)))
         }
-        Kind::Number if program.text(node).bytes().all(|byte| byte.is_ascii_digit()) => {
-            Some(around(program, node, &format!("{0}${0}", quote(program, node))))
-        }
+        _ if is_plain_number(program, node) => Some(around(program, node, &format!("{0}${0}", quote(program, node)))),
         _ => None,
     }
 }

@@ -134,6 +134,7 @@ fn integers_and_strings_are_converted() {
         "[found].map(it => «it.port¦Number(it.port)»).includes(80);",
         "new Map([[«found.port¦Number(found.port)», 1]]); new Map().set(«found.port¦Number(found.port)», 1);",
         "typeof «found.port¦Number(found.port)», Math.max(1, «found.port¦Number(found.port)»);",
+        "new acme.Server('a', { port: «010¦String(010)» });",
         "const port = 80; new acme.Server('a', { «port¦port: String(port)» });",
         "export const a = «found.port¦Number(found.port)» + 1, b = web.port«¦.apply(Number)»;",
         "export const a = `:${found.port}`; new acme.Server('a', { port: web.port });",

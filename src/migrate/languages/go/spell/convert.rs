@@ -3,6 +3,7 @@
 use super::{Spelled, Speller};
 use crate::migrate::Edit;
 use crate::migrate::engine::adapter::{Scalar, Timing};
+use crate::migrate::engine::layout;
 use crate::migrate::engine::model::{Kind, NodeId, TypeForm};
 use crate::migrate::languages::go::imports;
 
@@ -231,11 +232,7 @@ impl Speller<'_, '_> {
         let number = program.key(value).and_then(|it| it.parse::<i64>().ok());
         let template = match (program.kind(value), to) {
             (Kind::Text(_), _) if number.is_some() => number.unwrap_or_default().to_string(),
-            (Kind::Number, _)
-                if program.text(value).parse::<u64>().is_ok_and(|it| it.to_string() == program.text(value)) =>
-            {
-                "\"$\"".to_owned()
-            }
+            _ if layout::is_plain_number(program, value) => "\"$\"".to_owned(),
             _ => self.plain_conversion(value, to),
         };
         self.around(value, &template);
