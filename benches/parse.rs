@@ -1,10 +1,15 @@
 //! The floor for a migration: reads and parses the programs in a folder on every core, and prints the median seconds.
 
 use std::path::Path;
+use std::sync::mpsc;
 use std::time::Instant;
 
+use ignore::{DirEntry, WalkBuilder, WalkState};
 use rayon::prelude::*;
 use tree_sitter::{Language, Parser};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const RUNS: usize = 7;
 
@@ -30,7 +35,10 @@ fn main() {
     };
     let run = |_| {
         let start = Instant::now();
-        let paths: Vec<_> = ignore::Walk::new(&folder).flatten().map(ignore::DirEntry::into_path).collect();
+        let (list, entries) = mpsc::channel();
+        let walker = WalkBuilder::new(&folder).build_parallel();
+        walker.run(|| Box::new(|entry| list.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
+        let paths: Vec<_> = entries.try_iter().flatten().map(DirEntry::into_path).collect();
         let parsed = paths.par_iter().map_init(Parser::new, |parser, path| parse(parser, path)).flatten().count();
         assert!(parsed > 0, "{folder} holds no program");
         start.elapsed()

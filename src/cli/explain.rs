@@ -1,6 +1,6 @@
 //! `schemaview explain`.
 
-use super::{Status, output};
+use super::{Status, output, until_exit};
 use crate::error::Result;
 use crate::export;
 use crate::schema::Selection;
@@ -21,6 +21,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let mut catalog = output::load(&[&args.source])?;
     catalog.bridge_metadata = args.bridge.read()?;
+    let catalog = until_exit(catalog);
     let selection = match (&args.selector, catalog.entries()) {
         (Some(selector), _) => Some(catalog.select(selector).map_err(|error| error.in_file(&args.source))?),
         (None, [only]) => Some(Selection::root(only)),

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 
 use self::report::Report;
-use super::{Status, output, screen};
+use super::{Status, output, screen, until_exit};
 use crate::doc::{closest, printable_lines};
 use crate::error::{Error, Result};
 use crate::io::{journal, project};
@@ -149,12 +149,14 @@ pub fn run(mut args: Args) -> Result<Status> {
     if args.format.is_none() && !args.write && output::is_terminal() {
         return walk_through(planner);
     }
-    let plan = planner.plan()?;
-    let outcome = plan.apply(&plan.up_to(if args.include_review { Safety::Review } else { Safety::Safe }));
+    let plan = until_exit(planner.plan()?);
+    let chosen = plan.up_to(if args.include_review { Safety::Review } else { Safety::Safe });
+    let needs_texts = args.write || matches!(args.format, Some(Format::Patch));
+    let outcome = if needs_texts { plan.apply(&chosen) } else { plan.rehearse(&chosen) };
     if args.write {
         journal::write(&args.folder, &plan.project, &outcome.rewrites)?;
     }
-    let report = Report::new(&plan, &outcome, args.write);
+    let report = Report::new(plan, &outcome, args.write);
     match args.format.unwrap_or(Format::Text) {
         Format::Text => output::print(&text::whole(&report, output::wants_colour()))?,
         Format::Json => output::print(&json::render(&report))?,

@@ -82,6 +82,11 @@ impl Status {
     }
 }
 
+/// Freeing a large value piece by piece takes time, and the process is about to end.
+fn until_exit<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // Readers recurse as deep as the nesting limits allow. Without a pool, work runs on the calling thread.

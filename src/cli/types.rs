@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::{Status, output};
+use super::{Status, output, until_exit};
 use crate::doc::{Doc, count};
 use crate::emit;
 use crate::error::{Error, Result};
@@ -80,18 +80,19 @@ fn package_name(name: &str) -> std::result::Result<String, &'static str> {
 pub fn run(args: Args) -> Result<Status> {
     let mut catalog = output::load(&args.sources)?;
     catalog.bridge_metadata = args.bridge.read()?;
-    let mut sdk = Sdk::new(&catalog);
+    let catalog = until_exit(catalog);
+    let mut sdk = Sdk::new(catalog);
     if let Some(name) = &args.package {
         sdk.name_kubernetes_package(name);
     }
     let graph = match &args.select {
-        Some(selector) => selected(&catalog, &sdk, selector)?,
-        None => Graph::of(&catalog, &sdk, &served(&catalog)?),
+        Some(selector) => selected(catalog, &sdk, selector)?,
+        None => Graph::of(catalog, &sdk, &served(catalog)?),
     };
     match &args.out {
-        None => output::print(&emit::listing(&catalog, &sdk, &graph, args.lang))?,
+        None => output::print(&emit::listing(catalog, &sdk, &graph, args.lang))?,
         Some(folder) => {
-            let outcome = generated::write(folder, args.lang, &emit::package(&catalog, &sdk, &graph, args.lang))?;
+            let outcome = generated::write(folder, args.lang, &emit::package(catalog, &sdk, &graph, args.lang))?;
             outcome.warnings.iter().for_each(output::warn);
             let generated::Outcome { written, unchanged, removed, .. } = outcome;
             let written = count(written, "file");

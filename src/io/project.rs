@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -115,8 +115,12 @@ fn walk(root: &Path, project: &mut Project) -> Vec<Found> {
         let pass_over = entry.file_type().is_some_and(|kind| kind.is_dir()) && holds_dependencies(entry.path());
         !(pass_over && skip.send(entry.path().to_owned()).is_ok())
     });
+    let (list, entries) = mpsc::channel();
+    walker
+        .build_parallel()
+        .run(|| Box::new(|entry| list.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
     let mut found = Vec::new();
-    for entry in walker.build() {
+    for entry in entries.try_iter() {
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) => {

@@ -38,9 +38,21 @@ pub struct Outcome {
     pub held_back: BTreeMap<SiteId, HeldBack>,
 }
 
+/// Makes the edited text of a file ready to be written, or refuses it.
+type Finish = fn(&SourceFile, String) -> Option<String>;
+
 impl Plan {
     /// The result of applying `chosen` and the sites that go together with them. Manual sites are passed over.
     pub fn apply(&self, chosen: &[SiteId]) -> Outcome {
+        self.settle(chosen, languages::finish)
+    }
+
+    /// For a listing: which of `chosen` fit beside each other. No file is tidied or parsed again, so none is given.
+    pub fn rehearse(&self, chosen: &[SiteId]) -> Outcome {
+        Outcome { rewrites: Vec::new(), ..self.settle(chosen, |_, text| Some(text)) }
+    }
+
+    fn settle(&self, chosen: &[SiteId], finish: Finish) -> Outcome {
         let leaders: BTreeSet<SiteId> = chosen.iter().map(|&id| self.group(id)[0]).collect();
         let sites = leaders.into_iter().flat_map(|id| self.group(id)).copied();
         let applied = sites.filter(|&id| self.sites[id].safety != Safety::Manual).collect();
@@ -56,7 +68,7 @@ impl Plan {
                 }
             }
             let results: Vec<_> = driver::on_deep_stacks(|| {
-                work.par_iter().map(|(&file, sites)| (file, self.rewrite(&self.project[file], sites))).collect()
+                work.par_iter().map(|(&file, sites)| (file, self.rewrite(&self.project[file], sites, finish))).collect()
             });
             texts.retain(|file, _| !stale.contains(file));
             stale.clear();
@@ -83,13 +95,18 @@ impl Plan {
     }
 
     /// The text of `file` after `sites`, or at least one of them to hold back.
-    fn rewrite(&self, file: &SourceFile, sites: &BTreeSet<SiteId>) -> Result<String, (Vec<SiteId>, HeldBack)> {
+    fn rewrite(
+        &self,
+        file: &SourceFile,
+        sites: &BTreeSet<SiteId>,
+        finish: Finish,
+    ) -> Result<String, (Vec<SiteId>, HeldBack)> {
         let text = self.spliced(file, sites.iter().copied()).map_err(|lost| (lost, HeldBack::Overlaps))?;
-        languages::finish(file, text).ok_or_else(|| {
+        finish(file, text).ok_or_else(|| {
             let mut groups = BTreeMap::<SiteId, Vec<SiteId>>::new();
             sites.iter().for_each(|&id| groups.entry(self.group(id)[0]).or_default().push(id));
             let breaks = |group: &Vec<SiteId>| {
-                self.spliced(file, group.iter().copied()).ok().and_then(|text| languages::finish(file, text)).is_none()
+                self.spliced(file, group.iter().copied()).ok().and_then(|text| finish(file, text)).is_none()
             };
             let culprits: Vec<SiteId> = groups.into_values().filter(breaks).flatten().collect();
             (if culprits.is_empty() { sites.iter().copied().collect() } else { culprits }, HeldBack::BreaksSyntax)

@@ -35,6 +35,9 @@ pub fn escape(name: &str) -> Option<String> {
     if is_reserved(name) {
         return Some(format!("__{name}__"));
     }
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Some(name.to_owned());
+    }
     let is_reachable = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-/".contains(c));
     is_reachable.then(|| ESCAPES.iter().fold(name.to_owned(), |name, (raw, escaped)| name.replace(raw, escaped)))

@@ -69,6 +69,13 @@ pub struct Conventions {
     pub is_statically_typed: bool,
 }
 
+impl Conventions {
+    /// Whether the modules in a folder are members of the package that the folder is, as in Python.
+    pub fn packages_hold_modules(self) -> bool {
+        self.exports_globals && !self.shares_scope
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
     Text,

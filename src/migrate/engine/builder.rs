@@ -76,9 +76,9 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(file: &'a SourceFile, index: u32) -> Builder<'a> {
-        let (bindings, globals, exports, returns) = Default::default();
+        let (bindings, globals, exports, returns, tree) = Default::default();
         let module =
-            Module { file, nodes: Vec::with_capacity(file.text.len() / 10), bindings, globals, exports, returns };
+            Module { file, nodes: Vec::with_capacity(file.text.len() / 10), bindings, globals, exports, returns, tree };
         let mut builder = Builder { index, module, scopes: Vec::new(), waiting: Vec::new(), returns: Vec::new() };
         builder.enter(Scope::Function);
         builder

@@ -8,6 +8,7 @@ pub mod builder;
 mod control;
 mod decide;
 mod flow;
+mod independent;
 pub mod layout;
 pub mod model;
 pub mod program;
@@ -15,12 +16,13 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::adapter::Adapter;
 use self::flow::Flow;
 use self::program::Program;
-use self::surface::Surface;
+use self::surface::{Release, Surface};
 use crate::diff::Upgrade;
 use crate::migrate::languages::{go, go::Go, python::Python, typescript::TypeScript};
 use crate::migrate::{Findings, Job, Language, SourceFile, recipes};
@@ -48,23 +50,28 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     if written.is_empty() || (job.new.is_none() && !has_recipes) {
         return Findings::default();
     }
-    let (program, unread) = Program::read(adapter, &written);
+    let (program, unread) = Program::read(adapter, &written, recipes::needs_tree);
+    let shares = program.shares();
     let mut findings = Findings { unread, ..Findings::default() };
     if has_recipes {
-        findings.merge(recipes::find_in(job, &program));
+        findings.merge(recipes::find_in(job, &program, &shares));
     }
     let Some(new) = job.new else { return findings };
     let upgrade = Upgrade::new(job.old.unwrap_or(new), new);
     let mut units: FxHashSet<&str> = generated.iter().map(|file| adapter.unit(&file.path)).collect();
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
     units.retain(|key| program.unit(key).is_none_or(|unit| program.units[unit as usize].modules.is_empty()));
-    let mut flow = Flow::solve(&program, Surface::new(&upgrade, adapter, language), units);
-    // Pulumi runs a project's main file also if a test imports it.
-    flow.facts.imported.retain(|&unit| {
-        let key = program.units[unit as usize].key;
-        !key.is_empty() && job.project.find(&format!("{key}/Pulumi.yaml")).is_none()
-    });
-    let sites = decide::sites(flow);
+    let releases = [upgrade.old_catalog(), new].map(|catalog| Release::new(catalog, language));
+    let follow = |share| {
+        let mut flow = Flow::solve(share, Surface::new(&upgrade, adapter, &releases), &units);
+        // Pulumi runs a project's main file also if a test imports it.
+        flow.facts.imported.retain(|&unit| {
+            let key = program.units[unit as usize].key;
+            !key.is_empty() && job.project.find(&format!("{key}/Pulumi.yaml")).is_none()
+        });
+        decide::sites(flow)
+    };
+    let sites: Vec<_> = shares.par_iter().flat_map_iter(follow).collect();
     if language == projection::Language::Go && job.old.is_some() {
         findings.merge(go::move_imports(&program, new, !sites.is_empty()));
     }

@@ -1,6 +1,6 @@
 //! All the files of one language, and questions about their syntax.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -20,40 +20,67 @@ pub struct Program<'a> {
     pub adapter: &'a dyn Adapter,
     pub conventions: Conventions,
     /// A file that does not parse has no nodes.
-    pub modules: Vec<Module<'a>>,
-    pub units: Vec<Unit<'a>>,
-    unit_by_key: FxHashMap<&'a str, u32>,
+    pub modules: Arc<[Module<'a>]>,
+    pub units: Arc<[Unit<'a>]>,
+    unit_by_key: Arc<FxHashMap<&'a str, u32>>,
+    /// The modules that are looked at, in order: all, or those of one share.
+    pub own: Vec<u32>,
     globals: OnceLock<FxHashMap<(u32, &'a str), Vec<BindingId>>>,
 }
 
 impl<'a> Program<'a> {
     /// Also gives the files that do not parse.
-    pub fn read(adapter: &'a dyn Adapter, files: &[&'a SourceFile]) -> (Program<'a>, Vec<Unread>) {
+    pub fn read(
+        adapter: &'a dyn Adapter,
+        files: &[&'a SourceFile],
+        keeps_tree: fn(&Module) -> bool,
+    ) -> (Program<'a>, Vec<Unread>) {
         let lower = |(index, file): (usize, &&'a SourceFile)| {
             let mut builder = Builder::new(file, index as u32);
-            let unread = syntax::parse(file).map(|tree| adapter.lower(&tree, &mut builder)).err();
-            (builder.finish(), unread)
+            let parsed = syntax::parse(file).inspect(|tree| adapter.lower(tree, &mut builder));
+            let module = builder.finish();
+            match parsed {
+                Ok(tree) => (Module { tree: keeps_tree(&module).then_some(tree), ..module }, None),
+                Err(unread) => (module, Some(unread)),
+            }
         };
         let (modules, unread): (Vec<_>, Vec<_>) = files.par_iter().enumerate().map(lower).unzip();
-        let (units, unit_by_key, globals) = Default::default();
-        let mut program = Program { adapter, conventions: adapter.conventions(), modules, units, unit_by_key, globals };
+        let (mut units, mut unit_by_key) = (Vec::new(), FxHashMap::default());
+        let mut add_unit = |key, module: Option<u32>| {
+            let unit = *unit_by_key.entry(key).or_insert_with(|| {
+                units.push(Unit { key, modules: Vec::new() });
+                units.len() as u32 - 1
+            });
+            units[unit as usize].modules.extend(module);
+        };
         for (index, file) in files.iter().enumerate() {
             let key = adapter.unit(&file.path);
-            let unit = program.add_unit(key);
-            program.units[unit as usize].modules.push(index as u32);
+            add_unit(key, Some(index as u32));
             for (end, _) in key.match_indices('/') {
-                program.add_unit(&key[..end]);
+                add_unit(&key[..end], None);
             }
         }
-        program.add_unit("");
+        add_unit("", None);
+        let program = Program {
+            adapter,
+            conventions: adapter.conventions(),
+            modules: modules.into(),
+            units: units.into(),
+            unit_by_key: unit_by_key.into(),
+            own: (0..files.len() as u32).collect(),
+            globals: OnceLock::new(),
+        };
         (program, unread.into_iter().flatten().collect())
     }
 
-    fn add_unit(&mut self, key: &'a str) -> u32 {
-        *self.unit_by_key.entry(key).or_insert_with(|| {
-            self.units.push(Unit { key, modules: Vec::new() });
-            self.units.len() as u32 - 1
-        })
+    pub(super) fn narrowed_to(&self, mut own: Vec<u32>) -> Program<'a> {
+        own.sort_unstable();
+        let (modules, units, unit_by_key) = (self.modules.clone(), self.units.clone(), self.unit_by_key.clone());
+        Program { modules, units, unit_by_key, own, globals: OnceLock::new(), ..*self }
+    }
+
+    pub fn own_modules(&self) -> impl Iterator<Item = (u32, &Module<'a>)> {
+        self.own.iter().map(|&index| (index, &self.modules[index as usize]))
     }
 
     pub fn unit(&self, key: &str) -> Option<u32> {
@@ -68,9 +95,10 @@ impl<'a> Program<'a> {
     pub fn globals(&self, unit: u32, name: &'a str) -> &[BindingId] {
         let globals = self.globals.get_or_init(|| {
             let mut all = FxHashMap::<_, Vec<_>>::default();
-            for (index, unit) in self.units.iter().enumerate() {
-                for (&name, &binding) in unit.modules.iter().flat_map(|&at| &self.modules[at as usize].globals) {
-                    all.entry((index as u32, name)).or_default().push(binding);
+            for (module, content) in self.own_modules() {
+                let Some(unit) = self.unit_of(NodeId { module, index: 0 }) else { continue };
+                for (&name, &binding) in &content.globals {
+                    all.entry((unit, name)).or_default().push(binding);
                 }
             }
             all
@@ -88,7 +116,7 @@ impl<'a> Program<'a> {
 
     /// Every node, children before their parent.
     pub fn nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
-        (0..).zip(&self.modules).flat_map(|(module, content)| {
+        self.own_modules().flat_map(|(module, content)| {
             (0..).zip(&content.nodes).map(move |(index, node)| (NodeId { module, index }, node))
         })
     }

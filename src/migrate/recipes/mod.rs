@@ -11,7 +11,10 @@ mod verdict;
 mod views;
 mod yaml_v2;
 
+use rayon::prelude::*;
+
 use self::trace::Trace;
+use super::engine::model::Module;
 use super::engine::program::Program;
 use super::{Findings, Job, Language, SourceFile};
 use crate::schema::Catalog;
@@ -32,21 +35,31 @@ pub fn concerns(file: &SourceFile) -> bool {
         || (has("apiextensions") && has("CustomResource") && file.language != Language::Go)
 }
 
-pub fn find_in(job: &Job, program: &Program) -> Findings {
-    let trace = Trace::new(program);
-    let mut sites = transforms::deprecated_names(job, &trace);
-    if job.wants(lost_options::RECIPE) {
-        sites.extend(lost_options::find(&trace));
-    }
+/// Whether a recipe may read the syntax tree of `module`, and not only what that is lowered to.
+pub fn needs_tree(module: &Module) -> bool {
+    lost_options::may_hold_callback(module)
+}
+
+pub fn find_in(job: &Job, whole: &Program, shares: &[Program]) -> Findings {
+    let shares = shares.par_iter().filter(|_| job.wants(lost_options::RECIPE));
+    let lost = || shares.flat_map_iter(|share| lost_options::find(&Trace::new(share))).collect::<Vec<_>>();
+    let (mut findings, lost) = rayon::join(|| across_programs(job, &Trace::new(whole)), lost);
+    findings.sites.extend(lost);
+    findings
+}
+
+/// The recipes whose verdict rests on all that is in the folder, also on what no import is seen to reach.
+fn across_programs(job: &Job, trace: &Trace) -> Findings {
+    let mut sites = transforms::deprecated_names(job, trace);
     if job.wants(transforms::RECIPE) {
-        sites.extend(transforms::find(&trace));
+        sites.extend(transforms::find(trace));
     }
     if job.wants(yaml_v2::RECIPE) {
-        sites.extend(yaml_v2::find(job.project, &trace));
+        sites.extend(yaml_v2::find(job.project, trace));
     }
     let mut findings = Findings { sites, ..Findings::default() };
     if job.wants(typed_resource::RECIPE) {
-        findings.merge(typed_resource::find(job, &trace));
+        findings.merge(typed_resource::find(job, trace));
     }
     findings
 }

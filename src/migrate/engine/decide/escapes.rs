@@ -29,8 +29,10 @@ impl Decider<'_> {
     /// What the files that nothing imports export, since any of them may be the one that Pulumi runs.
     fn stack_outputs(&mut self) -> Vec<((NodeId, Escape), Values)> {
         let (program, mut outputs) = (self.program, Vec::new());
-        for &export in
-            program.modules.iter().flat_map(|module| &module.exports).filter(|_| !program.conventions.exports_globals)
+        for &export in program
+            .own_modules()
+            .flat_map(|(_, module)| &module.exports)
+            .filter(|_| !program.conventions.exports_globals)
         {
             let Kind::Export(exported, value) = *program.kind(export) else { continue };
             if program.unit_of(export).is_some_and(|unit| self.flow.facts.imported.contains(&unit)) {

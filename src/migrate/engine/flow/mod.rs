@@ -144,15 +144,18 @@ pub struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     /// `generated` are the keys of the units that hold a generated SDK.
-    pub fn solve(program: &'a Program<'a>, surface: Surface<'a>, generated: FxHashSet<&'a str>) -> Flow<'a> {
-        let count = program.modules.len();
+    pub fn solve(program: &'a Program<'a>, surface: Surface<'a>, generated: &'a FxHashSet<&'a str>) -> Flow<'a> {
+        let mut states = vec![Vec::new(); program.modules.len()];
+        for (index, module) in program.own_modules() {
+            states[index as usize] = vec![State::default(); module.nodes.len()];
+        }
         let mut flow = Flow {
             program,
             surface,
             facts: Facts::default(),
-            states: program.modules.iter().map(|module| vec![State::default(); module.nodes.len()]).collect(),
-            queue: (0..count as u32).collect(),
-            is_queued: vec![true; count],
+            states,
+            queue: program.own.iter().copied().collect(),
+            is_queued: vec![true; program.modules.len()],
             current: None,
             cells: FxHashMap::default(),
             watching: FxHashSet::default(),
@@ -163,7 +166,7 @@ impl<'a> Flow<'a> {
             maps: FxHashSet::default(),
             opening: FxHashSet::default(),
             called: FxHashSet::default(),
-            names: Names::new(generated),
+            names: Names::new(generated.clone()),
             types: Types::default(),
             classes: Classes::default(),
         };

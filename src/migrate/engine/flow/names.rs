@@ -192,7 +192,7 @@ impl<'a> Flow<'a> {
         // A package may import its own module under that module's name.
         let key = format!("{}/{name}", self.program.units[unit as usize].key);
         let key = key.trim_start_matches('/');
-        if self.program.conventions.exports_globals && !self.program.conventions.shares_scope {
+        if self.program.conventions.packages_hold_modules() {
             let is_import =
                 |denoted: &Denoted| matches!(denoted, Denoted::Node(node) if self.program.is_import_of_itself(*node));
             let inner = match self.names.generated.contains(key) {

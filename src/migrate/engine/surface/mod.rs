@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::symbols::Release;
-pub use self::symbols::{Symbol, SymbolId};
+pub use self::symbols::{Release, Symbol, SymbolId};
 use super::adapter::{Adapter, Retyping, Scalar};
 use crate::diff::{FieldPair, Member, Pair, PairKey, Place, Reshape, Upgrade, ValueKind};
 use crate::migrate::Cause;
@@ -87,8 +86,8 @@ pub struct Surface<'a> {
     upgrade: &'a Upgrade<'a>,
     adapter: &'a dyn Adapter,
     language: Language,
-    old: Release<'a>,
-    new: Release<'a>,
+    old: &'a Release<'a>,
+    new: &'a Release<'a>,
     /// Whether there is an old catalog at all.
     pub is_upgrade: bool,
     shapes: Vec<Shape<'a>>,
@@ -127,15 +126,14 @@ pub fn scalar_of(kind: ValueKind) -> Option<Scalar> {
 }
 
 impl<'a> Surface<'a> {
-    pub fn new(upgrade: &'a Upgrade<'a>, adapter: &'a dyn Adapter, language: Language) -> Surface<'a> {
-        let (old, new) = (upgrade.old_catalog(), upgrade.new_catalog());
+    pub fn new(upgrade: &'a Upgrade<'a>, adapter: &'a dyn Adapter, [old, new]: &'a [Release<'a>; 2]) -> Surface<'a> {
         Surface {
             upgrade,
             adapter,
-            language,
-            old: Release::new(old, language),
-            new: Release::new(new, language),
-            is_upgrade: !std::ptr::eq(old, new),
+            language: new.language,
+            old,
+            new,
+            is_upgrade: !std::ptr::eq(upgrade.old_catalog(), upgrade.new_catalog()),
             shapes: Vec::new(),
             shape_ids: FxHashMap::default(),
             slots: Vec::new(),

@@ -1,6 +1,6 @@
 //! From the names that programs import to resources, functions and types.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,12 +33,13 @@ pub struct Symbol<'a> {
 }
 
 /// One catalog with its SDK's names.
-pub(super) struct Release<'a> {
+pub struct Release<'a> {
     catalog: &'a Catalog,
-    language: Language,
+    pub(super) language: Language,
     sdk: Sdk,
     by_stem: FxHashMap<String, Vec<usize>>,
-    projections: FxHashMap<usize, Projection>,
+    /// By the entry's index.
+    projections: Vec<OnceLock<Projection>>,
 }
 
 /// Where in the libraries a name is looked for.
@@ -75,10 +76,16 @@ impl Address {
 }
 
 impl<'a> Release<'a> {
-    pub(super) fn new(catalog: &'a Catalog, language: Language) -> Release<'a> {
+    pub fn new(catalog: &'a Catalog, language: Language) -> Release<'a> {
         let (sdk, mut by_stem) = (Sdk::new(catalog), FxHashMap::<_, Vec<_>>::default());
         (0..catalog.entries().len()).for_each(|index| by_stem.entry(plain(sdk.stem(index))).or_default().push(index));
-        Release { catalog, language, sdk, by_stem, projections: FxHashMap::default() }
+        Release {
+            catalog,
+            language,
+            sdk,
+            by_stem,
+            projections: catalog.entries().iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// In Go, the name of a type or a function that would clash with one that a resource has.
@@ -97,17 +104,13 @@ impl<'a> Release<'a> {
     }
 
     /// The name of the type at `place`, before `Args` and the like.
-    fn stem(&mut self, place: Place) -> String {
+    fn stem(&self, place: Place) -> String {
         let Some(index) = self.catalog.index_of(&place.entry.id) else { return String::new() };
         if place.is_root() {
             return self.yielded_stem(index).unwrap_or_else(|| self.sdk.stem(index).to_owned());
         }
         let project = || Projection::of(self.catalog, place.entry, place.entry.schema());
-        self.projections.entry(index).or_insert_with(project).type_stem(
-            self.sdk.stem(index),
-            place.entry,
-            place.schema.id,
-        )
+        self.projections[index].get_or_init(project).type_stem(self.sdk.stem(index), place.entry, place.schema.id)
     }
 }
 
@@ -117,7 +120,7 @@ impl<'a> Surface<'a> {
     }
 
     /// The old and the new name of the type inside `shape`. Empty for scalars.
-    pub fn stems(&mut self, shape: ShapeId) -> (String, String) {
+    pub fn stems(&self, shape: ShapeId) -> (String, String) {
         let inner = self.shape(self.innermost(shape));
         let (pair, is_object) = (inner.pair, inner.form == Form::Object);
         if is_object { (self.old.stem(pair.old), self.new.stem(pair.new)) } else { Default::default() }

@@ -3,11 +3,11 @@
 use super::Owner;
 use super::rewrite;
 use super::slice::{Body, Role, Slice, Statement, first_name};
-use crate::migrate::Edit;
-use crate::migrate::engine::model::{BindingId, Kind, NodeId, TypeForm};
+use crate::migrate::engine::model::{BindingId, Kind, Module, NodeId, TypeForm};
 use crate::migrate::recipes::text::{is_within, nodes_in, place, statement_of};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::views::{Action, View, Views, parameter};
+use crate::migrate::{Edit, Language};
 
 /// A callback whose options can be moved.
 pub struct Callback {
@@ -26,14 +26,25 @@ pub struct Callback {
     pub edits: Vec<Edit>,
 }
 
+/// The types of the parameters, if `kind` is a `func(A, ...B)` without a result.
+fn parameter_types(module: &Module, kind: &Kind) -> Option<[NodeId; 2]> {
+    let kind_of = |node: NodeId| &module.nodes[node.index as usize].kind;
+    let Kind::Function(function) = kind else { return None };
+    let &[state, options] = &function.parameters[..] else { return None };
+    let (Kind::Parameter(state), Kind::Parameter(options)) = (kind_of(state), kind_of(options)) else { return None };
+    let fits = function.returns.is_none() && matches!(kind_of(options.target), Kind::Spread(_));
+    fits.then_some([state.ty?, options.ty?])
+}
+
+pub fn may_hold_callback(module: &Module) -> bool {
+    module.file.language == Language::Go
+        && module.nodes.iter().any(|node| parameter_types(module, &node.kind).is_some())
+}
+
 /// Whether `node` is a `func(map[string]interface{}, ...pulumi.ResourceOption)`.
 pub fn is_transformation(trace: &Trace, node: NodeId) -> bool {
     let program = trace.program;
-    let Some(function) = program.function(node) else { return false };
-    let &[state, options] = &function.parameters[..] else { return false };
-    let (Kind::Parameter(state), Kind::Parameter(options)) = (program.kind(state), program.kind(options)) else {
-        return false;
-    };
+    let Some([state, options]) = parameter_types(program.module(node), program.kind(node)) else { return false };
     let is_option = |ty: NodeId| match program.kind(ty) {
         Kind::Type(TypeForm::List, element) => {
             trace.library_path(element[0]).as_deref() == Some("@pulumi.ResourceOption")
@@ -41,10 +52,7 @@ pub fn is_transformation(trace: &Trace, node: NodeId) -> bool {
         _ => false,
     };
     let is_map = |ty: NodeId| matches!(program.kind(trace.sole(ty).unwrap_or(ty)), Kind::Type(TypeForm::Map, _));
-    function.returns.is_none()
-        && matches!(program.kind(options.target), Kind::Spread(_))
-        && options.ty.is_some_and(is_option)
-        && state.ty.is_some_and(is_map)
+    is_option(options) && is_map(state)
 }
 
 fn options_of(trace: &Trace, function: NodeId) -> Option<BindingId> {
@@ -109,13 +117,7 @@ fn is_used_after(trace: &Trace, holder: NodeId, statement: NodeId, function: Nod
 
 impl Callback {
     /// The error says why the options have to be moved by hand, as a clause.
-    pub fn read(
-        trace: &Trace,
-        function: NodeId,
-        lost: &[NodeId],
-        owners: &[&Owner],
-        tree: Option<&tree_sitter::Tree>,
-    ) -> Result<Callback, String> {
+    pub fn read(trace: &Trace, function: NodeId, lost: &[NodeId], owners: &[&Owner]) -> Result<Callback, String> {
         let program = trace.program;
         if owners.is_empty() {
             return Err("the component that takes the callback was not found".to_owned());
@@ -124,6 +126,7 @@ impl Callback {
             return Err(format!("it depends on the run which callbacks {} gets", place(program, owner.call)));
         }
         let span = program.function(function).map(|it| program.span(it.body)).unwrap_or_default();
+        let tree = program.module(function).tree.as_ref();
         let block = tree.and_then(|tree| tree.root_node().descendant_for_byte_range(span.start, span.end));
         let (Some(block), Some(options)) = (block, options_of(trace, function)) else {
             return Err("it has no body".to_owned());

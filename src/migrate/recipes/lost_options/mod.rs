@@ -6,17 +6,13 @@ mod slice;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-use tree_sitter::Tree;
-
-pub use self::callback::lost_statements;
 use self::callback::{Callback, is_transformation};
+pub use self::callback::{lost_statements, may_hold_callback};
 use super::text::{self, Dialect, place};
 use super::trace::{Origins, Trace};
 use crate::migrate::engine::model::{Kind, NodeId};
-use crate::migrate::engine::program::Program;
 use crate::migrate::languages::go::imports;
-use crate::migrate::{Safety, Site, syntax};
+use crate::migrate::{Safety, Site};
 
 pub const RECIPE: &str = "go-yaml-lost-options";
 const SUMMARY: &str = "options that a Go yaml.Transformation adds are lost";
@@ -42,7 +38,7 @@ pub fn find(trace: &Trace) -> Vec<Site> {
     }
     let owners = owners(trace);
     let (mut sites, mut movable) = (Vec::new(), BTreeMap::new());
-    for (function, lost, tree) in with_trees(program, &losing) {
+    for &(function, ref lost) in &losing {
         let own: Vec<&Owner> = owners.iter().filter(|owner| owner.callbacks.ends.contains(&function)).collect();
         if own.is_empty() && !may_be_passed(trace, function) {
             continue;
@@ -52,7 +48,7 @@ pub fn find(trace: &Trace) -> Vec<Site> {
             None => "The function has the type yaml.Transformation.".to_owned(),
         };
         let site = |&at: &NodeId, message: &str| text::site(program, at, RECIPE, SUMMARY, message).because(&why);
-        match Callback::read(trace, function, lost, &own, tree.as_ref()) {
+        match Callback::read(trace, function, lost, &own) {
             Ok(callback) => {
                 drop(movable.insert(function, (callback, lost.iter().map(|at| site(at, "")).collect::<Vec<_>>())))
             }
@@ -85,20 +81,6 @@ pub fn find(trace: &Trace) -> Vec<Site> {
         sites.extend(found.iter().map(|site| offered(site).rewrite(Safety::Review, edits.clone())));
     }
     sites
-}
-
-/// Each callback and its lost statements, with its file's syntax tree. Trees are large, so few are held at once.
-fn with_trees<'l>(
-    program: &Program,
-    losing: &'l [(NodeId, Vec<NodeId>)],
-) -> impl Iterator<Item = (NodeId, &'l [NodeId], Option<Tree>)> {
-    losing.chunks(64).flat_map(|batch| {
-        let files = batch.par_chunk_by(|a, b| a.0.module == b.0.module).flat_map_iter(|in_file| {
-            let tree = syntax::parse(program.file(in_file[0].0)).ok();
-            in_file.iter().map(move |(function, lost)| (*function, lost.as_slice(), tree.clone()))
-        });
-        files.collect::<Vec<_>>()
-    })
 }
 
 fn owners(trace: &Trace) -> Vec<Owner> {
