@@ -1,10 +1,9 @@
 """Times whole processes, and collects the table that `run.py` prints."""
 
-import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,23 +44,21 @@ class Bench:
     def corpus(self) -> Path:
         return self.shared / "corpus"
 
-    def time(
-        self,
-        command: Command,
-        *,
-        runs: int = 7,
-        cwd: Path | None = None,
-        env: Mapping[str, str] | None = None,
-        exits: Sequence[int] = (0,),
-        before: Callable[[], object] = lambda: None,
-    ) -> Timing:
-        """One run to warm the caches and weigh the memory, then `runs` timed ones. `before` is not timed."""
+    def time(self, command: Command, *, runs: int = 7, cwd: Path | None = None, exits: Sequence[int] = (0,)) -> Timing:
+        return self.time_in_turns(command, runs=runs, cwd=cwd, exits=exits)[0]
+
+    def time_in_turns(
+        self, *commands: Command, runs: int = 7, cwd: Path | None = None, exits: Sequence[int] = (0,)
+    ) -> list[Timing]:
+        """One run of each to warm the caches and weigh the memory, then `runs` timed rounds.
+
+        A machine's speed drifts, and taking turns lets the commands share the drift.
+        """
 
         def run(words: Command, stdout: int) -> subprocess.CompletedProcess[str]:
             done = subprocess.run(
                 words,
                 cwd=cwd,
-                env={**os.environ, **(env or {})},
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
                 stderr=subprocess.PIPE,
@@ -69,24 +66,32 @@ class Bench:
                 errors="replace",
             )
             if done.returncode not in exits:
-                raise RuntimeError(f"{command} exited with {done.returncode}: {done.stderr[-2000:]}")
+                raise RuntimeError(f"{words} exited with {done.returncode}: {done.stderr[-2000:]}")
             return done
 
-        # A child of this script would count the script's own memory as its peak.
-        peak = self.scratch / "peak"
-        before()
-        first = run(["time", "--quiet", "--format=%M", f"--output={peak}", *command], subprocess.PIPE)
-        times = []
-        for _ in range(runs):
-            before()
+        def weigh(command: Command) -> tuple[float, str]:
+            # A child of this script would count the script's own memory as its peak.
+            peak = self.scratch / "peak"
+            done = run(["time", "--quiet", "--format=%M", f"--output={peak}", *command], subprocess.PIPE)
+            return int(peak.read_text()) / 1024, done.stdout
+
+        def clock(command: Command) -> float:
             start = time.perf_counter()
             run(command, subprocess.DEVNULL)
-            times.append(time.perf_counter() - start)
-        return Timing(statistics.median(times), int(peak.read_text()) / 1024, first.stdout)
+            return time.perf_counter() - start
+
+        firsts = [weigh(command) for command in commands]
+        rounds = [[clock(command) for command in commands] for _ in range(runs)]
+        columns = zip(zip(*rounds, strict=True), firsts, strict=True)
+        return [Timing(statistics.median(times), *first) for times, first in columns]
 
     def record(self, what: str, measured: str, target: str, holds: bool) -> None:
         self.rows.append((what, measured, target, holds))
         print(row(self.rows[-1]), flush=True)
+
+    def note(self, what: str, measured: str) -> None:
+        """A figure without a target."""
+        print(f"| {what} | {measured} | none | |", flush=True)
 
     def faster(self, what: str, ours: Timing, peer: str, theirs: Timing, times: float) -> None:
         """Ours must be at least `times` as fast as the peer."""

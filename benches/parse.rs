@@ -1,8 +1,7 @@
-//! The floor for a migration: reads and parses the programs in a folder on every core, and prints the median seconds.
+//! The floor for a migration: reads and parses the programs in a folder on every core.
 
 use std::path::Path;
 use std::sync::mpsc;
-use std::time::Instant;
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rayon::prelude::*;
@@ -10,8 +9,6 @@ use tree_sitter::{Language, Parser};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-const RUNS: usize = 7;
 
 fn grammar(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
@@ -33,17 +30,10 @@ fn main() {
     let Some(folder) = std::env::args().skip(1).find(|argument| Path::new(argument).is_dir()) else {
         return eprintln!("Give a folder of programs, or run benches/run.py.");
     };
-    let run = |_| {
-        let start = Instant::now();
-        let (list, entries) = mpsc::channel();
-        let walker = WalkBuilder::new(&folder).build_parallel();
-        walker.run(|| Box::new(|entry| list.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
-        let paths: Vec<_> = entries.try_iter().flatten().map(DirEntry::into_path).collect();
-        let parsed = paths.par_iter().map_init(Parser::new, |parser, path| parse(parser, path)).flatten().count();
-        assert!(parsed > 0, "{folder} holds no program");
-        start.elapsed()
-    };
-    let mut times: Vec<_> = (0..RUNS).map(run).collect();
-    times.sort();
-    println!("{}", times[RUNS / 2].as_secs_f64());
+    let (list, entries) = mpsc::channel();
+    let walker = WalkBuilder::new(&folder).build_parallel();
+    walker.run(|| Box::new(|entry| list.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
+    let paths: Vec<_> = entries.try_iter().flatten().map(DirEntry::into_path).collect();
+    let parsed = paths.par_iter().map_init(Parser::new, |parser, path| parse(parser, path)).flatten().count();
+    assert!(parsed > 0, "{folder} holds no program");
 }

@@ -5,17 +5,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import Bench, Timing
+from harness import Bench, Command, Timing
 
 
-def ask_server(bench: Bench, crd: Path) -> Timing:
+def beside_server(bench: Bench, crd: Path) -> list[Timing]:
     script = [sys.executable, str(bench.repo / "tests/real/apiserver.py")]
     folder = str(bench.scratch / "server")
     kubectl = Path(subprocess.check_output([*script, "install"], text=True).strip()) / "kubectl"
     kubeconfig = subprocess.check_output([*script, "up", folder], text=True).strip()
     try:
         options = ["--kubeconfig", kubeconfig, "--cache-dir", str(bench.scratch / "cache")]
-        return bench.time([kubectl, *options, "create", "--dry-run=server", "-f", crd])
+        asking: Command = [kubectl, *options, "create", "--dry-run=server", "-f", crd]
+        return bench.time_in_turns([bench.bin, "check", crd], asking, runs=21)
     finally:
         subprocess.run([*script, "down", folder], check=True)
 
@@ -23,8 +24,8 @@ def ask_server(bench: Bench, crd: Path) -> Timing:
 def measure(bench: Bench) -> None:
     kubernetes = bench.corpus / "kubernetes"
     crd = kubernetes / "crds/prometheus-operator/monitoring.coreos.com_prometheuses.yaml"
-    ours = bench.time([bench.bin, "check", crd], runs=21)
-    bench.faster("check, Prometheus CRD", ours, "kubectl create --dry-run=server", ask_server(bench, crd), 10)
+    ours, theirs = beside_server(bench, crd)
+    bench.faster("check, Prometheus CRD", ours, "kubectl create --dry-run=server", theirs, 10)
     bench.memory("check, Prometheus CRD", ours.megabytes, 60)
 
     def check(copies: int) -> Timing:

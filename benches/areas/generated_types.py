@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from harness import Bench, Timing
+from harness import Bench, Command, Timing
 
 PROMETHEUS = "kubernetes/crds/prometheus-operator/monitoring.coreos.com_prometheuses.yaml"
 
@@ -13,17 +13,16 @@ def measure(bench: Bench) -> None:
     subprocess.run(installer, env={**os.environ, "SCHEMAVIEW_SDK_CACHE": str(bench.cache)}, check=True)
     peers, crd = bench.cache / "types/peers", bench.corpus / PROMETHEUS
 
-    def generate(language: str, declaration: str) -> Timing:
-        timing = bench.time([bench.bin, "types", crd, "--lang", language], runs=25)
-        if declaration not in timing.output:
+    def generate(language: str, declaration: str, *peer: Command) -> list[Timing]:
+        timings = bench.time_in_turns([bench.bin, "types", crd, "--lang", language], *peer, runs=25)
+        if declaration not in timings[0].output:
             raise RuntimeError(f"the {language} output has no `{declaration}`")
-        return timing
+        return timings
 
-    rust = generate("rust", "pub struct PrometheusSpec ")
-    kopium = bench.time([peers / "bin/kopium", "-d", "-f", crd], runs=25)
+    rust, kopium = generate("rust", "pub struct PrometheusSpec ", [peers / "bin/kopium", "-d", "-f", crd])
     bench.faster("Rust types of the Prometheus CRD", rust, "kopium", kopium, 2)
 
-    typescript = generate("typescript", "export interface PrometheusSpec ")
+    [typescript] = generate("typescript", "export interface PrometheusSpec ")
     cdk8s = bench.time(
         [peers / "node_modules/.bin/cdk8s", "import", crd, "--language", "typescript", "--no-check-upgrade"],
         runs=5,

@@ -1,18 +1,12 @@
 """Migrating Terraform files, every one of which changes, beside only parsing them."""
 
 import re
-import subprocess
 from pathlib import Path
 
-from harness import Bench, Timing
+import migrations
+from harness import Bench
 
 FILES_IN_A_MODULE = 10
-
-
-def only_parsing(bench: Bench, folder: Path) -> float:
-    """The seconds that it takes to read and parse the programs in `folder` on every core."""
-    command = ["cargo", "bench", "--quiet", "--locked", "--bench", "parse", "--", str(folder)]
-    return float(subprocess.run(command, cwd=bench.repo, check=True, stdout=subprocess.PIPE, text=True).stdout)
 
 
 def write_modules(bench: Bench, files: int) -> Path:
@@ -32,17 +26,9 @@ def write_modules(bench: Bench, files: int) -> Path:
     return folder
 
 
-def migrate(bench: Bench, folder: Path) -> Timing:
-    old, new = (bench.corpus / f"terraform/helm-{version}.json" for version in ("2.17.0", "3.1.2"))
-    return bench.time([bench.bin, "migrate", "--from", old, "--to", new, folder], exits=(1,))
-
-
 def measure(bench: Bench) -> None:
-    what = "`migrate` of 2,000 `.tf` files"
-    small, large = write_modules(bench, 200), write_modules(bench, 2000)
-    timing = migrate(bench, large)
-    if "24000 sites to migrate: 24000 safe" not in timing.output:
-        raise RuntimeError(f"not the expected sites: {timing.output[-300:]}")
-    bench.within(what, timing.seconds, "only parsing", only_parsing(bench, large), 3)
-    bench.memory(what, timing.megabytes, 300)
-    bench.scales("`migrate` of `.tf` files", migrate(bench, small), timing)
+    dumps = "terraform/helm-2.17.0.json", "terraform/helm-3.1.2.json"
+    small, large = (migrations.upgrade(bench, *dumps, write_modules(bench, files)) for files in (200, 2000))
+    migrations.beside_parsing(bench, "`migrate` of 2,000 `.tf` files", large, "24000 sites to migrate: 24000 safe", 3)
+    migrations.with_rewrites(bench, "`migrate` of 2,000 `.tf` files", large)
+    migrations.scales(bench, "`migrate` of `.tf` files", small, large)

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from areas.hcl import only_parsing
-from harness import Bench, Timing
+import migrations
+from harness import Bench, Command
 
 FILES_IN_A_FOLDER = 20
 # For each language: a program with its number of sites, and one that uses the provider and has none.
@@ -15,9 +15,8 @@ PROGRAMS = {
 }
 
 
-def migrate(bench: Bench, folder: Path) -> Timing:
-    old, new = (bench.corpus / f"pulumi/linode-{version}/schema.json" for version in ("3.12.0", "5.1.1"))
-    return bench.time([bench.bin, "migrate", "--from", old, "--to", new, folder], exits=(1,))
+def migrate(bench: Bench, folder: Path) -> Command:
+    return migrations.upgrade(bench, "pulumi/linode-3.12.0/schema.json", "pulumi/linode-5.1.1/schema.json", folder)
 
 
 def write_copies(bench: Bench, sources: list[Path], files: int) -> Path:
@@ -36,19 +35,15 @@ def beside_tsc(bench: Bench, source: Path) -> None:
     if not (tools / "node_modules/.bin/tsc").exists():
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", tools, *packages], check=True)
     folder = write_copies(bench, [source], 1)
-    ours = migrate(bench, folder)
+    ours = bench.time(migrate(bench, folder), exits=(1,))
     (folder / "node_modules").symlink_to(tools / "node_modules")
     options = ["--noEmit", "--strict", "--skipLibCheck", "--target", "es2020", "--module", "commonjs"]
     theirs = bench.time([tools / "node_modules/.bin/tsc", *options, "part0/file0.ts"], runs=3, cwd=folder)
     bench.faster("`migrate` of one TypeScript program", ours, "`tsc --noEmit`", theirs, 5)
 
 
-def beside_parsing(bench: Bench, what: str, folder: Path, sites: int) -> Timing:
-    timing = migrate(bench, folder)
-    if f"{sites} sites to migrate: {sites} safe" not in timing.output:
-        raise RuntimeError(f"not the expected sites: {timing.output[-300:]}")
-    bench.within(what, timing.seconds, "only parsing", only_parsing(bench, folder), 2)
-    return timing
+def all_safe(sites: int) -> str:
+    return f"{sites} sites to migrate: {sites} safe"
 
 
 def measure(bench: Bench) -> None:
@@ -56,10 +51,9 @@ def measure(bench: Bench) -> None:
     beside_tsc(bench, cases / PROGRAMS["TypeScript"][0])
     for language, (program, sites, decoy) in PROGRAMS.items():
         what = f"`migrate` of 2,000 {language} files"
-        mixed = write_copies(bench, [cases / program, *[cases / decoy] * 9], 2000)
-        beside_parsing(bench, f"{what}, one in ten rewritten", mixed, 200 * sites)
-        # A rewritten file is parsed a second time, so this is the worst case.
-        small, large = (write_copies(bench, [cases / program], files) for files in (200, 2000))
-        timing = beside_parsing(bench, f"{what}, all rewritten", large, 2000 * sites)
-        bench.memory(what, timing.megabytes, 300)
-        bench.scales(f"`migrate` of {language} files", migrate(bench, small), timing)
+        mixed = migrate(bench, write_copies(bench, [cases / program, *[cases / decoy] * 9], 2000))
+        migrations.beside_parsing(bench, f"{what}, sites in one of ten", mixed, all_safe(200 * sites), 2)
+        small, large = (migrate(bench, write_copies(bench, [cases / program], files)) for files in (200, 2000))
+        migrations.beside_parsing(bench, what, large, all_safe(2000 * sites), 2)
+        migrations.with_rewrites(bench, what, large)
+        migrations.scales(bench, f"`migrate` of {language} files", small, large)

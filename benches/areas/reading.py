@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-from harness import Bench
+from harness import Bench, Command
 
 
 def write_crds(bench: Bench, name: str, count: int, edit: tuple[str, str] = ("", "")) -> Path:
@@ -34,8 +34,11 @@ def write_manifests(bench: Bench, count: int) -> Path:
 def explain_beside_jq(bench: Bench) -> None:
     dump = bench.scratch / "aws.json"
     dump.write_bytes(gzip.decompress((bench.corpus / "terraform/aws-6.46.0.json.gz").read_bytes()))
-    ours = bench.time([bench.bin, "explain", dump, "aws_lb_target_group"], runs=15)
-    theirs = bench.time(["jq", ".provider_schemas[].resource_schemas.aws_lb_target_group", dump])
+    ours, theirs = bench.time_in_turns(
+        [bench.bin, "explain", dump, "aws_lb_target_group"],
+        ["jq", ".provider_schemas[].resource_schemas.aws_lb_target_group", dump],
+        runs=15,
+    )
     bench.faster("`explain` of one AWS resource", ours, "jq", theirs, 8)
     bench.memory("`explain` of one AWS resource", ours.megabytes, 100)
 
@@ -46,7 +49,7 @@ def measure(bench: Bench) -> None:
     crds = {count: write_crds(bench, f"old-{count}", count) for count in sizes}
     changed = {count: write_crds(bench, f"new-{count}", count, ("int32", "int64")) for count in sizes}
     manifests = {count: write_manifests(bench, count) for count in sizes}
-    one, two = (bench.time(["taskset", "-c", cores, bench.bin, "explain", crds[2000]]) for cores in ("0", "0,1"))
+    one, two = bench.time_in_turns(*(["taskset", "-c", it, bench.bin, "explain", crds[2000]] for it in ("0", "0,1")))
     bench.faster("Loading 2,000 CRDs on two cores", two, "one core", one, 1.6)
     formats = ("json", "tsv", "markdown", "html", "json-schema", "example")
     commands = [
@@ -58,9 +61,9 @@ def measure(bench: Bench) -> None:
         "diff {crds} {changed} --fail-on never",
     ]
     for command in commands:
-        timings = []
+        both: list[Command] = []
         for count in sizes:
             folders = {"crds": crds[count], "changed": changed[count], "manifests": manifests[count]}
-            timings.append(bench.time([bench.bin, *(word.format(**folders) for word in command.split())], runs=3))
+            both.append([bench.bin, *(word.format(**folders) for word in command.split())])
         title = " ".join(word for word in command.split(" --fail-on")[0].split() if "{" not in word)
-        bench.scales(f"`{title}` of 200 CRDs", *timings)
+        bench.scales(f"`{title}` of 200 CRDs", *bench.time_in_turns(*both, runs=5))

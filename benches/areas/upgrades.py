@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from harness import Bench, Timing
+import migrations
+from harness import Bench, Command
 
 
 def diff_beside_loading(bench: Bench) -> None:
@@ -26,22 +27,13 @@ def write_manifests(bench: Bench, count: int) -> Path:
     return folder
 
 
-def migrate(bench: Bench, folder: Path) -> Timing:
-    pair = bench.corpus / "kubernetes/pairs/upjet-gcp"
-    return bench.time([bench.bin, "migrate", "--from", pair / "old", "--to", pair / "new", folder], exits=(1,))
-
-
 def manifests_beside_parsing(bench: Bench) -> None:
-    what = "`migrate` of 10,000 manifests"
-    small, large = write_manifests(bench, 1000), write_manifests(bench, 10_000)
-    ours = migrate(bench, large)
-    if ours.output.count("`apiVersion` becomes") != 10_000 or " manual" in ours.output.replace(" 0 manual", ""):
-        raise RuntimeError(f"not the expected sites: {ours.output[-300:]}")
+    pair = "kubernetes/pairs/upjet-gcp/old", "kubernetes/pairs/upjet-gcp/new"
+    small, large = (migrations.upgrade(bench, *pair, write_manifests(bench, count)) for count in (1000, 10_000))
     # With a CRD that none of them is of, every file is read and parsed, and nothing else happens.
-    parsing = bench.time([bench.bin, "migrate", "--to", bench.repo / "samples/crds/route.yaml", large])
-    bench.within(what, ours.seconds, "only parsing", parsing.seconds, 3)
-    bench.memory(what, ours.megabytes, 300)
-    bench.scales("`migrate` of manifests", migrate(bench, small), ours)
+    floor: Command = [bench.bin, "migrate", "--to", bench.repo / "samples/crds/route.yaml", large[-1]]
+    migrations.beside_parsing(bench, "`migrate` of 10,000 manifests", large, "14000 sites to migrate: 14000 safe", 3, floor)
+    migrations.scales(bench, "`migrate` of manifests", small, large)
 
 
 def measure(bench: Bench) -> None:

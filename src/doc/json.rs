@@ -6,8 +6,6 @@ use super::{Fault, JSON_ESCAPED, Kind, MAX_DEPTH, NodeId, Slot, Style, Tree, VER
 
 /// From this size on, a second thread pays for itself.
 const PARALLEL_BYTES: usize = 1 << 20;
-/// Even a dump without any blanks has more.
-const FEW_BYTES_A_VALUE: usize = 10;
 
 /// Where the JSON begins, after any comment lines on top, if the text begins like JSON.
 pub(super) fn start(text: &str) -> Option<usize> {
@@ -44,8 +42,9 @@ fn validate(text: &str) -> Result<(), Fault> {
 
 /// Only meaningful for valid JSON, but it ends without a panic on any bytes.
 fn index(bytes: &[u8], mut at: usize) -> Result<Tree, Fault> {
-    // Growing would copy the slots of a large dump, while room that stays unused takes no memory.
-    let mut tree = Tree { slots: Vec::with_capacity(bytes.len() / FEW_BYTES_A_VALUE), ..Tree::default() };
+    // Growing would hold the slots of a large dump twice. Every value but a root follows one of these.
+    let most: usize = b",:{[".iter().map(|&mark| memchr::memchr_iter(mark, bytes).count()).sum();
+    let mut tree = Tree { slots: Vec::with_capacity(most + 1), ..Tree::default() };
     let mut open: Vec<usize> = Vec::new();
     let mut has_key = false;
     while let Some(&byte) = bytes.get(at) {

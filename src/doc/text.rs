@@ -36,7 +36,9 @@ fn replace_controls(text: &str, keep_layout: bool) -> Cow<'_, str> {
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
         _ => c.is_control(),
     };
-    if !text.contains(unsafe_char) {
+    // Without a branch for each byte, the compiler takes many at a time.
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(unsafe_char) {
         return Cow::Borrowed(text);
     }
     let replace = |c: char| match c {

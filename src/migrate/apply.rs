@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::{Edit, FileId, Plan, Safety, SiteId, SourceFile, driver, languages, splice};
 
@@ -61,10 +62,11 @@ impl Plan {
         let mut texts = BTreeMap::new();
         let mut stale: BTreeSet<FileId> = outcome.applied.iter().flat_map(|&id| self.touched(id)).collect();
         while !stale.is_empty() {
-            let mut work = BTreeMap::<FileId, BTreeSet<SiteId>>::new();
+            let mut work = BTreeMap::<FileId, Vec<SiteId>>::new();
             for &id in &outcome.applied {
                 for file in self.touched(id).filter(|file| stale.contains(file)) {
-                    work.entry(file).or_default().insert(id);
+                    let sites = work.entry(file).or_default();
+                    sites.extend((sites.last() != Some(&id)).then_some(id));
                 }
             }
             let results: Vec<_> = driver::on_deep_stacks(|| {
@@ -95,12 +97,7 @@ impl Plan {
     }
 
     /// The text of `file` after `sites`, or at least one of them to hold back.
-    fn rewrite(
-        &self,
-        file: &SourceFile,
-        sites: &BTreeSet<SiteId>,
-        finish: Finish,
-    ) -> Result<String, (Vec<SiteId>, HeldBack)> {
+    fn rewrite(&self, file: &SourceFile, sites: &[SiteId], finish: Finish) -> Result<String, (Vec<SiteId>, HeldBack)> {
         let text = self.spliced(file, sites.iter().copied()).map_err(|lost| (lost, HeldBack::Overlaps))?;
         finish(file, text).ok_or_else(|| {
             let mut groups = BTreeMap::<SiteId, Vec<SiteId>>::new();
@@ -109,13 +106,13 @@ impl Plan {
                 self.spliced(file, group.iter().copied()).ok().and_then(|text| finish(file, text)).is_none()
             };
             let culprits: Vec<SiteId> = groups.into_values().filter(breaks).flatten().collect();
-            (if culprits.is_empty() { sites.iter().copied().collect() } else { culprits }, HeldBack::BreaksSyntax)
+            (if culprits.is_empty() { sites.to_vec() } else { culprits }, HeldBack::BreaksSyntax)
         })
     }
 
     /// The edited text, or the sites whose edits were lost under another site's.
     fn spliced(&self, file: &SourceFile, sites: impl Iterator<Item = SiteId>) -> Result<String, Vec<SiteId>> {
-        let mut owners = IndexMap::<&Edit, Vec<SiteId>>::new();
+        let mut owners = IndexMap::<&Edit, Vec<SiteId>, FxBuildHasher>::default();
         for id in sites {
             for edit in self.sites[id].edits.iter().filter(|edit| edit.file == file.id) {
                 owners.entry(edit).or_default().push(id);

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{Cause, FileId, Findings, Language, Link, Note, Project, Safety, Site, SourceFile, Unread};
 use crate::doc::count;
@@ -29,7 +30,7 @@ impl Plan {
     pub(super) fn new(mut project: Project, findings: Findings, runs: impl Fn(&str) -> bool) -> Plan {
         let Findings { mut sites, mut notes, mut unread } = findings;
         sites.iter_mut().for_each(|site| settle_files(&project, site));
-        sites.sort_by(|a, b| order(a).cmp(&order(b)));
+        sites.par_sort_by(|a, b| order(a).cmp(&order(b)));
         sites.dedup_by(|later, first| {
             let same = order(later) == order(first) && later.safety == first.safety && later.edits == first.edits;
             if same {
@@ -47,7 +48,8 @@ impl Plan {
 
         let (mut offered, mut dismissed) = (BTreeMap::new(), 0);
         let mut kept = vec![false; sites.len()];
-        for group in groups(&sites) {
+        let mut groups = linked(&sites);
+        for group in &groups {
             let (dropped, rest): (Vec<SiteId>, Vec<SiteId>) =
                 group.iter().partition(|&&id| project[sites[id].file].dismisses(sites[id].span.start));
             if !group.iter().any(|&id| runs(sites[id].recipe)) {
@@ -58,9 +60,10 @@ impl Plan {
             rest.iter().for_each(|&id| kept[id] = true);
             share_safety(&project, &mut sites, &rest, dropped.first().copied());
         }
-        let sites: Vec<Site> = sites.into_iter().zip(kept).filter_map(|(site, kept)| kept.then_some(site)).collect();
-
-        let groups = groups(&sites);
+        if kept.contains(&false) {
+            sites = sites.into_iter().zip(kept).filter_map(|(site, kept)| kept.then_some(site)).collect();
+            groups = linked(&sites);
+        }
         let mut group_of = vec![0; sites.len()];
         for (number, group) in groups.iter().enumerate() {
             group.iter().for_each(|&id| group_of[id] = number);
@@ -114,11 +117,11 @@ impl Plan {
 
     /// The sites of each change.
     pub fn by_cause(&self) -> BTreeMap<&Cause, Vec<SiteId>> {
-        let mut causes = BTreeMap::<_, Vec<_>>::new();
+        let mut causes = FxHashMap::<_, Vec<_>>::default();
         for (id, site) in self.sites.iter().enumerate() {
             causes.entry(&site.cause).or_default().push(id);
         }
-        causes
+        causes.into_iter().collect()
     }
 }
 
@@ -144,24 +147,25 @@ fn settle_files(project: &Project, site: &mut Site) {
 }
 
 /// Splits the sites into those that are linked by their keys. Every site is in one group.
-fn groups(sites: &[Site]) -> Vec<Vec<SiteId>> {
+fn linked(sites: &[Site]) -> Vec<Vec<SiteId>> {
     let mut by_key = FxHashMap::<&str, Vec<SiteId>>::default();
     for (id, site) in sites.iter().enumerate() {
         site.together.iter().for_each(|key| by_key.entry(key).or_default().push(id));
     }
-    let (mut groups, mut placed) = (Vec::new(), FxHashSet::default());
+    let (mut groups, mut placed) = (Vec::new(), vec![false; sites.len()]);
     for first in 0..sites.len() {
+        if placed[first] {
+            continue;
+        }
         let (mut group, mut waiting) = (Vec::new(), vec![first]);
         while let Some(id) = waiting.pop() {
-            if placed.insert(id) {
+            if !std::mem::replace(&mut placed[id], true) {
                 group.push(id);
                 waiting.extend(sites[id].together.iter().filter_map(|key| by_key.remove(key.as_str())).flatten());
             }
         }
-        if !group.is_empty() {
-            group.sort_unstable();
-            groups.push(group);
-        }
+        group.sort_unstable();
+        groups.push(group);
     }
     groups
 }

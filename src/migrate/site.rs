@@ -107,7 +107,11 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn merge(&mut self, other: Findings) {
+    pub fn merge(&mut self, mut other: Findings) {
+        // Sites come in any order, so the longer list stays where it is.
+        if self.sites.len() < other.sites.len() {
+            std::mem::swap(&mut self.sites, &mut other.sites);
+        }
         self.sites.extend(other.sites);
         self.notes.extend(other.notes);
         self.unread.extend(other.unread);

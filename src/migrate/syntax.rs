@@ -1,11 +1,13 @@
 //! Syntax trees for the languages that tree-sitter reads.
 
 use std::cell::RefCell;
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use regex::Regex;
+use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::{Language, SourceFile, Span, Unread};
@@ -147,6 +149,22 @@ pub fn parse_each<'a, T: Send>(
         Ok(value) => rayon::iter::Either::Left(value),
         Err(unread) => rayon::iter::Either::Right(unread),
     })
+}
+
+pub trait Fields<'t> {
+    /// The child that the grammar calls `name`.
+    fn field(self, name: &'static str) -> Option<Node<'t>>;
+}
+
+impl<'t> Fields<'t> for Node<'t> {
+    fn field(self, name: &'static str) -> Option<Node<'t>> {
+        type Ids = FxHashMap<(tree_sitter::Language, &'static str), Option<NonZeroU16>>;
+        // Tree-sitter would compare the name with each of the grammar's, every time.
+        thread_local!(static IDS: RefCell<Ids> = RefCell::default());
+        let look_up = || self.language().field_id_for_name(name);
+        let id = IDS.with_borrow_mut(|ids| *ids.entry((self.language().clone(), name)).or_insert_with(look_up))?;
+        self.child_by_field_id(id.get())
+    }
 }
 
 /// Visits `root` and what is under it in the order of the text, without recursion. `visit` gets each node with its

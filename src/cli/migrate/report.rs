@@ -1,5 +1,6 @@
 //! What a run of `migrate` has to say, in any format.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::migrate::{Encoding, FileId, LineDiff, Outcome, Plan, Safety, Site, SourceFile};
@@ -19,7 +20,7 @@ pub struct Row<'a> {
     pub file: &'a SourceFile,
     /// Manual for a rewrite that was held back.
     pub safety: Safety,
-    pub message: String,
+    pub message: Cow<'a, str>,
     /// Whether its rewrite is part of the outcome, written or not.
     pub chosen: bool,
 }
@@ -29,9 +30,9 @@ impl<'a> Report<'a> {
         let row = |(id, site): (usize, &'a Site)| {
             let (safety, message) = match outcome.held_back.get(&id) {
                 Some(held) => {
-                    (Safety::Manual, format!("{}. But {}.", site.message.trim_end_matches('.'), held.reason()))
+                    (Safety::Manual, format!("{}. But {}.", site.message.trim_end_matches('.'), held.reason()).into())
                 }
-                None => (site.safety, site.message.clone()),
+                None => (site.safety, site.message.as_str().into()),
             };
             Row { site, file: plan.file(site), safety, message, chosen: outcome.applied.contains(&id) }
         };

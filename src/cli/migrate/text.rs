@@ -1,6 +1,7 @@
 //! `migrate` as text: the changes, their sites, and a summary.
 
 use annotate_snippets::renderer::{AnsiColor, Style};
+use rayon::prelude::*;
 
 use super::report::{Report, Row};
 use crate::doc::{count, printable};
@@ -32,8 +33,9 @@ impl Line {
 }
 
 pub fn whole(report: &Report, coloured: bool) -> String {
-    let sites = report.rows.iter().flat_map(|row| site(report, row)).collect();
-    paragraphs([changes(report), sites, unread(report), advice(report), summary(report)], coloured)
+    let sites = || report.rows.par_iter().flat_map_iter(|row| site(report, row)).collect();
+    let (changes, sites) = rayon::join(|| changes(report), sites);
+    paragraphs([changes, sites, unread(report), advice(report), summary(report)], coloured)
 }
 
 /// What a patch does not say.
@@ -46,8 +48,8 @@ pub fn beside_patch(report: &Report) -> String {
 }
 
 fn paragraphs<const N: usize>(parts: [Vec<Line>; N], coloured: bool) -> String {
-    let paragraph = |lines: &Vec<Line>| lines.iter().map(|line| line.render(coloured)).collect::<String>();
-    parts.iter().filter(|lines| !lines.is_empty()).map(paragraph).collect::<Vec<_>>().join("\n")
+    let paragraph = |lines: Vec<Line>| lines.into_par_iter().map(|line| line.render(coloured)).collect::<String>();
+    parts.into_iter().filter(|lines| !lines.is_empty()).map(paragraph).collect::<Vec<_>>().join("\n")
 }
 
 fn changes(report: &Report) -> Vec<Line> {

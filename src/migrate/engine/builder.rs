@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::model::{BindingId, Extent, Kind, Module, Node, NodeId, Nodes};
 use crate::migrate::SourceFile;
+use crate::migrate::syntax::Fields;
 
 /// The named children of a syntax node, without comments.
 pub fn children(node: tree_sitter::Node) -> Vec<tree_sitter::Node> {
@@ -28,8 +29,8 @@ pub trait Lower<'a> {
         }
     }
 
-    fn field(&mut self, node: tree_sitter::Node, name: &str) -> NodeId {
-        self.expression_or_absent(node.child_by_field_name(name), node)
+    fn field(&mut self, node: tree_sitter::Node, name: &'static str) -> NodeId {
+        self.expression_or_absent(node.field(name), node)
     }
 
     fn only_child(&mut self, node: tree_sitter::Node) -> NodeId {

@@ -6,7 +6,8 @@ use super::model::{Kind, Module};
 use super::program::Program;
 
 /// Each share pairs the types of the two SDKs again, which takes about as long as following a few files.
-const FEWEST_FILES_IN_A_SHARE: usize = 64;
+/// Tests cut wherever they may, so that each of their programs shows whether a link was missed.
+const FEWEST_FILES_IN_A_SHARE: usize = if cfg!(test) { 1 } else { 64 };
 
 /// Sets of units, each named by one of its members.
 struct Links(Vec<u32>);
@@ -72,5 +73,52 @@ impl<'a> Program<'a> {
             _ => Vec::new(),
         });
         keys.filter_map(|key| self.unit(&key))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::migrate::Project;
+    use crate::migrate::engine::adapter::Adapter;
+    use crate::migrate::languages::{go::Go, python::Python, typescript::TypeScript};
+
+    fn shares(project: &Project, adapter: &dyn Adapter) -> Vec<String> {
+        let files: Vec<_> = project.files.iter().filter(|file| file.name() != "go.mod").collect();
+        let (program, _) = Program::read(adapter, &files, |_| false);
+        let paths = |share: &Program| share.own_modules().map(|(_, it)| it.file.path.clone()).collect::<Vec<_>>();
+        let mut shares: Vec<String> = program.shares().iter().map(|share| paths(share).join(" ")).collect();
+        shares.sort();
+        shares
+    }
+
+    #[test]
+    fn files_that_import_each_other_stay_together() {
+        let project = Project::of_texts([
+            ("a/index.ts", "import { x } from '../lib';"),
+            ("b/index.ts", "import * as pulumi from '@pulumi/pulumi';"),
+            ("c/index.ts", "const { y } = require('../lib/more');"),
+            ("lib/index.ts", "export * from './more';"),
+            ("lib/more.ts", "export const x = 1, y = 2;"),
+        ]);
+        assert_eq!(shares(&project, &TypeScript), ["a/index.ts c/index.ts lib/index.ts lib/more.ts", "b/index.ts"]);
+    }
+
+    #[test]
+    fn a_python_package_brings_the_modules_inside_it() {
+        let project = Project::of_texts([("a/__main__.py", "import lib"), ("b/__main__.py", ""), ("lib/x/y.py", "")]);
+        assert_eq!(shares(&project, &Python), ["a/__main__.py lib/x/y.py", "b/__main__.py"]);
+    }
+
+    #[test]
+    fn a_go_package_is_never_cut() {
+        let project = Project::of_texts([
+            ("a/main.go", "package main\nimport \"example.com/m/lib\""),
+            ("a/more.go", "package main"),
+            ("b/main.go", "package main"),
+            ("go.mod", "module example.com/m"),
+            ("lib/lib.go", "package lib"),
+        ]);
+        assert_eq!(shares(&project, &Go::new(&project)), ["a/main.go a/more.go lib/lib.go", "b/main.go"]);
     }
 }

@@ -75,7 +75,7 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     if language == projection::Language::Go && job.old.is_some() {
         findings.merge(go::move_imports(&program, new, !sites.is_empty()));
     }
-    findings.sites.extend(sites);
+    findings.merge(Findings { sites, ..Findings::default() });
     findings
 }
 

@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use tree_sitter::Node;
 
 use crate::migrate::engine::builder::children;
-use crate::migrate::syntax::walk;
+use crate::migrate::syntax::{Fields, walk};
 use crate::migrate::{Span, source::leading_blanks};
 
 /// gofmt aligns keys up to this length whatever their neighbours are.
@@ -114,7 +114,7 @@ impl Table<'_> {
             "const_declaration" | "var_spec_list" => self.values(&children(node)),
             "type_declaration" => self.declarations(node, |table, spec| table.gap_after(spec.child(0), 1)),
             "function_declaration" | "method_declaration" if is_one_line(node) => {
-                self.gap_after(node.child_by_field_name("body").and_then(|body| body.prev_sibling()), 1);
+                self.gap_after(node.field("body").and_then(|body| body.prev_sibling()), 1);
             }
             "comment" => self.comment(node),
             _ => {}
@@ -162,7 +162,7 @@ impl Table<'_> {
     fn elements(&mut self, elements: &[Node]) {
         let (mut previous, mut log_sum, mut count, mut on_line) = (0, 0.0, 0.0, 0);
         for (index, &element) in elements.iter().enumerate() {
-            let key = element.child_by_field_name("key").filter(|_| element.kind() == "keyed_element");
+            let key = element.field("key").filter(|_| element.kind() == "keyed_element");
             let size = if is_one_line(element) { key.unwrap_or(element).byte_range().len() } else { 0 };
             if self.begins_line(element) {
                 let ratio = size as f64 / f64::exp(log_sum / count);
@@ -194,12 +194,12 @@ impl Table<'_> {
     }
 
     fn field(&mut self, field: Node) {
-        let Some(written_type) = field.child_by_field_name("type") else { return };
-        let named = field.child_by_field_name("name").is_some();
+        let Some(written_type) = field.field("type") else { return };
+        let named = field.field("name").is_some();
         if named {
             self.gap_after(written_type.prev_sibling(), 1);
         }
-        if field.child_by_field_name("tag").is_some() {
+        if field.field("tag").is_some() {
             self.gap_after(Some(written_type), 1 + usize::from(named));
         } else if !named {
             self.row(field.end_position().row).comment_columns = 2;
@@ -210,13 +210,13 @@ impl Table<'_> {
         if specs.len() < 2 {
             return;
         }
-        let has = |spec: &Node, part: &str| spec.child_by_field_name(part).is_some();
+        let has = |spec: &Node, part: &'static str| spec.field(part).is_some();
         for run in specs.chunk_by(|a, b| has(a, "value") && has(b, "value")) {
             let type_column = run.iter().any(|spec| has(spec, "type"));
             for spec in run {
-                let written_type = spec.child_by_field_name("type");
+                let written_type = spec.field("type");
                 self.gap_after(written_type.and_then(|it| it.prev_sibling()), 1);
-                let equals = spec.child_by_field_name("value").and_then(|value| value.prev_sibling());
+                let equals = spec.field("value").and_then(|value| value.prev_sibling());
                 let skipped = usize::from(type_column && written_type.is_none());
                 self.gap_after(equals.and_then(|equals| equals.prev_sibling()), 1 + skipped);
                 let used = usize::from(type_column) + usize::from(equals.is_some());

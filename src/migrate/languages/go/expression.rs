@@ -5,6 +5,7 @@ use tree_sitter::Node;
 use super::lower::Lowering;
 use crate::migrate::engine::builder::children;
 use crate::migrate::engine::model::{Extent, Kind, NodeId, Nodes, Operator, TypeForm};
+use crate::migrate::syntax::Fields;
 
 /// What a composite literal makes, as far as the name of its type tells.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl Lowering<'_, '_> {
                 _ => Kind::Operation(Operator::Arithmetic, self.each(&parts)),
             },
             ("binary_expression", &[left, right]) => {
-                let operator = node.child_by_field_name("operator").map_or("", |token| token.kind());
+                let operator = node.field("operator").map_or("", |token| token.kind());
                 match operator {
                     "==" | "!=" if right.kind() == "nil" => Kind::Test(self.expression(left)),
                     "==" | "!=" if left.kind() == "nil" => Kind::Test(self.expression(right)),
@@ -127,7 +128,7 @@ impl Lowering<'_, '_> {
     /// `ty` is the literal's type even where Go lets it be left out; `written` is only what stands before it.
     fn literal(&mut self, body: Node, ty: Option<Node>, written: Option<NodeId>) -> Kind {
         let (composite, elements) = (self.composite(ty), children(body));
-        let inner = ty.and_then(|ty| ty.child_by_field_name("element").or(ty.child_by_field_name("value")));
+        let inner = ty.and_then(|ty| ty.field("element").or(ty.field("value")));
         let keyed = elements.iter().any(|element| element.kind() == "keyed_element");
         let lowered: Nodes = elements.iter().map(|&element| self.element(element, composite, inner)).collect();
         match composite {
@@ -166,7 +167,7 @@ impl Lowering<'_, '_> {
     /// A type that Go implies, if it may be one of the program's. The SDK's types are told by where a value goes.
     fn own_type(&mut self, ty: Node) -> Option<NodeId> {
         let ty = if ty.kind() == "pointer_type" { ty.named_child(0)? } else { ty };
-        let is_own = match ty.child_by_field_name("package") {
+        let is_own = match ty.field("package") {
             Some(package) => !self.sdk_names.contains(&self.builder.text(package)),
             None => ty.kind() == "type_identifier",
         };

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 use crate::migrate::engine::builder::children;
 use crate::migrate::engine::model::{Kind, Node as ModelNode, NodeId};
 use crate::migrate::engine::program::Program;
-use crate::migrate::syntax::walk;
+use crate::migrate::syntax::{Fields, walk};
 use crate::migrate::{Edit, Span};
 
 /// Marks an import that a site added, until [`settle`] moves it among the others.
@@ -39,9 +39,9 @@ pub fn read(text: &str, root: Node) -> Vec<Import> {
     let mut list = Vec::new();
     for declaration in children(root).into_iter().filter(|it| it.kind() == "import_declaration") {
         walk(declaration, |node, depth| {
-            if let Some(literal) = node.child_by_field_name("path") {
+            if let Some(literal) = node.field("path") {
                 let path = &text[literal.start_byte() + 1..literal.end_byte() - 1];
-                let name = node.child_by_field_name("name").map(|name| &text[name.byte_range()]);
+                let name = node.field("name").map(|name| &text[name.byte_range()]);
                 list.push(Import {
                     name: name.unwrap_or(package_name(path)).to_owned(),
                     path: path.to_owned(),

@@ -8,7 +8,7 @@ use super::library::pulumi_package;
 use crate::migrate::engine::builder::children;
 use crate::migrate::engine::builder::{Builder, Scope};
 use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
-use crate::migrate::syntax::walk;
+use crate::migrate::syntax::{Fields, walk};
 
 /// A block of Go, which may take several of the builder's scopes.
 #[derive(Default)]
@@ -44,10 +44,6 @@ pub fn lower(root: Node, builder: &mut Builder) {
         lowering.statement(declaration, &mut statements);
     }
     lowering.builder.add(Kind::Block(statements.into()), root);
-}
-
-fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
-    node.child_by_field_name(name)
 }
 
 fn names(node: Node) -> Vec<Node> {
@@ -119,7 +115,7 @@ impl<'a> Lowering<'a, '_> {
             | "type_declaration"
             | "expression_list" => return self.statements(node, out),
             "short_var_declaration" | "assignment_statement" => return self.assignment(node, out),
-            "receive_statement" if field(node, "left").is_some() => return self.assignment(node, out),
+            "receive_statement" if node.field("left").is_some() => return self.assignment(node, out),
             "var_spec" | "const_spec" => return self.variables(node, out),
             "import_spec" => return out.extend(self.import(node)),
             "type_spec" | "type_alias" => return out.extend(self.type_definition(node)),
@@ -137,7 +133,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn control(&mut self, node: Node, out: &mut Vec<NodeId>) {
-        let condition = field(node, "condition");
+        let condition = node.field("condition");
         for part in children(node) {
             match part.kind() {
                 "range_clause" => self.range(part, out),
@@ -153,9 +149,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn range(&mut self, clause: Node, out: &mut Vec<NodeId>) {
-        let Some(over) = field(clause, "right").map(|over| self.expression(over)) else { return };
+        let Some(over) = clause.field("right").map(|over| self.expression(over)) else { return };
         let declaring = declares(clause);
-        let targets = field(clause, "left").map(children).unwrap_or_default();
+        let targets = clause.field("left").map(children).unwrap_or_default();
         let mut targets: Vec<NodeId> = targets.into_iter().map(|target| self.target(target, declaring)).collect();
         let target = if targets.len() == 2 { targets.remove(1) } else { self.builder.add(Kind::Absent, clause) };
         out.push(self.builder.add(Kind::Each { target, over }, clause));
@@ -169,7 +165,7 @@ impl<'a> Lowering<'a, '_> {
     /// A `switch` or one of its cases, whose values are compared.
     fn switch(&mut self, node: Node, out: &mut Vec<NodeId>) {
         for part in children(node) {
-            if Some(part) != field(node, "value") {
+            if Some(part) != node.field("value") {
                 self.statement(part, out);
                 continue;
             }
@@ -180,9 +176,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn type_switch(&mut self, node: Node, out: &mut Vec<NodeId>) {
-        field(node, "initializer").into_iter().for_each(|first| self.statement(first, out));
-        let Some(value) = field(node, "value").map(|value| self.expression(value)) else { return };
-        out.push(match field(node, "alias").and_then(|list| list.named_child(0)) {
+        node.field("initializer").into_iter().for_each(|first| self.statement(first, out));
+        let Some(value) = node.field("value").map(|value| self.expression(value)) else { return };
+        out.push(match node.field("alias").and_then(|list| list.named_child(0)) {
             Some(alias) => {
                 let target = self.declare(alias);
                 self.builder.add(Kind::Define { target, ty: None, value }, alias)
@@ -201,7 +197,7 @@ impl<'a> Lowering<'a, '_> {
     fn assignment(&mut self, node: Node, out: &mut Vec<NodeId>) {
         let [left, right] = children(node)[..] else { return };
         let values = if right.kind() == "expression_list" { children(right) } else { vec![right] };
-        let operator = field(node, "operator").map(|token| token.kind());
+        let operator = node.field("operator").map(|token| token.kind());
         if let Some(operator) = operator.filter(|&operator| operator != "=") {
             // `x += y` is `x = x + y`.
             let Some(target) = left.named_child(0) else { return };
@@ -215,7 +211,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn variables(&mut self, spec: Node, out: &mut Vec<NodeId>) {
-        match field(spec, "value") {
+        match spec.field("value") {
             Some(values) => self.define(spec, &names(spec), &children(values), true, out),
             None => names(spec).into_iter().for_each(|name| out.push(self.zero(spec, name))),
         }
@@ -223,7 +219,7 @@ impl<'a> Lowering<'a, '_> {
 
     /// Declares `name` with the type that `declaration` gives, and that type's zero value.
     fn zero(&mut self, declaration: Node, name: Node) -> NodeId {
-        let written = field(declaration, "type");
+        let written = declaration.field("type");
         let value = self.zero_value(written, name.end_byte());
         let (ty, target) = (written.map(|ty| self.written_type(ty)), self.declare(name));
         self.builder.add(Kind::Define { target, ty, value }, declaration)
@@ -245,7 +241,7 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         for (target, value) in targets.into_iter().zip(lowered.drain(..)) {
-            let ty = field(at, "type").map(|ty| self.written_type(ty));
+            let ty = at.field("type").map(|ty| self.written_type(ty));
             out.push(self.builder.add(Kind::Define { target, ty, value }, at));
         }
     }
@@ -276,10 +272,10 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn import(&mut self, spec: Node) -> Option<NodeId> {
-        let literal = field(spec, "path")?;
+        let literal = spec.field("path")?;
         let path = literal.start_byte() + 1..literal.end_byte() - 1;
         let value = self.builder.add(Kind::Import(path.clone().into()), literal);
-        let target = match field(spec, "name") {
+        let target = match spec.field("name") {
             Some(dot) if dot.kind() == "dot" => {
                 return Some(self.builder.add(Kind::Export(Exported::Wildcard, value), spec));
             }
@@ -298,8 +294,8 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn type_definition(&mut self, spec: Node) -> Option<NodeId> {
-        let target = self.declare(field(spec, "name")?);
-        let value = self.written_type(field(spec, "type")?);
+        let target = self.declare(spec.field("name")?);
+        let value = self.written_type(spec.field("type")?);
         Some(self.builder.add(Kind::Define { target, ty: None, value }, spec))
     }
 
@@ -307,11 +303,11 @@ impl<'a> Lowering<'a, '_> {
     pub fn structure(&mut self, node: Node) -> NodeId {
         let (mut bases, mut members) = (Vec::new(), Vec::new());
         for declaration in children(node).into_iter().flat_map(children) {
-            let Some(written) = field(declaration, "type") else { continue };
+            let Some(written) = declaration.field("type") else { continue };
             let mut names = names(declaration);
             if names.is_empty() {
                 bases.push(self.written_type(written));
-                names.push(field(written, "name").unwrap_or(written));
+                names.push(written.field("name").unwrap_or(written));
             }
             for name in names {
                 let ty = Some(self.written_type(written));
@@ -322,8 +318,8 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn named_function(&mut self, node: Node) -> Option<NodeId> {
-        let (name, value) = (field(node, "name")?, self.function(node));
-        let Some(receiver) = field(node, "receiver") else {
+        let (name, value) = (node.field("name")?, self.function(node));
+        let Some(receiver) = node.field("receiver") else {
             let target = self.declare(name);
             return Some(self.builder.add(Kind::Define { target, ty: None, value }, node));
         };
@@ -341,13 +337,13 @@ impl<'a> Lowering<'a, '_> {
         let outer = std::mem::take(&mut self.results);
         let function = self.scoped(Scope::Function, |this| {
             let mut statements = Vec::new();
-            let returns = field(node, "result").and_then(|result| this.result(result, &mut statements));
-            let parameters = field(node, "parameters").map(|list| this.parameters(list)).unwrap_or_default().into();
-            for name in field(node, "receiver").into_iter().flat_map(children).flat_map(names) {
+            let returns = node.field("result").and_then(|result| this.result(result, &mut statements));
+            let parameters = node.field("parameters").map(|list| this.parameters(list)).unwrap_or_default().into();
+            for name in node.field("receiver").into_iter().flat_map(children).flat_map(names) {
                 let (value, target) = (this.builder.add(Kind::This, name), this.declare(name));
                 statements.push(this.builder.add(Kind::Define { target, ty: None, value }, name));
             }
-            let block = field(node, "body");
+            let block = node.field("body");
             block.into_iter().for_each(|block| this.statements(block, &mut statements));
             let body = this.builder.add(Kind::Block(statements.into()), block.unwrap_or(node));
             Function { parameters, returns, body, role: Role::Plain, asynchronous: false }
@@ -362,7 +358,7 @@ impl<'a> Lowering<'a, '_> {
             return Some(self.written_type(result));
         }
         let mut declarations = children(result);
-        let types: Vec<Node> = declarations.iter().filter_map(|&it| field(it, "type")).collect();
+        let types: Vec<Node> = declarations.iter().filter_map(|&it| it.field("type")).collect();
         let fallible = types.last().is_some_and(|&last| self.builder.text(last) == "error");
         let named: Vec<(Node, Node)> =
             declarations.drain(..).flat_map(|it| names(it).into_iter().map(move |name| (it, name))).collect();
@@ -381,7 +377,7 @@ impl<'a> Lowering<'a, '_> {
         for declaration in children(list) {
             let names = names(declaration);
             for position in 0..names.len().max(1) {
-                let ty = field(declaration, "type").map(|ty| self.written_type(ty));
+                let ty = declaration.field("type").map(|ty| self.written_type(ty));
                 typed.push((declaration, names.get(position).copied(), ty));
             }
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::library::pulumi_package;
 use crate::migrate::engine::model::{Kind, Node, NodeId};
 use crate::migrate::engine::program::Program;
@@ -37,7 +39,8 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
     };
     let imports: Vec<_> = program.nodes().filter_map(import).collect();
     let root = |path: &str| pulumi_package(path).map(|it| it.split('.').next().unwrap_or_default().to_owned());
-    let roots: BTreeSet<String> = imports.iter().filter_map(|(.., path)| root(path)).collect();
+    let paths: FxHashSet<&str> = imports.iter().map(|&(.., path)| path).collect();
+    let roots: BTreeSet<String> = paths.iter().filter_map(|path| root(path)).collect();
     let mut findings = Findings::default();
     for package in Sdk::new(new).packages() {
         let Some(base) = package.setting("go", "importBasePath").and_then(|it| it.as_str()) else { continue };
@@ -48,8 +51,9 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
         };
         let outdated = |wanted: &str, own: Option<String>| {
             let is_old =
-                |path| root(path) == own && module_of(path).is_some_and(|module| major(module) < major(wanted));
-            imports.iter().copied().filter(|(.., path)| is_old(path)).collect::<Vec<_>>()
+                |path: &&str| root(path) == own && module_of(path).is_some_and(|module| major(module) < major(wanted));
+            let old: FxHashSet<&str> = paths.iter().copied().filter(is_old).collect();
+            imports.iter().copied().filter(|(.., path)| old.contains(path)).collect::<Vec<_>>()
         };
         let mut moves = vec![(wanted.to_owned(), outdated(wanted, root(base)), Safety::Safe)];
         let Some(&(first, at, _)) = moves[0].1.first() else { continue };

@@ -5,6 +5,7 @@ use tree_sitter::Node;
 use super::Lowering;
 use crate::migrate::engine::builder::{Builder, Lower, Scope, children};
 use crate::migrate::engine::model::{Kind, NodeId, Nodes, Operator, Role};
+use crate::migrate::syntax::Fields;
 
 impl<'a> Lower<'a> for Lowering<'_, 'a> {
     fn builder(&mut self) -> &mut Builder<'a> {
@@ -12,7 +13,7 @@ impl<'a> Lower<'a> for Lowering<'_, 'a> {
     }
 
     fn expression(&mut self, node: Node) -> NodeId {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let kind = match node.kind() {
             "identifier" => return self.out.name(node),
             "string" | "concatenated_string" => self.string(node),
@@ -94,7 +95,7 @@ impl Lowering<'_, '_> {
         let opening = text.find(['"', '\'']).unwrap_or(0);
         let mut values = Vec::new();
         for part in if opening > 0 { children(node) } else { Vec::new() } {
-            let Some(inner) = part.child_by_field_name("expression") else { continue };
+            let Some(inner) = part.field("expression") else { continue };
             let value = self.expression(inner);
             // A format specification depends on the value's type.
             let is_bare = part.named_child_count() == 1;
@@ -112,7 +113,7 @@ impl Lowering<'_, '_> {
     }
 
     fn call(&mut self, node: Node) -> Kind {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let name = field("function").map_or("", |function| self.out.text(function));
         let callee = match field("function") {
             _ if name == "super" => return Kind::Super,
@@ -142,13 +143,13 @@ impl Lowering<'_, '_> {
 
     /// The head of a `for` statement, or a clause of a comprehension, whose names are `local` to it.
     pub fn each(&mut self, node: Node, local: bool) -> NodeId {
-        let left = node.child_by_field_name("left").unwrap_or(node);
+        let left = node.field("left").unwrap_or(node);
         let (target, over) = (self.pattern(left, local), self.field(node, "right"));
         self.out.add(Kind::Each { target, over }, left.start_byte()..self.out.extent(over).end as usize)
     }
 
     fn assignment(&mut self, node: Node) -> Kind {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let left = field("left").or_else(|| field("name")).unwrap_or(node);
         let ty = self.annotation(field("type"));
         let Some(right) = field("right").or_else(|| field("value")) else {

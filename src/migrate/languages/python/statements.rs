@@ -5,6 +5,7 @@ use tree_sitter::Node;
 use super::Lowering;
 use crate::migrate::engine::builder::{Lower, Scope, children};
 use crate::migrate::engine::model::{Exported, Function, Kind, NodeId, Parameter, Role};
+use crate::migrate::syntax::Fields;
 
 impl Lowering<'_, '_> {
     /// The children of `node` as a block, after `body`.
@@ -14,7 +15,7 @@ impl Lowering<'_, '_> {
     }
 
     fn statement(&mut self, node: Node, body: &mut Vec<NodeId>) {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         match node.kind() {
             "expression_statement" => children(node).into_iter().for_each(|inner| body.push(self.expression(inner))),
             "return_statement" => {
@@ -68,9 +69,9 @@ impl Lowering<'_, '_> {
     }
 
     fn import(&mut self, node: Node, body: &mut Vec<NodeId>) {
-        let module = node.child_by_field_name("module_name");
+        let module = node.field("module_name");
         for part in children(node).into_iter().filter(|part| Some(*part) != module) {
-            let (name, alias) = (part.child_by_field_name("name").unwrap_or(part), part.child_by_field_name("alias"));
+            let (name, alias) = (part.field("name").unwrap_or(part), part.field("alias"));
             // `import a.b` binds `a`.
             let first = name.named_child(0).unwrap_or(name);
             let source = module.unwrap_or(if alias.is_some() { name } else { first });
@@ -89,9 +90,9 @@ impl Lowering<'_, '_> {
 
     /// The name and the value of a function or a class, decorated or not.
     fn definition<'t>(&mut self, node: Node<'t>, in_class: bool) -> Option<(Node<'t>, NodeId)> {
-        let definition = node.child_by_field_name("definition").unwrap_or(node);
+        let definition = node.field("definition").unwrap_or(node);
         let decorators = self.out.text(node.start_byte()..definition.start_byte());
-        let name = definition.child_by_field_name("name")?;
+        let name = definition.field("name")?;
         if definition.kind() == "class_definition" {
             return Some((name, self.class(definition)));
         }
@@ -104,14 +105,14 @@ impl Lowering<'_, '_> {
     }
 
     fn class(&mut self, node: Node) -> NodeId {
-        let listed = node.child_by_field_name("superclasses").map(children).unwrap_or_default();
+        let listed = node.field("superclasses").map(children).unwrap_or_default();
         let bases = listed.into_iter().filter(|base| base.kind() != "keyword_argument");
         let bases = bases.map(|base| self.expression(base)).collect();
         let mut members = Vec::new();
         self.out.enter(Scope::Private);
-        for statement in node.child_by_field_name("body").map(children).unwrap_or_default() {
+        for statement in node.field("body").map(children).unwrap_or_default() {
             let assignment = statement.named_child(0).filter(|inner| inner.kind() == "assignment");
-            let field = |name| assignment.and_then(|assignment| assignment.child_by_field_name(name));
+            let field = |name| assignment.and_then(|assignment| assignment.field(name));
             let member = if statement.kind().ends_with("_definition") {
                 self.definition(statement, true).map(|(name, value)| (name, None, Some(value)))
             } else if let Some(name) = field("left").filter(|left| left.kind() == "identifier") {
@@ -130,13 +131,13 @@ impl Lowering<'_, '_> {
     }
 
     pub fn function(&mut self, node: Node, role: Role, has_receiver: bool) -> NodeId {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let mut listed = field("parameters").map(children).unwrap_or_default();
         listed.retain(|parameter| !parameter.kind().ends_with("_separator"));
         // Defaults and annotations belong to the scope outside.
         let outside = |parameter: &Node| {
-            let default = parameter.child_by_field_name("value").map(|value| self.expression(value));
-            (self.annotation(parameter.child_by_field_name("type")), default)
+            let default = parameter.field("value").map(|value| self.expression(value));
+            (self.annotation(parameter.field("type")), default)
         };
         let details: Vec<_> = listed.iter().map(outside).collect();
         let returns = self.annotation(field("return_type"));

@@ -5,6 +5,7 @@ use tree_sitter::Node;
 use super::Lowering;
 use crate::migrate::engine::builder::{Builder, Lower, children};
 use crate::migrate::engine::model::{Exported, Extent, Kind, NodeId, Nodes, Operator};
+use crate::migrate::syntax::Fields;
 
 /// Where the names of a pattern are declared.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +29,7 @@ impl<'a> Lower<'a> for Lowering<'_, 'a> {
     }
 
     fn expression(&mut self, node: Node) -> NodeId {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let kind = match node.kind() {
             "identifier" | "shorthand_property_identifier" => return self.out.name(node),
             "string" => Kind::Text(inside_quotes(node)),
@@ -106,7 +107,7 @@ impl Lowering<'_, '_> {
     }
 
     fn entry(&mut self, node: Node) -> NodeId {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let kind = match node.kind() {
             "spread_element" => Kind::SpreadEntries(self.only_child(node)),
             "pair" => {
@@ -130,7 +131,7 @@ impl Lowering<'_, '_> {
     }
 
     fn call(&mut self, node: Node) -> NodeId {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let (function, arguments) = (field("function").or_else(|| field("constructor")), field("arguments"));
         if function.is_some_and(|function| matches!(self.out.text(function), "require" | "import"))
             && let Some(source) = arguments.and_then(|it| it.named_child(0)).filter(|it| it.kind() == "string")
@@ -156,7 +157,7 @@ impl Lowering<'_, '_> {
     fn binary(&mut self, node: Node) -> Kind {
         let (left, right) = (self.field(node, "left"), self.field(node, "right"));
         let absent = |operand| matches!(self.out.kind(operand), Kind::Absent);
-        let operator = match node.child_by_field_name("operator").map_or("", |operator| operator.kind()) {
+        let operator = match node.field("operator").map_or("", |operator| operator.kind()) {
             "||" | "??" => return Kind::Either(left, right),
             "&&" => return Kind::Both(left, right),
             "==" | "===" | "!=" | "!==" if absent(right) => return Kind::Test(left),
@@ -170,9 +171,9 @@ impl Lowering<'_, '_> {
     }
 
     fn assignment(&mut self, node: Node) -> Kind {
-        let left = node.child_by_field_name("left").unwrap_or(node);
+        let left = node.field("left").unwrap_or(node);
         let mut value = self.field(node, "right");
-        if let Some(operator) = node.child_by_field_name("operator") {
+        if let Some(operator) = node.field("operator") {
             let before = self.expression(left);
             let combined = match operator.kind() {
                 "||=" | "??=" => Kind::Either(before, value),
@@ -182,8 +183,8 @@ impl Lowering<'_, '_> {
             };
             value = self.out.add(combined, node);
         }
-        let owner = left.child_by_field_name("object").map(|object| self.out.text(object));
-        match (self.out.text(left), owner, left.child_by_field_name("property")) {
+        let owner = left.field("object").map(|object| self.out.text(object));
+        match (self.out.text(left), owner, left.field("property")) {
             ("module.exports", ..) => Kind::Export(Exported::Whole, value),
             (_, Some("exports" | "module.exports"), Some(name)) => Kind::Export(Exported::Named(name.into()), value),
             _ => Kind::Define { target: self.pattern(left, Binds::Nothing), ty: None, value },
@@ -191,7 +192,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn pattern(&mut self, node: Node, binds: Binds) -> NodeId {
-        let field = |name| node.child_by_field_name(name).unwrap_or(node);
+        let field = |name| node.field(name).unwrap_or(node);
         let kind = match node.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => {
                 return match binds {
@@ -233,7 +234,7 @@ impl Lowering<'_, '_> {
     }
 
     fn pattern_entry(&mut self, node: Node, binds: Binds) -> NodeId {
-        let field = |name| node.child_by_field_name(name).unwrap_or(node);
+        let field = |name| node.field(name).unwrap_or(node);
         let kind = match node.kind() {
             "rest_pattern" => Kind::SpreadEntries(self.rest(node, binds)),
             "pair_pattern" => {

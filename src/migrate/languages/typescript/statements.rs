@@ -6,6 +6,7 @@ use super::Lowering;
 use super::expressions::{Binds, inside_quotes};
 use crate::migrate::engine::builder::{Lower, Scope, children};
 use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
+use crate::migrate::syntax::Fields;
 
 impl Lowering<'_, '_> {
     /// The children of `node` as a block, after `body`.
@@ -21,7 +22,7 @@ impl Lowering<'_, '_> {
     }
 
     fn statement(&mut self, node: Node, body: &mut Vec<NodeId>) {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         match node.kind() {
             "expression_statement" => children(node).into_iter().for_each(|inner| self.statement(inner, body)),
             "lexical_declaration" => self.declarators(node, Binds::Block, body),
@@ -100,22 +101,22 @@ impl Lowering<'_, '_> {
 
     /// Binds the name of the declaration `node` to `value`.
     fn define(&mut self, node: Node, value: NodeId) -> Option<NodeId> {
-        let target = self.out.declare(node.child_by_field_name("name")?);
+        let target = self.out.declare(node.field("name")?);
         Some(self.out.add(Kind::Define { target, ty: None, value }, node))
     }
 
     fn declarators(&mut self, node: Node, binds: Binds, body: &mut Vec<NodeId>) {
         for declarator in children(node) {
-            let Some(name) = declarator.child_by_field_name("name") else { continue };
+            let Some(name) = declarator.field("name") else { continue };
             let target = self.pattern(name, binds);
-            let ty = self.annotation(declarator.child_by_field_name("type"));
-            let value = self.expression_or_absent(declarator.child_by_field_name("value"), declarator);
+            let ty = self.annotation(declarator.field("type"));
+            let value = self.expression_or_absent(declarator.field("value"), declarator);
             body.push(self.out.add(Kind::Define { target, ty, value }, declarator));
         }
     }
 
     fn repeat(&mut self, node: Node, outer: &mut Vec<NodeId>) {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let mut body = Vec::new();
         self.out.enter(Scope::Block);
         if let (Some(left), Some(right)) = (field("left"), field("right")) {
@@ -142,25 +143,25 @@ impl Lowering<'_, '_> {
 
     fn import(&mut self, node: Node, body: &mut Vec<NodeId>) {
         let Some(clause) = children(node).into_iter().next() else { return };
-        let Some(source) = node.child_by_field_name("source").or(clause.child_by_field_name("source")) else { return };
+        let Some(source) = node.field("source").or(clause.field("source")) else { return };
         for part in children(clause) {
             let names = if part.kind() == "identifier" { vec![part] } else { children(part) };
             for name in names.into_iter().filter(|_| part != source) {
                 let mut value = self.out.add(Kind::Import(inside_quotes(source)), source);
-                let imported = name.child_by_field_name("name");
+                let imported = name.field("name");
                 if let Some(imported) = imported {
                     value = self.out.add(Kind::Member { object: value, name: imported.into() }, imported);
                 } else if part.kind() == "identifier" && clause.kind() == "import_clause" {
                     value = self.out.add(Kind::Member { object: value, name: (0..0).into() }, name);
                 }
-                let target = self.out.declare(name.child_by_field_name("alias").or(imported).unwrap_or(name));
+                let target = self.out.declare(name.field("alias").or(imported).unwrap_or(name));
                 body.push(self.out.add(Kind::Define { target, ty: None, value }, name));
             }
         }
     }
 
     fn export(&mut self, node: Node, body: &mut Vec<NodeId>) {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         let marker = node.child(1).map(|token| token.kind());
         let mut exports: Vec<(Exported, NodeId)> = Vec::new();
         let import = |this: &mut Self| field("source").map(|it| this.out.add(Kind::Import(inside_quotes(it)), it));
@@ -176,12 +177,12 @@ impl Lowering<'_, '_> {
             match first.kind() {
                 "export_clause" => {
                     for specifier in children(first) {
-                        let Some(name) = specifier.child_by_field_name("name") else { continue };
+                        let Some(name) = specifier.field("name") else { continue };
                         let value = match import(self) {
                             Some(object) => self.out.add(Kind::Member { object, name: name.into() }, name),
                             None => self.out.name(name),
                         };
-                        let alias = specifier.child_by_field_name("alias").unwrap_or(name);
+                        let alias = specifier.field("alias").unwrap_or(name);
                         exports.push((Exported::Named(alias.into()), value));
                     }
                 }
@@ -212,7 +213,7 @@ impl Lowering<'_, '_> {
 
     /// Also adds to `members` the fields that a constructor declares through its parameters.
     pub fn function(&mut self, node: Node, members: &mut Vec<NodeId>) -> NodeId {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| node.field(name);
         self.out.enter(Scope::Function);
         let listed = field("parameters").map_or_else(|| field("parameter").into_iter().collect(), children);
         let parameters = listed.into_iter().filter_map(|parameter| self.parameter(parameter, members)).collect();
@@ -245,13 +246,13 @@ impl Lowering<'_, '_> {
     }
 
     fn parameter(&mut self, node: Node, members: &mut Vec<NodeId>) -> Option<NodeId> {
-        let pattern = node.child_by_field_name("pattern").unwrap_or(node);
+        let pattern = node.field("pattern").unwrap_or(node);
         if pattern.kind() == "this" {
             return None;
         }
         let target = self.pattern(pattern, Binds::Block);
         let ty = self.declared_type(node, node.kind() == "optional_parameter");
-        let default = node.child_by_field_name("value").map(|value| self.expression(value));
+        let default = node.field("value").map(|value| self.expression(value));
         if pattern.start_byte() > node.start_byte() && pattern.kind() == "identifier" {
             let value = Some(self.out.name(pattern));
             members.push(self.out.add(Kind::Field { name: pattern.into(), ty: None, value }, pattern));
@@ -262,11 +263,11 @@ impl Lowering<'_, '_> {
 
 /// Whether control never reaches the end of the statement `node`.
 fn always_leaves(node: Node) -> bool {
-    let leaves = |name| node.child_by_field_name(name).is_some_and(always_leaves);
+    let leaves = |name| node.field(name).is_some_and(always_leaves);
     match node.kind() {
         "return_statement" | "throw_statement" => true,
         "if_statement" => leaves("consequence") && leaves("alternative"),
-        "try_statement" => leaves("body") && (node.child_by_field_name("handler").is_none() || leaves("handler")),
+        "try_statement" => leaves("body") && (node.field("handler").is_none() || leaves("handler")),
         "statement_block" | "else_clause" | "catch_clause" | "switch_statement" | "switch_default" => {
             children(node).pop().is_some_and(always_leaves)
         }

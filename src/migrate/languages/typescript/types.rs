@@ -6,6 +6,7 @@ use super::Lowering;
 use super::expressions::{inside_quotes, key_extent};
 use crate::migrate::engine::builder::{Lower, children};
 use crate::migrate::engine::model::{Kind, NodeId, Nodes, TypeForm};
+use crate::migrate::syntax::Fields;
 
 impl Lowering<'_, '_> {
     pub fn annotation(&mut self, node: Option<Node>) -> Option<NodeId> {
@@ -14,7 +15,7 @@ impl Lowering<'_, '_> {
 
     /// The type of a parameter or field.
     pub fn declared_type(&mut self, owner: Node, optional: bool) -> Option<NodeId> {
-        let ty = self.annotation(owner.child_by_field_name("type"))?;
+        let ty = self.annotation(owner.field("type"))?;
         Some(if optional { self.out.add(Kind::Type(TypeForm::Optional, [ty].into()), self.out.extent(ty)) } else { ty })
     }
 
@@ -78,13 +79,13 @@ impl Lowering<'_, '_> {
             match clause.kind() {
                 "extends_type_clause" => bases.extend(self.types(clause)),
                 "class_heritage" => {
-                    let extended = children(clause).into_iter().filter_map(|part| part.child_by_field_name("value"));
+                    let extended = children(clause).into_iter().filter_map(|part| part.field("value"));
                     bases.extend(extended.map(|base| self.expression(base)));
                 }
                 _ => {}
             }
         }
-        let members = node.child_by_field_name("body").map(|body| self.members(body)).unwrap_or_default();
+        let members = node.field("body").map(|body| self.members(body)).unwrap_or_default();
         self.out.add(Kind::Class { bases: bases.into(), members }, node)
     }
 
@@ -95,7 +96,7 @@ impl Lowering<'_, '_> {
                 "method_definition" => (None, Some(self.function(member, &mut members))),
                 "public_field_definition" | "property_signature" => {
                     let optional = member.children(&mut member.walk()).any(|token| token.kind() == "?");
-                    let value = member.child_by_field_name("value").map(|value| self.expression(value));
+                    let value = member.field("value").map(|value| self.expression(value));
                     (self.declared_type(member, optional), value)
                 }
                 "class_static_block" => {
@@ -104,7 +105,7 @@ impl Lowering<'_, '_> {
                 }
                 _ => (Some(self.mentions(member)), None),
             };
-            if let Some(name) = member.child_by_field_name("name") {
+            if let Some(name) = member.field("name") {
                 members.push(self.out.add(Kind::Field { name: key_extent(name), ty, value }, member));
             }
         }

@@ -7,7 +7,7 @@ use crate::migrate::engine::builder::children;
 use crate::migrate::engine::model::{BindingId, Kind, NodeId};
 use crate::migrate::engine::program::Program;
 use crate::migrate::recipes::text::{nodes_in, own_lines};
-use crate::migrate::syntax::walk;
+use crate::migrate::syntax::{Fields, walk};
 use crate::migrate::{Edit, Piece, SourceFile, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
             holder.into_iter().for_each(|holder| body.statements[holder].names.push((name, *binding, is_target)));
         }
         for statement in body.statements.iter_mut().filter(|it| it.role == Role::Local) {
-            let left = statement.node.child_by_field_name("left").map(children).unwrap_or_default();
+            let left = statement.node.field("left").map(children).unwrap_or_default();
             let mut assigned = statement.names.iter().filter(|(.., is_target)| *is_target).map(|(_, it, _)| *it);
             if assigned.clone().any(|it| it == Some(options)) {
                 statement.role = Role::Option;
@@ -137,7 +137,7 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
             Role::Local => feeds,
             // A case that does nothing still keeps the others from running.
             Role::Control if statement.node.kind().ends_with("_case") => statement.parent.is_some_and(|switch| {
-                let is_tagged = self.statements[switch].node.child_by_field_name("value").is_some();
+                let is_tagged = self.statements[switch].node.field("value").is_some();
                 let is_case = |it: &&Statement| it.parent == Some(switch);
                 later(switch).filter(is_case).any(|it| {
                     it.node.kind() == "default_case"
@@ -146,7 +146,7 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
             }),
             // The block of a statement stays with it, but for an `else`.
             Role::Control => statement.parent.is_some_and(|parent| {
-                let is = |field| self.statements[parent].node.child_by_field_name(field) == Some(statement.node);
+                let is = |field| self.statements[parent].node.field(field) == Some(statement.node);
                 slice.live[parent] && (is("consequence") || is("body"))
             }),
             _ => false,
@@ -182,7 +182,9 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
     fn removal(&self, node: Node) -> Span {
         let file = self.file;
         let span = node.start_byte()..node.start_byte() + file.slice(node.byte_range()).trim_end().len();
-        if let Some(keyword) = node.prev_sibling().filter(|it| it.kind() == "else") {
+        // Finding a sibling takes a walk from the root.
+        let before = if is_control(node) { node.prev_sibling() } else { None };
+        if let Some(keyword) = before.filter(|it| it.kind() == "else") {
             return file.slice(0..keyword.start_byte()).trim_end().len()..span.end;
         }
         let Some(mut lines) = own_lines(file, &span) else {
@@ -232,7 +234,8 @@ impl<'p, 'a, 't> Body<'p, 'a, 't> {
             if node.kind() == ":=" {
                 operators.push(node);
             }
-            depth == 0 || !(is_control(node) || matches!(node.kind(), "statement_list" | "func_literal"))
+            file.slice(node.byte_range()).contains(":=")
+                && (depth == 0 || !(is_control(node) || matches!(node.kind(), "statement_list" | "func_literal")))
         });
         for operator in operators {
             let Some(left) = operator.prev_sibling().map(|left| left.byte_range()) else { continue };
