@@ -34,6 +34,7 @@ fn main() {
     let walker = WalkBuilder::new(&folder).build_parallel();
     walker.run(|| Box::new(|entry| list.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
     let paths: Vec<_> = entries.try_iter().flatten().map(DirEntry::into_path).collect();
-    let parsed = paths.par_iter().map_init(Parser::new, |parser, path| parse(parser, path)).flatten().count();
+    let parsed =
+        paths.par_iter().with_max_len(8).map_init(Parser::new, |parser, path| parse(parser, path)).flatten().count();
     assert!(parsed > 0, "{folder} holds no program");
 }

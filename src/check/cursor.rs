@@ -17,6 +17,23 @@ pub struct Cursor<'v> {
     way: Option<Rc<Link<'v>>>,
 }
 
+pub trait Lookup {
+    /// As indexing, but quicker: among the few fields that most objects have, a search beats hashing the key.
+    fn field(&self, key: &str) -> &Value;
+}
+
+impl Lookup for Value {
+    fn field(&self, key: &str) -> &Value {
+        const SEARCHED: usize = 12;
+        match self {
+            Value::Object(fields) if fields.len() <= SEARCHED => {
+                fields.iter().find(|(name, _)| *name == key).map_or(&Value::Null, |(_, value)| value)
+            }
+            other => &other[key],
+        }
+    }
+}
+
 struct Link<'v> {
     parent: Option<Rc<Link<'v>>>,
     step: Result<&'v str, usize>,
@@ -31,37 +48,26 @@ impl<'v> Cursor<'v> {
         Cursor { value, way: Some(Rc::new(Link { parent: self.way.clone(), step })) }
     }
 
-    /// Most objects have a few fields, among which a search is quicker than hashing the key.
-    fn field(&self, key: &str) -> &'v Value {
-        const SEARCHED: usize = 8;
-        match self.value {
-            Value::Object(fields) if fields.len() <= SEARCHED => {
-                fields.iter().find(|(name, _)| *name == key).map_or(&Value::Null, |(_, value)| value)
-            }
-            other => &other[key],
-        }
-    }
-
     pub fn at(&self, key: &'v str) -> Self {
-        self.child(Ok(key), self.field(key))
+        self.child(Ok(key), self.value.field(key))
     }
 
     /// The field, unless it is absent or null.
     pub fn get(&self, key: &'v str) -> Option<Self> {
-        Some(self.field(key)).filter(|value| !value.is_null()).map(|value| self.child(Ok(key), value))
+        Some(self.value.field(key)).filter(|value| !value.is_null()).map(|value| self.child(Ok(key), value))
     }
 
     pub fn has(&self, key: &str) -> bool {
-        !self.field(key).is_null()
+        !self.value.field(key).is_null()
     }
 
     pub fn flag(&self, key: &str) -> bool {
-        *self.field(key) == true
+        *self.value.field(key) == true
     }
 
     /// The field's text, which is empty where the field is absent.
     pub fn text(&self, key: &str) -> &'v str {
-        self.field(key).as_str().unwrap_or_default()
+        self.value.field(key).as_str().unwrap_or_default()
     }
 
     pub fn as_text(&self) -> &'v str {

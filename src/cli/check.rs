@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Status, output};
 use crate::check::{self, Config, Format, Report, Subject};
-use crate::doc::Doc;
+use crate::doc::{Doc, FILES_AT_ONCE};
 use crate::error::{Error, Result};
 use crate::io::source::{self, Input};
 use crate::rules::Level;
@@ -79,7 +79,13 @@ impl Reporting {
         };
         let inputs: Vec<Vec<Input>> = sources.iter().map(|source| source::inputs(source)).collect::<Result<_>>()?;
         let of_source = |inputs: &Vec<Input>| {
-            inputs.par_iter().map(of_input).collect::<Vec<_>>().into_iter().collect::<Result<Report>>()
+            inputs
+                .par_iter()
+                .with_max_len(FILES_AT_ONCE)
+                .map(of_input)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect::<Result<Report>>()
         };
         let mut reports = Vec::new();
         for ((source, inputs), report) in

@@ -23,6 +23,8 @@ pub use text::{closest, count, decode, printable, printable_lines, wrapped};
 pub const MAX_BYTES: usize = 512 << 20;
 /// The deepest nesting of maps and lists, aliases followed.
 pub const MAX_DEPTH: usize = 256;
+/// The most files that a core takes on at once. Rayon's own pieces are so large that one core is left to finish alone.
+pub const FILES_AT_ONCE: usize = 8;
 /// Above this, text that is almost JSON is not tried as YAML: nobody wrote it by hand.
 const MAX_FLOW_YAML_BYTES: usize = 4 << 20;
 

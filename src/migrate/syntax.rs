@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::{Language, SourceFile, Span, Unread};
+use crate::doc::FILES_AT_ONCE;
 
 /// No tree is deeper than this, and passes run on stacks that let them recurse that far.
 pub const MAX_DEPTH: usize = 1000;
@@ -145,10 +146,12 @@ pub fn parse_each<'a, T: Send>(
     files: &[&'a SourceFile],
     read: impl Fn(&'a SourceFile, Tree) -> T + Sync,
 ) -> (Vec<T>, Vec<Unread>) {
-    files.par_iter().map(|file| parse(file).map(|tree| read(file, tree))).partition_map(|result| match result {
-        Ok(value) => rayon::iter::Either::Left(value),
-        Err(unread) => rayon::iter::Either::Right(unread),
-    })
+    files.par_iter().with_max_len(FILES_AT_ONCE).map(|file| parse(file).map(|tree| read(file, tree))).partition_map(
+        |result| match result {
+            Ok(value) => rayon::iter::Either::Left(value),
+            Err(unread) => rayon::iter::Either::Right(unread),
+        },
+    )
 }
 
 pub trait Fields<'t> {

@@ -9,6 +9,7 @@ use super::language::ast::{Expr, Kind};
 use super::language::types::Type;
 use super::language::{self, Flaw};
 use super::shape::{Limit, Shape, has_type, place_of};
+use crate::check::cursor::Lookup;
 use crate::check::value::{EMBEDDED, VALIDATIONS};
 
 pub type Compiled = Result<Expr, Vec<Flaw>>;
@@ -78,14 +79,14 @@ impl Place {
 
     /// `inherited` is the shape that a rule further up sees here.
     fn new(schema: &Json, name: String, inherited: Option<&Arc<Shape>>, is_resource: bool) -> Option<Self> {
-        let written = schema[VALIDATIONS].as_array().map_or(&[][..], Vec::as_slice);
+        let written = schema.field(VALIDATIONS).as_array().map_or(&[][..], Vec::as_slice);
         let own_shape = || if written.is_empty() { None } else { Shape::new(schema, &name, is_resource) };
         let shape = inherited.cloned().or_else(own_shape);
         let content = shape.as_ref().and_then(|shape| shape.content());
 
         let mut below = Vec::new();
-        let child = |schema: &Json, name, inherited| Self::new(schema, name, inherited, schema[EMBEDDED] == true);
-        for (key, property) in schema["properties"].as_object().into_iter().flatten() {
+        let child = |schema: &Json, name, inherited| Self::new(schema, name, inherited, schema.field(EMBEDDED) == true);
+        for (key, property) in schema.field("properties").as_object().into_iter().flatten() {
             let inherited = shape.as_ref().and_then(|shape| shape.property(key));
             let place = child(property, place_of(&name, key), inherited);
             below.extend(place.map(|place| (Way::Property(key.clone()), place)));
@@ -99,9 +100,9 @@ impl Place {
         }
         let rules =
             shape.iter().flat_map(|shape| written.iter().map(|rule| Rule::new(rule, schema, &shape.ty))).collect();
-        let repeats = match schema["type"].as_str() {
+        let repeats = match schema.field("type").as_str() {
             Some("array") => Some(Limit::new("maxItems", schema, &name)),
-            Some("object") if !schema["additionalProperties"].is_null() => {
+            Some("object") if !schema.field("additionalProperties").is_null() => {
                 Some(Limit::new("maxProperties", schema, &name))
             }
             _ => None,

@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 use super::escaping::escape;
 use super::language::types::{Object, Type};
 use super::language::value::{List, ListKind, Map, Value};
+use crate::check::cursor::Lookup;
 use crate::check::format::time::{self, Timestamp};
 use crate::check::value::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE};
 use crate::check::wording::shown;
@@ -49,7 +50,11 @@ pub struct Limit {
 
 impl Limit {
     pub fn new(keyword: &'static str, schema: &Json, place: &str) -> Self {
-        Self { keyword, place: place.to_owned(), declared: schema[keyword].as_i64().map(|limit| limit.max(0) as u64) }
+        Self {
+            keyword,
+            place: place.to_owned(),
+            declared: schema.field(keyword).as_i64().map(|limit| limit.max(0) as u64),
+        }
     }
 }
 
@@ -60,10 +65,12 @@ pub fn place_of(parent: &str, name: &str) -> String {
 
 /// Whether a rule can see a value of this schema.
 pub fn has_type(schema: &Json) -> bool {
-    schema[INT_OR_STRING] == true
-        || match schema["type"].as_str() {
-            Some("array") => has_type(&schema["items"]),
-            Some("object") => !schema["additionalProperties"].is_object() || has_type(&schema["additionalProperties"]),
+    schema.field(INT_OR_STRING) == true
+        || match schema.field("type").as_str() {
+            Some("array") => has_type(schema.field("items")),
+            Some("object") => {
+                !schema.field("additionalProperties").is_object() || has_type(schema.field("additionalProperties"))
+            }
             other => matches!(other, Some("string" | "boolean" | "number" | "integer")),
         }
 }
@@ -71,19 +78,20 @@ pub fn has_type(schema: &Json) -> bool {
 impl Shape {
     /// `None` unless the schema [`has_type`].
     pub fn new(schema: &Json, place: &str, is_resource: bool) -> Option<Arc<Self>> {
-        let inner = |schema: &Json, mark: &str| Self::new(schema, &format!("{place}{mark}"), schema[EMBEDDED] == true);
+        let inner =
+            |schema: &Json, mark: &str| Self::new(schema, &format!("{place}{mark}"), schema.field(EMBEDDED) == true);
         let room = REQUEST_BYTES - 2;
         let length = || Limit::new("maxLength", schema, place);
-        let shape = match (schema["type"].as_str(), schema["format"].as_str()) {
-            _ if schema[INT_OR_STRING] == true => Self::plain(Type::Dyn, 1, room).limited(length()),
+        let shape = match (schema.field("type").as_str(), schema.field("format").as_str()) {
+            _ if schema.field(INT_OR_STRING) == true => Self::plain(Type::Dyn, 1, room).limited(length()),
             (Some("array"), _) => {
-                let items = inner(&schema["items"], "[]")?;
+                let items = inner(schema.field("items"), "[]")?;
                 let list = Self::plain(Type::list(items.ty.clone()), 2, room / (items.min_bytes + 1));
                 let limit = Limit::new("maxItems", schema, place);
                 Self { parts: Parts::Items(items, list_kind(schema)), ..list }.limited(limit)
             }
-            (Some("object"), _) if schema["additionalProperties"].is_object() => {
-                let values = inner(&schema["additionalProperties"], "{}")?;
+            (Some("object"), _) if schema.field("additionalProperties").is_object() => {
+                let values = inner(schema.field("additionalProperties"), "{}")?;
                 let map = Self::plain(Type::map(Type::String, values.ty.clone()), 2, room / (values.min_bytes + 6));
                 Self { parts: Parts::Values(values), ..map }.limited(Limit::new("maxProperties", schema, place))
             }
@@ -93,9 +101,11 @@ impl Shape {
             (Some("string"), Some("date")) => Self::plain(Type::Timestamp, 12, 12),
             (Some("string"), Some("date-time")) => Self::plain(Type::Timestamp, 21, 32),
             (Some("string"), _) => {
-                let choices = schema["enum"].as_array().into_iter().flatten();
+                let choices = schema.field("enum").as_array().into_iter().flatten();
                 match choices.map(|choice| choice.as_str().map_or(0, str::len)).max() {
-                    Some(longest) if schema["maxLength"].is_null() => Self::plain(Type::String, 2, longest as u64),
+                    Some(longest) if schema.field("maxLength").is_null() => {
+                        Self::plain(Type::String, 2, longest as u64)
+                    }
                     _ => Self::plain(Type::String, 2, room).limited(length()),
                 }
             }
@@ -104,7 +114,7 @@ impl Shape {
             (Some("integer"), _) => Self::plain(Type::Int, 1, 0),
             _ => return None,
         };
-        Some(Arc::new(Self { is_nullable: schema["nullable"] == true, ..shape }))
+        Some(Arc::new(Self { is_nullable: schema.field("nullable") == true, ..shape }))
     }
 
     fn plain(ty: Type, min_bytes: u64, max_size: u64) -> Self {
@@ -122,10 +132,10 @@ impl Shape {
     }
 
     fn object(schema: &Json, place: &str, is_resource: bool, is_metadata: bool) -> Self {
-        let declared = &schema["properties"];
+        let declared = schema.field("properties");
         let mut shapes: IndexMap<&str, _> = IndexMap::new();
         for (name, property) in declared.as_object().into_iter().flatten() {
-            shapes.insert(name, Self::new(property, &place_of(place, name), property[EMBEDDED] == true));
+            shapes.insert(name, Self::new(property, &place_of(place, name), property.field(EMBEDDED) == true));
         }
         let names = &declared["metadata"]["properties"];
         let implied = [&declared["apiVersion"], &declared["kind"], &names["name"], &names["generateName"]];
@@ -143,7 +153,7 @@ impl Shape {
         let untyped = shapes.iter().filter(|(_, shape)| shape.is_none()).map(|(name, _)| (*name).to_owned()).collect();
         let properties: IndexMap<String, Arc<Self>> =
             shapes.into_iter().filter_map(|(name, shape)| Some((name.to_owned(), shape?))).collect();
-        let required = schema["required"].as_array().into_iter().flatten().filter_map(Json::as_str);
+        let required = schema.field("required").as_array().into_iter().flatten().filter_map(Json::as_str);
         let required: IndexMap<&str, u64> = required
             .filter(|name| declared[name]["default"].is_null())
             .filter_map(|name| Some((name, name.len() as u64 + 4 + properties.get(name)?.min_bytes)))
@@ -152,7 +162,7 @@ impl Shape {
             name: place.to_owned(),
             fields: properties.iter().filter_map(|(name, shape)| Some((escape(name)?, shape.ty.clone()))).collect(),
             untyped,
-            keeps_unknown_fields: schema[PRESERVE] == true,
+            keeps_unknown_fields: schema.field(PRESERVE) == true,
             is_metadata,
         };
         let plain = Self::plain(Type::Object(Arc::new(object)), 2 + required.values().sum::<u64>(), 0);
@@ -209,10 +219,10 @@ fn read_timestamp(text: &str) -> Option<Timestamp> {
 }
 
 fn list_kind(schema: &Json) -> ListKind {
-    match schema[LIST_TYPE].as_str() {
+    match schema.field(LIST_TYPE).as_str() {
         Some("set") => ListKind::Set,
         Some("map") => {
-            let keys = schema[LIST_KEYS].as_array().into_iter().flatten();
+            let keys = schema.field(LIST_KEYS).as_array().into_iter().flatten();
             ListKind::Keyed(keys.filter_map(Json::as_str).map(str::to_owned).collect())
         }
         _ => ListKind::Atomic,

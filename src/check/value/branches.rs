@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Constraints;
-use crate::check::cursor::Cursor;
+use crate::check::cursor::{Cursor, Lookup};
 use crate::check::finding::Findings;
 use crate::check::wording::{listed, shown};
 use crate::rules::Level;
@@ -11,7 +11,7 @@ use crate::rules::Level;
 const RULE: &str = "branch-mismatch";
 
 pub fn check(constraints: Constraints, at: &Cursor, schema: &Value, findings: &mut Findings) {
-    let branches = |key| schema[key].as_array().map_or(&[][..], Vec::as_slice);
+    let branches = |key| schema.field(key).as_array().map_or(&[][..], Vec::as_slice);
     // The first fault of the value under a branch; `None` where something could not be checked.
     let attempt = |branch: &Value, findings: &mut Findings| {
         let mut found = Findings::default();

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::numbers::{self, is_whole, truncated};
 use super::{INT_OR_STRING, TYPES, branches, field_schema};
-use crate::check::cursor::Cursor;
+use crate::check::cursor::{Cursor, Lookup};
 use crate::check::finding::Findings;
 use crate::check::pattern::Pattern;
 use crate::check::wording::{did_you_mean, listed, shown};
@@ -43,7 +43,7 @@ pub struct Constraints<'p> {
 
 impl Constraints<'_> {
     pub fn check(self, at: &Cursor, schema: &Value, findings: &mut Findings) {
-        let is_unset = || at.value.is_null() || (at.value == "" && schema["type"] == "string");
+        let is_unset = || at.value.is_null() || (at.value == "" && schema.field("type") == "string");
         if !schema.is_object() || (self.dialect == Dialect::BuiltIn && is_unset()) {
             return;
         }
@@ -65,7 +65,7 @@ impl Constraints<'_> {
             Value::String(text) => self.string(at, text, schema, findings),
             Value::Array(items) => {
                 size(at, || items.len(), schema, ["minItems", "maxItems"], "item", findings);
-                at.items().for_each(|item| self.check(&item, &schema["items"], findings));
+                at.items().for_each(|item| self.check(&item, schema.field("items"), findings));
             }
             Value::Object(fields) => {
                 size(at, || fields.len(), schema, ["minProperties", "maxProperties"], "field", findings);
@@ -77,17 +77,17 @@ impl Constraints<'_> {
     }
 
     fn wanted_instead(self, value: &Value, schema: &Value) -> Option<&'static str> {
-        let types: &[&str] = match TYPES.iter().find(|name| schema["type"] == **name) {
-            _ if self.dialect != Dialect::Default && schema[INT_OR_STRING] == true => &["integer", "string"],
+        let types: &[&str] = match TYPES.iter().find(|name| schema.field("type") == **name) {
+            _ if self.dialect != Dialect::Default && schema.field(INT_OR_STRING) == true => &["integer", "string"],
             Some(name) => std::slice::from_ref(name),
             None => &[],
         };
         let has = |name| types.contains(&name);
         let counts =
             |name: &str| if self.dialect == Dialect::Default { !name.is_empty() } else { format::is_known(name) };
-        let has_format = schema["format"].as_str().is_some_and(counts);
+        let has_format = schema.field("format").as_str().is_some_and(counts);
         let fits = match value {
-            Value::Null => types.is_empty() || schema["nullable"] == true,
+            Value::Null => types.is_empty() || schema.field("nullable") == true,
             _ if types.is_empty() && !has_format => true,
             // With a format, the server lets any string or list through unless it wants a number.
             Value::String(_) | Value::Array(_) if has_format && !has("integer") && !has("number") => true,
@@ -112,7 +112,7 @@ impl Constraints<'_> {
 
     fn string(self, at: &Cursor, text: &str, schema: &Value, findings: &mut Findings) {
         size(at, || text.chars().count(), schema, ["minLength", "maxLength"], "character", findings);
-        if let Some(source) = schema["pattern"].as_str() {
+        if let Some(source) = schema.field("pattern").as_str() {
             match self.patterns.get(source) {
                 Some(pattern) if pattern.is_match(text) => {}
                 Some(_) => {
@@ -132,7 +132,7 @@ impl Constraints<'_> {
             }
         }
         let is_valid = if self.dialect == Dialect::Default { format::is_valid_default } else { format::is_valid };
-        if let Some(name) = schema["format"].as_str().filter(|name| !is_valid(name, text)) {
+        if let Some(name) = schema.field("format").as_str().filter(|name| !is_valid(name, text)) {
             findings
                 .error(
                     "format-mismatch",
@@ -147,7 +147,7 @@ impl Constraints<'_> {
     }
 
     fn object(self, at: &Cursor, schema: &Value, findings: &mut Findings) {
-        for name in Cursor::new(&schema["required"]).items().map(|name| name.as_text()) {
+        for name in Cursor::new(schema.field("required")).items().map(|name| name.as_text()) {
             if at.value.get(name).is_none() {
                 let values = Cursor::new(&schema["properties"][name]["enum"]);
                 let finding = findings.missing(&at.at(name));
@@ -196,7 +196,7 @@ fn size(
     unit: &str,
     findings: &mut Findings,
 ) {
-    let (verb, side, limit) = match (schema[min].as_i64(), schema[max].as_i64()) {
+    let (verb, side, limit) = match (schema.field(min).as_i64(), schema.field(max).as_i64()) {
         (Some(least), _) if (measure() as i64) < least => ("add", "least", least),
         (_, Some(most)) if measure() as i64 > most => ("remove", "most", most),
         _ => return,
@@ -212,7 +212,7 @@ fn size(
 }
 
 fn one_of_enum(at: &Cursor, schema: &Value, findings: &mut Findings) {
-    let Some(choices) = schema["enum"].as_array().filter(|choices| !choices.is_empty()) else { return };
+    let Some(choices) = schema.field("enum").as_array().filter(|choices| !choices.is_empty()) else { return };
     if choices.iter().any(|choice| converts_to(at.value, choice)) {
         return;
     }

@@ -12,7 +12,7 @@ pub use prune::{Pruning, fill_defaults};
 
 use serde_json::Value;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Lookup};
 use super::finding::Findings;
 use super::metadata;
 
@@ -32,7 +32,10 @@ pub fn is_meta(name: &str) -> bool {
 
 /// The schema of an object's field: its own, or that of the map's values, which may be a boolean.
 pub fn field_schema<'s>(schema: &'s Value, name: &str) -> Option<&'s Value> {
-    schema["properties"].get(name).or_else(|| schema.get("additionalProperties").filter(|values| !values.is_null()))
+    schema
+        .field("properties")
+        .get(name)
+        .or_else(|| schema.get("additionalProperties").filter(|values| !values.is_null()))
 }
 
 /// Visits a value, and each value inside it that has a schema.
@@ -41,7 +44,7 @@ fn walk(at: &Cursor, schema: &Value, visit: &mut impl FnMut(&Cursor, &Value)) {
         return;
     }
     visit(at, schema);
-    at.items().for_each(|item| walk(&item, &schema["items"], visit));
+    at.items().for_each(|item| walk(&item, schema.field("items"), visit));
     for (name, field) in at.entries() {
         walk(&field, field_schema(schema, name).unwrap_or(&Value::Null), visit);
     }
@@ -49,7 +52,7 @@ fn walk(at: &Cursor, schema: &Value, visit: &mut impl FnMut(&Cursor, &Value)) {
 
 pub fn check_embedded_resources(at: &Cursor, schema: &Value, findings: &mut Findings) {
     walk(at, schema, &mut |at, schema| {
-        if at.value.is_object() && schema[EMBEDDED] == true {
+        if at.value.is_object() && schema.field(EMBEDDED) == true {
             metadata::check_embedded(at, findings);
         }
     });

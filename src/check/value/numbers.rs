@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use crate::check::cursor::Cursor;
+use crate::check::cursor::{Cursor, Lookup};
 use crate::check::finding::Findings;
 
 const RULE: &str = "out-of-range";
@@ -29,11 +29,11 @@ pub fn check(at: &Cursor, schema: &Value, findings: &mut Findings) {
         ("maximum", "exclusiveMaximum", Ordering::Greater, ["at most", "less than"]),
     ];
     for (key, exclusive, outside, words) in bounds {
-        let Some(bound) = schema[key].as_f64() else { continue };
+        let Some(bound) = schema.field(key).as_f64() else { continue };
         let is_exclusive = schema[exclusive] == true;
         let order = integer.map_or(number.total_cmp(&bound), |integer| integer.cmp(&truncated(bound)));
         if order == outside || (is_exclusive && order.is_eq()) {
-            let wanted = format!("{} {}", words[usize::from(is_exclusive)], schema[key]);
+            let wanted = format!("{} {}", words[usize::from(is_exclusive)], schema.field(key));
             let hint = match number.total_cmp(&bound) == outside.reverse() {
                 true => {
                     format!("the server first makes a 64-bit integer of the `{key}`, which gives {}", truncated(bound))
@@ -43,7 +43,7 @@ pub fn check(at: &Cursor, schema: &Value, findings: &mut Findings) {
             findings.error(RULE, at, format!("{} must be {wanted}, not {}", at.name(), at.value)).hint(hint);
         }
     }
-    let Some(factor) = schema["multipleOf"].as_f64() else { return };
+    let Some(factor) = schema.field("multipleOf").as_f64() else { return };
     let is_multiple = match integer {
         Some(integer) => truncated(factor) > 0 && integer % truncated(factor) == 0,
         None => factor > 0.0 && is_whole(if factor < 1.0 { 1.0 / factor * number } else { number / factor }),

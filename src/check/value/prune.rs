@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{EMBEDDED, PRESERVE, field_schema, is_meta};
-use crate::check::cursor::Cursor;
+use crate::check::cursor::{Cursor, Lookup};
 use crate::check::decode::{Shape, Unknown};
 use crate::check::finding::Findings;
 use crate::check::metadata;
@@ -30,22 +30,25 @@ impl Pruning {
 
     /// A list that keeps unknown fields hands that on to its items, as `inherits`.
     fn pruned(self, at: &Cursor, schema: &Value, is_resource: bool, inherits: bool, findings: &mut Findings) -> Value {
-        let keeps = || inherits || self == Pruning::Off || schema[PRESERVE] == true;
+        let keeps = || inherits || self == Pruning::Off || schema.field(PRESERVE) == true;
         if at.value.is_array() {
-            return at.items().map(|item| self.pruned(&item, &schema["items"], false, keeps(), findings)).collect();
+            return at
+                .items()
+                .map(|item| self.pruned(&item, schema.field("items"), false, keeps(), findings))
+                .collect();
         }
         // Below a field that should be no object, the wrong type is the one thing to report.
-        if !at.value.is_object() || schema["type"].as_str().is_some_and(|name| !matches!(name, "object" | "")) {
+        if !at.value.is_object() || schema.field("type").as_str().is_some_and(|name| !matches!(name, "object" | "")) {
             return at.value.clone();
         }
-        let is_resource = is_resource || schema[EMBEDDED] == true;
+        let is_resource = is_resource || schema.field(EMBEDDED) == true;
         let mut kept = Map::new();
         for (name, field) in at.entries() {
             let value = match field_schema(schema, name) {
                 Some(inner)
                     if self == Pruning::Strict
                         && is_unwanted_null(field.value, inner)
-                        && inner["default"].is_null() =>
+                        && inner.field("default").is_null() =>
                 {
                     continue;
                 }
@@ -81,7 +84,7 @@ impl Pruning {
 }
 
 fn unknown_field_hint(name: &str, schema: &Value) -> String {
-    let fields = || Cursor::new(&schema["properties"]).entries();
+    let fields = || Cursor::new(schema.field("properties")).entries();
     let is_home = |field: &Value| field["properties"].get(name).or(field["items"]["properties"].get(name)).is_some();
     did_you_mean(name, fields().map(|(name, _)| name)).unwrap_or_else(|| {
         match fields().find(|(_, field)| is_home(field.value)) {
@@ -93,7 +96,7 @@ fn unknown_field_hint(name: &str, schema: &Value) -> String {
 }
 
 fn is_unwanted_null(value: &Value, schema: &Value) -> bool {
-    value.is_null() && schema.is_object() && schema["nullable"] != true
+    value.is_null() && schema.is_object() && schema.field("nullable") != true
 }
 
 /// Returns false if the defaults grow past anything that a server would store.
@@ -104,16 +107,16 @@ pub fn fill_defaults(value: &mut Value, schema: &Value) -> bool {
 
 fn fill(value: &mut Value, schema: &Value, room: &mut usize) -> Option<()> {
     let mut default_of = |schema: &Value| {
-        *room = room.checked_sub(weight(&schema["default"]))?;
-        Some(schema["default"].clone())
+        *room = room.checked_sub(weight(schema.field("default")))?;
+        Some(schema.field("default").clone())
     };
     if is_unwanted_null(value, schema) {
         *value = default_of(schema)?;
     }
     match value {
         Value::Object(fields) => {
-            for (name, inner) in schema["properties"].as_object().into_iter().flatten() {
-                if !inner["default"].is_null() && !fields.contains_key(name) {
+            for (name, inner) in schema.field("properties").as_object().into_iter().flatten() {
+                if !inner.field("default").is_null() && !fields.contains_key(name) {
                     fields.insert(name.clone(), default_of(inner)?);
                 }
             }
@@ -121,7 +124,7 @@ fn fill(value: &mut Value, schema: &Value, room: &mut usize) -> Option<()> {
                 field_schema(schema, name).map_or(Some(()), |inner| fill(field, inner, room))
             })
         }
-        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, &schema["items"], room)),
+        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, schema.field("items"), room)),
         _ => Some(()),
     }
 }

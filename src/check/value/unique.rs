@@ -4,17 +4,17 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{LIST_KEYS, LIST_TYPE};
-use crate::check::cursor::Cursor;
+use crate::check::cursor::{Cursor, Lookup};
 use crate::check::finding::Findings;
 use crate::check::wording::shown;
 
 pub fn check(list: &Cursor, schema: &Value, findings: &mut Findings) {
-    let is_map = match schema[LIST_TYPE].as_str() {
+    let is_map = match schema.field(LIST_TYPE).as_str() {
         Some("map") => true,
         Some("set") => false,
         _ => return,
     };
-    let keys: Vec<&str> = Cursor::new(&schema[LIST_KEYS]).items().map(|key| key.as_text()).collect();
+    let keys: Vec<&str> = Cursor::new(schema.field(LIST_KEYS)).items().map(|key| key.as_text()).collect();
     let mut firsts: FxHashMap<Vec<Option<&Value>>, usize> = FxHashMap::default();
     for (index, item) in list.items().enumerate() {
         let identity =

@@ -16,6 +16,7 @@ use std::path::{Component, Path, PathBuf};
 use rayon::prelude::*;
 
 use super::files;
+use crate::doc::FILES_AT_ONCE;
 use crate::error::{Error, Result};
 use crate::schema::{Catalog, SchemaFile};
 
@@ -96,7 +97,7 @@ fn schema_files(source: &str) -> Result<Vec<SchemaFile>> {
 fn read_all(inputs: &[Input]) -> Result<Vec<SchemaFile>> {
     let read: Vec<_> = match inputs {
         [only] => vec![only.schema_file()],
-        several => several.par_iter().map(Input::schema_file).collect(),
+        several => several.par_iter().with_max_len(FILES_AT_ONCE).map(Input::schema_file).collect(),
     };
     read.into_iter().filter_map(Result::transpose).collect()
 }

@@ -71,7 +71,7 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
         });
         decide::sites(flow)
     };
-    let sites: Vec<_> = shares.par_iter().flat_map_iter(follow).collect();
+    let sites: Vec<_> = shares.par_iter().with_max_len(1).flat_map_iter(follow).collect();
     if language == projection::Language::Go && job.old.is_some() {
         findings.merge(go::move_imports(&program, new, !sites.is_empty()));
     }

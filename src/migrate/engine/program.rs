@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::adapter::{Adapter, Conventions};
 use super::builder::Builder;
 use super::model::{BindingId, Extent, Function, Kind, Module, Node, NodeId};
+use crate::doc::FILES_AT_ONCE;
 use crate::migrate::{SourceFile, Span, Unread, syntax};
 
 /// Files that are imported as one, or a folder of such units.
@@ -20,7 +21,7 @@ pub struct Program<'a> {
     pub adapter: &'a dyn Adapter,
     pub conventions: Conventions,
     /// A file that does not parse has no nodes.
-    pub modules: Arc<[Module<'a>]>,
+    pub modules: Arc<Vec<Module<'a>>>,
     pub units: Arc<[Unit<'a>]>,
     unit_by_key: Arc<FxHashMap<&'a str, u32>>,
     /// The modules that are looked at, in order: all, or those of one share.
@@ -44,7 +45,8 @@ impl<'a> Program<'a> {
                 Err(unread) => (module, Some(unread)),
             }
         };
-        let (modules, unread): (Vec<_>, Vec<_>) = files.par_iter().enumerate().map(lower).unzip();
+        let (modules, unread): (Vec<_>, Vec<_>) =
+            files.par_iter().with_max_len(FILES_AT_ONCE).enumerate().map(lower).unzip();
         let (mut units, mut unit_by_key) = (Vec::new(), FxHashMap::default());
         let mut add_unit = |key, module: Option<u32>| {
             let unit = *unit_by_key.entry(key).or_insert_with(|| {

@@ -41,7 +41,7 @@ pub fn needs_tree(module: &Module) -> bool {
 }
 
 pub fn find_in(job: &Job, whole: &Program, shares: &[Program]) -> Findings {
-    let shares = shares.par_iter().filter(|_| job.wants(lost_options::RECIPE));
+    let shares = shares.par_iter().with_max_len(1).filter(|_| job.wants(lost_options::RECIPE));
     let lost = || shares.flat_map_iter(|share| lost_options::find(&Trace::new(share))).collect::<Vec<_>>();
     let (mut findings, lost) = rayon::join(|| across_programs(job, &Trace::new(whole)), lost);
     findings.sites.extend(lost);

@@ -11,6 +11,7 @@ mod validation;
 use rayon::prelude::*;
 
 use super::yaml;
+use crate::doc::FILES_AT_ONCE;
 use crate::migrate::{Findings, Job, Language, SourceFile};
 use document::{Migrator, Role};
 use kustomize::Patches;
@@ -25,7 +26,8 @@ pub fn find(job: &Job) -> Findings {
     let files = job.project.files_in(&[Language::Yaml, Language::Json]);
     let (patches, mut findings) = Patches::find(job.project, &routes, &files);
     let migrator = Migrator { routes: &routes, patches: &patches };
-    findings.merge(files.par_iter().map(|file| read(&migrator, file)).collect::<Vec<_>>().into_iter().collect());
+    let found: Vec<_> = files.par_iter().with_max_len(FILES_AT_ONCE).map(|file| read(&migrator, file)).collect();
+    findings.merge(found.into_iter().collect());
     findings
 }
 
