@@ -202,7 +202,7 @@ impl SourceFile {
             true => self.text.split('\n').zip(1..).filter_map(reach).flatten().collect(),
             false => Vec::new(),
         });
-        self.excluded || lines.binary_search(&self.line(offset)).is_ok()
+        self.excluded || (!lines.is_empty() && lines.binary_search(&self.line(offset)).is_ok())
     }
 
     /// The line ending in use around `offset`.

@@ -38,14 +38,15 @@ pub fn field_schema<'s>(schema: &'s Value, name: &str) -> Option<&'s Value> {
         .or_else(|| schema.get("additionalProperties").filter(|values| !values.is_null()))
 }
 
-/// Visits a value, and each value inside it that has a schema.
+/// Visits a list or an object, and each one inside it that has a schema.
 fn walk(at: &Cursor, schema: &Value, visit: &mut impl FnMut(&Cursor, &Value)) {
-    if !schema.is_object() {
+    let has_parts = |value: &Value| value.is_object() || value.is_array();
+    if !schema.is_object() || !has_parts(at.value) {
         return;
     }
     visit(at, schema);
     at.items().for_each(|item| walk(&item, schema.field("items"), visit));
-    for (name, field) in at.entries() {
+    for (name, field) in at.entries().filter(|(_, field)| has_parts(field.value)) {
         walk(&field, field_schema(schema, name).unwrap_or(&Value::Null), visit);
     }
 }

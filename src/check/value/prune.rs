@@ -42,7 +42,7 @@ impl Pruning {
             return at.value.clone();
         }
         let is_resource = is_resource || schema.field(EMBEDDED) == true;
-        let mut kept = Map::new();
+        let mut kept = Map::with_capacity(at.value.as_object().map_or(0, Map::len));
         for (name, field) in at.entries() {
             let value = match field_schema(schema, name) {
                 Some(inner)

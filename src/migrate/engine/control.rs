@@ -47,6 +47,12 @@ impl Program<'_> {
         matches!(self.kind(*value), Kind::Member { object, .. } if matches!(self.kind(*object), Kind::Import(_)))
     }
 
+    /// Whether `target` is the name that an import gives to a whole module.
+    pub fn names_import(&self, target: NodeId) -> bool {
+        let is_import = |value: &NodeId| matches!(self.kind(*value), Kind::Import(_));
+        matches!(self.parent_kind(target), Some(Kind::Define { value, .. }) if is_import(value))
+    }
+
     /// Whether `test` asks if `value` is true, as opposed to comparing it with the absent value.
     pub fn tests_truth(&self, test: NodeId, value: NodeId) -> bool {
         let (outer, inner, file) = (self.span(test), self.span(value), self.file(test));

@@ -45,8 +45,8 @@ pub fn find(job: &Job) -> Findings {
 }
 
 fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, files: Vec<&SourceFile>) -> Findings {
-    let (generated, written): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_generated_sdk(file));
-    let has_recipes = written.iter().any(|file| recipes::concerns(file));
+    let (generated, written): (Vec<_>, Vec<_>) = files.into_par_iter().partition(|file| is_generated_sdk(file));
+    let has_recipes = written.par_iter().any(|file| recipes::concerns(file));
     if written.is_empty() || (job.new.is_none() && !has_recipes) {
         return Findings::default();
     }

@@ -307,7 +307,8 @@ impl<'a> Flow<'a> {
     fn shared_variable(&self, node: NodeId) -> Option<super::Cell<'a>> {
         let (program, name) = (self.program, self.program.text(node));
         let unit = Some(node).filter(|_| program.conventions.shares_scope).and_then(|node| program.unit_of(node))?;
-        Some(super::Cell::Field(*program.targets(*program.globals(unit, name).first()?).first()?, name))
+        let declared = *program.targets(*program.globals(unit, name).first()?).first()?;
+        (!program.names_import(declared)).then_some(super::Cell::Field(declared, name))
     }
 
     /// What `node` is defined as, going by declarations and imports alone.

@@ -85,7 +85,7 @@ pub fn prefix(program: &Program, node: NodeId, path: &str, wanted: &str, edits: 
     let neighbours = program.unit_of(node).map_or(&[][..], |unit| &program.units[unit as usize].modules);
     let is_global = |&other: &u32| {
         let binding = program.modules[other as usize].globals.get(wanted);
-        binding.is_some_and(|&binding| !program.names(binding).iter().any(|&name| names_import(program, name)))
+        binding.is_some_and(|&binding| !program.names(binding).iter().any(|&name| program.names_import(name)))
     };
     let taken = module.nodes.iter().any(declares) || neighbours.iter().any(is_global);
     let name = if taken { format!("{wanted}pkg") } else { wanted.to_owned() };
@@ -124,11 +124,6 @@ pub fn core_prefix(program: &Program, node: NodeId, edits: &mut Vec<Edit>) -> St
     let mut paths = imported(program, node).into_iter().map(|(path, _)| path);
     let path = paths.find(|path| program.adapter.library(path) == "@pulumi");
     prefix(program, node, path.unwrap_or("github.com/pulumi/pulumi/sdk/v3/go/pulumi"), "pulumi", edits)
-}
-
-fn names_import(program: &Program, name: NodeId) -> bool {
-    let is_import = |value: &NodeId| matches!(program.kind(*value), Kind::Import(_));
-    matches!(program.parent_kind(name), Some(Kind::Define { value, .. }) if is_import(value))
 }
 
 fn line_end(text: &str, at: usize) -> usize {

@@ -5,9 +5,9 @@ use crate::migrate::engine::adapter::{Builtin, Meaning, Method, Reading, Scalar,
 /// The dotted path of a Pulumi package, from the folder of its repository and what follows the SDK's root.
 pub fn pulumi_package(import: &str) -> Option<String> {
     let is_major = |part: &&str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    let parts: Vec<&str> = import.split('/').collect();
-    let repository = *parts.get(2)?;
+    let repository = import.split('/').nth(2)?;
     let name = repository.strip_prefix("pulumi-").or((repository == "pulumi").then_some(repository))?;
+    let parts: Vec<&str> = import.split('/').collect();
     let (name, modules): (&str, Vec<&str>) = match name.strip_suffix("-sdk") {
         // A repository that holds only the SDK has a Go module for each of the package's modules.
         Some(name) => (name, parts[3..].iter().copied().filter(|part| part.len() > 3 || !is_major(part)).collect()),
