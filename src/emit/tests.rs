@@ -204,6 +204,27 @@ fn no_name_leads_a_file_out_of_the_package() {
 }
 
 #[test]
+fn a_nested_type_gives_way_to_the_classes_of_a_function() {
+    let block = |computed: bool| {
+        let attributes = json!({"name": {"type": "string", "computed": computed, "optional": !computed}});
+        json!({"nesting_mode": "list", "block": {"attributes": attributes}})
+    };
+    let sources = json!({
+        "acme_pull": {"block": {"block_types": {"results": block(true), "filters": block(false)}}},
+        "acme_pull_filter": {"block": {"attributes": {"name": {"type": "string", "required": true}}}},
+    });
+    let dump = json!({"format_version": "1.0", "provider_schemas": {"acme": {"data_source_schemas": sources}}});
+    let catalog = catalog(&dump.to_string());
+    let sdk = Sdk::new(&catalog);
+    let graph = Graph::of(&catalog, &sdk, &[0, 1]);
+    let paths: Vec<String> = package(&catalog, &sdk, &graph, Language::Java).into_iter().map(|it| it.path).collect();
+    for class in ["outputs/GetPullResult", "inputs/GetPullFilter"] {
+        let alike: std::collections::BTreeSet<_> = paths.iter().filter(|path| path.contains(class)).collect();
+        assert_eq!(alike.len(), 2, "{paths:#?}");
+    }
+}
+
+#[test]
 fn text_cannot_end_its_comment() {
     let escaped = |language| text::comment_lines(language, "a */ \"\"\" \\u <b>\u{2028}c").collect::<String>();
     assert_eq!(escaped(Language::TypeScript), "a *\\/ \"\"\" \\u <b> c");

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::graph::{Def, DefId, Graph, Kind, Member};
 use super::scope::{Role, Scope};
 use super::{Language, Package, Sdk};
-use crate::schema::{Catalog, EntryKind};
+use crate::schema::{Catalog, EntryKind, Side};
 
 #[derive(Debug)]
 pub struct Names {
@@ -79,6 +79,7 @@ fn role(def: &Def, language: Language, package: &Package) -> Option<Role> {
         (Kind::Enum(..), Language::TypeScript | Language::Python) => None,
         (Kind::Enum(..), _) | (Kind::Union(_), Language::Rust) => Some(Role::Choice),
         (Kind::Union(_), _) => None,
+        (_, Language::Java) if !def.is_used_on(Side::Input) => Some(Role::OutputApart),
         _ => Some(Role::of_object(language, package)),
     }
 }

@@ -12,11 +12,15 @@ const LONGEST_NAME: usize = 220;
 pub(super) enum Role {
     Resource,
     Function,
-    /// The arguments of a resource or function, or the result of a function.
+    /// The arguments of a resource.
     Companion,
+    FunctionArguments,
+    FunctionResult,
     Object,
     /// An object whose input and output each stand in a namespace of their own.
     ObjectApart,
+    /// The same without an input.
+    OutputApart,
     /// An enum or union.
     Choice,
 }
@@ -36,10 +40,12 @@ impl Role {
 enum Space {
     Module,
     Types,
+    /// Java's package of input classes.
+    Inputs,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scope([FxHashSet<String>; 2]);
+pub(super) struct Scope([FxHashSet<String>; 3]);
 
 impl Scope {
     /// Takes the first of `wanted` that is free here and in `outer`, or else the first with a fingerprint of `identity`.
@@ -85,7 +91,11 @@ fn footprint(language: Language, role: Role, name: &str) -> Vec<(Space, String)>
         (TypeScript, Role::Function) => &[(Module, ""), (Module, "Output")],
         (Python, Role::Function) => &[(Module, ""), (Module, "_output")],
         (Python, Role::Object) => &[(Types, ""), (Module, "Args"), (Module, "ArgsDict")],
-        (_, Role::ObjectApart) => &[(Types, "")],
+        // A function's classes share the packages of the object types.
+        (Java, Role::FunctionArguments) => &[(Module, ""), (Inputs, "")],
+        (Java, Role::FunctionResult) => &[(Module, ""), (Types, "")],
+        (Java, Role::ObjectApart) => &[(Types, ""), (Inputs, "args")],
+        (_, Role::ObjectApart | Role::OutputApart) => &[(Types, "")],
         (TypeScript, Role::Choice) => &[(Types, "")],
         // With the Kubernetes layout, the arguments of a resource stand among the input types.
         (CSharp, Role::Object) => &[(Types, ""), (Module, "Args")],

@@ -129,8 +129,8 @@ impl Sdk {
             };
             let mut claim = |role, wanted: &[String]| scope.claim(&nothing, language, role, wanted, &entry.id);
             own.name = claim(Role::Function, &[name]);
-            own.args = claim(Role::Companion, &[format!("{stem}Args"), format!("{stem}InvokeArgs")]);
-            own.result = claim(Role::Companion, &[format!("{stem}Result"), format!("{stem}InvokeResult")]);
+            own.args = claim(Role::FunctionArguments, &[format!("{stem}Args"), format!("{stem}InvokeArgs")]);
+            own.result = claim(Role::FunctionResult, &[format!("{stem}Result"), format!("{stem}InvokeResult")]);
         }
         Spelling { modules, scopes, entries }
     }
