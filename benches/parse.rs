@@ -7,8 +7,8 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use rayon::prelude::*;
 use tree_sitter::{Language, Parser};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+// For its allocator.
+use schemaview as _;
 
 fn grammar(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::time::Instant;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+// For its allocator.
+use schemaview as _;
 
 const RUNS: usize = 7;
 

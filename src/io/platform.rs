@@ -1,6 +1,10 @@
-//! Everything that differs between Unix and Windows.
+//! Everything that differs between systems.
 
 pub use system::*;
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// What the system asks of a program that holds the terminal.
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
