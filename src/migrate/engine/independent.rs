@@ -28,19 +28,20 @@ impl Links {
 }
 
 impl<'a> Program<'a> {
-    /// The whole in shares that import nothing from each other. The cut does not depend on the number of cores.
-    pub fn shares(&self) -> Vec<Program<'a>> {
+    /// `programs` gathered into fewer and larger ones. The cut does not depend on the number of cores.
+    pub fn shares(&self, programs: &[Program]) -> Vec<Program<'a>> {
         let mut shares: Vec<Vec<u32>> = Vec::new();
-        for modules in self.linked_modules() {
+        for program in programs {
             match shares.last_mut().filter(|share| share.len() < FEWEST_FILES_IN_A_SHARE) {
-                Some(share) => share.extend(modules),
-                None => shares.push(modules),
+                Some(share) => share.extend(&program.own),
+                None => shares.push(program.own.clone()),
             }
         }
         shares.into_iter().map(|modules| self.narrowed_to(modules)).collect()
     }
 
-    fn linked_modules(&self) -> impl Iterator<Item = Vec<u32>> {
+    /// The smallest parts that import nothing from each other.
+    pub fn independent(&self) -> Vec<Program<'a>> {
         let count = self.units.len() as u32;
         let imports = |unit: u32| {
             let modules = self.units[unit as usize].modules.iter().map(|&at| &self.modules[at as usize]);
@@ -63,7 +64,7 @@ impl<'a> Program<'a> {
         for (unit, content) in (0..).zip(self.units.iter()) {
             sets[links.leader(unit) as usize].extend(&content.modules);
         }
-        sets.into_iter().filter(|modules| !modules.is_empty())
+        sets.into_iter().filter(|modules| !modules.is_empty()).map(|modules| self.narrowed_to(modules)).collect()
     }
 
     /// Every unit that an import of `module` could mean.
@@ -83,13 +84,13 @@ mod tests {
     use crate::migrate::engine::adapter::Adapter;
     use crate::migrate::languages::{go::Go, python::Python, typescript::TypeScript};
 
-    fn shares(project: &Project, adapter: &dyn Adapter) -> Vec<String> {
+    fn parts(project: &Project, adapter: &dyn Adapter) -> Vec<String> {
         let files: Vec<_> = project.files.iter().filter(|file| file.name() != "go.mod").collect();
         let (program, _) = Program::read(adapter, &files, |_| false);
-        let paths = |share: &Program| share.own_modules().map(|(_, it)| it.file.path.clone()).collect::<Vec<_>>();
-        let mut shares: Vec<String> = program.shares().iter().map(|share| paths(share).join(" ")).collect();
-        shares.sort();
-        shares
+        let paths = |part: &Program| part.own_modules().map(|(_, it)| it.file.path.clone()).collect::<Vec<_>>();
+        let mut parts: Vec<String> = program.independent().iter().map(|part| paths(part).join(" ")).collect();
+        parts.sort();
+        parts
     }
 
     #[test]
@@ -101,13 +102,13 @@ mod tests {
             ("lib/index.ts", "export * from './more';"),
             ("lib/more.ts", "export const x = 1, y = 2;"),
         ]);
-        assert_eq!(shares(&project, &TypeScript), ["a/index.ts c/index.ts lib/index.ts lib/more.ts", "b/index.ts"]);
+        assert_eq!(parts(&project, &TypeScript), ["a/index.ts c/index.ts lib/index.ts lib/more.ts", "b/index.ts"]);
     }
 
     #[test]
     fn a_python_package_brings_the_modules_inside_it() {
         let project = Project::of_texts([("a/__main__.py", "import lib"), ("b/__main__.py", ""), ("lib/x/y.py", "")]);
-        assert_eq!(shares(&project, &Python), ["a/__main__.py lib/x/y.py", "b/__main__.py"]);
+        assert_eq!(parts(&project, &Python), ["a/__main__.py lib/x/y.py", "b/__main__.py"]);
     }
 
     #[test]
@@ -119,6 +120,6 @@ mod tests {
             ("go.mod", "module example.com/m"),
             ("lib/lib.go", "package lib"),
         ]);
-        assert_eq!(shares(&project, &Go::new(&project)), ["a/main.go a/more.go lib/lib.go", "b/main.go"]);
+        assert_eq!(parts(&project, &Go::new(&project)), ["a/main.go a/more.go lib/lib.go", "b/main.go"]);
     }
 }

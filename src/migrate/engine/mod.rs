@@ -51,10 +51,10 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
         return Findings::default();
     }
     let (program, unread) = Program::read(adapter, &written, recipes::needs_tree);
-    let shares = program.shares();
+    let parts = program.independent();
     let mut findings = Findings { unread, ..Findings::default() };
     if has_recipes {
-        findings.merge(recipes::find_in(job, &program, &shares));
+        findings.merge(recipes::find_in(job, &program, &parts));
     }
     let Some(new) = job.new else { return findings };
     let upgrade = Upgrade::new(job.old.unwrap_or(new), new);
@@ -62,6 +62,7 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
     units.retain(|key| program.unit(key).is_none_or(|unit| program.units[unit as usize].modules.is_empty()));
     let releases = [upgrade.old_catalog(), new].map(|catalog| Release::new(catalog, language));
+    let shares = program.shares(&parts);
     let follow = |share| {
         let mut flow = Flow::solve(share, Surface::new(&upgrade, adapter, &releases), &units);
         // Pulumi runs a project's main file also if a test imports it.

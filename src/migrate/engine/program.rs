@@ -24,7 +24,7 @@ pub struct Program<'a> {
     pub modules: Arc<Vec<Module<'a>>>,
     pub units: Arc<[Unit<'a>]>,
     unit_by_key: Arc<FxHashMap<&'a str, u32>>,
-    /// The modules that are looked at, in order: all, or those of one share.
+    /// The modules that are looked at, in order: all, or those of a part that imports no others.
     pub own: Vec<u32>,
     globals: OnceLock<FxHashMap<(u32, &'a str), Vec<BindingId>>>,
 }
@@ -41,7 +41,7 @@ impl<'a> Program<'a> {
             let parsed = syntax::parse(file).inspect(|tree| adapter.lower(tree, &mut builder));
             let module = builder.finish();
             match parsed {
-                Ok(tree) => (Module { tree: keeps_tree(&module).then_some(tree), ..module }, None),
+                Ok(tree) => (Module { tree: keeps_tree(&module).then_some(tree).into(), ..module }, None),
                 Err(unread) => (module, Some(unread)),
             }
         };

@@ -17,6 +17,7 @@ use self::trace::Trace;
 use super::engine::model::Module;
 use super::engine::program::Program;
 use super::{Findings, Job, Language, SourceFile};
+use crate::doc::FILES_AT_ONCE;
 use crate::schema::Catalog;
 
 /// Whether `recipe` runs when `--recipe` names none.
@@ -40,9 +41,9 @@ pub fn needs_tree(module: &Module) -> bool {
     lost_options::may_hold_callback(module)
 }
 
-pub fn find_in(job: &Job, whole: &Program, shares: &[Program]) -> Findings {
-    let shares = shares.par_iter().with_max_len(1).filter(|_| job.wants(lost_options::RECIPE));
-    let lost = || shares.flat_map_iter(|share| lost_options::find(&Trace::new(share))).collect::<Vec<_>>();
+pub fn find_in(job: &Job, whole: &Program, parts: &[Program]) -> Findings {
+    let parts = parts.par_iter().with_max_len(FILES_AT_ONCE).filter(|_| job.wants(lost_options::RECIPE));
+    let lost = || parts.flat_map_iter(|part| lost_options::find(&Trace::new(part))).collect::<Vec<_>>();
     let (mut findings, lost) = rayon::join(|| across_programs(job, &Trace::new(whole)), lost);
     findings.sites.extend(lost);
     findings
@@ -55,7 +56,7 @@ fn across_programs(job: &Job, trace: &Trace) -> Findings {
         sites.extend(transforms::find(trace));
     }
     if job.wants(yaml_v2::RECIPE) {
-        sites.extend(yaml_v2::find(job.project, trace));
+        sites.extend(yaml_v2::find(job, trace));
     }
     let mut findings = Findings { sites, ..Findings::default() };
     if job.wants(typed_resource::RECIPE) {

@@ -100,6 +100,24 @@ fn callbacks_that_lose_nothing_are_not_reported() {
 }
 
 #[test]
+fn only_a_transformation_of_the_same_program_competes() {
+    let file = |code: &str| {
+        format!(
+            "package main\nimport \"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/yaml\"\n\
+             import \"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\nfunc run(ctx *pulumi.Context) {{\n{code}\n}}\n"
+        )
+    };
+    let losing = file(&format!(
+        "yaml.NewConfigFile(ctx, \"a\", &yaml.ConfigFileArgs{{Transformations: []yaml.Transformation{{\n\
+         func(state map[string]any, opts ...pulumi.ResourceOption) {{\n{PROTECT}\n}},\n}}}})"
+    ));
+    let other = file("ctx.RegisterStackTransformation(nil)");
+    let messages = |path| once(&[LOST], &[("a/main.go", &losing), (path, &other)]).messages;
+    assert!(messages("a/other.go").contains("merge it with the one at a/other.go:5"));
+    assert!(!messages("b/other.go").contains("merge it"));
+}
+
+#[test]
 fn splitting_a_callback_leaves_no_unused_variable() {
     let shared = "m, ok := state[\"metadata\"].(map[string]any)\nif ok {\n\tADD\n}\nm[\"a\"] = 1";
     callbacks(&[shared]).writes(Safety::Review, &["m, _ := state", "_, ok := state"]);

@@ -117,7 +117,13 @@ fn is_used_after(trace: &Trace, holder: NodeId, statement: NodeId, function: Nod
 
 impl Callback {
     /// The error says why the options have to be moved by hand, as a clause.
-    pub fn read(trace: &Trace, function: NodeId, lost: &[NodeId], owners: &[&Owner]) -> Result<Callback, String> {
+    pub fn read(
+        trace: &Trace,
+        function: NodeId,
+        lost: &[NodeId],
+        owners: &[&Owner],
+        tree: Option<&tree_sitter::Tree>,
+    ) -> Result<Callback, String> {
         let program = trace.program;
         if owners.is_empty() {
             return Err("the component that takes the callback was not found".to_owned());
@@ -126,7 +132,6 @@ impl Callback {
             return Err(format!("it depends on the run which callbacks {} gets", place(program, owner.call)));
         }
         let span = program.function(function).map(|it| program.span(it.body)).unwrap_or_default();
-        let tree = program.module(function).tree.as_ref();
         let block = tree.and_then(|tree| tree.root_node().descendant_for_byte_range(span.start, span.end));
         let (Some(block), Some(options)) = (block, options_of(trace, function)) else {
             return Err("it has no body".to_owned());

@@ -11,7 +11,7 @@ use super::trace::Trace;
 use super::verdict::Verdict;
 use super::views::{Action, Views};
 use crate::migrate::engine::model::{Kind, NodeId};
-use crate::migrate::{Edit, Project, Site};
+use crate::migrate::{Edit, Job, Project, Site};
 
 pub const RECIPE: &str = "yaml-to-v2";
 const SUMMARY: &str = "yaml.v2 replaces yaml.ConfigGroup and yaml.ConfigFile";
@@ -101,7 +101,7 @@ impl Component {
     }
 }
 
-pub fn find(project: &Project, trace: &Trace) -> Vec<Site> {
+pub fn find(job: &Job, trace: &Trace) -> Vec<Site> {
     let (program, dialect) = (trace.program, Dialect::of(trace.program));
     let is_old = |(node, path): &(NodeId, String)| {
         path.starts_with("@kubernetes.yaml.") && !path.contains(".v2.") && trace.alias_of(*node).is_none()
@@ -119,7 +119,8 @@ pub fn find(project: &Project, trace: &Trace) -> Vec<Site> {
             point_at_v2(trace, mention, &mut verdict);
             let call = program.call_of(mention);
             match call.map(|call| Component::read(trace, call, class)) {
-                Some(Ok(component)) => rewrite(project, trace, &component, &mut verdict),
+                Some(Ok(_)) if !job.runs(RECIPE) => {}
+                Some(Ok(component)) => rewrite(job.project, trace, &component, &mut verdict),
                 Some(Err(reason)) => verdict.manual(mention, format!("{reason} Write them there, and run this again.")),
                 None if matches!(program.parent_kind(mention), Some(Kind::Class { .. })) => {
                     verdict.manual(
