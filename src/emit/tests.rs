@@ -225,6 +225,27 @@ fn a_nested_type_gives_way_to_the_classes_of_a_function() {
 }
 
 #[test]
+fn a_large_python_module_is_written_in_parts_under_the_same_names() {
+    let attributes =
+        Value::from_iter((0..2000).map(|it| (format!("a{it}"), json!({"type": "string", "optional": true}))));
+    let resource =
+        json!({"block": {"block_types": {"disk": {"nesting_mode": "single", "block": {"attributes": attributes}}}}});
+    let resources = json!({"acme_a": resource, "acme_b": resource, "acme_c": resource});
+    let catalog = catalog(
+        &json!({"format_version": "1.0", "provider_schemas": {"acme": {"resource_schemas": resources}}}).to_string(),
+    );
+    let sdk = Sdk::new(&catalog);
+    let files = package(&catalog, &sdk, &Graph::of(&catalog, &sdk, &[0, 1, 2]), Language::Python);
+    let text = |name: &str| &files.iter().find(|it| it.path == format!("pulumi_acme/{name}.py")).unwrap().text;
+    assert!(text("_inputs").ends_with("from ._inputs_1 import *\nfrom ._inputs_2 import *\n"));
+    assert!(text("_inputs_2").contains("class CDiskArgs:") && text("_outputs_2").contains("class CDisk("));
+    assert!(text("_entries_2").contains("pulumi.Input[_inputs.CDiskArgs"));
+    assert!(
+        text("__init__").contains("from ._inputs import *\nfrom . import outputs as outputs\nfrom ._entries import *")
+    );
+}
+
+#[test]
 fn text_cannot_end_its_comment() {
     let escaped = |language| text::comment_lines(language, "a */ \"\"\" \\u <b>\u{2028}c").collect::<String>();
     assert_eq!(escaped(Language::TypeScript), "a *\\/ \"\"\" \\u <b> c");

@@ -1,6 +1,8 @@
 //! Python, with the modules and classes of Pulumi's Python SDKs.
 
-use std::cell::RefCell;
+mod layout;
+
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::context::{Context, Field, Spelled};
@@ -10,8 +12,7 @@ use super::{File, Printer};
 use crate::projection::{DefId, Kind, Token, Type};
 use crate::schema::{EntryKind, Family, Side};
 
-const SUPPORT: &str = include_str!("../../assets/support/python.txt");
-const TYPING: [&str; 6] = ["Any", "Literal", "Mapping", "Required", "Sequence", "TypedDict"];
+const SUPPORT: &str = include_str!("../../../assets/support/python.txt");
 /// What a resource or function has a member or a parameter for.
 const RESERVED: &[&str] =
     &["get", "get_provider", "opts", "resource_name", "translate_input_property", "translate_output_property"];
@@ -20,6 +21,8 @@ pub struct Python<'c> {
     cx: &'c Context<'c>,
     /// What the file that is being written needs of other files.
     imports: RefCell<BTreeSet<String>>,
+    /// Whether the module that is being written has its types in several parts.
+    is_split: Cell<bool>,
 }
 
 /// How a value is given or received.
@@ -83,37 +86,8 @@ impl Printer for Python<'_> {
         let mut files = Vec::new();
         for (path, (defs, children)) in cx.folders(package) {
             let folder = joined([&root].into_iter().chain(path), "/");
-            let mut init = Writer::new(cx.language);
-            for (file, body, exported) in self.type_files(defs) {
-                let start = if exported.is_empty() {
-                    "from . import outputs as outputs".to_owned()
-                } else {
-                    format!("from .{file} import *")
-                };
-                init.line(start);
-                let all = if exported.is_empty() {
-                    String::new()
-                } else {
-                    format!("\n__all__ = [{}]\n", cx.quoted_list(exported))
-                };
-                files.push(File::source(format!("{folder}/{file}.py"), body + &all));
-            }
-            if !children.is_empty() {
-                init.blank();
-                init.open("if _typing.TYPE_CHECKING:");
-                init.lines(children.iter().map(|child| format!("from . import {child} as {child}")));
-                init.dedent();
-                init.open("else:");
-                init.line(format!("__getattr__ = _support.submodules(__name__, [{}])", cx.quoted_list(&children)));
-                init.dedent();
-            }
-            for &id in defs.iter().filter(|id| cx.graph[**id].token().is_some()) {
-                for side in [Side::Input, Side::Output] {
-                    init.blank();
-                    self.declare(&mut init, id, side);
-                }
-            }
-            files.push(File::source(format!("{folder}/__init__.py"), self.finish(defs, path.len(), init)));
+            let own = self.module_files(defs, path.len(), &Vec::from_iter(children.iter().map(|it| it.to_string())));
+            files.extend(own.into_iter().map(|(name, text)| File::source(format!("{folder}/{name}.py"), text)));
         }
         let mut support = Writer::file(cx.language);
         support.append(SUPPORT);
@@ -133,63 +107,7 @@ impl Printer for Python<'_> {
 
 impl<'c> Python<'c> {
     pub fn new(cx: &'c Context<'c>) -> Self {
-        Self { cx, imports: RefCell::default() }
-    }
-
-    /// A module's enums, inputs and outputs: each file's name and text, and the names that the module passes on.
-    fn type_files(&self, defs: &[DefId]) -> Vec<(&'static str, String, Vec<String>)> {
-        let cx = self.cx;
-        let mut files = Vec::new();
-        for (file, side) in [("_enums", Side::Both), ("_inputs", Side::Input), ("outputs", Side::Output)] {
-            let belongs = |id: &DefId| match cx.graph[*id].kind {
-                Kind::Enum(..) => side == Side::Both,
-                Kind::Object => side != Side::Both && cx.graph[*id].is_used_on(side),
-                _ => false,
-            };
-            let mut own: Vec<DefId> = defs.iter().copied().filter(belongs).collect();
-            // An alias is an assignment, so what it names has to be there.
-            own.sort_by_key(|id| cx.graph[*id].same_as.is_some());
-            let (mut w, mut exported) = (Writer::new(cx.language), Vec::new());
-            for &id in &own {
-                w.blank();
-                self.declare(&mut w, id, side);
-                match side {
-                    Side::Input => {
-                        self.typed_dict(&mut w, id);
-                        exported.extend(["Args", "ArgsDict"].map(|suffix| format!("{}{suffix}", cx.name(id))));
-                    }
-                    Side::Both => exported.push(cx.name(id).to_owned()),
-                    Side::Output => {}
-                }
-            }
-            if let Some(&first) = own.first() {
-                files.push((file, self.finish(defs, cx.module(first).path.len(), w), exported));
-            }
-        }
-        files
-    }
-
-    fn finish(&self, defs: &[DefId], depth: usize, body: Writer) -> String {
-        let mut w = Writer::file(self.cx.language);
-        // A property may be called `items` or `values`, like a method of `dict`.
-        w.comment("pyright: reportIncompatibleMethodOverride=false, reportIncompatibleVariableOverride=false");
-        w.lines(["from __future__ import annotations", ""]);
-        w.lines(["builtins", "enum", "typing"].map(|module| format!("import {module} as _{module}")));
-        let visible = TYPING.iter().filter(|name| !defs.first().is_some_and(|id| self.cx.hides(*id, name)));
-        w.lines(
-            Some(joined(visible, ", "))
-                .filter(|names| !names.is_empty())
-                .map(|names| format!("from typing import {names}")),
-        );
-        w.lines(["", "import pulumi", "", &format!("from .{} import _support", ".".repeat(depth))]);
-        w.append(&body.text);
-        let imports = self.imports.take();
-        if !imports.is_empty() {
-            w.blank();
-            w.comment("Last, as modules may refer to each other.");
-            w.lines(imports);
-        }
-        w.text
+        Self { cx, imports: RefCell::default(), is_split: Cell::new(false) }
     }
 
     /// A bridged provider's SDK marks the types that only its functions give back.
@@ -210,7 +128,9 @@ impl<'c> Python<'c> {
         let cx = self.cx;
         let (here, there, name) = (cx.module(at), cx.module(id), cx.name(id));
         // A module's `__init__.py` has the names of its inputs, but not those of its outputs.
-        if here == there && (file == "_inputs" || (file == "outputs" && cx.graph[at].token().is_none())) {
+        let (is_type, is_split) = (cx.graph[at].token().is_none(), self.is_split.get());
+        let is_in_reach = here == there && (!is_split || (is_type && cx.graph[at].entry == cx.graph[id].entry));
+        if is_in_reach && (file == "_inputs" || (file == "outputs" && is_type)) {
             return format!("{name}{suffix}");
         }
         let (from, prefix) = match here == there {
