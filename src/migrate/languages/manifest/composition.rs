@@ -1,12 +1,14 @@
 //! The resources inside a Crossplane Composition, and the field paths that point into them.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::document::Document;
+use crate::diff::Reshape;
 use crate::doc::NodeId;
 use crate::migrate::languages::yaml::{Followed, Operation, Spot, Target, dotted, follow};
 use crate::migrate::{Cause, Safety};
-use crate::schema::Side;
+use crate::schema::{Format, Side, Step};
 
 /// A field path, as one resource that uses it needs it.
 struct Need {
@@ -29,7 +31,7 @@ struct FieldPath<'d> {
 pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> Vec<NodeId> {
     let Some(spec) = composition.get("spec") else { return Vec::new() };
     let inputs: Vec<Spot> = spec.items_of("pipeline").filter_map(|step| step.get("input")).collect();
-    let mut bases = Vec::new();
+    let (mut bases, mut roots) = (Vec::new(), Vec::new());
     for holder in [spec].iter().chain(&inputs) {
         let mut needs: IndexMap<NodeId, (Spot, Vec<Need>)> = IndexMap::new();
         for resource in holder.items_of("resources") {
@@ -40,6 +42,7 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
                 bases.push(base.node().id());
             }
             let root = route.and_then(|route| route.root());
+            roots.extend(root.clone());
             for path in field_paths(holder, &resource) {
                 let need = need(document, root.clone(), &path);
                 needs.entry(path.spot.node().id()).or_insert((path.spot, Vec::new())).1.extend(need);
@@ -47,7 +50,34 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
         }
         needs.into_values().for_each(|(spot, needs)| settle(document, &spot, needs));
     }
+    for input in inputs.iter().filter(|input| input.items_of("resources").all(|it| it.get("base").is_none())) {
+        let words = input.node().source().split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+        if let Some((recipe, cause)) = roots.iter().find_map(|root| change_named(root, &words)) {
+            let message =
+                "This step names a field of a composed resource that changes. Check it by hand, then dismiss this";
+            document.draft.manual(input.span(), recipe, cause, message);
+        }
+    }
     bases
+}
+
+/// A changed field below `target`, if `words` hold every name on the way to it. A step may be in any language.
+fn change_named(target: &Target, words: &FxHashSet<&str>) -> Option<(&'static str, Cause)> {
+    let target = target.items().unwrap_or(target.clone());
+    target.pair.fields(Side::Both).iter().find_map(|field| {
+        let old = field.old.filter(|old| words.contains(old.name))?;
+        let step = Some(Step::Field(old.name));
+        let Some(values) = field.values() else {
+            return Some(("removed", target.below(step, target.pair).cause("is removed")));
+        };
+        let inner = target.below(step, values);
+        match (values.reshape(), field.renamed_to()) {
+            // Its references may lead in a circle.
+            (Reshape::Same, None) if values.old.entry.format == Format::OpenApi => None,
+            (Reshape::Same, None) => change_named(&inner, words),
+            (_, name) => Some(inner.change(name)),
+        }
+    })
 }
 
 fn field_paths<'d>(holder: &Spot<'d>, resource: &Spot<'d>) -> Vec<FieldPath<'d>> {

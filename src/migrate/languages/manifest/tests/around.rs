@@ -57,6 +57,24 @@ fn a_patch_that_cannot_follow_keeps_the_composition() {
 }
 
 #[test]
+fn another_step_that_names_a_changed_field_keeps_the_composition() {
+    let left = |read: &str| {
+        let text = format!(
+            "apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nspec:\n  pipeline:\n  - input:\n      \
+             resources: [{{base: {{apiVersion: example.com/v1, kind: Shop, spec: {{}}}}}}]\n  - input:\n      source: {read}\n"
+        );
+        upgrade(&[("a.yaml", &text)]).left
+    };
+    assert_eq!(
+        left("index .resource.spec.backup 0"),
+        ["a.yaml:6 api-version manual", "a.yaml:7 list-to-object manual"]
+    );
+    assert_eq!(left("ocds.shop.Resource.spec.legacy"), ["a.yaml:6 api-version manual", "a.yaml:7 removed manual"]);
+    assert_eq!(left("ocds.shop.Resource.spec.mode"), [""; 0]);
+    assert_eq!(left("make a backup"), [""; 0]);
+}
+
+#[test]
 fn a_composite_that_moves_is_reported() {
     let text = "apiVersion: apiextensions.crossplane.io/v1\nspec:\n  compositeTypeRef: {apiVersion: example.com/v1, kind: Shop}\n";
     assert_eq!(upgrade(&[("a.yaml", text)]).left, ["a.yaml:3 api-version manual"]);
