@@ -111,6 +111,8 @@ pub enum Builtin {
     Option(&'static str),
     /// A list of the elements of its first argument, if it has one: `list`, `Array.from`, `new Set`.
     Collect,
+    /// One of its arguments, or an element of the only one: `min`.
+    Pick,
     /// A record of the pairs in its first argument, if it has one: `Object.fromEntries`, `new Map`.
     FromPairs,
     /// The list that is its first argument, followed by the other arguments: Go's `append`.

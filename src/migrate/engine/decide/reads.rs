@@ -241,7 +241,12 @@ impl Decider<'_> {
         let is_plain = matches!(timing, Timing::Plain | Timing::Resolved);
         let edit = match (program.kind(target), self.flow.surface.form(read.shape)) {
             (Kind::Name(_), _) => {
-                return self.restore_uses(read, target, timing).unwrap_or_else(|| Err(self.pattern_problem(target)));
+                return self.restore_uses(read, target, timing).unwrap_or_else(|| {
+                    Err(format!(
+                        "{} is exported or assigned again. Give it the property in a statement of its own, and run this again.",
+                        self.quoted(target)
+                    ))
+                });
             }
             (Kind::Record { .. }, Form::ToList(_)) if is_plain && !optional => layout::around(program, target, "[$]"),
             (Kind::List { items, .. }, Form::ToObject(_)) if is_plain && !optional && read.spelled == Spelled::Old => {

@@ -85,6 +85,19 @@ impl<'a> Flow<'a> {
                     What::List(call).into()
                 }
             },
+            Builtin::Pick => {
+                let candidates = match arguments[..] {
+                    [source] => self.iterate(source, &first),
+                    _ => arguments.iter().fold(Values::None, |all, &one| all.union(&self.values(one))),
+                };
+                self.note_typed(&candidates);
+                self.call_keywords_back(call, &candidates);
+                let default = program.arguments(call).iter().find_map(|&it| match program.kind(it) {
+                    Kind::Entry { value, .. } if program.key(it) == Some("default") => Some(*value),
+                    _ => None,
+                });
+                default.map_or(candidates.clone(), |default| candidates.union(&self.follow(default)))
+            }
             Builtin::Append => {
                 for (position, &argument) in arguments.iter().enumerate() {
                     self.add_part(

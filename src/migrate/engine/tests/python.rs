@@ -55,6 +55,8 @@ fn reads_get_their_old_shape_back() {
         "f = lambda: «found.subjects[0].common_name¦found.subject.common_name if found.subject else None»",
         "if found.«subjects¦subject»: pass",
         "if «found.routes is None¦not found.routes»: pass",
+        "use(min([web], key=lambda it: it.routes«¦[0]».path).routes«¦[0]».path)",
+        "use(max([], default=web).routes«¦[0]».path)",
         "pulumi.Output.all(r=web.routes«¦[0]»).apply(lambda a: a['r'].path)",
         "def show(label, routes): print(routes.path)\npulumi.Output.all(web.label, web.routes«¦[0]»).apply(lambda a: show(*a))",
  "def f(args: acme.ServerArgs): print(args.routes«¦[0]».path)",

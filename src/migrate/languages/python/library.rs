@@ -18,6 +18,7 @@ pub fn builtin(path: &str) -> Option<Builtin> {
             Builtin::Merge
         }
         "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" => Builtin::Collect,
+        "min" | "max" => Builtin::Pick,
         "zip" => Builtin::Zip,
         "len" => Builtin::Method(Method::Length),
         "enumerate" => Builtin::Method(Method::Pairs),
