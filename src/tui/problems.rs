@@ -140,7 +140,9 @@ impl Problem {
             let gutter = |style| text::line(format!("{number:>5} "), style);
             if number != line || self.error.position.is_none() {
                 let shown = &written[listing::indentation(written).min(shift)..];
-                rows.push(text::join(gutter(theme::FAINT), listing::colour(text::bounded(shown))));
+                let gutter =
+                    text::join(text::line(format!("{number:>5}"), theme::FAINT), listing::further_left(written, shift));
+                rows.push(text::join(gutter, listing::colour(text::bounded(shown))));
                 continue;
             }
             // On a long line, what comes well before the problem makes way for it.

@@ -62,6 +62,11 @@ fn end_of_string(bytes: &[u8], start: usize) -> usize {
     at.min(bytes.len())
 }
 
+/// One cell, which marks a row that stands further left than the first column in view, lest it pass for a sibling.
+pub fn further_left(row: &str, shift: usize) -> Text {
+    text::line(if indentation(row) < shift && !row.trim().is_empty() { "‹" } else { " " }, theme::FAINT)
+}
+
 pub fn indentation(row: &str) -> usize {
     row.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
@@ -225,8 +230,9 @@ impl Listing {
             let label =
                 text::line(if digits > 0 { format!("{:>digits$}", number + 1) } else { String::new() }, theme::FAINT);
             let bytes = self.offset_of(number).unwrap_or(0)..self.offset_of(number + 1).unwrap_or(usize::MAX);
-            let gutter = text::join(label, sign(bytes).unwrap_or_else(|| text::line(" ", theme::PLAIN)));
-            let mut code = text::skip(self.coloured(number), indentation(&self.row(number)).min(shift) + left);
+            let row = self.row(number);
+            let gutter = text::join(label, sign(bytes).unwrap_or_else(|| further_left(&row, shift)));
+            let mut code = text::skip(self.coloured(number), indentation(&row).min(shift) + left);
             let emphasis = if number == linked.start { theme::STRONG } else { theme::PLAIN };
             code.spans
                 .iter_mut()
