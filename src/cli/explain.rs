@@ -27,6 +27,6 @@ pub fn run(args: Args) -> Result<Status> {
         (None, [only]) => Some(Selection::root(only)),
         (None, _) => None,
     };
-    output::stream(|out| export::explain(out, &catalog, selection.as_ref(), args.recursive, output::wants_colour()))?;
+    output::stream(|out| export::explain(out, catalog, selection.as_ref(), args.recursive, output::wants_colour()))?;
     Ok(Status::Clean)
 }

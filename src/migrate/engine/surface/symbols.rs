@@ -298,9 +298,9 @@ impl<'a> Surface<'a> {
     fn roots(&self, address: &Address, stem: &str, kinds: &[EntryKind]) -> Option<(Roots<'a>, bool)> {
         let pick =
             |release| self.entries_at(release, address, stem).into_iter().find(|entry| kinds.contains(&entry.kind));
-        pick(&self.old)
+        pick(self.old)
             .map(|old| (self.onwards(old), true))
-            .or_else(|| pick(&self.new).map(|new| (self.backwards(new), false)))
+            .or_else(|| pick(self.new).map(|new| (self.backwards(new), false)))
     }
 
     fn root_symbol(&mut self, name: &'a str, meaning: Meaning, (entry, partner): Roots<'a>) -> Symbol<'a> {
@@ -353,8 +353,8 @@ impl<'a> Surface<'a> {
         let module = |release: &Release, place: Place| {
             release.catalog.index_of(&place.entry.id).map(|index| release.sdk.module_path(index, self.language))
         };
-        let Some(old_module) = module(&self.old, pair.old) else { return };
-        symbol.new_module = module(&self.new, pair.new).filter(|new| *new != old_module);
+        let Some(old_module) = module(self.old, pair.old) else { return };
+        symbol.new_module = module(self.new, pair.new).filter(|new| *new != old_module);
         symbol.module = old_module;
         let core = symbol.name.strip_suffix(reading.suffix).unwrap_or(symbol.name);
         let new_core = match core.starts_with(char::is_lowercase) {
@@ -375,7 +375,7 @@ impl<'a> Surface<'a> {
         let keeps_name = |new: &&Arc<Entry>| {
             self.new.catalog.index_of(&new.id).is_some_and(|it| self.new.yielded_stem(it).is_none())
         };
-        let (old, new) = (named(&self.old), named(&self.new).filter(keeps_name));
+        let (old, new) = (named(self.old), named(self.new).filter(keeps_name));
         let kinds = [EntryKind::Resource, EntryKind::Provider, EntryKind::Function];
         let owners = (1..stem.len()).rev().filter_map(|end| self.roots(address, stem.get(..end)?, &kinds));
         let (old_owners, new_owners): (Vec<_>, Vec<_>) = owners.partition(|(_, is_old)| *is_old);
