@@ -185,7 +185,7 @@ impl Decider<'_> {
         let message =
             format!("{problem}. Check {changed} there by hand, then dismiss this with a comment `schemaview: ignore`.");
         let site = self.site(node, UNFOLLOWED, self.flow.surface.cause(first), message);
-        self.sites.push(site.because(format!("{} has to do with a value of {label}.", self.quoted(node))));
+        self.sites.push(site.because(format!("{} goes into or comes out of {label}.", self.quoted(node))));
     }
 
     fn spell(&mut self, value: NodeId, step: Step, subject: Subject, shape: Option<ShapeId>) -> Attempt {

@@ -131,18 +131,21 @@ impl Decider<'_> {
     }
 
     fn add_read_site(&mut self, read: Read, attempt: Attempt, together: Option<String>) {
+        let name = self.program.key(read.node).unwrap_or(self.flow.surface.slot(read.slot).name());
         let message = match (&attempt, self.flow.surface.form(read.shape)) {
             (Ok(fix), _) if fix.edits.is_empty() => return,
-            (Err(message), _) => message,
-            (Ok(fix), _) if fix.nodes.is_empty() => "Reads it under its new name.",
-            (_, Form::ToList(_)) => "Reads the list's first element, which is what the value was before.",
+            (Err(message), _) => message.clone(),
+            (Ok(fix), _) if fix.nodes.is_empty() => format!("Reads `{name}` under its new name."),
+            (_, Form::ToList(_)) => format!("Reads the list's first element, which is what `{name}` was before."),
             (_, Form::ToObject(_)) if self.unindexed.contains(&read.node) => {
-                "Reads the value itself, where its list's first element was read."
+                format!("Reads the value itself, where the first element of `{name}` was read.")
             }
-            (_, Form::ToObject(_)) => "Puts the value in a list, so that the code after it sees what it saw before.",
-            _ => "Converts the value back to its old type.",
+            (_, Form::ToObject(_)) => {
+                format!("Puts `{name}` in a list, so that the code after it sees what it saw before.")
+            }
+            _ => format!("Converts `{name}` back to its old type."),
         };
-        let site = self.read_site(read.node, read.slot, message.to_owned());
+        let site = self.read_site(read.node, read.slot, message);
         let mut site = match attempt {
             Ok(mut fix) => {
                 let input = fix.nodes.iter().find_map(|node| self.site_of_input.get(node)).copied();

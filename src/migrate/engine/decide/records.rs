@@ -128,16 +128,13 @@ impl<'a> Decider<'a> {
 
     fn describe_input(&self, entry: NodeId, visit: Visit, value_changes: bool) -> String {
         let surface = &self.flow.surface;
-        let key = surface.new_key(visit.slot, self.program.key(entry).unwrap_or_default());
-        let name = if visit.spelled == Spelled::Old { format!(" as `{key}`") } else { String::new() };
+        let written = self.program.key(entry).unwrap_or_default();
+        let key = if visit.spelled == Spelled::Old { surface.new_key(visit.slot, written) } else { written.to_owned() };
         match surface.slot_form(visit.slot) {
-            _ if !value_changes => format!("Gives the value{name}."),
-            Form::ToObject(_) => format!("Gives the list's one element{name}, and nothing for an empty list."),
-            Form::ToList(_) => format!("Gives the value in a list{name}."),
-            _ => format!(
-                "Converts the value and gives it{}.",
-                if name.is_empty() { " in the type that the input takes" } else { &name }
-            ),
+            _ if !value_changes => format!("Gives the value as `{key}`."),
+            Form::ToObject(_) => format!("Gives the list's one element as `{key}`, and nothing for an empty list."),
+            Form::ToList(_) => format!("Gives the value in a list as `{key}`."),
+            _ => format!("Converts the value to the type that `{key}` takes."),
         }
     }
 
