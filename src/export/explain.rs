@@ -69,6 +69,9 @@ impl<'c> Page<'_, 'c> {
         writeln!(self.out, "{}", self.signature(&selection.spelled(), field, schema))?;
         let line = owner.doc.line_of(owner.span_of(schema).start);
         writeln!(self.out, "{} in {}:{line}", owner.noun(), printable(owner.doc.name()))?;
+        if let Some(ancestor) = &selection.deprecated_ancestor {
+            writeln!(self.out, "inside {}, which is {}", printable(ancestor), self.styled(MARK, "deprecated"))?;
+        }
         let (_, named) = self.catalog.resolve(owner, schema);
         let mut described = vec![schema];
         described.extend(Some(named).filter(|named| !std::ptr::eq(*named, schema)));

@@ -25,6 +25,7 @@ pub(super) fn marks(field: &Field) -> impl Iterator<Item = &'static str> {
     let marks = [
         (field.form == Form::Block, "block"),
         (field.required && field.side.is_input(), "required"),
+        (field.computed && field.side.is_input(), "computed"),
         (field.side == Side::Input, "input only"),
         (field.side == Side::Output, "output"),
     ];

@@ -18,11 +18,14 @@ pub struct Selection<'c> {
     pub owner: &'c Arc<Entry>,
     pub field: Option<&'c Field>,
     pub schema: &'c Schema,
+    /// The selector of the outermost deprecated node that holds this one.
+    pub deprecated_ancestor: Option<String>,
 }
 
 impl<'c> Selection<'c> {
     pub fn root(entry: &'c Arc<Entry>) -> Self {
-        Self { entry, path: Path::default(), owner: entry, field: None, schema: entry.schema() }
+        let (path, schema) = (Path::default(), entry.schema());
+        Self { entry, path, owner: entry, field: None, schema, deprecated_ancestor: None }
     }
 
     /// The full selector, which selects this again.
@@ -33,6 +36,9 @@ impl<'c> Selection<'c> {
     }
 
     fn enter(&mut self, owner: &'c Arc<Entry>, child: Child<'c>) {
+        if self.deprecated_ancestor.is_none() && self.schema.facts().deprecated.is_some() {
+            self.deprecated_ancestor = Some(self.spelled());
+        }
         self.path.0.extend(child.step.map(Step::into_owned));
         (self.owner, self.field, self.schema) = (owner, child.field, child.schema);
     }

@@ -108,6 +108,17 @@ fn explain_gives_the_facts_and_the_reason_for_a_shape() {
 }
 
 #[test]
+fn explain_marks_what_is_computed_or_inside_something_deprecated() {
+    assert_eq!(explain(&["farm_barn.id"]).exits(0).out.lines().next(), Some("farm_barn.id  string  computed"));
+    let sandbox = Sandbox::new();
+    let open = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+    sandbox.write("crd.yaml", crd().replacen(open, "{type: object, properties: {soil: {type: string}}}", 1));
+    let old = sandbox.run(&["explain", "crd.yaml", "v1alpha1/Bed.soil"]).exits(0).out;
+    assert!(old.contains("inside garden.example.com/v1alpha1/Bed, which is deprecated"), "{old}");
+    assert!(!explain(&["bed.spec"]).exits(0).out.contains("deprecated"));
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
     sandbox.write(
