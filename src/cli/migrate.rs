@@ -15,7 +15,7 @@ use super::{Status, output, screen, until_exit};
 use crate::doc::{closest, printable_lines};
 use crate::error::{Error, Result};
 use crate::io::{journal, project};
-use crate::migrate::{self, Plan, Safety};
+use crate::migrate::{self, Plan, Project, Safety};
 use crate::rules::Category;
 use crate::schema::{Catalog, Family};
 use crate::tui::{Migration, Screen};
@@ -86,9 +86,8 @@ impl Planner {
         Ok(Planner { folder: args.folder.clone(), old, new, recipes, exclude: args.exclude.clone() })
     }
 
-    fn plan(&self) -> Result<Plan> {
-        let project = project::read(&self.folder, &self.exclude)?;
-        Ok(migrate::plan(project, self.old.as_deref(), self.new.as_deref(), &self.recipes))
+    fn plan(&self, project: Project) -> Plan {
+        migrate::plan(project, self.old.as_deref(), self.new.as_deref(), &self.recipes)
     }
 }
 
@@ -136,7 +135,7 @@ fn walk_through(planner: Planner) -> Result<Status> {
         about: String::new(),
         folder: folder.clone(),
         afterwards: format!("`{}` takes it back.", undo_command(&folder)),
-        plan: Arc::new(move || planner.plan()),
+        plan: Arc::new(move || Ok(planner.plan(project::read(&planner.folder, &planner.exclude)?))),
         write: Arc::new(move |plan, outcome| journal::write(&folder, &plan.project, &outcome.rewrites)),
     });
     let (words, work_is_left) = screen::show(setup, ())?.migration()?;
@@ -145,11 +144,11 @@ fn walk_through(planner: Planner) -> Result<Status> {
 
 pub fn run(mut args: Args) -> Result<Status> {
     narrow_to_file(&mut args);
-    let planner = Planner::new(&args)?;
     if args.format.is_none() && !args.write && output::is_terminal() {
-        return walk_through(planner);
+        return walk_through(Planner::new(&args)?);
     }
-    let plan = until_exit(planner.plan()?);
+    let (planner, project) = rayon::join(|| Planner::new(&args), || project::read(&args.folder, &args.exclude));
+    let plan = until_exit(until_exit(planner?).plan(project?));
     let chosen = plan.up_to(if args.include_review { Safety::Review } else { Safety::Safe });
     let needs_texts = args.write || matches!(args.format, Some(Format::Patch));
     let outcome = if needs_texts { plan.apply(&chosen) } else { plan.rehearse(&chosen) };

@@ -7,7 +7,7 @@ use super::program::Program;
 
 /// Each share pairs the types of the two SDKs again, which takes about as long as following a few files.
 /// Tests cut wherever they may, so that each of their programs shows whether a link was missed.
-const FEWEST_FILES_IN_A_SHARE: usize = if cfg!(test) { 1 } else { 128 };
+const FEWEST_FILES_IN_A_SHARE: usize = if cfg!(test) { 1 } else { 64 };
 
 /// Sets of units, each named by one of its members.
 struct Links(Vec<u32>);

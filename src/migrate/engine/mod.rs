@@ -72,11 +72,13 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
         });
         decide::sites(flow)
     };
-    let sites: Vec<_> = shares.par_iter().with_max_len(1).flat_map_iter(follow).collect();
+    let sites: Vec<Vec<_>> = shares.par_iter().with_max_len(1).map(follow).collect();
+    let count: usize = sites.iter().map(Vec::len).sum();
     if language == projection::Language::Go && job.old.is_some() {
-        findings.merge(go::move_imports(&program, new, !sites.is_empty()));
+        findings.merge(go::move_imports(&program, new, count > 0));
     }
-    findings.merge(Findings { sites, ..Findings::default() });
+    findings.sites.reserve_exact(count);
+    sites.into_iter().for_each(|mut share| findings.sites.append(&mut share));
     findings
 }
 

@@ -199,7 +199,7 @@ impl Decider<'_> {
             shape.is_some_and(|it| surface.shape(surface.innermost(it)).pair.new.kind() == ValueKind::Number);
         let entered_optional = is_declared && self.enters_optional(value);
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
-        let (_, new_type) = shape.map(|shape| self.flow.surface.stems(shape)).unwrap_or_default();
+        let new_type = shape.map(|shape| self.flow.surface.new_stem(shape)).unwrap_or_default();
         let is_resource = |value: &Value| value.held().is_none_or(|held| self.flow.surface.is_resource(held.shape));
         let is_lifted = match *self.program.kind(value) {
             Kind::Member { object, .. } => !self.flow.values(object).iter().all(is_resource),

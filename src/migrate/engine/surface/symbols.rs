@@ -126,6 +126,12 @@ impl<'a> Surface<'a> {
         if is_object { (self.old.stem(pair.old), self.new.stem(pair.new)) } else { Default::default() }
     }
 
+    /// The second of [`Self::stems`].
+    pub fn new_stem(&self, shape: ShapeId) -> String {
+        let inner = self.shape(self.innermost(shape));
+        if inner.form == Form::Object { self.new.stem(inner.pair.new) } else { String::new() }
+    }
+
     /// The package and the modules of the new type inside `shape`, or the scalar that it is.
     pub fn home(&self, shape: ShapeId) -> (Vec<String>, Option<Scalar>) {
         let inner = self.shape(self.innermost(shape));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use crate::migrate::engine::builder::children;
-use crate::migrate::engine::model::{Kind, Node as ModelNode, NodeId};
+use crate::migrate::engine::model::{Kind, Module, Node as ModelNode, NodeId};
 use crate::migrate::engine::program::Program;
 use crate::migrate::syntax::{Fields, walk};
 use crate::migrate::{Edit, Span};
@@ -56,12 +56,15 @@ pub fn read(text: &str, root: Node) -> Vec<Import> {
     list
 }
 
+/// The nodes of the imports of `module`, which come first and are made of nothing but these kinds.
+pub fn header<'m>(module: &'m Module) -> impl Iterator<Item = &'m ModelNode> {
+    module.nodes.iter().take_while(|it| {
+        matches!(it.kind, Kind::Import(_) | Kind::Name(_) | Kind::Absent | Kind::Define { .. } | Kind::Export(..))
+    })
+}
+
 /// The imports of the file of `node`: each path, and the name that it has there. A dot import has none.
 pub fn imported<'a>(program: &Program<'a>, node: NodeId) -> Vec<(&'a str, Option<&'a str>)> {
-    // Imports come first, and are made of nothing but these.
-    let is_import = |it: &&ModelNode| {
-        matches!(it.kind, Kind::Import(_) | Kind::Name(_) | Kind::Absent | Kind::Define { .. } | Kind::Export(..))
-    };
     let read = |it: &ModelNode| {
         let (name, value) = match it.kind {
             Kind::Define { target, value, .. } => (Some(program.text(target)), value),
@@ -71,7 +74,7 @@ pub fn imported<'a>(program: &Program<'a>, node: NodeId) -> Vec<(&'a str, Option
         let Kind::Import(path) = program.kind(value) else { return None };
         (name != Some("_")).then(|| (program.slice(node, *path), name))
     };
-    program.module(node).nodes.iter().take_while(is_import).filter_map(read).collect()
+    header(program.module(node)).filter_map(read).collect()
 }
 
 /// What comes before a name of the package at `path` in the file of `node`, with its dot. If the file lacks the
@@ -122,7 +125,7 @@ pub fn path_of<'a>(program: &Program<'a>, node: NodeId, library: &[String]) -> O
 /// The same for the core SDK, in the major version that the file uses.
 pub fn core_prefix(program: &Program, node: NodeId, edits: &mut Vec<Edit>) -> String {
     let mut paths = imported(program, node).into_iter().map(|(path, _)| path);
-    let path = paths.find(|path| program.adapter.library(path) == "@pulumi");
+    let path = paths.find(|path| path.ends_with("/pulumi") && program.adapter.library(path) == "@pulumi");
     prefix(program, node, path.unwrap_or("github.com/pulumi/pulumi/sdk/v3/go/pulumi"), "pulumi", edits)
 }
 

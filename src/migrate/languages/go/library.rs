@@ -5,21 +5,20 @@ use crate::migrate::engine::adapter::{Builtin, Meaning, Method, Reading, Scalar,
 /// The dotted path of a Pulumi package, from the folder of its repository and what follows the SDK's root.
 pub fn pulumi_package(import: &str) -> Option<String> {
     let is_major = |part: &&str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    let repository = import.split('/').nth(2)?;
+    let mut parts = import.split('/').skip(2).peekable();
+    let repository = parts.next()?;
     let name = repository.strip_prefix("pulumi-").or((repository == "pulumi").then_some(repository))?;
-    let parts: Vec<&str> = import.split('/').collect();
-    let (name, modules): (&str, Vec<&str>) = match name.strip_suffix("-sdk") {
-        // A repository that holds only the SDK has a Go module for each of the package's modules.
-        Some(name) => (name, parts[3..].iter().copied().filter(|part| part.len() > 3 || !is_major(part)).collect()),
-        None => {
-            let root = parts.iter().position(|part| *part == "go").filter(|_| parts.get(3) == Some(&"sdk"))?;
-            (name, parts.get(root + 2..).filter(|_| name != "pulumi" || parts[root + 1] == name)?.to_vec())
-        }
-    };
-    Some([name].into_iter().chain(modules).fold(String::new(), |path, part| match path.is_empty() {
-        true => format!("@{part}"),
-        false => format!("{path}.{part}"),
-    }))
+    // A repository that holds only the SDK has a Go module for each of the package's modules.
+    let alone = name.strip_suffix("-sdk");
+    if alone.is_none() {
+        parts.next_if_eq(&"sdk")?;
+        parts.find(|&part| part == "go")?;
+        parts.next().filter(|&root| name != "pulumi" || root == name)?;
+    }
+    let mut path = String::with_capacity(import.len());
+    path.extend(["@", alone.unwrap_or(name)]);
+    path.extend(parts.filter(|part| alone.is_none() || part.len() > 3 || !is_major(part)).flat_map(|part| [".", part]));
+    Some(path)
 }
 
 /// Whether `import` is of the standard library, as far as programs use it beside their own packages.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::imports::header;
 use super::library::pulumi_package;
 use crate::migrate::engine::model::{Kind, Node, NodeId};
 use crate::migrate::engine::program::Program;
@@ -37,7 +38,11 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
         Kind::Import(path) => Some((node, path.span().start, program.slice(node, path))),
         _ => None,
     };
-    let imports: Vec<_> = program.nodes().filter_map(import).collect();
+    let imports: Vec<_> = program
+        .own_modules()
+        .flat_map(|(module, content)| (0..).map(move |index| NodeId { module, index }).zip(header(content)))
+        .filter_map(import)
+        .collect();
     let root = |path: &str| pulumi_package(path).map(|it| it.split('.').next().unwrap_or_default().to_owned());
     let paths: FxHashSet<&str> = imports.iter().map(|&(.., path)| path).collect();
     let roots: BTreeSet<String> = paths.iter().filter_map(|path| root(path)).collect();
