@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
     pub fn new(file: &'a SourceFile, index: u32) -> Builder<'a> {
         let (bindings, globals, exports, returns, tree) = Default::default();
         let module =
-            Module { file, nodes: Vec::with_capacity(file.text.len() / 10), bindings, globals, exports, returns, tree };
+            Module { file, nodes: Vec::with_capacity(file.text.len() / 4), bindings, globals, exports, returns, tree };
         let mut builder = Builder { index, module, scopes: Vec::new(), waiting: Vec::new(), returns: Vec::new() };
         builder.enter(Scope::Function);
         builder
@@ -180,7 +180,8 @@ impl<'a> Builder<'a> {
         bindings
             .iter_mut()
             .for_each(|names| names.sort_by_key(|name| (!nodes[name.index as usize].is_target, name.index)));
-        nodes.shrink_to_fit();
+        // Shrinking in place would keep up to half of the room.
+        *nodes = nodes.split_off(0);
         self.module
     }
 

@@ -8,6 +8,8 @@ use super::program::Program;
 /// Each share pairs the types of the two SDKs again, which takes about as long as following a few files.
 /// Tests cut wherever they may, so that each of their programs shows whether a link was missed.
 const FEWEST_FILES_IN_A_SHARE: usize = if cfg!(test) { 1 } else { 64 };
+/// Each share also has a table with a place for every file.
+const MOST_SHARES: usize = 256;
 
 /// Sets of units, each named by one of its members.
 struct Links(Vec<u32>);
@@ -31,8 +33,9 @@ impl<'a> Program<'a> {
     /// `programs` gathered into fewer and larger ones. The cut does not depend on the number of cores.
     pub fn shares(&self, programs: &[Program]) -> Vec<Program<'a>> {
         let mut shares: Vec<Vec<u32>> = Vec::new();
+        let fewest = FEWEST_FILES_IN_A_SHARE.max(self.modules.len() / MOST_SHARES);
         for program in programs {
-            match shares.last_mut().filter(|share| share.len() < FEWEST_FILES_IN_A_SHARE) {
+            match shares.last_mut().filter(|share| share.len() < fewest) {
                 Some(share) => share.extend(&program.own),
                 None => shares.push(program.own.clone()),
             }

@@ -24,6 +24,7 @@ pub struct Program<'a> {
     pub modules: Arc<Vec<Module<'a>>>,
     pub units: Arc<[Unit<'a>]>,
     unit_by_key: Arc<FxHashMap<&'a str, u32>>,
+    unit_by_module: Arc<[u32]>,
     /// The modules that are looked at, in order: all, or those of a part that imports no others.
     pub own: Vec<u32>,
     globals: OnceLock<FxHashMap<(u32, &'a str), Vec<BindingId>>>,
@@ -54,10 +55,12 @@ impl<'a> Program<'a> {
                 units.len() as u32 - 1
             });
             units[unit as usize].modules.extend(module);
+            unit
         };
+        let mut unit_by_module = Vec::with_capacity(files.len());
         for (index, file) in files.iter().enumerate() {
             let key = adapter.unit(&file.path);
-            add_unit(key, Some(index as u32));
+            unit_by_module.push(add_unit(key, Some(index as u32)));
             for (end, _) in key.match_indices('/') {
                 add_unit(&key[..end], None);
             }
@@ -69,6 +72,7 @@ impl<'a> Program<'a> {
             modules: modules.into(),
             units: units.into(),
             unit_by_key: unit_by_key.into(),
+            unit_by_module: unit_by_module.into(),
             own: (0..files.len() as u32).collect(),
             globals: OnceLock::new(),
         };
@@ -78,7 +82,8 @@ impl<'a> Program<'a> {
     pub(super) fn narrowed_to(&self, mut own: Vec<u32>) -> Program<'a> {
         own.sort_unstable();
         let (modules, units, unit_by_key) = (self.modules.clone(), self.units.clone(), self.unit_by_key.clone());
-        Program { modules, units, unit_by_key, own, globals: OnceLock::new(), ..*self }
+        let unit_by_module = self.unit_by_module.clone();
+        Program { modules, units, unit_by_key, unit_by_module, own, globals: OnceLock::new(), ..*self }
     }
 
     pub fn own_modules(&self) -> impl Iterator<Item = (u32, &Module<'a>)> {
@@ -90,7 +95,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn unit_of(&self, node: NodeId) -> Option<u32> {
-        self.unit(self.adapter.unit(&self.file(node).path))
+        self.unit_by_module.get(node.module as usize).copied()
     }
 
     /// The bindings called `name` in the outermost scopes of `unit`.

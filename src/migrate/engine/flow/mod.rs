@@ -14,7 +14,7 @@ mod value;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::access::{Hit, Part};
 use self::classes::Classes;
@@ -25,6 +25,9 @@ pub use self::value::{Held, TypeId, Value, Values, What};
 use super::model::{Kind, NodeId};
 use super::program::Program;
 use super::surface::{Form, ShapeId, Surface, SymbolId};
+
+/// A guess that spares the tables most of their growing.
+const NODES_FOR_A_CELL: usize = 8;
 
 /// How a value gets out of sight, or is used as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -149,6 +152,7 @@ impl<'a> Flow<'a> {
         for (index, module) in program.own_modules() {
             states[index as usize] = vec![State::default(); module.nodes.len()];
         }
+        let room = states.iter().map(Vec::len).sum::<usize>() / NODES_FOR_A_CELL;
         let mut flow = Flow {
             program,
             surface,
@@ -157,8 +161,8 @@ impl<'a> Flow<'a> {
             queue: program.own.iter().copied().collect(),
             is_queued: vec![true; program.modules.len()],
             current: None,
-            cells: FxHashMap::default(),
-            watching: FxHashSet::default(),
+            cells: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
+            watching: FxHashSet::with_capacity_and_hasher(room, FxBuildHasher),
             parts: FxHashMap::default(),
             known_parts: FxHashSet::default(),
             read_at: None,
