@@ -64,10 +64,9 @@ fn index(bytes: &[u8], mut at: usize) -> Result<Tree, Fault> {
             b'{' => (Kind::Map, Style::Flow, 0),
             b'[' => (Kind::List, Style::Flow, 0),
             b'}' | b']' => {
-                let next = tree.slots.len() as u32;
+                let next = tree.slots.len();
                 if let Some(closed) = open.pop() {
-                    tree.slots[closed].end = at as u32;
-                    tree.slots[closed].link = next;
+                    tree.slots[closed].close(at, next);
                 }
                 continue;
             }
@@ -86,7 +85,7 @@ fn index(bytes: &[u8], mut at: usize) -> Result<Tree, Fault> {
             }
             open.push(tree.slots.len());
         }
-        tree.slots.push(Slot { start: start as u32, end: at as u32, link, kind, style, has_key, has_anchor: false });
+        tree.slots.push(Slot::new(start..at, kind, style, link, has_key, false));
         has_key = false;
     }
     Ok(tree)

@@ -4,6 +4,7 @@ mod json;
 pub mod markdown;
 mod node;
 mod scalar;
+mod slot;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -13,13 +14,14 @@ mod yaml;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use self::slot::{JSON_ESCAPED, Slot, VERBATIM};
 use crate::error::{Error, Position, Result};
 
 pub use node::{Member, Node};
 pub use scalar::yaml_string;
 pub use text::{closest, count, decode, printable, printable_lines, wrapped};
 
-/// The largest file that is read, after unpacking.
+/// A file of this size, after unpacking, is no longer read.
 pub const MAX_BYTES: usize = 512 << 20;
 /// The deepest nesting of maps and lists, aliases followed.
 pub const MAX_DEPTH: usize = 256;
@@ -64,23 +66,6 @@ pub enum Style {
     Alias,
 }
 
-/// Slots stand in document order, a map's keys and values alternating.
-#[derive(Clone, Copy, Debug)]
-struct Slot {
-    start: u32,
-    end: u32,
-    /// A collection: the slot after its last descendant. An alias: its target.
-    /// A scalar: `VERBATIM`, `JSON_ESCAPED`, or an index into `Tree::decoded`.
-    link: u32,
-    kind: Kind,
-    style: Style,
-    has_key: bool,
-    has_anchor: bool,
-}
-
-const VERBATIM: u32 = u32::MAX;
-const JSON_ESCAPED: u32 = u32::MAX - 1;
-
 #[derive(Debug, Default)]
 struct Tree {
     slots: Vec<Slot>,
@@ -118,7 +103,7 @@ impl Doc {
     /// Reads YAML or JSON, whichever the text is. `name` is what errors call the file.
     pub fn parse(name: impl Into<String>, text: String) -> Result<Self> {
         let name = name.into();
-        if text.len() > MAX_BYTES {
+        if text.len() >= MAX_BYTES {
             return Err(too_large(&name));
         }
         let from_yaml = |(tree, templates)| (Syntax::Yaml, tree, templates);

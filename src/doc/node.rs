@@ -42,8 +42,8 @@ impl<'d> Node<'d> {
         Self { doc, id }
     }
 
-    fn slot(self) -> &'d Slot {
-        &self.doc.tree.slots[self.id.0 as usize]
+    fn slot(self) -> Slot {
+        self.doc.tree.slots[self.id.0 as usize]
     }
 
     fn at(self, index: u32) -> Self {
@@ -59,30 +59,30 @@ impl<'d> Node<'d> {
     }
 
     pub fn kind(self) -> Kind {
-        self.slot().kind
+        self.slot().kind()
     }
 
     pub fn style(self) -> Style {
-        self.slot().style
+        self.slot().style()
     }
 
     pub fn has_anchor(self) -> bool {
-        self.slot().has_anchor
+        self.slot().has_anchor()
     }
 
     /// The anchored node if this is an alias, else the node itself.
     pub fn resolved(self) -> Self {
-        if self.style() == Style::Alias { self.at(self.slot().link) } else { self }
+        if self.style() == Style::Alias { self.at(self.slot().link()) } else { self }
     }
 
     /// Without its anchor and tag. A block collection ends with its last value; an omitted value is empty.
     pub fn span(self) -> Span {
-        self.slot().start as usize..self.slot().end as usize
+        self.slot().span()
     }
 
     /// The key that this node is the value of.
     pub fn key(self) -> Option<Self> {
-        self.slot().has_key.then(|| self.at(self.id.0 - 1))
+        self.slot().has_key().then(|| self.at(self.id.0 - 1))
     }
 
     pub fn span_with_key(self) -> Span {
@@ -107,7 +107,7 @@ impl<'d> Node<'d> {
     pub fn text(self) -> Option<Cow<'d, str>> {
         let node = self.resolved();
         let verbatim = || Cow::Borrowed(unquoted(node.source(), node.style()));
-        match (node.kind(), node.slot().link) {
+        match (node.kind(), node.slot().link()) {
             (Kind::List | Kind::Map, _) => None,
             (_, VERBATIM) => Some(verbatim()),
             // Half a surrogate pair is valid JSON but no string, so it stays as written.
@@ -143,12 +143,12 @@ impl<'d> Node<'d> {
 
     fn children(self, of_kind: Kind) -> impl Iterator<Item = Node<'d>> {
         let parent = self.resolved();
-        let end = if parent.kind() == of_kind { parent.slot().link } else { 0 };
+        let end = if parent.kind() == of_kind { parent.slot().link() } else { 0 };
         let mut next = parent.id.0 + 1;
         std::iter::from_fn(move || {
             let child = (next < end).then(|| parent.at(next))?;
             let has_children = matches!(child.kind(), Kind::List | Kind::Map) && child.style() != Style::Alias;
-            next = if has_children { child.slot().link } else { next + 1 };
+            next = if has_children { child.slot().link() } else { next + 1 };
             Some(child)
         })
     }

@@ -3,7 +3,7 @@
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 use rustc_hash::FxHashMap;
 
-use super::{Fault, Kind, MAX_DEPTH, NodeId, Slot, Span, Style, Tree, VERBATIM, scalar};
+use super::{Fault, JSON_ESCAPED, Kind, MAX_DEPTH, NodeId, Slot, Span, Style, Tree, VERBATIM, scalar};
 
 /// How much text all aliases of a file may stand for together.
 const ALIAS_BUDGET: u64 = 64 << 20;
@@ -46,6 +46,9 @@ pub(super) fn parse(text: &str) -> Result<Tree, Fault> {
         let (event, span) = next.map_err(|error| syntax_fault(text, &error))?;
         let span = span.byte_range().unwrap_or_default();
         let span = text.floor_char_boundary(span.start)..text.floor_char_boundary(span.end.max(span.start));
+        if builder.tree.slots.len() >= JSON_ESCAPED as usize {
+            return Err(Fault { offset: span.start, cause: "too many values".to_owned(), hint: "Split the file." });
+        }
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 builder.scalar(span, &value, style, anchor_id, tag.as_deref());
@@ -133,7 +136,7 @@ impl Builder<'_> {
     /// A list that is not indented under its key is reported after its dash, so find the dash.
     fn first_dash(&self) -> Option<usize> {
         let mut start = self.reached;
-        let in_list = self.open.last().is_some_and(|open| self.tree.slots[open.slot].kind == Kind::List);
+        let in_list = self.open.last().is_some_and(|open| self.tree.slots[open.slot].kind() == Kind::List);
         if in_list || self.open.is_empty() {
             return None;
         }
@@ -148,13 +151,12 @@ impl Builder<'_> {
 
     fn end(&mut self, span: Span) {
         let Some(open) = self.open.pop() else { return };
-        let next = self.tree.slots.len() as u32;
+        let next = self.tree.slots.len();
         let slot = &mut self.tree.slots[open.slot];
-        if slot.style == Style::Flow && self.text[span.start..].starts_with([']', '}']) && !span.is_empty() {
+        if slot.style() == Style::Flow && self.text[span.start..].starts_with([']', '}']) && !span.is_empty() {
             self.reached = span.start + 1;
         }
-        slot.end = slot.start.max(self.reached as u32);
-        slot.link = next;
+        slot.close(slot.span().start.max(self.reached), next);
         self.finish(open.slot, open.anchor, open.extent);
     }
 
@@ -164,7 +166,7 @@ impl Builder<'_> {
             let cause = "an alias stands inside its own anchor".to_owned();
             return Err(Fault { offset, cause, hint: "Write the value out: YAML for Kubernetes cannot be recursive." });
         };
-        let kind = self.tree.slots[target].kind;
+        let kind = self.tree.slots[target].kind();
         if matches!(kind, Kind::List | Kind::Map) {
             self.refuse_as_key(&span)?;
         }
@@ -191,13 +193,12 @@ impl Builder<'_> {
     }
 
     fn children_of_open_map(&self) -> Option<usize> {
-        self.open.last().filter(|open| self.tree.slots[open.slot].kind == Kind::Map).map(|open| open.children)
+        self.open.last().filter(|open| self.tree.slots[open.slot].kind() == Kind::Map).map(|open| open.children)
     }
 
     fn push(&mut self, span: Span, kind: Kind, style: Style, link: u32, anchor: usize) -> usize {
         let has_key = self.children_of_open_map().is_some_and(|children| children % 2 == 1);
-        let (start, end) = (span.start as u32, span.end as u32);
-        self.tree.slots.push(Slot { start, end, link, kind, style, has_key, has_anchor: anchor != 0 });
+        self.tree.slots.push(Slot::new(span, kind, style, link, has_key, anchor != 0));
         self.tree.slots.len() - 1
     }
 

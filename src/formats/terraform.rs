@@ -1,11 +1,16 @@
 //! The output of `terraform providers schema -json`.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::doc::{Doc, Kind, Member, Node};
 use crate::error::Result;
-use crate::schema::{Entry, EntryKind, Field, Form, Format, Object, Package, Schema, Shape, Side};
+use crate::schema::{Entry, EntryKind, Facts, Field, Form, Format, Object, Package, Schema, Shape, Side};
+
+/// What most blocks say, without and with `min_items`. One resource can have tens of thousands of them.
+static ONE_ITEM: LazyLock<[Arc<Facts>; 2]> = LazyLock::new(|| {
+    [None, Some(1)].map(|min_items| Arc::new(Facts { min_items, max_items: Some(1), ..Facts::default() }))
+});
 
 pub(super) fn recognises(root: Node<'_>) -> bool {
     root.get("provider_schemas").is_some_and(|providers| providers.kind() == Kind::Map)
@@ -110,7 +115,9 @@ fn nest(mut inner: Schema, node: Node<'_>) -> Schema {
     inner.shape = if mode == "map" { Shape::Map(items) } else { Shape::List(items) };
     let limit = |key: &str| node.get(key).and_then(Node::as_i64).filter(|&limit| limit > 0);
     let (least, most, list_type) = (limit("min_items"), limit("max_items"), (mode == "set").then(|| mode.into_owned()));
-    if least.or(most).is_some() || list_type.is_some() {
+    if let (None | Some(1), Some(1), None, false) = (least, most, &list_type, inner.has_facts()) {
+        inner.share_facts(&ONE_ITEM[usize::from(least.is_some())]);
+    } else if least.or(most).is_some() || list_type.is_some() {
         let facts = inner.facts_mut();
         (facts.min_items, facts.max_items, facts.list_type) = (least, most, list_type);
     }

@@ -6,6 +6,12 @@ pub use system::*;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Huge pages make the first reading quick. From then on, a screen's idle threads would only hold them half empty.
+pub fn prefer_small_pages() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
+}
+
 /// What the system asks of a program that holds the terminal.
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
 pub enum Signal {

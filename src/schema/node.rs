@@ -1,5 +1,7 @@
 //! The tree of one entry.
 
+use std::sync::Arc;
+
 use super::{Facts, Path, Step};
 use crate::doc::NodeId;
 
@@ -23,8 +25,8 @@ pub struct Schema {
     pub embedded_resource: bool,
     /// Terraform's `sensitive`, Pulumi's `secret`.
     pub secret: bool,
-    /// Boxed, since most nodes have none.
-    pub(super) facts: Option<Box<Facts>>,
+    /// Most nodes have none, and many have the same.
+    pub(super) facts: Option<Arc<Facts>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -149,7 +151,11 @@ impl Schema {
     }
 
     pub fn facts_mut(&mut self) -> &mut Facts {
-        self.facts.get_or_insert_default()
+        Arc::make_mut(self.facts.get_or_insert_default())
+    }
+
+    pub(crate) fn share_facts(&mut self, facts: &Arc<Facts>) {
+        self.facts = Some(Arc::clone(facts));
     }
 
     /// An object's fields; empty for any other shape.

@@ -69,7 +69,10 @@ fn read_sources(wanted: &Wanted, deliver: &(impl Fn(Event) + Sync)) {
     let mut feed = Feed::new(wanted);
     deliver(Event::Watching(feed.watch()));
     match feed.read(&|reading| deliver(Event::Read(Box::new(Update { sources: Some(reading), ..Update::default() })))) {
-        Ok(update) => deliver(Event::Read(Box::new(update))),
+        Ok(update) => {
+            platform::prefer_small_pages();
+            deliver(Event::Read(Box::new(update)));
+        }
         Err(error) => return deliver(Event::Failed(error)),
     }
     loop {

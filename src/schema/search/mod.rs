@@ -15,10 +15,11 @@ use rustc_hash::FxBuildHasher;
 use super::{Catalog, Schema, Step};
 use crate::doc::Span;
 
-const MOST_SCORED: usize = 1000;
+const MOST_SCORED: usize = 500;
 const MOST_HITS: usize = 200;
 const LONGEST_QUERY: usize = 120;
 const MOST_WORDS: usize = 16;
+const FEW_BYTES_FOR_A_FIELD: usize = 64;
 /// How much of a description is shown before and after what matched.
 const EXCERPT: (usize, usize) = (24, 240);
 
@@ -104,7 +105,10 @@ fn keep_best<T: Ord>(candidates: &mut Vec<T>, most: usize) {
 
 impl Index {
     pub fn new(catalog: &Arc<Catalog>) -> Self {
-        let (nodes, names, letters, descriptions) = Default::default();
+        let (names, letters, descriptions) = Default::default();
+        // Growing would hold the nodes twice, and room that is never used costs nothing.
+        let written: usize = catalog.entries().iter().map(|entry| entry.doc.node(entry.origin).span().len()).sum();
+        let nodes = Vec::with_capacity(written / FEW_BYTES_FOR_A_FIELD);
         let mut index = Self { catalog: Arc::clone(catalog), nodes, names, letters, descriptions };
         for (number, entry) in catalog.entries().iter().enumerate() {
             let root = Node { entry: number as u32, parent: 0, name: 0, description: 0, depth: 0 };
