@@ -29,6 +29,7 @@ SPREAD = """
 WHOLE = """
     kubernetes/crds/* kubernetes/pairs/*/* kubernetes/openapi/* terraform/*.json* pulumi/*/schema.json
 """.split()
+RUST_BYTES_IN_A_CRATE = 2 << 20
 
 
 def run(*command, cwd=None, stdin=None, env=None):
@@ -165,9 +166,18 @@ def rust(space):
     (space.folder / "src").mkdir()
     alone = space.folder / "alone.rs"
     alone.write_text(run(space.binary, "types", DATA / "hazards.yaml", "--lang", "rust"))
-    modules = [as_module(package / "src/lib.rs", package.name) for package in space.packages]
-    (space.folder / "src/lib.rs").write_text("#![deny(warnings)]\n" + as_module(alone, "alone") + "".join(modules))
-    cargo(space.folder, "check")
+    # rustc needs about 1 GB for each MB of source, so the corpus is spread over crates.
+    crates, size = [as_module(alone, "alone")], 0
+    for package in space.packages:
+        own = sum(path.stat().st_size for path in package.rglob("*.rs"))
+        size += own
+        if size > RUST_BYTES_IN_A_CRATE:
+            crates.append("")
+            size = own
+        crates[-1] += as_module(package / "src/lib.rs", package.name)
+    for modules in crates:
+        (space.folder / "src/lib.rs").write_text("#![deny(warnings)]\n" + modules)
+        cargo(space.folder, "check")
 
 
 JUDGES = {judge.__name__: judge for judge in (typescript, python, go, java, csharp, rust)}
