@@ -1,10 +1,11 @@
 //! Generated types, printed by a worker and kept for a while.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::context::{Context, Edition};
 use super::event::{Event, Lane};
+use super::jobs;
 use super::keymap::Action;
 use crate::emit::{self, Printed};
 use crate::projection::{Language, Projection};
@@ -27,6 +28,12 @@ pub struct Preview {
     pub projection: Arc<Projection>,
 }
 
+/// A preview that is made once, by the first thread to need it.
+struct Order {
+    subject: Subject,
+    made: OnceLock<Arc<Preview>>,
+}
+
 #[derive(Default)]
 pub struct Previews {
     pub language: Language,
@@ -36,6 +43,9 @@ pub struct Previews {
     /// What the panes in view lack.
     missing: Vec<Subject>,
     asked: Vec<Subject>,
+    /// The language after the one just switched to, which the next key is likely to ask for.
+    upcoming: Option<Language>,
+    ahead: Vec<Arc<Order>>,
 }
 
 impl PartialEq for Subject {
@@ -67,6 +77,16 @@ impl Subject {
     }
 }
 
+impl Order {
+    fn new(subject: Subject) -> Arc<Self> {
+        Arc::new(Self { subject, made: OnceLock::new() })
+    }
+
+    fn fill(&self, projection: Option<Arc<Projection>>) -> Arc<Preview> {
+        Arc::clone(self.made.get_or_init(|| self.subject.clone().preview(projection)))
+    }
+}
+
 impl Previews {
     pub fn side(&self) -> Side {
         if self.outputs { Side::Output } else { Side::Input }
@@ -75,9 +95,10 @@ impl Previews {
     /// Switches the language or the side, if that is what the action asks for.
     pub fn switch(&mut self, action: Action) {
         let step = |by: usize| Language::ALL[(self.language as usize + by) % Language::ALL.len()];
+        let back = Language::ALL.len() - 1;
         match action {
-            Action::NextLanguage => self.language = step(1),
-            Action::PreviousLanguage => self.language = step(Language::ALL.len() - 1),
+            Action::NextLanguage => (self.language, self.upcoming) = (step(1), Some(step(2))),
+            Action::PreviousLanguage => (self.language, self.upcoming) = (step(back), Some(step(2 * back))),
             Action::SwitchSide => self.outputs ^= true,
             _ => {}
         }
@@ -106,6 +127,7 @@ impl Previews {
 
     pub fn forget(&mut self, edition: &Arc<Edition>) {
         self.kept.retain(|preview| !Arc::ptr_eq(&preview.subject.edition, edition));
+        self.ahead.clear();
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -120,11 +142,22 @@ impl Context {
         if missing.iter().all(|subject| previews.asked.contains(subject)) {
             return;
         }
-        let work: Vec<_> =
-            missing.iter().map(|subject| (subject.clone(), previews.projection(subject).cloned())).collect();
-        previews.asked = missing;
+        let order = |subject: &Subject| {
+            let begun = previews.ahead.iter().find(|order| order.subject == *subject).cloned();
+            (begun.unwrap_or_else(|| Order::new(subject.clone())), previews.projection(subject).cloned())
+        };
+        let work: Vec<_> = missing.iter().map(order).collect();
+        let in_language = |language| missing.iter().map(move |it| Order::new(Subject { language, ..it.clone() }));
+        let ahead: Vec<_> = previews.upcoming.take().into_iter().flat_map(in_language).collect();
+        (previews.asked, previews.ahead) = (missing, ahead.clone());
         self.start(Lane::Preview, move || {
-            Event::Previewed(work.into_iter().map(|(subject, projection)| subject.preview(projection)).collect())
+            let made: Vec<_> = work.into_iter().map(|(order, projection)| order.fill(projection)).collect();
+            for (order, preview) in ahead.into_iter().zip(&made) {
+                let projection = Arc::clone(&preview.projection);
+                // Without a thread, it is made when it is asked for.
+                let _ = jobs::spawn(move || drop(order.fill(Some(projection))));
+            }
+            Event::Previewed(made)
         });
     }
 }
