@@ -126,6 +126,17 @@ def browsing(bench: Bench, dump: Path) -> None:
         record_p99(bench, "Key to frame, aws_wafv2_web_acl_rule unfolded", times, 0.016)
 
 
+def switching_language(bench: Bench, crd: Path) -> None:
+    """Each language is printed once in a process, so it takes many starts to have many times."""
+    times = []
+    for _ in range(20):
+        with opened(bench, "watch", crd) as screen:
+            screen.frame_with("Prometheus")
+            screen.settle(1)
+            times += [screen.press("t", quiet=0.2, to_last_frame=True) for _ in range(5)]
+    record_p99(bench, "Switching language, Prometheus CRD", times, 0.016)
+
+
 def authoring(bench: Bench) -> None:
     text = next((bench.corpus / "kubernetes/crds").rglob("monitoring.coreos.com_prometheuses.yaml")).read_text()
     crd = bench.scratch / "prometheuses.yaml"
@@ -139,16 +150,10 @@ def authoring(bench: Bench) -> None:
         return start
 
     crd.write_text(text)
+    switching_language(bench, crd)
     with opened(bench, "watch", crd) as screen:
         screen.frame_with("Prometheus")
         screen.settle(1)
-        times = [screen.press("t", quiet=0.2, to_last_frame=True) for _ in range(5)]
-        bench.record(
-            "Switching language, Prometheus CRD",
-            f"{duration(max(times))} at worst",
-            "within 16 ms",
-            max(times) <= 0.016,
-        )
         times, memory = [], []
         for number in range(1000):
             word = "QWXZ"[number % 4] * 6
