@@ -413,7 +413,7 @@ impl<'a> Surface<'a> {
         };
         if let Some(shape) = shape.filter(|_| new.is_none()) {
             self.note_new_name(&mut symbol, reading, shape);
-            if plain(&self.stems(shape).1) == stem {
+            if plain(&self.new_stem(shape)) == stem {
                 symbol.new_name = None;
             }
         }
