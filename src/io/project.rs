@@ -1,6 +1,7 @@
 //! Reads the folder that is being migrated.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -72,6 +73,9 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     }
     project.unread.retain(|unread| !excluded(&unread.path));
 
+    if !places.iter().any(|&(is_link, ..)| is_link) {
+        return Ok(project);
+    }
     // Of all the names of one file, its own is the one that is edited.
     places.sort();
     let mut owners = FxHashMap::default();
@@ -155,9 +159,13 @@ fn read_text(path: &Path) -> std::result::Result<(String, Encoding), String> {
     if path.to_str().is_none() {
         return Err("has a name that is not Unicode; rename it, or pass --exclude".to_owned());
     }
-    if fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
+    let file = File::open(path).map_err(unreadable)?;
+    let length = file.metadata().map_err(unreadable)?.len();
+    if length > MAX_FILE_BYTES {
         return Err(format!("is larger than {} MB; migrate it by hand, or pass --exclude", MAX_FILE_BYTES >> 20));
     }
-    Encoding::decode(&fs::read(path).map_err(unreadable)?)
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Encoding::decode(&bytes)
         .ok_or_else(|| "is not text in UTF-8 or UTF-16; save it as UTF-8, or pass --exclude".to_owned())
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Edit, FileId, Plan, Safety, SiteId, SourceFile, driver, languages, splice};
 
@@ -35,7 +35,8 @@ impl HeldBack {
 pub struct Outcome {
     /// The files that change, in order. Each was parsed again.
     pub rewrites: Vec<Rewrite>,
-    pub applied: BTreeSet<SiteId>,
+    /// In order.
+    pub applied: Vec<SiteId>,
     pub held_back: BTreeMap<SiteId, HeldBack>,
 }
 
@@ -54,42 +55,49 @@ impl Plan {
     }
 
     fn settle(&self, chosen: &[SiteId], finish: Finish) -> Outcome {
-        let leaders: BTreeSet<SiteId> = chosen.iter().map(|&id| self.group(id)[0]).collect();
-        let sites = leaders.into_iter().flat_map(|id| self.group(id)).copied();
-        let applied = sites.filter(|&id| self.sites[id].safety != Safety::Manual).collect();
-        let mut outcome = Outcome { applied, ..Outcome::default() };
-
-        let mut texts = BTreeMap::new();
-        let mut stale: BTreeSet<FileId> = outcome.applied.iter().flat_map(|&id| self.touched(id)).collect();
-        while !stale.is_empty() {
-            let mut work = BTreeMap::<FileId, Vec<SiteId>>::new();
-            for &id in &outcome.applied {
-                for file in self.touched(id).filter(|file| stale.contains(file)) {
-                    let sites = work.entry(file).or_default();
-                    sites.extend((sites.last() != Some(&id)).then_some(id));
-                }
+        let mut is_applied = vec![false; self.sites.len()];
+        for &id in chosen {
+            if !is_applied[id] && self.sites[id].safety != Safety::Manual {
+                self.group(id).iter().for_each(|&member| is_applied[member] = true);
             }
-            let results: Vec<_> = driver::on_deep_stacks(|| {
-                work.par_iter().map(|(&file, sites)| (file, self.rewrite(&self.project[file], sites, finish))).collect()
-            });
-            texts.retain(|file, _| !stale.contains(file));
-            stale.clear();
+        }
+        let mut sites_in = vec![Vec::new(); self.project.files.len()];
+        for id in (0..self.sites.len()).filter(|&id| is_applied[id]) {
+            for file in self.touched(id) {
+                let sites = &mut sites_in[file.0];
+                sites.extend((sites.last() != Some(&id)).then_some(id));
+            }
+        }
+
+        let (mut texts, mut held_back) = (vec![None; sites_in.len()], BTreeMap::new());
+        let mut stale: Vec<usize> = (0..sites_in.len()).filter(|&file| !sites_in[file].is_empty()).collect();
+        while !stale.is_empty() {
+            let rewrite = |&file: &usize| (file, self.rewrite(&self.project.files[file], &sites_in[file], finish));
+            let results: Vec<_> = driver::on_deep_stacks(|| stale.par_iter().map(rewrite).collect());
+            let mut losing = BTreeSet::new();
             for (file, result) in results {
                 match result {
-                    Ok(text) => drop(texts.insert(file, text)),
+                    Ok(text) => texts[file] = Some(text),
                     Err((culprits, reason)) => {
                         for &id in culprits.iter().flat_map(|&id| self.group(id)) {
-                            outcome.applied.remove(&id);
-                            outcome.held_back.entry(id).or_insert(reason);
-                            stale.extend(self.touched(id));
+                            is_applied[id] = false;
+                            held_back.entry(id).or_insert(reason);
+                            losing.extend(self.touched(id).map(|file| file.0));
                         }
                     }
                 }
             }
+            for &file in &losing {
+                texts[file] = None;
+                sites_in[file].retain(|&id| is_applied[id]);
+            }
+            stale = losing.into_iter().filter(|&file| !sites_in[file].is_empty()).collect();
         }
-        let changed = texts.into_iter().filter(|(file, text)| *text != self.project[*file].text);
-        outcome.rewrites = changed.map(|(file, text)| Rewrite { file, text }).collect();
-        outcome
+        let rewrite = |(file, text): (&SourceFile, Option<String>)| {
+            text.filter(|text| *text != file.text).map(|text| Rewrite { file: file.id, text })
+        };
+        let rewrites = self.project.files.iter().zip(texts).filter_map(rewrite).collect();
+        Outcome { rewrites, applied: (0..self.sites.len()).filter(|&id| is_applied[id]).collect(), held_back }
     }
 
     fn touched(&self, id: SiteId) -> impl Iterator<Item = FileId> {
@@ -98,28 +106,27 @@ impl Plan {
 
     /// The text of `file` after `sites`, or at least one of them to hold back.
     fn rewrite(&self, file: &SourceFile, sites: &[SiteId], finish: Finish) -> Result<String, (Vec<SiteId>, HeldBack)> {
-        let text = self.spliced(file, sites.iter().copied()).map_err(|lost| (lost, HeldBack::Overlaps))?;
+        let text = self.spliced(file, sites).map_err(|lost| (lost, HeldBack::Overlaps))?;
         finish(file, text).ok_or_else(|| {
             let mut groups = BTreeMap::<SiteId, Vec<SiteId>>::new();
             sites.iter().for_each(|&id| groups.entry(self.group(id)[0]).or_default().push(id));
-            let breaks = |group: &Vec<SiteId>| {
-                self.spliced(file, group.iter().copied()).ok().and_then(|text| finish(file, text)).is_none()
-            };
+            let breaks =
+                |group: &Vec<SiteId>| self.spliced(file, group).ok().and_then(|text| finish(file, text)).is_none();
             let culprits: Vec<SiteId> = groups.into_values().filter(breaks).flatten().collect();
             (if culprits.is_empty() { sites.to_vec() } else { culprits }, HeldBack::BreaksSyntax)
         })
     }
 
     /// The edited text, or the sites whose edits were lost under another site's.
-    fn spliced(&self, file: &SourceFile, sites: impl Iterator<Item = SiteId>) -> Result<String, Vec<SiteId>> {
-        let mut owners = IndexMap::<&Edit, Vec<SiteId>, FxBuildHasher>::default();
-        for id in sites {
-            for edit in self.sites[id].edits.iter().filter(|edit| edit.file == file.id) {
-                owners.entry(edit).or_default().push(id);
-            }
+    fn spliced(&self, file: &SourceFile, sites: &[SiteId]) -> Result<String, Vec<SiteId>> {
+        let edits_of = |id: SiteId| self.sites[id].edits.iter().filter(|edit| edit.file == file.id);
+        let mut edits = IndexSet::<&Edit, _>::with_capacity_and_hasher(2 * sites.len(), FxBuildHasher);
+        edits.extend(sites.iter().flat_map(|&id| edits_of(id)));
+        let spliced = splice(file, &edits.iter().copied().collect::<Vec<_>>());
+        if spliced.lost.is_empty() {
+            return Ok(spliced.text);
         }
-        let spliced = splice(file, &owners.keys().copied().collect::<Vec<_>>());
-        let lost: Vec<SiteId> = spliced.lost.iter().flat_map(|&position| &owners[position]).copied().collect();
-        if lost.is_empty() { Ok(spliced.text) } else { Err(lost) }
+        let lost: FxHashSet<&Edit> = spliced.lost.iter().map(|&position| edits[position]).collect();
+        Err(sites.iter().copied().filter(|&id| edits_of(id).any(|edit| lost.contains(edit))).collect())
     }
 }

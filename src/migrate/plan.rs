@@ -1,6 +1,7 @@
 //! Everything that a migration found, settled into one order.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -22,14 +23,22 @@ pub struct Plan {
     pub dismissed: usize,
     /// The recipes that run on request and were not asked for, each with the number of sites that it would have.
     pub offered: BTreeMap<&'static str, usize>,
-    groups: Vec<Vec<SiteId>>,
-    group_of: Vec<usize>,
+    groups: Groups,
+}
+
+/// The sites that are linked by their keys. Every site is in one group.
+#[derive(Debug)]
+struct Groups {
+    /// One group after another, each in order.
+    members: Vec<SiteId>,
+    /// Where in `members` the group of each site is.
+    of_site: Vec<Range<usize>>,
 }
 
 impl Plan {
     pub(super) fn new(mut project: Project, findings: Findings, runs: impl Fn(&str) -> bool) -> Plan {
         let Findings { mut sites, mut notes, mut unread } = findings;
-        sites.iter_mut().for_each(|site| settle_files(&project, site));
+        sites.par_iter_mut().for_each(|site| settle_files(&project, site));
         sites.par_sort_by(|a, b| order(a).cmp(&order(b)));
         sites.dedup_by(|later, first| {
             let same = order(later) == order(first) && later.safety == first.safety && later.edits == first.edits;
@@ -48,10 +57,13 @@ impl Plan {
 
         let (mut offered, mut dismissed) = (BTreeMap::new(), 0);
         let mut kept = vec![false; sites.len()];
-        let mut groups = linked(&sites);
-        for group in &groups {
-            let (dropped, rest): (Vec<SiteId>, Vec<SiteId>) =
-                group.iter().partition(|&&id| project[sites[id].file].dismisses(sites[id].span.start));
+        let (mut groups, mut dropped, mut rest) = (Groups::new(&sites), Vec::new(), Vec::new());
+        for group in groups.members.chunk_by(|&a, &b| groups.of_site[a] == groups.of_site[b]) {
+            dropped.clear();
+            rest.clear();
+            for &id in group {
+                if project[sites[id].file].dismisses(sites[id].span.start) { dropped.push(id) } else { rest.push(id) }
+            }
             if !group.iter().any(|&id| runs(sites[id].recipe)) {
                 rest.iter().for_each(|&id| *offered.entry(sites[id].recipe).or_default() += 1);
                 continue;
@@ -62,13 +74,9 @@ impl Plan {
         }
         if kept.contains(&false) {
             sites = sites.into_iter().zip(kept).filter_map(|(site, kept)| kept.then_some(site)).collect();
-            groups = linked(&sites);
+            groups = Groups::new(&sites);
         }
-        let mut group_of = vec![0; sites.len()];
-        for (number, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&id| group_of[id] = number);
-        }
-        Plan { project, sites, notes, unread, dismissed, offered, groups, group_of }
+        Plan { project, sites, notes, unread, dismissed, offered, groups }
     }
 
     pub fn file(&self, site: &Site) -> &SourceFile {
@@ -81,7 +89,7 @@ impl Plan {
 
     /// The sites that are applied together with `id`, itself included, in order. They all have the same safety.
     pub fn group(&self, id: SiteId) -> &[SiteId] {
-        &self.groups[self.group_of[id]]
+        &self.groups.members[self.groups.of_site[id].clone()]
     }
 
     /// The sites that are `limit` or safer.
@@ -119,7 +127,7 @@ impl Plan {
     pub fn by_cause(&self) -> BTreeMap<&Cause, Vec<SiteId>> {
         let mut causes = FxHashMap::<_, Vec<_>>::default();
         for (id, site) in self.sites.iter().enumerate() {
-            causes.entry(&site.cause).or_default().push(id);
+            causes.entry(&*site.cause).or_default().push(id);
         }
         causes.into_iter().collect()
     }
@@ -146,28 +154,28 @@ fn settle_files(project: &Project, site: &mut Site) {
     }
 }
 
-/// Splits the sites into those that are linked by their keys. Every site is in one group.
-fn linked(sites: &[Site]) -> Vec<Vec<SiteId>> {
-    let mut by_key = FxHashMap::<&str, Vec<SiteId>>::default();
-    for (id, site) in sites.iter().enumerate() {
-        site.together.iter().for_each(|key| by_key.entry(key).or_default().push(id));
-    }
-    let (mut groups, mut placed) = (Vec::new(), vec![false; sites.len()]);
-    for first in 0..sites.len() {
-        if placed[first] {
-            continue;
+impl Groups {
+    fn new(sites: &[Site]) -> Groups {
+        let mut by_key = FxHashMap::<&str, Vec<SiteId>>::default();
+        for (id, site) in sites.iter().enumerate() {
+            site.together.iter().for_each(|key| by_key.entry(key).or_default().push(id));
         }
-        let (mut group, mut waiting) = (Vec::new(), vec![first]);
-        while let Some(id) = waiting.pop() {
-            if !std::mem::replace(&mut placed[id], true) {
-                group.push(id);
-                waiting.extend(sites[id].together.iter().filter_map(|key| by_key.remove(key.as_str())).flatten());
+        let (mut members, mut of_site) = (Vec::with_capacity(sites.len()), vec![0..0; sites.len()]);
+        let (mut waiting, mut placed) = (Vec::new(), vec![false; sites.len()]);
+        for first in 0..sites.len() {
+            let start = members.len();
+            waiting.push(first);
+            while let Some(id) = waiting.pop() {
+                if !std::mem::replace(&mut placed[id], true) {
+                    members.push(id);
+                    waiting.extend(sites[id].together.iter().filter_map(|key| by_key.remove(key.as_str())).flatten());
+                }
             }
+            members[start..].sort_unstable();
+            members[start..].iter().for_each(|&id| of_site[id] = start..members.len());
         }
-        group.sort_unstable();
-        groups.push(group);
+        Groups { members, of_site }
     }
-    groups
 }
 
 /// Makes a group as weak as its weakest site. Without a dismissed site, the rest need a look.

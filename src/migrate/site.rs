@@ -1,5 +1,7 @@
 //! What a language or a recipe reports: sites, notes and files that it could not read.
 
+use std::sync::Arc;
+
 use super::{Edit, FileId, SourceFile, Span};
 
 /// Ordered from the most to the least trusted, so `max` gives the weaker of two.
@@ -45,7 +47,7 @@ pub struct Site {
     pub safety: Safety,
     /// What the rewrite does and what to check, or for a manual site why there is none and what to do.
     pub message: String,
-    pub cause: Cause,
+    pub cause: Arc<Cause>,
     /// Why this line is affected: how its value is tied to what changed.
     pub why: String,
     /// In any files. An edit that several sites have, such as an added import, is applied once.
@@ -56,8 +58,14 @@ pub struct Site {
 
 impl Site {
     /// A manual site, until it is given a rewrite.
-    pub fn new(file: FileId, span: Span, recipe: &'static str, cause: Cause, message: impl Into<String>) -> Site {
-        let (why, edits, together) = Default::default();
+    pub fn new(
+        file: FileId,
+        span: Span,
+        recipe: &'static str,
+        cause: impl Into<Arc<Cause>>,
+        message: impl Into<String>,
+    ) -> Site {
+        let (cause, (why, edits, together)) = (cause.into(), Default::default());
         Site { file, span, recipe, safety: Safety::Manual, message: message.into(), cause, why, edits, together }
     }
 

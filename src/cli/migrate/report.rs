@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use crate::migrate::{Encoding, FileId, LineDiff, Outcome, Plan, Safety, Site, SourceFile};
 
 pub struct Report<'a> {
@@ -34,9 +36,9 @@ impl<'a> Report<'a> {
                 }
                 None => (site.safety, site.message.as_str().into()),
             };
-            Row { site, file: plan.file(site), safety, message, chosen: outcome.applied.contains(&id) }
+            Row { site, file: plan.file(site), safety, message, chosen: outcome.applied.binary_search(&id).is_ok() }
         };
-        let rows = plan.sites.iter().enumerate().map(row).collect();
+        let rows = plan.sites.par_iter().enumerate().map(row).collect();
         let rewrites = outcome.rewrites.iter().filter(|_| written);
         let diffs = rewrites.map(|it| (it.file, LineDiff::new(&plan.project[it.file], &it.text))).collect();
         Report { plan, outcome, written, rows, diffs }

@@ -1,6 +1,6 @@
 //! `migrate` as text: the changes, their sites, and a summary.
 
-use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::renderer::AnsiColor;
 use rayon::prelude::*;
 
 use super::report::{Report, Row};
@@ -9,96 +9,116 @@ use crate::migrate::Safety;
 
 const LONGEST_EXCERPT: usize = 160;
 const SKIPPED_NAMED: usize = 3;
+const ROWS_AT_ONCE: usize = 512;
 
-/// `place: label: text`. Most lines have only the text.
-struct Line {
-    place: String,
-    label: Option<(&'static str, AnsiColor)>,
+/// A word between the place and the text of a line, and its colour.
+type Label = (&'static str, AnsiColor);
+
+/// Lines for a terminal.
+struct Lines {
     text: String,
+    coloured: bool,
 }
 
-impl From<String> for Line {
-    fn from(text: String) -> Line {
-        Line { place: String::new(), label: None, text }
+impl Lines {
+    fn new(coloured: bool) -> Lines {
+        Lines { text: String::new(), coloured }
     }
-}
 
-impl Line {
-    fn render(&self, coloured: bool) -> String {
-        let (place, text) = (printable(&self.place), printable(&self.text));
-        let Some((label, colour)) = self.label else { return format!("{text}\n") };
-        let style = if coloured { colour.on_default().bold() } else { Style::new() };
-        format!("{place}{}{style}{label}{style:#}: {text}\n", if place.is_empty() { "" } else { ": " })
+    fn add(&mut self, parts: &[&str]) {
+        parts.iter().for_each(|part| self.text.push_str(&printable(part)));
+        self.text.push('\n');
+    }
+
+    fn place(&mut self, path: &str, line: Option<usize>) {
+        self.text.push_str(&printable(path));
+        line.into_iter().for_each(|line| self.text.extend([":", &line.to_string()]));
+        self.text.push_str(": ");
+    }
+
+    fn labelled(&mut self, (label, colour): Label, parts: &[&str]) {
+        let style = colour.on_default().bold();
+        let painted = self.coloured.then(|| format!("{style}{label}{style:#}"));
+        self.text.extend([painted.as_deref().unwrap_or(label), ": "]);
+        self.add(parts);
     }
 }
 
 pub fn whole(report: &Report, coloured: bool) -> String {
-    let sites = || report.rows.par_iter().flat_map_iter(|row| site(report, row)).collect();
-    let (changes, sites) = rayon::join(|| changes(report), sites);
-    paragraphs([changes, sites, unread(report), advice(report), summary(report)], coloured)
+    let stretches = report.rows.par_chunks(ROWS_AT_ONCE).map(|rows| sites(report, rows.iter(), coloured));
+    let (changes, sites) = rayon::join(|| changes(report), || stretches.collect::<Vec<_>>().concat());
+    paragraphs([changes, sites, unread(report, coloured), advice(report, coloured), summary(report)])
 }
 
 /// What a patch does not say.
 pub fn beside_patch(report: &Report) -> String {
-    let left = report.rows.iter().filter(|row| !row.chosen).flat_map(|row| site(report, row)).collect();
+    let left = sites(report, report.rows.iter().filter(|row| !row.chosen), false);
     let files = report.outcome.rewrites.iter().map(|rewrite| &report.plan.project[rewrite.file]);
     let omitted = files.filter(|file| !Report::fits_a_patch(file));
-    let omitted = omitted.map(|file| format!("{}: not in the patch, as it is UTF-16; use --write", file.path).into());
-    paragraphs([left, omitted.collect(), unread(report), advice(report), summary(report)], false)
+    let omitted = plain(omitted.map(|file| format!("{}: not in the patch, as it is UTF-16; use --write", file.path)));
+    paragraphs([left, omitted, unread(report, false), advice(report, false), summary(report)])
 }
 
-fn paragraphs<const N: usize>(parts: [Vec<Line>; N], coloured: bool) -> String {
-    let paragraph = |lines: Vec<Line>| lines.into_par_iter().map(|line| line.render(coloured)).collect::<String>();
-    parts.into_iter().filter(|lines| !lines.is_empty()).map(paragraph).collect::<Vec<_>>().join("\n")
+fn paragraphs<const N: usize>(parts: [String; N]) -> String {
+    parts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn changes(report: &Report) -> Vec<Line> {
+fn plain(texts: impl IntoIterator<Item = String>) -> String {
+    let mut lines = Lines::new(false);
+    texts.into_iter().for_each(|text| lines.add(&[&text]));
+    lines.text
+}
+
+fn changes(report: &Report) -> String {
     let causes = report.plan.by_cause();
     let width = causes.values().map(|sites| sites.len().to_string().len()).max().unwrap_or(0);
     let lines = causes.iter().map(|(cause, sites)| format!("  {:>width$}  {}", sites.len(), cause.summary));
-    (!causes.is_empty()).then(|| "Sites by change:".to_owned()).into_iter().chain(lines).map(Line::from).collect()
+    plain((!causes.is_empty()).then(|| "Sites by change:".to_owned()).into_iter().chain(lines))
 }
 
 /// One line for a site that is dealt with; its code and the reason too for one that is left to a person.
-fn site(report: &Report, row: &Row) -> Vec<Line> {
-    let Row { site, file, .. } = row;
-    let label = match row.safety {
-        _ if report.is_done(row) => ("done", AnsiColor::Green),
-        Safety::Safe => (row.safety.name(), AnsiColor::Green),
-        Safety::Review => (row.safety.name(), AnsiColor::Yellow),
-        Safety::Manual => (row.safety.name(), AnsiColor::Red),
-    };
-    let place = format!("{}:{}", file.path, report.line(file.id, site.span.start));
-    let mut lines = vec![Line { place, label: Some(label), text: format!("{} [{}]", row.message, site.recipe) }];
-    if row.safety != Safety::Safe {
-        let code = file.slice(file.line_span(site.span.start)).trim();
-        let end = code.floor_char_boundary(LONGEST_EXCERPT);
-        lines.push(format!("    | {}{}", &code[..end], if end < code.len() { " ..." } else { "" }).into());
-        lines.extend((!site.why.is_empty()).then(|| format!("    {}", site.why).into()));
-    }
-    lines
-}
-
-fn unread(report: &Report) -> Vec<Line> {
-    let files = report.plan.unread.iter();
-    files
-        .map(|file| {
-            let line = file.line.map(|line| format!(":{line}")).unwrap_or_default();
-            Line {
-                place: format!("{}{line}", file.path),
-                label: Some(("not read", AnsiColor::Red)),
-                text: file.reason.clone(),
+fn sites<'r>(report: &Report, rows: impl Iterator<Item = &'r Row<'r>>, coloured: bool) -> String {
+    let mut lines = Lines::new(coloured);
+    for row in rows {
+        let Row { site, file, .. } = row;
+        let label = match row.safety {
+            _ if report.is_done(row) => ("done", AnsiColor::Green),
+            Safety::Safe => (row.safety.name(), AnsiColor::Green),
+            Safety::Review => (row.safety.name(), AnsiColor::Yellow),
+            Safety::Manual => (row.safety.name(), AnsiColor::Red),
+        };
+        lines.place(&file.path, Some(report.line(file.id, site.span.start)));
+        lines.labelled(label, &[&row.message, " [", site.recipe, "]"]);
+        if row.safety != Safety::Safe {
+            let code = file.slice(file.line_span(site.span.start)).trim();
+            let end = code.floor_char_boundary(LONGEST_EXCERPT);
+            lines.add(&["    | ", &code[..end], if end < code.len() { " ..." } else { "" }]);
+            if !site.why.is_empty() {
+                lines.add(&["    ", &site.why]);
             }
-        })
-        .collect()
+        }
+    }
+    lines.text
 }
 
-fn advice(report: &Report) -> Vec<Line> {
-    let notes = report.plan.advice_at(|file, offset| report.line(file, offset)).into_iter();
-    notes.map(|text| Line { label: Some(("note", AnsiColor::Blue)), ..text.into() }).collect()
+fn unread(report: &Report, coloured: bool) -> String {
+    let mut lines = Lines::new(coloured);
+    for file in &report.plan.unread {
+        lines.place(&file.path, file.line);
+        lines.labelled(("not read", AnsiColor::Red), &[&file.reason]);
+    }
+    lines.text
 }
 
-fn summary(report: &Report) -> Vec<Line> {
+fn advice(report: &Report, coloured: bool) -> String {
+    let mut lines = Lines::new(coloured);
+    for note in report.plan.advice_at(|file, offset| report.line(file, offset)) {
+        lines.labelled(("note", AnsiColor::Blue), &[&note]);
+    }
+    lines.text
+}
+
+fn summary(report: &Report) -> String {
     let plan = report.plan;
     let left = |safety| report.rows.iter().filter(|row| row.safety == safety && !report.is_done(row)).count();
     let [safe, review, manual] = [Safety::Safe, Safety::Review, Safety::Manual].map(left);
@@ -129,5 +149,5 @@ fn summary(report: &Report) -> Vec<Line> {
         (manual > 0, "A comment `schemaview: ignore` dismisses a site that you have dealt with."),
     ];
     lines.extend(steps.into_iter().filter(|&(applies, _)| applies).map(|(_, step)| step.to_owned()));
-    lines.into_iter().map(Line::from).collect()
+    plain(lines)
 }

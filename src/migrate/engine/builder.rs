@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::model::{BindingId, Extent, Kind, Module, Node, NodeId, Nodes};
+use super::model::{Binding, BindingId, Extent, Kind, Module, Node, NodeId, Nodes};
 use crate::migrate::SourceFile;
 use crate::migrate::syntax::Fields;
 
@@ -77,9 +77,9 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(file: &'a SourceFile, index: u32) -> Builder<'a> {
-        let (bindings, globals, exports, returns, tree) = Default::default();
-        let module =
-            Module { file, nodes: Vec::with_capacity(file.text.len() / 4), bindings, globals, exports, returns, tree };
+        let (names, bindings, globals, imports, exports, returns, tree) = Default::default();
+        let nodes = Vec::with_capacity(file.text.len() / 4);
+        let module = Module { file, nodes, names, bindings, globals, imports, exports, returns, tree };
         let mut builder = Builder { index, module, scopes: Vec::new(), waiting: Vec::new(), returns: Vec::new() };
         builder.enter(Scope::Function);
         builder
@@ -104,6 +104,7 @@ impl<'a> Builder<'a> {
             Kind::Name(None) => self.waiting.push((id, false)),
             Kind::Define { target, .. } | Kind::Each { target, .. } => self.mark_target(*target),
             Kind::Parameter(parameter) => self.mark_target(parameter.target),
+            Kind::Import(_) => self.module.imports.push(id),
             Kind::Export(..) => self.module.exports.push(id),
             Kind::Return(_) => self.returns.push(id),
             Kind::Function(_) => {
@@ -156,10 +157,7 @@ impl<'a> Builder<'a> {
             let (node, in_function) = self.waiting[position];
             let hidden = scope.kind == Scope::Private && in_function;
             match scope.declared.get(self.text(self.extent(node))).filter(|_| !hidden) {
-                Some(&binding) => {
-                    self.module.nodes[node.index as usize].kind = Kind::Name(Some(binding));
-                    self.module.bindings[binding.index as usize].push(node);
-                }
+                Some(&binding) => self.module.nodes[node.index as usize].kind = Kind::Name(Some(binding)),
                 None => {
                     self.waiting[kept] = (node, in_function || scope.kind == Scope::Function);
                     kept += 1;
@@ -176,13 +174,28 @@ impl<'a> Builder<'a> {
         while !self.scopes.is_empty() {
             self.leave();
         }
-        let Module { nodes, bindings, .. } = &mut self.module;
-        bindings
-            .iter_mut()
-            .for_each(|names| names.sort_by_key(|name| (!nodes[name.index as usize].is_target, name.index)));
+        self.gather_names();
+        let nodes = &mut self.module.nodes;
         // Shrinking in place would keep up to half of the room.
         *nodes = nodes.split_off(0);
         self.module
+    }
+
+    fn gather_names(&mut self) {
+        let Module { nodes, names, bindings, .. } = &mut self.module;
+        let mut bound = Vec::with_capacity(nodes.len());
+        for (index, node) in (0..).zip(nodes.iter()) {
+            if let Kind::Name(Some(binding)) = node.kind {
+                bound.push((binding.index, !node.is_target, index));
+            }
+        }
+        bound.sort_unstable();
+        names.reserve_exact(bound.len());
+        for own in bound.chunk_by(|a, b| a.0 == b.0) {
+            let (start, targets) = (names.len() as u32, own.partition_point(|&(_, is_use, _)| !is_use) as u32);
+            names.extend(own.iter().map(|&(.., index)| NodeId { module: self.index, index }));
+            bindings[own[0].0 as usize] = Binding { start, first_use: start + targets, end: names.len() as u32 };
+        }
     }
 
     fn declare_in(&mut self, depth: usize, at: Extent) -> NodeId {
@@ -190,7 +203,7 @@ impl<'a> Builder<'a> {
         let scope = &mut self.scopes[depth];
         if !scope.outer.contains(&name) {
             scope.declared.entry(name).or_insert_with(|| {
-                self.module.bindings.push(Vec::new());
+                self.module.bindings.push(Binding::default());
                 BindingId { module: self.index, index: self.module.bindings.len() as u32 - 1 }
             });
         }

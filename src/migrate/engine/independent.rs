@@ -6,8 +6,7 @@ use super::model::{Kind, Module};
 use super::program::Program;
 
 /// Each share pairs the types of the two SDKs again, which takes about as long as following a few files.
-/// Tests cut wherever they may, so that each of their programs shows whether a link was missed.
-const FEWEST_FILES_IN_A_SHARE: usize = if cfg!(test) { 1 } else { 64 };
+const FEWEST_FILES_IN_A_SHARE: usize = 64;
 /// Each share also has a table with a place for every file.
 const MOST_SHARES: usize = 256;
 
@@ -30,17 +29,14 @@ impl Links {
 }
 
 impl<'a> Program<'a> {
-    /// `programs` gathered into fewer and larger ones. The cut does not depend on the number of cores.
-    pub fn shares(&self, programs: &[Program]) -> Vec<Program<'a>> {
-        let mut shares: Vec<Vec<u32>> = Vec::new();
-        let fewest = FEWEST_FILES_IN_A_SHARE.max(self.modules.len() / MOST_SHARES);
-        for program in programs {
-            match shares.last_mut().filter(|share| share.len() < fewest) {
-                Some(share) => share.extend(&program.own),
-                None => shares.push(program.own.clone()),
-            }
-        }
-        shares.into_iter().map(|modules| self.narrowed_to(modules)).collect()
+    /// `parts` in stretches that are worth a core's while. The cut does not depend on the number of cores.
+    pub fn shares<'p>(&self, parts: &'p [Program<'a>]) -> Vec<&'p [Program<'a>]> {
+        let (fewest, mut files) = (FEWEST_FILES_IN_A_SHARE.max(self.modules.len() / MOST_SHARES), 0);
+        let fills_share = |part: &Program| {
+            files += part.own.len();
+            files >= fewest && std::mem::take(&mut files) > 0
+        };
+        parts.split_inclusive(fills_share).collect()
     }
 
     /// The smallest parts that import nothing from each other.
@@ -72,7 +68,7 @@ impl<'a> Program<'a> {
 
     /// Every unit that an import of `module` could mean.
     fn may_import(&self, module: &Module) -> impl Iterator<Item = u32> {
-        let keys = module.nodes.iter().flat_map(|node| match node.kind {
+        let keys = module.imports.iter().flat_map(|&node| match *self.kind(node) {
             Kind::Import(path) => self.adapter.locate(module.file, module.file.slice(path.span())),
             _ => Vec::new(),
         });

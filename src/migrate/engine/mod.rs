@@ -20,13 +20,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::adapter::Adapter;
-use self::flow::Flow;
+use self::flow::{Common, Flow};
 use self::program::Program;
 use self::surface::{Release, Surface};
 use crate::diff::Upgrade;
 use crate::migrate::languages::{go, go::Go, python::Python, typescript::TypeScript};
-use crate::migrate::{Findings, Job, Language, SourceFile, recipes};
+use crate::migrate::{Findings, Job, Language, Site, SourceFile, recipes};
 use crate::projection;
+use crate::schema::Catalog;
 
 /// A generator says so within this many bytes of a file's start.
 const HEADER_LENGTH: usize = 400;
@@ -56,30 +57,51 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     if has_recipes {
         findings.merge(recipes::find_in(job, &program, &parts));
     }
-    let Some(new) = job.new else { return findings };
-    let upgrade = Upgrade::new(job.old.unwrap_or(new), new);
+    let sites = job.new.map(|new| follow(job, new, language, &program, &parts, &generated)).unwrap_or_default();
+    if let Some((_, new)) = job.old.zip(job.new).filter(|_| language == projection::Language::Go) {
+        findings.merge(go::move_imports(&program, new, sites.iter().any(|share| !share.is_empty())));
+    }
+    let gather = || {
+        findings.sites.reserve_exact(sites.iter().map(Vec::len).sum());
+        sites.into_iter().for_each(|mut share| findings.sites.append(&mut share));
+    };
+    drop(parts);
+    rayon::join(gather, || program.discard());
+    findings
+}
+
+/// The sites of the upgrade to `new` in the `parts` of `folder`, share by share.
+fn follow(
+    job: &Job,
+    new: &Catalog,
+    language: projection::Language,
+    folder: &Program,
+    parts: &[Program],
+    generated: &[&SourceFile],
+) -> Vec<Vec<Site>> {
+    let (old, adapter) = (job.old.unwrap_or(new), folder.adapter);
+    let upgrade = Upgrade::new(old, new);
     let mut units: FxHashSet<&str> = generated.iter().map(|file| adapter.unit(&file.path)).collect();
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
-    units.retain(|key| program.unit(key).is_none_or(|unit| program.units[unit as usize].modules.is_empty()));
-    let releases = [upgrade.old_catalog(), new].map(|catalog| Release::new(catalog, language));
-    let shares = program.shares(&parts);
-    let follow = |share| {
-        let mut flow = Flow::solve(share, Surface::new(&upgrade, adapter, &releases), &units);
-        // Pulumi runs a project's main file also if a test imports it.
-        flow.facts.imported.retain(|&unit| {
-            let key = program.units[unit as usize].key;
-            !key.is_empty() && job.project.find(&format!("{key}/Pulumi.yaml")).is_none()
-        });
-        decide::sites(flow)
+    units.retain(|key| folder.unit(key).is_none_or(|unit| folder.units[unit as usize].modules.is_empty()));
+    let releases = rayon::join(|| Release::new(old, language), || Release::new(new, language)).into();
+    let follow_share = |share| {
+        let mut common = Common::new(folder, Surface::new(&upgrade, adapter, &releases), &units);
+        let mut sites = Vec::new();
+        for part in share {
+            let mut flow = Flow::solve(part, common);
+            // Pulumi runs a project's main file also if a test imports it.
+            flow.facts.imported.retain(|&unit| {
+                let key = folder.units[unit as usize].key;
+                !key.is_empty() && job.project.find(&format!("{key}/Pulumi.yaml")).is_none()
+            });
+            let (mut found, flow) = decide::sites(flow);
+            sites.append(&mut found);
+            common = flow.finish();
+        }
+        sites
     };
-    let sites: Vec<Vec<_>> = shares.par_iter().with_max_len(1).map(follow).collect();
-    let count: usize = sites.iter().map(Vec::len).sum();
-    if language == projection::Language::Go && job.old.is_some() {
-        findings.merge(go::move_imports(&program, new, count > 0));
-    }
-    findings.sites.reserve_exact(count);
-    sites.into_iter().for_each(|mut share| findings.sites.append(&mut share));
-    findings
+    folder.shares(parts).into_par_iter().with_max_len(1).map(follow_share).collect()
 }
 
 /// An SDK is generated again from the new schema, and never migrated.

@@ -284,15 +284,26 @@ pub struct Node {
     pub is_target: bool,
 }
 
+/// Positions in [`Module::names`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Binding {
+    pub start: u32,
+    pub first_use: u32,
+    pub end: u32,
+}
+
 /// One file.
 #[derive(Debug)]
 pub struct Module<'a> {
     pub file: &'a SourceFile,
     pub nodes: Vec<Node>,
-    /// For each binding, the `Name`s that stand for it, the targets first, then its uses.
-    pub bindings: Vec<Vec<NodeId>>,
+    /// The `Name`s of one binding after another: its targets, then its uses.
+    pub names: Vec<NodeId>,
+    pub bindings: Vec<Binding>,
     /// The bindings of the outermost scope.
     pub globals: FxHashMap<&'a str, BindingId>,
+    /// The `Import` nodes.
+    pub imports: Vec<NodeId>,
     /// The `Export` nodes.
     pub exports: Vec<NodeId>,
     /// The `Return` nodes of each function, by the function's index.

@@ -1,5 +1,6 @@
 //! All the files of one language, and questions about their syntax.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -7,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::adapter::{Adapter, Conventions};
 use super::builder::Builder;
-use super::model::{BindingId, Extent, Function, Kind, Module, Node, NodeId};
+use super::model::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId};
 use crate::doc::FILES_AT_ONCE;
 use crate::migrate::{SourceFile, Span, Unread, syntax};
 
@@ -15,6 +16,7 @@ use crate::migrate::{SourceFile, Span, Unread, syntax};
 pub struct Unit<'a> {
     pub key: &'a str,
     pub modules: Vec<u32>,
+    globals: OnceLock<FxHashMap<Box<str>, Vec<BindingId>>>,
 }
 
 pub struct Program<'a> {
@@ -27,7 +29,6 @@ pub struct Program<'a> {
     unit_by_module: Arc<[u32]>,
     /// The modules that are looked at, in order: all, or those of a part that imports no others.
     pub own: Vec<u32>,
-    globals: OnceLock<FxHashMap<(u32, &'a str), Vec<BindingId>>>,
 }
 
 impl<'a> Program<'a> {
@@ -51,7 +52,7 @@ impl<'a> Program<'a> {
         let (mut units, mut unit_by_key) = (Vec::new(), FxHashMap::default());
         let mut add_unit = |key, module: Option<u32>| {
             let unit = *unit_by_key.entry(key).or_insert_with(|| {
-                units.push(Unit { key, modules: Vec::new() });
+                units.push(Unit { key, modules: Vec::new(), globals: OnceLock::new() });
                 units.len() as u32 - 1
             });
             units[unit as usize].modules.extend(module);
@@ -74,7 +75,6 @@ impl<'a> Program<'a> {
             unit_by_key: unit_by_key.into(),
             unit_by_module: unit_by_module.into(),
             own: (0..files.len() as u32).collect(),
-            globals: OnceLock::new(),
         };
         (program, unread.into_iter().flatten().collect())
     }
@@ -83,7 +83,12 @@ impl<'a> Program<'a> {
         own.sort_unstable();
         let (modules, units, unit_by_key) = (self.modules.clone(), self.units.clone(), self.unit_by_key.clone());
         let unit_by_module = self.unit_by_module.clone();
-        Program { modules, units, unit_by_key, unit_by_module, own, globals: OnceLock::new(), ..*self }
+        Program { modules, units, unit_by_key, unit_by_module, own, ..*self }
+    }
+
+    /// Frees the modules on every core, unless a part still has them.
+    pub fn discard(self) {
+        Arc::into_inner(self.modules).unwrap_or_default().into_par_iter().for_each(drop);
     }
 
     pub fn own_modules(&self) -> impl Iterator<Item = (u32, &Module<'a>)> {
@@ -94,23 +99,24 @@ impl<'a> Program<'a> {
         self.unit_by_key.get(key).copied()
     }
 
-    pub fn unit_of(&self, node: NodeId) -> Option<u32> {
-        self.unit_by_module.get(node.module as usize).copied()
+    pub fn unit_of(&self, node: NodeId) -> u32 {
+        self.unit_by_module[node.module as usize]
     }
 
     /// The bindings called `name` in the outermost scopes of `unit`.
-    pub fn globals(&self, unit: u32, name: &'a str) -> &[BindingId] {
-        let globals = self.globals.get_or_init(|| {
+    pub fn globals(&self, unit: u32, name: &str) -> &[BindingId] {
+        let Unit { modules, globals, .. } = &self.units[unit as usize];
+        if let [only] = modules[..] {
+            return self.modules[only as usize].globals.get(name).map_or(&[], std::slice::from_ref);
+        }
+        let gather = || {
             let mut all = FxHashMap::<_, Vec<_>>::default();
-            for (module, content) in self.own_modules() {
-                let Some(unit) = self.unit_of(NodeId { module, index: 0 }) else { continue };
-                for (&name, &binding) in &content.globals {
-                    all.entry((unit, name)).or_default().push(binding);
-                }
+            for (&name, &binding) in modules.iter().flat_map(|&module| &self.modules[module as usize].globals) {
+                all.entry(name.into()).or_default().push(binding);
             }
             all
-        });
-        globals.get(&(unit, name)).map_or(&[], Vec::as_slice)
+        };
+        globals.get_or_init(gather).get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn module(&self, node: NodeId) -> &Module<'a> {
@@ -179,19 +185,24 @@ impl<'a> Program<'a> {
         self.module(function).returns.get(&function.index).map_or(&[], Vec::as_slice)
     }
 
+    fn names_in(&self, binding: BindingId, part: impl Fn(Binding) -> Range<u32>) -> &[NodeId] {
+        let module = &self.modules[binding.module as usize];
+        let Range { start, end } = part(module.bindings[binding.index as usize]);
+        &module.names[start as usize..end as usize]
+    }
+
     /// The `Name`s that stand for `binding`, targets included.
     pub fn names(&self, binding: BindingId) -> &[NodeId] {
-        &self.modules[binding.module as usize].bindings[binding.index as usize]
+        self.names_in(binding, |it| it.start..it.end)
     }
 
     /// The `Name`s that give `binding` a value.
     pub fn targets(&self, binding: BindingId) -> &[NodeId] {
-        let names = self.names(binding);
-        &names[..names.partition_point(|&name| self.node(name).is_target)]
+        self.names_in(binding, |it| it.start..it.first_use)
     }
 
     pub fn uses(&self, binding: BindingId) -> &[NodeId] {
-        &self.names(binding)[self.targets(binding).len()..]
+        self.names_in(binding, |it| it.first_use..it.end)
     }
 
     /// `node` without the parentheses, assertions and casts around it.

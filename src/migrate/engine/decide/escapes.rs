@@ -35,7 +35,7 @@ impl Decider<'_> {
             .filter(|_| !program.conventions.exports_globals)
         {
             let Kind::Export(exported, value) = *program.kind(export) else { continue };
-            if program.unit_of(export).is_some_and(|unit| self.flow.facts.imported.contains(&unit)) {
+            if self.flow.facts.imported.contains(&program.unit_of(export)) {
                 continue;
             }
             let mut values = self.flow.values(value);

@@ -13,6 +13,8 @@ mod reshape;
 mod scalars;
 mod typed;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -87,7 +89,8 @@ impl Fix {
     }
 }
 
-pub fn sites(flow: Flow) -> Vec<Site> {
+/// Also gives `flow` back.
+pub fn sites(flow: Flow) -> (Vec<Site>, Flow) {
     let mut decider = Decider {
         program: flow.program,
         flow,
@@ -116,7 +119,7 @@ pub fn sites(flow: Flow) -> Vec<Site> {
     }
     decider.rewrite_options();
     decider.rewrite_names();
-    decider.sites
+    (decider.sites, decider.flow)
 }
 
 impl Decider<'_> {
@@ -134,7 +137,13 @@ impl Decider<'_> {
         format!("`{start}{}`", if start.len() < text.len() { "..." } else { "" })
     }
 
-    fn site(&self, node: NodeId, recipe: &'static str, cause: Cause, message: impl Into<String>) -> Site {
+    fn site(
+        &self,
+        node: NodeId,
+        recipe: &'static str,
+        cause: impl Into<Arc<Cause>>,
+        message: impl Into<String>,
+    ) -> Site {
         Site::new(self.program.file(node).id, self.program.span(node), recipe, cause, message)
     }
 
@@ -193,11 +202,11 @@ impl Decider<'_> {
             self.program.conventions.is_statically_typed && subject.is_read && !matches!(step, Step::Retype(_));
         let Subject { timing, optional, absence_allowed, is_read } =
             if is_declared { self.as_declared(value, subject) } else { subject };
+        let entered_optional = is_declared && self.enters_optional(value);
         let (library, scalar) = shape.map(|shape| self.flow.surface.home(shape)).unwrap_or_default();
         let surface = &self.flow.surface;
         let is_fraction =
             shape.is_some_and(|it| surface.shape(surface.innermost(it)).pair.new.kind() == ValueKind::Number);
-        let entered_optional = is_declared && self.enters_optional(value);
         let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
         let new_type = shape.map(|shape| self.flow.surface.new_stem(shape)).unwrap_or_default();
         let is_resource = |value: &Value| value.held().is_none_or(|held| self.flow.surface.is_resource(held.shape));
@@ -216,8 +225,8 @@ impl Decider<'_> {
             is_read,
             is_lifted,
             is_list,
-            new_type: &new_type,
-            library: &library,
+            new_type,
+            library,
             scalar,
             is_fraction,
             entered_optional,

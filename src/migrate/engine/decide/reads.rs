@@ -120,8 +120,8 @@ impl Decider<'_> {
     fn read_site(&self, node: NodeId, slot: SlotId, message: String) -> Site {
         let surface = &self.flow.surface;
         let owner = surface.shape(surface.slot(slot).object).owner.name();
-        let mut site =
-            self.slot_site(node, slot, message).because(format!("This reads `{}` of {owner}.", surface.path(slot)));
+        let mut site = self.slot_site(node, slot, message);
+        site.why = ["This reads `", &site.cause.path, "` of ", owner, "."].concat();
         // A chain of calls may begin many lines above.
         site.span.start = self.program.key_extent(node).map_or(site.span.start, |key| {
             let line = self.program.file(node).line_span(key.start as usize);

@@ -110,7 +110,7 @@ impl<'a> Decider<'a> {
         let mut site = self.slot_site(entry, visit.slot, message).because(why);
         if !surface.is_changed(visit.slot) && self.holds_id(visit.value) {
             site.recipe = "id-to-integer";
-            site.cause = surface.cause_that(visit.slot, "takes an integer, and an id is a string");
+            site.cause = surface.cause_that(visit.slot, "takes an integer, and an id is a string").into();
         } else if let Some(cause) = self.cause_of_conversion(visit.value).filter(|_| !surface.is_changed(visit.slot)) {
             site.recipe = "integer-string";
             site.cause = cause;

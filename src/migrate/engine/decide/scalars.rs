@@ -1,5 +1,7 @@
 //! Converts inputs between integer and string, and checks the others against their new type.
 
+use std::sync::Arc;
+
 use super::{Attempt, Decider, Fix, Subject};
 use crate::diff::{Place, ValueKind};
 use crate::migrate::Cause;
@@ -20,7 +22,7 @@ impl Decider<'_> {
     }
 
     /// The change of the property from which `node` has a value of another type than before.
-    pub(super) fn cause_of_conversion(&self, node: NodeId) -> Option<Cause> {
+    pub(super) fn cause_of_conversion(&self, node: NodeId) -> Option<Arc<Cause>> {
         let converted = self
             .leaves(node)
             .into_iter()

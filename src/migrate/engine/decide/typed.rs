@@ -116,9 +116,8 @@ impl Decider<'_> {
         let (method, elements) = (program.slice(node, name), self.flow.elements_of_literals(&values));
         let shape = values.iter().chain(elements.iter()).find_map(Value::held).map(|held| held.shape);
         let Some((shape, ty)) = shape.zip(program.adapter.converts_to(method)) else { return };
-        let (old, new) = self.flow.surface.stems(shape);
-        let Some(suffix) = ty.strip_prefix(&old).filter(|it| ["Output", "PtrOutput", "ArrayOutput"].contains(it))
-        else {
+        let (old, new) = (self.flow.surface.old_stem(shape), self.flow.surface.new_stem(shape));
+        let Some(suffix) = ty.strip_prefix(old).filter(|it| ["Output", "PtrOutput", "ArrayOutput"].contains(it)) else {
             return;
         };
         let site = |what: &str, message: &str| {
@@ -129,7 +128,7 @@ impl Decider<'_> {
         if self.slot_that_needed(shape, suffix.starts_with("Array"), suffix).is_some() {
             self.sites.push(site("is gone", "The SDK has no such output type any more. Change it by hand."));
         } else if old != new {
-            let renamed = method.replacen(&old, &new, 1);
+            let renamed = method.replacen(old, new, 1);
             let site = site(&format!("is now called {new}{suffix}"), &format!("Uses the name `{renamed}`."));
             self.sites
                 .push(site.rewrite(Safety::Safe, vec![Edit::replace(program.file(node).id, name.span(), renamed)]));
@@ -153,8 +152,8 @@ impl Decider<'_> {
         let (Meaning::Type { list, .. }, Some(shape)) = (symbol.meaning, symbol.inputs.or(symbol.outputs)) else {
             return false;
         };
-        let (old, new) = self.flow.surface.stems(shape);
-        let suffix = symbol.name.strip_prefix(&old).or(symbol.name.strip_prefix(&new)).unwrap_or_default();
+        let (old, new) = (self.flow.surface.old_stem(shape), self.flow.surface.new_stem(shape));
+        let suffix = symbol.name.strip_prefix(old).or(symbol.name.strip_prefix(new)).unwrap_or_default();
         let Some(slot) = self.slot_that_needed(shape, list, suffix) else { return false };
         let absence_allowed = self.flow.surface.slot(slot).is_optional;
         let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };

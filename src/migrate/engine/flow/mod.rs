@@ -104,9 +104,9 @@ enum Cell<'a> {
 
 #[derive(Default)]
 struct Content {
-    values: BTreeSet<Value>,
-    /// `values`, until more arrive.
-    snapshot: Option<Values>,
+    values: Values,
+    /// What is not among `values` yet. It joins them at the next read, since merging takes as long as there are many.
+    arrived: BTreeSet<Value>,
     watchers: Vec<NodeId>,
 }
 
@@ -115,6 +115,24 @@ struct State {
     values: Values,
     is_settled: bool,
     is_watched: bool,
+}
+
+/// What one program hands on to the next in its folder, which meets the same SDKs, libraries and types.
+pub struct Common<'a> {
+    surface: Surface<'a>,
+    names: Names<'a>,
+    types: Types,
+    /// An empty place for each module of the folder.
+    states: Vec<Vec<State>>,
+    is_queued: Vec<bool>,
+}
+
+impl<'a> Common<'a> {
+    /// `generated` are the keys of the units that hold a generated SDK.
+    pub fn new(folder: &Program, surface: Surface<'a>, generated: &FxHashSet<&'a str>) -> Common<'a> {
+        let (states, is_queued) = (vec![Vec::new(); folder.modules.len()], vec![false; folder.modules.len()]);
+        Common { surface, names: Names::new(generated.clone()), types: Types::default(), states, is_queued }
+    }
 }
 
 pub struct Flow<'a> {
@@ -146,20 +164,20 @@ pub struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    /// `generated` are the keys of the units that hold a generated SDK.
-    pub fn solve(program: &'a Program<'a>, surface: Surface<'a>, generated: &'a FxHashSet<&'a str>) -> Flow<'a> {
-        let mut states = vec![Vec::new(); program.modules.len()];
+    pub fn solve(program: &'a Program<'a>, common: Common<'a>) -> Flow<'a> {
+        let Common { surface, names, types, mut states, mut is_queued } = common;
         for (index, module) in program.own_modules() {
             states[index as usize] = vec![State::default(); module.nodes.len()];
+            is_queued[index as usize] = true;
         }
-        let room = states.iter().map(Vec::len).sum::<usize>() / NODES_FOR_A_CELL;
+        let room = program.own_modules().map(|(_, module)| module.nodes.len()).sum::<usize>() / NODES_FOR_A_CELL;
         let mut flow = Flow {
             program,
             surface,
             facts: Facts::default(),
             states,
             queue: program.own.iter().copied().collect(),
-            is_queued: vec![true; program.modules.len()],
+            is_queued,
             current: None,
             cells: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
             watching: FxHashSet::with_capacity_and_hasher(room, FxBuildHasher),
@@ -170,8 +188,8 @@ impl<'a> Flow<'a> {
             maps: FxHashSet::default(),
             opening: FxHashSet::default(),
             called: FxHashSet::default(),
-            names: Names::new(generated.clone()),
-            types: Types::default(),
+            names,
+            types,
             classes: Classes::default(),
         };
         let mut uncalled = flow.survey();
@@ -187,6 +205,14 @@ impl<'a> Flow<'a> {
             uncalled = inner;
         }
         flow
+    }
+
+    pub fn finish(self) -> Common<'a> {
+        let Flow { program, surface, mut names, mut types, mut states, is_queued, .. } = self;
+        program.own.iter().for_each(|&module| states[module as usize] = Vec::new());
+        names.forget_program();
+        types.forget_program();
+        Common { surface, names, types, states, is_queued }
     }
 
     /// Indexes the classes, and gives the functions.
@@ -272,15 +298,21 @@ impl<'a> Flow<'a> {
     fn read(&mut self, cell: Cell<'a>) -> Values {
         self.watch(cell);
         let Some(content) = self.cells.get_mut(&cell) else { return Values::None };
-        content.snapshot.get_or_insert_with(|| content.values.iter().copied().collect()).clone()
+        if !content.arrived.is_empty() {
+            content.values = content.values.iter().copied().chain(std::mem::take(&mut content.arrived)).collect();
+        }
+        content.values.clone()
     }
 
     fn write(&mut self, cell: Cell<'a>, values: &Values) {
-        let content = self.cells.entry(cell).or_default();
-        let before = content.values.len();
-        content.values.extend(values.iter());
-        if content.values.len() > before {
-            content.snapshot = None;
+        let Content { values: known, arrived, .. } = self.cells.entry(cell).or_default();
+        let before = known.len() + arrived.len();
+        if before == 0 {
+            *known = values.clone();
+        } else {
+            arrived.extend(values.iter().filter(|value| known.binary_search(value).is_err()));
+        }
+        if known.len() + arrived.len() > before {
             self.wake(cell);
         }
     }

@@ -22,6 +22,8 @@ pub(super) struct Names<'a> {
     paths: Vec<(Rc<str>, Option<Builtin>)>,
     path_ids: FxHashMap<Rc<str>, PathId>,
     members: FxHashMap<(PathId, &'a str), What>,
+    /// What each import is if it leads out of the project, and whether a schema says that it does.
+    libraries: FxHashMap<&'a str, (What, bool)>,
     imports: FxHashMap<(&'a str, &'a str), What>,
     exports: FxHashMap<u32, Rc<Exports<'a>>>,
 }
@@ -47,6 +49,10 @@ pub(super) enum Denoted {
 impl<'a> Names<'a> {
     pub(super) fn new(generated: FxHashSet<&'a str>) -> Names<'a> {
         Names { generated, ..Names::default() }
+    }
+
+    pub(super) fn forget_program(&mut self) {
+        (self.imports, self.exports) = Default::default();
     }
 }
 
@@ -115,27 +121,39 @@ impl<'a> Flow<'a> {
         }
         let keys = program.adapter.locate(file, import);
         let generated = keys.iter().find(|key| self.names.generated.contains(key.as_str()));
-        let published = self.surface.published_path(import);
+        let (library, is_published) = self.imported_library(import);
         let units = keys
             .iter()
             .filter_map(|key| program.unit(key))
-            .filter(|&unit| import.starts_with('.') || Some(unit) != program.unit_of(node));
+            .filter(|&unit| import.starts_with('.') || unit != program.unit_of(node));
         // A folder without files of its own is the last resort.
         let unit = units.min_by_key(|&unit| program.units[unit as usize].modules.is_empty());
-        let what = match (generated, published, unit) {
-            (_, Some(path), _) => self.library(&path),
-            (Some(key), ..) => self.library(&format!("@.{}", key.replace('/', "."))),
-            (_, _, Some(unit)) => {
+        let what = match (generated, unit) {
+            _ if is_published => library,
+            (Some(key), _) => self.library(&format!("@.{}", key.replace('/', "."))),
+            (_, Some(unit)) => {
                 self.facts.imported.insert(unit);
                 What::Unit(unit)
             }
-            _ => self.library(&program.adapter.library(import)),
+            _ => library,
         };
         // What a file cannot import, because it is that itself, its neighbours can.
-        if !keys.iter().any(|key| program.unit(key) == program.unit_of(node)) {
+        if !keys.iter().any(|key| program.unit(key) == Some(program.unit_of(node))) {
             self.names.imports.insert((file.folder(), import), what);
         }
         what
+    }
+
+    fn imported_library(&mut self, import: &'a str) -> (What, bool) {
+        if let Some(&known) = self.names.libraries.get(import) {
+            return known;
+        }
+        let found = match self.surface.published_path(import) {
+            Some(path) => (self.library(&path), true),
+            None => (self.library(&self.program.adapter.library(import)), false),
+        };
+        self.names.libraries.insert(import, found);
+        found
     }
 
     fn exports(&mut self, unit: u32) -> Rc<Exports<'a>> {
@@ -190,9 +208,9 @@ impl<'a> Flow<'a> {
             return vec![Denoted::Outside(What::Unit(unit))];
         }
         // A package may import its own module under that module's name.
-        let key = format!("{}/{name}", self.program.units[unit as usize].key);
-        let key = key.trim_start_matches('/');
         if self.program.conventions.packages_hold_modules() {
+            let key = [self.program.units[unit as usize].key, name].join("/");
+            let key = key.trim_start_matches('/');
             let is_import =
                 |denoted: &Denoted| matches!(denoted, Denoted::Node(node) if self.program.is_import_of_itself(*node));
             let inner = match self.names.generated.contains(key) {
@@ -262,10 +280,10 @@ impl<'a> Flow<'a> {
     fn global(&mut self, node: NodeId) -> Vec<Denoted> {
         let (program, name) = (self.program, self.program.text(node));
         let mut found = Vec::new();
-        if let Some(unit) = program.unit_of(node).filter(|_| program.conventions.exports_globals)
+        if program.conventions.exports_globals
             && (program.conventions.shares_scope || !program.module(node).exports.is_empty())
         {
-            found = self.exported(unit, name);
+            found = self.exported(program.unit_of(node), name);
         }
         if found.is_empty() {
             found.push(Denoted::Outside(self.library(name)));
@@ -288,6 +306,7 @@ impl<'a> Flow<'a> {
                 .fold(Values::None, |all, target| all.union(&self.values(target))),
         };
         let is_global = self.program.conventions.shares_scope
+            && !self.program.names_import(self.program.targets(binding)[0])
             && self.program.module(node).globals.get(self.program.text(node)) == Some(&binding);
         if is_global { own.union(&self.assigned_elsewhere(node)) } else { own }
     }
@@ -306,7 +325,7 @@ impl<'a> Flow<'a> {
 
     fn shared_variable(&self, node: NodeId) -> Option<super::Cell<'a>> {
         let (program, name) = (self.program, self.program.text(node));
-        let unit = Some(node).filter(|_| program.conventions.shares_scope).and_then(|node| program.unit_of(node))?;
+        let unit = program.conventions.shares_scope.then(|| program.unit_of(node))?;
         let declared = *program.targets(*program.globals(unit, name).first()?).first()?;
         (!program.names_import(declared)).then_some(super::Cell::Field(declared, name))
     }

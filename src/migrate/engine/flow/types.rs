@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::names::Denoted;
 use super::{Flow, Sign, TypeId, Value, Values, What};
@@ -46,6 +46,12 @@ impl Default for Types {
     fn default() -> Types {
         let ids = [(Declared::default(), ANY)].into_iter().collect();
         Types { all: vec![Declared::default()], ids, written: FxHashMap::default() }
+    }
+}
+
+impl Types {
+    pub(super) fn forget_program(&mut self) {
+        self.written = FxHashMap::with_capacity_and_hasher(self.written.len(), FxBuildHasher);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod symbols;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -44,7 +45,6 @@ pub enum Form {
     Retyped,
 }
 
-#[derive(Clone)]
 pub struct Shape<'a> {
     pub pair: Pair<'a>,
     pub side: Side,
@@ -53,6 +53,17 @@ pub struct Shape<'a> {
     pub owner: &'a Arc<Entry>,
     path: String,
     slots: Option<Rc<Slots>>,
+    /// Of an object: its old and its new name, and the package and the modules of the new one.
+    stems: [OnceCell<String>; 2],
+    home: OnceCell<Vec<String>>,
+}
+
+/// What is said of a slot at each of its sites.
+#[derive(Default)]
+struct Wording {
+    cause: OnceCell<Arc<Cause>>,
+    /// The old and the new name, as the language spells them.
+    properties: OnceCell<[String; 2]>,
 }
 
 #[derive(Default)]
@@ -92,7 +103,7 @@ pub struct Surface<'a> {
     pub is_upgrade: bool,
     shapes: Vec<Shape<'a>>,
     shape_ids: FxHashMap<(PairKey, Side, &'a str), ShapeId>,
-    slots: Vec<Slot<'a>>,
+    slots: Vec<(Slot<'a>, Wording)>,
     changes: FxHashMap<ShapeId, Rc<[SlotId]>>,
     symbols: Vec<Symbol<'a>>,
 }
@@ -151,7 +162,7 @@ impl<'a> Surface<'a> {
     }
 
     pub fn slot(&self, id: SlotId) -> Slot<'a> {
-        self.slots[id.0 as usize]
+        self.slots[id.0 as usize].0
     }
 
     pub fn slot_form(&self, id: SlotId) -> Form {
@@ -203,7 +214,8 @@ impl<'a> Surface<'a> {
         }
         let form = if depth > DEEPEST_COLLECTION { Form::Any } else { self.form_of(pair, side, owner, path, depth) };
         let id = ShapeId(self.shapes.len() as u32);
-        self.shapes.push(Shape { pair, side, form, owner, path: path.to_owned(), slots: None });
+        let (slots, stems, home) = Default::default();
+        self.shapes.push(Shape { pair, side, form, owner, path: path.to_owned(), slots, stems, home });
         self.shape_ids.insert(key, id);
         id
     }
@@ -249,8 +261,8 @@ impl<'a> Surface<'a> {
         if let Some(slots) = &self.shape(object).slots {
             return Rc::clone(slots);
         }
-        let Shape { pair, side, owner, path, .. } = self.shape(object).clone();
-        let language = self.language;
+        let Shape { pair, side, owner, .. } = *self.shape(object);
+        let (language, path) = (self.language, self.shape(object).path.clone());
         let optional = |object: Place, member: Option<Member>| {
             member.is_none_or(|member| !is_required(object, member, side, language))
         };
@@ -266,7 +278,7 @@ impl<'a> Surface<'a> {
             };
             let values = field.new.map(|new| Pair { old: field.old.unwrap_or(new).value, new: new.value });
             slot.shape = values.map(|values| self.intern(values, side, owner, &joined(&path, slot.name()), 0));
-            self.slots.push(slot);
+            self.slots.push((slot, Wording::default()));
             slots.all.push(id);
             slots.newly_required.extend(field.is_newly_required().then_some(id));
             let names = match (field.old, field.new) {
@@ -309,9 +321,11 @@ impl<'a> Surface<'a> {
 
     /// The new name of `slot` in the style of `key`, which is the old one.
     pub fn new_key(&self, slot: SlotId, key: &str) -> String {
-        let slot = self.slot(slot);
-        let new = slot.field.new.map_or(key, |new| new.name);
-        if key == self.adapter.property(slot.name()) { self.adapter.property(new) } else { new.to_owned() }
+        let (slot, wording) = &self.slots[slot.0 as usize];
+        let Some(new) = slot.field.new else { return key.to_owned() };
+        let spell = || [slot.name(), new.name].map(|name| self.adapter.property(name));
+        let [before, after] = wording.properties.get_or_init(spell);
+        if key == before { after.clone() } else { new.name.to_owned() }
     }
 
     /// Whether code that mentions `slot` may have to change, whatever is inside it.
@@ -383,7 +397,11 @@ impl<'a> Surface<'a> {
         Cause { entry: owner.id.clone(), summary: format!("{}.{path} {what}", owner.name()), path }
     }
 
-    pub fn cause(&self, id: SlotId) -> Cause {
+    pub fn cause(&self, id: SlotId) -> Arc<Cause> {
+        Arc::clone(self.slots[id.0 as usize].1.cause.get_or_init(|| self.describe(id).into()))
+    }
+
+    fn describe(&self, id: SlotId) -> Cause {
         let slot = self.slot(id);
         let Some(Pair { old, new }) = slot.field.values() else {
             return self.cause_that(id, if slot.shape.is_none() { "was removed" } else { "is new and required" });

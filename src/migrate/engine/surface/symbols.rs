@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, ShapeId, SlotId, Surface};
+use super::{Form, Shape, ShapeId, SlotId, Surface};
 use crate::diff::{Effect, Evidence, Place, View};
 use crate::migrate::engine::adapter::{Meaning, Reading, Scalar};
 use crate::projection::{Language, Projection, Sdk, casing};
@@ -119,31 +119,30 @@ impl<'a> Surface<'a> {
         &self.symbols[id.0 as usize]
     }
 
-    /// The old and the new name of the type inside `shape`. Empty for scalars.
-    pub fn stems(&self, shape: ShapeId) -> (String, String) {
-        let inner = self.shape(self.innermost(shape));
-        let (pair, is_object) = (inner.pair, inner.form == Form::Object);
-        if is_object { (self.old.stem(pair.old), self.new.stem(pair.new)) } else { Default::default() }
+    /// The old name of the type inside `shape`. Empty for scalars.
+    pub fn old_stem(&self, shape: ShapeId) -> &str {
+        self.object_inside(shape).map_or("", |it| it.stems[0].get_or_init(|| self.old.stem(it.pair.old)))
     }
 
-    /// The second of [`Self::stems`].
-    pub fn new_stem(&self, shape: ShapeId) -> String {
-        let inner = self.shape(self.innermost(shape));
-        if inner.form == Form::Object { self.new.stem(inner.pair.new) } else { String::new() }
+    pub fn new_stem(&self, shape: ShapeId) -> &str {
+        self.object_inside(shape).map_or("", |it| it.stems[1].get_or_init(|| self.new.stem(it.pair.new)))
+    }
+
+    fn object_inside(&self, shape: ShapeId) -> Option<&Shape<'a>> {
+        Some(self.shape(self.innermost(shape))).filter(|inner| inner.form == Form::Object)
     }
 
     /// The package and the modules of the new type inside `shape`, or the scalar that it is.
-    pub fn home(&self, shape: ShapeId) -> (Vec<String>, Option<Scalar>) {
+    pub fn home(&self, shape: ShapeId) -> (&[String], Option<Scalar>) {
         let inner = self.shape(self.innermost(shape));
-        match (inner.form, self.new.catalog.index_of(&inner.pair.new.entry.id)) {
-            (Form::Scalar { new, .. }, _) => (Vec::new(), Some(new)),
-            (_, Some(index)) => (
-                [vec![self.new.sdk.package(index).name.clone()], self.new.sdk.module_path(index, self.language)]
-                    .concat(),
-                None,
-            ),
-            _ => Default::default(),
+        if let Form::Scalar { new, .. } = inner.form {
+            return (&[], Some(new));
         }
+        let modules = |index| {
+            [vec![self.new.sdk.package(index).name.clone()], self.new.sdk.module_path(index, self.language)].concat()
+        };
+        let find = || self.new.catalog.index_of(&inner.pair.new.entry.id).map(modules).unwrap_or_default();
+        (inner.home.get_or_init(find), None)
     }
 
     /// The properties met so far that hold the type of `shape`.
@@ -413,7 +412,7 @@ impl<'a> Surface<'a> {
         };
         if let Some(shape) = shape.filter(|_| new.is_none()) {
             self.note_new_name(&mut symbol, reading, shape);
-            if plain(&self.new_stem(shape)) == stem {
+            if plain(self.new_stem(shape)) == stem {
                 symbol.new_name = None;
             }
         }
@@ -434,8 +433,7 @@ impl<'a> Surface<'a> {
                 let Some(inner) = inner.filter(|&inner| self.form(inner) == Form::Object && seen.insert(inner)) else {
                     continue;
                 };
-                let (old, new) = self.stems(inner);
-                let own = plain(if is_new { &new } else { &old });
+                let own = plain(if is_new { self.new_stem(inner) } else { self.old_stem(inner) });
                 if own == stem {
                     return Some(inner);
                 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
+use super::library::is_core;
 use crate::migrate::engine::builder::children;
 use crate::migrate::engine::model::{Kind, Module, Node as ModelNode, NodeId};
 use crate::migrate::engine::program::Program;
@@ -57,15 +58,15 @@ pub fn read(text: &str, root: Node) -> Vec<Import> {
 }
 
 /// The nodes of the imports of `module`, which come first and are made of nothing but these kinds.
-pub fn header<'m>(module: &'m Module) -> impl Iterator<Item = &'m ModelNode> {
+fn header<'m>(module: &'m Module) -> impl Iterator<Item = &'m ModelNode> {
     module.nodes.iter().take_while(|it| {
         matches!(it.kind, Kind::Import(_) | Kind::Name(_) | Kind::Absent | Kind::Define { .. } | Kind::Export(..))
     })
 }
 
 /// The imports of the file of `node`: each path, and the name that it has there. A dot import has none.
-pub fn imported<'a>(program: &Program<'a>, node: NodeId) -> Vec<(&'a str, Option<&'a str>)> {
-    let read = |it: &ModelNode| {
+pub fn imported<'a>(program: &Program<'a>, node: NodeId) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+    let read = move |it: &ModelNode| {
         let (name, value) = match it.kind {
             Kind::Define { target, value, .. } => (Some(program.text(target)), value),
             Kind::Export(_, value) => (None, value),
@@ -74,18 +75,18 @@ pub fn imported<'a>(program: &Program<'a>, node: NodeId) -> Vec<(&'a str, Option
         let Kind::Import(path) = program.kind(value) else { return None };
         (name != Some("_")).then(|| (program.slice(node, *path), name))
     };
-    header(program.module(node)).filter_map(read).collect()
+    header(program.module(node)).filter_map(read)
 }
 
 /// What comes before a name of the package at `path` in the file of `node`, with its dot. If the file lacks the
 /// import, an edit that adds it goes into `edits`. It is then called `wanted`, or something like it if that is taken.
 pub fn prefix(program: &Program, node: NodeId, path: &str, wanted: &str, edits: &mut Vec<Edit>) -> String {
-    if let Some((_, name)) = imported(program, node).into_iter().find(|(known, _)| *known == path) {
+    if let Some((_, name)) = imported(program, node).find(|(known, _)| *known == path) {
         return name.map_or_else(String::new, |name| format!("{name}."));
     }
     let (file, module) = (program.file(node), program.module(node));
     let declares = |it: &ModelNode| it.is_target && file.slice(it.extent.span()) == wanted;
-    let neighbours = program.unit_of(node).map_or(&[][..], |unit| &program.units[unit as usize].modules);
+    let neighbours = &program.units[program.unit_of(node) as usize].modules;
     let is_global = |&other: &u32| {
         let binding = program.modules[other as usize].globals.get(wanted);
         binding.is_some_and(|&binding| !program.names(binding).iter().any(|&name| program.names_import(name)))
@@ -124,8 +125,8 @@ pub fn path_of<'a>(program: &Program<'a>, node: NodeId, library: &[String]) -> O
 
 /// The same for the core SDK, in the major version that the file uses.
 pub fn core_prefix(program: &Program, node: NodeId, edits: &mut Vec<Edit>) -> String {
-    let mut paths = imported(program, node).into_iter().map(|(path, _)| path);
-    let path = paths.find(|path| path.ends_with("/pulumi") && program.adapter.library(path) == "@pulumi");
+    let mut paths = imported(program, node).map(|(path, _)| path);
+    let path = paths.find(|path| is_core(path));
     prefix(program, node, path.unwrap_or("github.com/pulumi/pulumi/sdk/v3/go/pulumi"), "pulumi", edits)
 }
 

@@ -21,6 +21,11 @@ pub fn pulumi_package(import: &str) -> Option<String> {
     Some(path)
 }
 
+/// Whether `import` is the root package of the core SDK, in any major version.
+pub fn is_core(import: &str) -> bool {
+    import.ends_with("/go/pulumi") && import.contains("/pulumi/sdk/")
+}
+
 /// Whether `import` is of the standard library, as far as programs use it beside their own packages.
 pub fn is_standard(import: &str) -> bool {
     let roots = "archive compress container crypto database encoding go hash html io log math mime net os path \

@@ -1,12 +1,13 @@
 //! In Go the major version of an SDK is part of its import path.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::imports::header;
 use super::library::pulumi_package;
-use crate::migrate::engine::model::{Kind, Node, NodeId};
+use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::engine::program::Program;
 use crate::migrate::{Cause, Edit, Findings, Note, Safety, Site};
 use crate::projection::{Package, Sdk};
@@ -34,15 +35,11 @@ fn core_of(package: &Package) -> Option<String> {
 /// Moves the imports to the modules of the `new` SDKs. Code that `is_affected` by nothing else only gets advice, since
 /// it works with both.
 pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Findings {
-    let import = |(node, content): (NodeId, &Node)| match content.kind {
+    let import = |&node: &NodeId| match *program.kind(node) {
         Kind::Import(path) => Some((node, path.span().start, program.slice(node, path))),
         _ => None,
     };
-    let imports: Vec<_> = program
-        .own_modules()
-        .flat_map(|(module, content)| (0..).map(move |index| NodeId { module, index }).zip(header(content)))
-        .filter_map(import)
-        .collect();
+    let imports: Vec<_> = program.modules.par_iter().flat_map_iter(|it| it.imports.iter().filter_map(import)).collect();
     let root = |path: &str| pulumi_package(path).map(|it| it.split('.').next().unwrap_or_default().to_owned());
     let paths: FxHashSet<&str> = imports.iter().map(|&(.., path)| path).collect();
     let roots: BTreeSet<String> = paths.iter().filter_map(|path| root(path)).collect();
@@ -69,7 +66,7 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
         let safety = if roots.len() > 2 { Safety::Review } else { Safety::Safe };
         moves.extend(core_of(package).map(|core| (core.clone(), outdated(&core, Some("@pulumi".to_owned())), safety)));
         for (wanted, found, safety) in moves.into_iter().filter(|_| is_affected) {
-            let cause = Cause { summary: format!("the Go module is now {wanted}"), ..Cause::default() };
+            let cause = Arc::new(Cause { summary: format!("the Go module is now {wanted}"), ..Cause::default() });
             let check = if safety == Safety::Safe {
                 ""
             } else {

@@ -98,7 +98,7 @@ impl<'a> Ledger<'a> {
         for (at, mut site) in std::mem::take(&mut self.doubtful) {
             match self.progress.get(&at.configuration) {
                 Some(Progress { begun: true, witness: None }) => {
-                    let change = site.cause.summary;
+                    let change = &site.cause.summary;
                     self.note(
                         at,
                         site.span.start,

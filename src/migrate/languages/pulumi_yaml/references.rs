@@ -158,7 +158,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
                     "{} has other users. Give this input a value of its own, then run this again",
                     reference.written()
                 );
-                self.draft.manual(spot.span(), first.recipe, first.cause.clone(), message);
+                self.draft.manual(spot.span(), first.recipe, (*first.cause).clone(), message);
             }
         }
     }

@@ -83,7 +83,7 @@ impl<'d> Draft<'d> {
         let stays =
             self.operations.last().is_some_and(|(site, _, done)| *site == last && !matches!(done, Operation::Remove));
         self.operations.extend(stays.then(|| (last, spot.clone(), operation)));
-        self.sites[last].cause = cause;
+        self.sites[last].cause = cause.into();
         &mut self.sites[last]
     }
 

@@ -109,8 +109,8 @@ fn owners(trace: &Trace) -> Vec<Owner> {
             callbacks.trail.extend(found.trail);
             callbacks.varies |= found.varies;
         }
-        let imports = imports::imported(program, call);
-        let root = imports.iter().find_map(|(path, _)| Some(&path[..path.find("/go/kubernetes/")?]))?;
+        let mut imports = imports::imported(program, call);
+        let root = imports.find_map(|(path, _)| Some(&path[..path.find("/go/kubernetes/")?]))?;
         Some(Owner { call, sdk: format!("{root}/go/kubernetes"), callbacks })
     };
     constructors.iter().flat_map(|name| trace.library_uses(name)).filter_map(read).collect()

@@ -76,8 +76,7 @@ impl<'p, 'a> Trace<'p, 'a> {
         match program.kind(name) {
             Kind::Name(Some(binding)) => vec![*binding],
             Kind::Name(None) if program.conventions.shares_scope => {
-                let unit = program.unit_of(name);
-                unit.map(|unit| program.globals(unit, program.text(name)).to_vec()).unwrap_or_default()
+                program.globals(program.unit_of(name), program.text(name)).to_vec()
             }
             _ => Vec::new(),
         }

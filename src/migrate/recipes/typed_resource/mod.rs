@@ -124,7 +124,7 @@ impl Resource<'_> {
     fn fault(&self, trace: &Trace, node: NodeId, path: String, message: String) -> Site {
         let summary = format!("{path} does not fit the CRD of {}", self.entry.id);
         let cause = Cause { entry: self.entry.id.clone(), path, summary };
-        Site { cause, together: Vec::new(), ..self.step(trace, node, message) }
+        Site { cause: cause.into(), together: Vec::new(), ..self.step(trace, node, message) }
     }
 
     fn faults(&self, trace: &Trace, validator: &Validator) -> Vec<Site> {

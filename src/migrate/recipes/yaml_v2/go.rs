@@ -15,7 +15,7 @@ const CALLBACKS: &str = include_str!("../../../../assets/recipes/object-callback
 pub fn point_at_v2(trace: &Trace, mention: NodeId, verdict: &mut Verdict) {
     let program = trace.program;
     let imported = imports::imported(program, mention);
-    match imported.iter().map(|(path, _)| path).find(|path| program.adapter.library(path) == "@kubernetes.yaml") {
+    match imported.map(|(path, _)| path).find(|path| program.adapter.library(path) == "@kubernetes.yaml") {
         Some(path) if !path.contains("/sdk/v2/") && !path.contains("/sdk/v3/") && program.key(mention).is_some() => {
             let prefix = imports::prefix(program, mention, &format!("{path}/v2"), "yamlv2", &mut verdict.edits);
             verdict.edit(text::replace(program, mention, prefix + program.key(mention).unwrap_or_default()));

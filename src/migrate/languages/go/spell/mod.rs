@@ -14,7 +14,7 @@ use crate::migrate::engine::program::Program;
 type Spelled = Result<(), String>;
 
 pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
-    let mut speller = Speller { program, rewrite, edits: Vec::new() };
+    let mut speller = Speller { program, rewrite, edits: Vec::with_capacity(1) };
     let value = rewrite.value;
     match rewrite.step {
         Step::Wrap if rewrite.is_read => speller.read_as_list(value)?,
@@ -83,8 +83,9 @@ impl Speller<'_, '_> {
 
     /// Replaces `outer` by `template`, in which `$` is `inner`.
     fn fill(&mut self, outer: NodeId, inner: NodeId, template: &str) {
-        let indent = self.program.file(outer).indent_at(self.program.span(outer).start);
-        self.edits.push(layout::fill(self.program, outer, inner, &template.replace('\n', &format!("\n{indent}"))));
+        let indent = || self.program.file(outer).indent_at(self.program.span(outer).start);
+        let indented = template.contains('\n').then(|| template.replace('\n', &format!("\n{}", indent())));
+        self.edits.push(layout::fill(self.program, outer, inner, indented.as_deref().unwrap_or(template)));
     }
 
     fn around(&mut self, node: NodeId, template: &str) {

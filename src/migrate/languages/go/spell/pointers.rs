@@ -27,9 +27,7 @@ impl Speller<'_, '_> {
     fn definition(&self, node: NodeId) -> NodeId {
         let program = self.program;
         let binding = match program.kind(node) {
-            Kind::Name(None) => {
-                program.unit_of(node).and_then(|unit| program.globals(unit, program.text(node)).first().copied())
-            }
+            Kind::Name(None) => program.globals(program.unit_of(node), program.text(node)).first().copied(),
             Kind::Name(binding) => *binding,
             _ => None,
         };

@@ -97,7 +97,7 @@ impl<'a, 'l> Writes<'a, 'l> {
         {
             let message = format!("There are more `{}` blocks than the {most} now allowed.", extra.name().text);
             let site = site(self.at, &extra.span, "type-changed", change, message);
-            self.ledger.add(Site { cause: change.cause_as(&format!("takes at most {most}")), ..site });
+            self.ledger.add(Site { cause: change.cause_as(&format!("takes at most {most}")).into(), ..site });
         }
         for block in blocks {
             self.rename_block(block, change);
