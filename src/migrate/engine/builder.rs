@@ -1,13 +1,16 @@
 //! What an adapter lowers a syntax tree into. It keeps the scopes and ties every name to its binding.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::model::{Binding, BindingId, Extent, Kind, Module, Node, NodeId, Nodes};
 use crate::migrate::SourceFile;
 use crate::migrate::syntax::Fields;
 
+pub type Children<'t> = SmallVec<[tree_sitter::Node<'t>; 3]>;
+
 /// The named children of a syntax node, without comments.
-pub fn children(node: tree_sitter::Node) -> Vec<tree_sitter::Node> {
+pub fn children(node: tree_sitter::Node) -> Children {
     match node.named_child_count() {
         // A cursor costs an allocation, and finding a child by its position a walk.
         count @ 0..=2 => (0..count).filter_map(|at| node.named_child(at as _)).filter(|it| !it.is_extra()).collect(),
@@ -77,9 +80,9 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(file: &'a SourceFile, index: u32) -> Builder<'a> {
-        let (names, bindings, globals, imports, exports, returns, tree) = Default::default();
+        let (names, bindings, globals, imports, exports, returns) = Default::default();
         let nodes = Vec::with_capacity(file.text.len() / 4);
-        let module = Module { file, nodes, names, bindings, globals, imports, exports, returns, tree };
+        let module = Module { file, nodes, names, bindings, globals, imports, exports, returns };
         let mut builder = Builder { index, module, scopes: Vec::new(), waiting: Vec::new(), returns: Vec::new() };
         builder.enter(Scope::Function);
         builder

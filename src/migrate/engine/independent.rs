@@ -85,7 +85,7 @@ mod tests {
 
     fn parts(project: &Project, adapter: &dyn Adapter) -> Vec<String> {
         let files: Vec<_> = project.files.iter().filter(|file| file.name() != "go.mod").collect();
-        let (program, _) = Program::read(adapter, &files, |_| false);
+        let (program, ..) = Program::read(adapter, &files, |_, _| ());
         let paths = |part: &Program| part.own_modules().map(|(_, it)| it.file.path.clone()).collect::<Vec<_>>();
         let mut parts: Vec<String> = program.independent().iter().map(|part| paths(part).join(" ")).collect();
         parts.sort();
@@ -108,6 +108,23 @@ mod tests {
     fn a_python_package_brings_the_modules_inside_it() {
         let project = Project::of_texts([("a/__main__.py", "import lib"), ("b/__main__.py", ""), ("lib/x/y.py", "")]);
         assert_eq!(parts(&project, &Python), ["a/__main__.py lib/x/y.py", "b/__main__.py"]);
+    }
+
+    #[test]
+    fn go_modules_of_one_name_stay_apart() {
+        let main = "package main\nimport (\"infra/lib\"; \"example.com/shared/net\")";
+        let project = Project::of_texts([
+            ("a/go.mod", "module infra"),
+            ("a/lib/lib.go", "package lib"),
+            ("a/main.go", main),
+            ("b/go.mod", "module infra"),
+            ("b/lib/lib.go", "package lib"),
+            ("b/main.go", "package main\nimport \"infra/lib\""),
+            ("common/go.mod", "module example.com/shared"),
+            ("common/net/net.go", "package net"),
+        ]);
+        let expected = ["a/lib/lib.go a/main.go common/net/net.go", "b/lib/lib.go b/main.go"];
+        assert_eq!(parts(&project, &Go::new(&project)), expected);
     }
 
     #[test]

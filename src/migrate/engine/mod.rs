@@ -51,11 +51,11 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     if written.is_empty() || (job.new.is_none() && !has_recipes) {
         return Findings::default();
     }
-    let (program, unread) = Program::read(adapter, &written, recipes::needs_tree);
+    let (program, outlines, unread) = Program::read(adapter, &written, recipes::outlines);
     let parts = program.independent();
     let mut findings = Findings { unread, ..Findings::default() };
     if has_recipes {
-        findings.merge(recipes::find_in(job, &program, &parts));
+        findings.merge(recipes::find_in(job, &program, &parts, &outlines));
     }
     let sites = job.new.map(|new| follow(job, new, language, &program, &parts, &generated)).unwrap_or_default();
     if let Some((_, new)) = job.old.zip(job.new).filter(|_| language == projection::Language::Go) {

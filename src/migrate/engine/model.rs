@@ -308,6 +308,4 @@ pub struct Module<'a> {
     pub exports: Vec<NodeId>,
     /// The `Return` nodes of each function, by the function's index.
     pub returns: FxHashMap<u32, Vec<NodeId>>,
-    /// A tree is many times the size of its text, so it is kept only for a recipe that takes it from here.
-    pub tree: std::sync::Mutex<Option<tree_sitter::Tree>>,
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use tree_sitter::Tree;
 
 use super::adapter::{Adapter, Conventions};
 use super::builder::Builder;
@@ -32,22 +33,20 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// Also gives the files that do not parse.
-    pub fn read(
+    /// Also gives what `extract` takes from each file's tree, which is too large to keep, and the unread files.
+    pub fn read<T: Default + Send>(
         adapter: &'a dyn Adapter,
         files: &[&'a SourceFile],
-        keeps_tree: fn(&Module) -> bool,
-    ) -> (Program<'a>, Vec<Unread>) {
+        extract: fn(&Module, &Tree) -> T,
+    ) -> (Program<'a>, Vec<T>, Vec<Unread>) {
         let lower = |(index, file): (usize, &&'a SourceFile)| {
             let mut builder = Builder::new(file, index as u32);
             let parsed = syntax::parse(file).inspect(|tree| adapter.lower(tree, &mut builder));
             let module = builder.finish();
-            match parsed {
-                Ok(tree) => (Module { tree: keeps_tree(&module).then_some(tree).into(), ..module }, None),
-                Err(unread) => (module, Some(unread)),
-            }
+            let extracted = parsed.as_ref().map(|tree| extract(&module, tree)).unwrap_or_default();
+            (module, (extracted, parsed.err()))
         };
-        let (modules, unread): (Vec<_>, Vec<_>) =
+        let (modules, (extracted, unread)): (Vec<_>, (Vec<_>, Vec<_>)) =
             files.par_iter().with_max_len(FILES_AT_ONCE).enumerate().map(lower).unzip();
         let (mut units, mut unit_by_key) = (Vec::new(), FxHashMap::default());
         let mut add_unit = |key, module: Option<u32>| {
@@ -76,7 +75,7 @@ impl<'a> Program<'a> {
             unit_by_module: unit_by_module.into(),
             own: (0..files.len() as u32).collect(),
         };
-        (program, unread.into_iter().flatten().collect())
+        (program, extracted, unread.into_iter().flatten().collect())
     }
 
     pub(super) fn narrowed_to(&self, mut own: Vec<u32>) -> Program<'a> {

@@ -13,8 +13,9 @@ mod yaml_v2;
 
 use rayon::prelude::*;
 
+use self::lost_options::Outline;
+pub use self::lost_options::outlines;
 use self::trace::Trace;
-use super::engine::model::Module;
 use super::engine::program::Program;
 use super::{Findings, Job, Language, SourceFile};
 use crate::doc::FILES_AT_ONCE;
@@ -36,14 +37,9 @@ pub fn concerns(file: &SourceFile) -> bool {
         || (has("apiextensions") && has("CustomResource") && file.language != Language::Go)
 }
 
-/// Whether a recipe may read the syntax tree of `module`, and not only what that is lowered to.
-pub fn needs_tree(module: &Module) -> bool {
-    lost_options::may_hold_callback(module)
-}
-
-pub fn find_in(job: &Job, whole: &Program, parts: &[Program]) -> Findings {
+pub fn find_in(job: &Job, whole: &Program, parts: &[Program], outlines: &[Vec<Outline>]) -> Findings {
     let parts = parts.par_iter().with_max_len(FILES_AT_ONCE).filter(|_| job.wants(lost_options::RECIPE));
-    let lost = || parts.flat_map_iter(|part| lost_options::find(&Trace::new(part))).collect::<Vec<_>>();
+    let lost = || parts.flat_map_iter(|part| lost_options::find(&Trace::new(part), outlines)).collect::<Vec<_>>();
     let (mut findings, lost) = rayon::join(|| across_programs(job, &Trace::new(whole)), lost);
     findings.sites.extend(lost);
     findings

@@ -1,6 +1,7 @@
 //! Lowers Go's declarations and statements into the engine's model.
 
 use rustc_hash::FxHashSet;
+use smallvec::smallvec;
 use tree_sitter::Node;
 
 use super::imports::package_name;
@@ -169,7 +170,7 @@ impl<'a> Lowering<'a, '_> {
                 self.statement(part, out);
                 continue;
             }
-            let values = if part.kind() == "expression_list" { children(part) } else { vec![part] };
+            let values = if part.kind() == "expression_list" { children(part) } else { smallvec![part] };
             let operands = values.into_iter().map(|value| self.expression(value)).collect();
             out.push(self.builder.add(Kind::Operation(Operator::Compare, operands), part));
         }
@@ -196,7 +197,7 @@ impl<'a> Lowering<'a, '_> {
 
     fn assignment(&mut self, node: Node, out: &mut Vec<NodeId>) {
         let [left, right] = children(node)[..] else { return };
-        let values = if right.kind() == "expression_list" { children(right) } else { vec![right] };
+        let values = if right.kind() == "expression_list" { children(right) } else { smallvec![right] };
         let operator = node.field("operator").map(|token| token.kind());
         if let Some(operator) = operator.filter(|&operator| operator != "=") {
             // `x += y` is `x = x + y`.

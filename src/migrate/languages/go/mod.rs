@@ -11,6 +11,7 @@ mod spell;
 mod tests;
 mod tidy;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::Tree;
 
 pub use self::majors::move_imports;
@@ -23,21 +24,25 @@ use crate::migrate::engine::program::Program;
 use crate::migrate::{Edit, Piece, Project, SourceFile};
 use crate::projection;
 
-pub struct Go {
-    /// The path of each module in the project and its folder, the longest path first.
-    modules: Vec<(String, String)>,
+pub struct Go<'a> {
+    /// The path of the module that each folder with a `go.mod` holds.
+    path_in: FxHashMap<&'a str, &'a str>,
+    /// The reverse. Several programs of one repository may call their module the same.
+    folders_of: FxHashMap<&'a str, Vec<&'a str>>,
 }
 
-impl Go {
-    pub fn new(project: &Project) -> Go {
-        let declared = |file: &SourceFile| {
+impl<'a> Go<'a> {
+    pub fn new(project: &'a Project) -> Go<'a> {
+        let declared = |file: &'a SourceFile| {
             let path = file.text.lines().find_map(|line| line.trim().strip_prefix("module"))?;
-            Some((path.split_whitespace().next()?.trim_matches('"').to_owned(), file.folder().to_owned()))
+            Some((file.folder(), path.split_whitespace().next()?.trim_matches('"')))
         };
-        let mut modules: Vec<_> =
-            project.files.iter().filter(|it| it.name() == "go.mod").filter_map(declared).collect();
-        modules.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
-        Go { modules }
+        let (mut path_in, mut folders_of) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for (folder, path) in project.files.iter().filter(|it| it.name() == "go.mod").filter_map(declared) {
+            path_in.insert(folder, path);
+            folders_of.entry(path).or_default().push(folder);
+        }
+        Go { path_in, folders_of }
     }
 }
 
@@ -53,12 +58,12 @@ pub fn add_option(program: &Program, last: NodeId, options: Vec<Piece>) -> Edit 
     }
 }
 
-/// What follows `prefix` in `path`, if that is `prefix` itself or lies under it.
-fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
-    path.strip_prefix(prefix).filter(|rest| prefix.is_empty() || rest.is_empty() || rest.starts_with('/'))
+/// `path` and all that it lies under, the longest first.
+fn outwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |inner| inner.rsplit_once('/').map(|(outer, _)| outer))
 }
 
-impl Adapter for Go {
+impl Adapter for Go<'_> {
     fn conventions(&self) -> Conventions {
         Conventions {
             exports_globals: true,
@@ -80,11 +85,18 @@ impl Adapter for Go {
     }
 
     fn locate(&self, importer: &SourceFile, import: &str) -> Vec<String> {
-        // Several programs of one repository may call their module the same.
-        let (own, others): (Vec<_>, Vec<_>) =
-            self.modules.iter().partition(|(_, folder)| below(&importer.path, folder).is_some());
-        let resolve = |(path, folder): &&(String, String)| Project::resolve(folder, below(import, path)?);
-        let mut found: Vec<String> = own.iter().chain(&others).filter_map(resolve).collect();
+        let around = outwards(importer.folder()).chain([""]);
+        let own: Vec<_> = around.filter_map(|folder| Some((folder, *self.path_in.get(folder)?))).collect();
+        let (mut found, mut elsewhere) = (Vec::new(), Vec::new());
+        for path in outwards(import).filter(|_| !self.folders_of.is_empty()) {
+            let resolve = |folder: &&str| Project::resolve(folder, &import[path.len()..]);
+            // The importer's own module hides its namesakes.
+            match own.iter().find(|(_, own)| *own == path) {
+                Some((folder, _)) => found.extend(resolve(folder)),
+                None => elsewhere.extend(self.folders_of.get(path).into_iter().flatten().filter_map(resolve)),
+            }
+        }
+        found.append(&mut elsewhere);
         // With go.mod above the folder, an import ends in the path of its package.
         if own.is_empty() && library::pulumi_package(import).is_none() && !library::is_standard(import) {
             found.extend(import.match_indices('/').map(|(at, _)| import[at + 1..].to_owned()));

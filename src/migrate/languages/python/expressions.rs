@@ -94,7 +94,7 @@ impl Lowering<'_, '_> {
         }
         let opening = text.find(['"', '\'']).unwrap_or(0);
         let mut values = Vec::new();
-        for part in if opening > 0 { children(node) } else { Vec::new() } {
+        for part in if opening > 0 { children(node) } else { Default::default() } {
             let Some(inner) = part.field("expression") else { continue };
             let value = self.expression(inner);
             // A format specification depends on the value's type.

@@ -1,5 +1,6 @@
 //! Lowers statements, declarations, imports and exports.
 
+use smallvec::smallvec;
 use tree_sitter::Node;
 
 use super::Lowering;
@@ -145,7 +146,7 @@ impl Lowering<'_, '_> {
         let Some(clause) = children(node).into_iter().next() else { return };
         let Some(source) = node.field("source").or(clause.field("source")) else { return };
         for part in children(clause) {
-            let names = if part.kind() == "identifier" { vec![part] } else { children(part) };
+            let names = if part.kind() == "identifier" { smallvec![part] } else { children(part) };
             for name in names.into_iter().filter(|_| part != source) {
                 let mut value = self.out.add(Kind::Import(inside_quotes(source)), source);
                 let imported = name.field("name");

@@ -1,9 +1,12 @@
 //! Judges one callback: whether it loses options, and whether the code that picks them can run elsewhere.
 
+use tree_sitter::Tree;
+
 use super::Owner;
+use super::outline::{Form, Outline};
 use super::rewrite;
 use super::slice::{Body, Role, Slice, Statement, first_name};
-use crate::migrate::engine::model::{BindingId, Kind, Module, NodeId, TypeForm};
+use crate::migrate::engine::model::{BindingId, Kind, Module, Node, NodeId, TypeForm};
 use crate::migrate::recipes::text::{is_within, nodes_in, place, statement_of};
 use crate::migrate::recipes::trace::Trace;
 use crate::migrate::recipes::views::{Action, View, Views, parameter};
@@ -36,9 +39,15 @@ fn parameter_types(module: &Module, kind: &Kind) -> Option<[NodeId; 2]> {
     fits.then_some([state.ty?, options.ty?])
 }
 
-pub fn may_hold_callback(module: &Module) -> bool {
-    module.file.language == Language::Go
-        && module.nodes.iter().any(|node| parameter_types(module, &node.kind).is_some())
+/// The bodies of the functions in `module` that have the form of a callback.
+pub fn outlines(module: &Module, tree: &Tree) -> Vec<Outline> {
+    let outline = |node: &Node| {
+        let Kind::Function(function) = &node.kind else { return None };
+        parameter_types(module, &node.kind)?;
+        let body = module.nodes[function.body.index as usize].extent.span();
+        Some(Outline::of(module.file, tree.root_node().descendant_for_byte_range(body.start, body.end)?))
+    };
+    if module.file.language == Language::Go { module.nodes.iter().filter_map(outline).collect() } else { Vec::new() }
 }
 
 /// Whether `node` is a `func(map[string]interface{}, ...pulumi.ResourceOption)`.
@@ -122,7 +131,7 @@ impl Callback {
         function: NodeId,
         lost: &[NodeId],
         owners: &[&Owner],
-        tree: Option<&tree_sitter::Tree>,
+        outlines: &[Outline],
     ) -> Result<Callback, String> {
         let program = trace.program;
         if owners.is_empty() {
@@ -131,12 +140,12 @@ impl Callback {
         if let Some(owner) = owners.iter().find(|owner| owner.callbacks.varies) {
             return Err(format!("it depends on the run which callbacks {} gets", place(program, owner.call)));
         }
-        let span = program.function(function).map(|it| program.span(it.body)).unwrap_or_default();
-        let block = tree.and_then(|tree| tree.root_node().descendant_for_byte_range(span.start, span.end));
-        let (Some(block), Some(options)) = (block, options_of(trace, function)) else {
+        let span = program.function(function).map(|it| program.span(it.body));
+        let outline = outlines.iter().find(|outline| Some(&outline.block) == span.as_ref());
+        let (Some(outline), Some(options)) = (outline, options_of(trace, function)) else {
             return Err("it has no body".to_owned());
         };
-        let body = Body::new(program, function, block, options);
+        let body = Body::new(program, function, outline, options);
         let picking = body.slice(|statement| statement.role == Role::Option);
         check_options(trace, &body, &picking, lost, options)?;
         check_variables(trace, function, &body, &picking)?;
@@ -144,19 +153,17 @@ impl Callback {
         owners.iter().try_for_each(|owner| check_state(trace, function, owner, &state, &body, &picking))?;
 
         let changes_state = |statement: &Statement| {
-            let is_inside = |view: &View| statement.node.byte_range().contains(&program.span(view.place).start);
+            let is_inside = |view: &View| statement.written.span.contains(&program.span(view.place).start);
             let calls =
                 || state.all.iter().any(|view| is_inside(view) && (view.writes() || view.action == Action::Escape));
             statement.role == Role::Effect
-                || (statement.role == Role::Local
-                    && calls()
-                    && !body.kept(&picking).any(|it| it.node == statement.node))
+                || (statement.role == Role::Local && calls() && !body.keeps(&picking, statement.written.span.start))
         };
         let rest = body.slice(changes_state);
-        let first_option = body.kept(&picking).find(|it| it.role == Role::Option).map_or(0, |it| it.node.start_byte());
-        let in_loop = body.kept(&picking).any(|it| it.node.kind() == "for_statement");
+        let first_option = body.kept(&picking).find(|it| it.role == Role::Option).map_or(0, |it| it.written.span.start);
+        let in_loop = body.kept(&picking).any(|it| it.written.form == Form::For);
         let leaves_late =
-            |it: &Statement| it.node.kind() == "return_statement" && (in_loop || it.node.start_byte() > first_option);
+            |it: &Statement| it.written.form == Form::Return && (in_loop || it.written.span.start > first_option);
         let name = |position| parameter(trace, function, position).map_or("", |it| program.text(it)).to_owned();
         let mut callback = Callback {
             function,
@@ -184,7 +191,7 @@ fn check_options(
     let program = trace.program;
     let is_options = |name: NodeId| matches!(program.kind(name), Kind::Name(Some(it)) if *it == options);
     let moved: Vec<_> =
-        body.kept(picking).filter(|it| it.role == Role::Option).map(|it| it.node.byte_range()).collect();
+        body.kept(picking).filter(|it| it.role == Role::Option).map(|it| it.written.span.clone()).collect();
     let appends = |&statement: &NodeId| match *program.kind(statement) {
         Kind::Define { target, value, .. } if is_options(target) && moved.contains(&program.span(statement)) => {
             trace.callee_path(value).as_deref() == Some("append") && is_options(program.arguments(value)[0])
@@ -201,12 +208,10 @@ fn check_options(
     if calls.any(|call| trace.callee_path(call).as_deref() == Some("@pulumi.Parent")) {
         return Err("a transformation may not change a resource's parent".to_owned());
     }
-    let is_jump = |it: &Statement| {
-        matches!(it.node.kind(), "labeled_statement" | "goto_statement" | "fallthrough_statement" | "type_declaration")
-    };
+    let is_jump = |it: &Statement| matches!(it.written.form, Form::Anchor | Form::Fallthrough);
     let has_raw_lines = |it: &Statement| {
         it.role != Role::Control && {
-            let text = program.file(lost[0]).slice(it.node.byte_range());
+            let text = program.file(lost[0]).slice(it.written.span.clone());
             text.contains('`') && text.contains('\n')
         }
     };
@@ -220,12 +225,6 @@ fn check_options(
 fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice) -> Result<(), String> {
     let program = trace.program;
     let state = Views::of(trace, function, 0);
-    let is_kept = |at: usize| {
-        body.statements
-            .iter()
-            .rfind(|it| it.node.byte_range().contains(&at))
-            .is_some_and(|holder| body.kept(picking).any(|it| it.node == holder.node))
-    };
     for &(name, ..) in body.kept(picking).flat_map(|it| &it.names) {
         // Packages and builtins never change, and have uses in every file.
         if trace.library_path(name).is_some() {
@@ -245,8 +244,8 @@ fn check_variables(trace: &Trace, function: NodeId, body: &Body, picking: &Slice
                 || program.parent(whole).is_some_and(|outer| program.text(outer).starts_with("delete("));
             is_written
                 && is_within(program, *it, function)
-                && program.span(*it).start > body.block.start_byte()
-                && !is_kept(program.span(*it).start)
+                && program.span(*it).start > body.block.start
+                && !body.keeps(picking, program.span(*it).start)
         };
         if uses.iter().chain(&trace.targets(name)).any(is_changed) {
             return Err(format!("the condition reads `{}`, which the callback changes", program.text(name)));
@@ -265,11 +264,7 @@ fn check_state(
     picking: &Slice,
 ) -> Result<(), String> {
     let program = trace.program;
-    let is_picking = |view: &&View| {
-        let at = program.span(view.place).start;
-        let holder = body.statements.iter().rfind(|it| it.node.byte_range().contains(&at));
-        holder.is_some_and(|holder| body.kept(picking).any(|it| it.node == holder.node))
-    };
+    let is_picking = |view: &&View| body.keeps(picking, program.span(view.place).start);
     let reads: Vec<&View> = state.all.iter().filter(is_picking).collect();
     if reads.iter().any(|read| read.writes()) {
         return Err("the condition also changes the object".to_owned());

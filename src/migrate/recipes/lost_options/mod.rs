@@ -1,16 +1,18 @@
 //! Options that a Go `yaml.Transformation` adds to its own copy of the slice, where they do nothing.
 
 mod callback;
+mod outline;
 mod rewrite;
 mod slice;
 
 use std::collections::BTreeMap;
 
 use self::callback::{Callback, is_transformation};
-pub use self::callback::{lost_statements, may_hold_callback};
+pub use self::callback::{lost_statements, outlines};
+pub use self::outline::Outline;
 use super::text::{self, Dialect, place};
 use super::trace::{Origins, Trace};
-use crate::migrate::engine::model::{Kind, Module, NodeId};
+use crate::migrate::engine::model::{Kind, NodeId};
 use crate::migrate::languages::go::imports;
 use crate::migrate::{Safety, Site};
 
@@ -26,7 +28,8 @@ struct Owner {
     callbacks: Origins,
 }
 
-pub fn find(trace: &Trace) -> Vec<Site> {
+/// `outlines` are those of each module.
+pub fn find(trace: &Trace, outlines: &[Vec<Outline>]) -> Vec<Site> {
     let program = trace.program;
     if Dialect::of(program) != Dialect::Go {
         return Vec::new();
@@ -37,8 +40,6 @@ pub fn find(trace: &Trace) -> Vec<Site> {
         return Vec::new();
     }
     let owners = owners(trace);
-    let take_tree = |(index, module): (u32, &Module)| Some((index, module.tree.lock().ok()?.take()?));
-    let trees: BTreeMap<_, _> = program.own_modules().filter_map(take_tree).collect();
     let (mut sites, mut movable) = (Vec::new(), BTreeMap::new());
     for &(function, ref lost) in &losing {
         let own: Vec<&Owner> = owners.iter().filter(|owner| owner.callbacks.ends.contains(&function)).collect();
@@ -50,7 +51,7 @@ pub fn find(trace: &Trace) -> Vec<Site> {
             None => "The function has the type yaml.Transformation.".to_owned(),
         };
         let site = |&at: &NodeId, message: &str| text::site(program, at, RECIPE, SUMMARY, message).because(&why);
-        match Callback::read(trace, function, lost, &own, trees.get(&function.module)) {
+        match Callback::read(trace, function, lost, &own, &outlines[function.module as usize]) {
             Ok(callback) => {
                 drop(movable.insert(function, (callback, lost.iter().map(|at| site(at, "")).collect::<Vec<_>>())))
             }
