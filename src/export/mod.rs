@@ -17,6 +17,9 @@ use crate::schema::{Catalog, Family, Selection};
 pub use explain::explain;
 use scope::Scope;
 
+/// Enough entries to keep the cores busy, and few enough to hold their text.
+const BATCH: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Json,

@@ -6,12 +6,9 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
-use super::Scope;
+use super::{BATCH, Scope};
 use crate::projection::Projection;
 use crate::schema::{Entry, Schema, SchemaId, Side, Step};
-
-/// Enough entries to keep the cores busy, and few enough to hold their rows.
-const BATCH: usize = 32;
 
 pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
     writeln!(out, "entry\tpath\ttype\trequired\tpulumi_name\tpulumi_shape\tside")?;

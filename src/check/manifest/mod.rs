@@ -47,6 +47,13 @@ impl<'c> Validator<'c> {
         entry.kube.as_ref().map(|kube| self.kinds[index].get_or_init(|| Kind::new(self.catalog, entry, kube)))
     }
 
+    /// Frees what was prepared for judging objects of `entry`.
+    pub fn forget(&mut self, entry: &Entry) {
+        if let Some(index) = self.catalog.index_of(&entry.id) {
+            self.kinds[index].take();
+        }
+    }
+
     /// What the server says of a whole object of the entry's kind, whatever `apiVersion` it names.
     pub fn findings(&self, entry: &Entry, object: &Value) -> Vec<Finding> {
         let mut findings = Findings::default();

@@ -7,7 +7,9 @@ mod yaml;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::Scope;
+use rayon::prelude::*;
+
+use super::{BATCH, Scope};
 use crate::check::Validator;
 use crate::doc::{Doc, printable, wrapped, yaml_string};
 use crate::rules::Level;
@@ -19,19 +21,28 @@ const MARK: &str = "FILL IN";
 pub(super) fn write(out: &mut dyn Write, scope: &Scope<'_>) -> io::Result<()> {
     let is_usable =
         |entry: &&Entry| entry.kind != EntryKind::Type && entry.kube.as_ref().is_none_or(|kube| kube.served);
-    let entries = scope.entries().into_iter().filter(|entry| scope.focus.is_some() || is_usable(entry));
-    let validator = Validator::new(scope.catalog);
-    for (position, entry) in entries.enumerate() {
-        if position > 0 {
-            writeln!(out, "{}", if entry.family() == Family::Terraform { "" } else { "---" })?;
+    let entries: Vec<_> =
+        scope.entries().into_iter().filter(|entry| scope.focus.is_some() || is_usable(entry)).collect();
+    let mut validator = Validator::new(scope.catalog);
+    for (number, batch) in entries.chunks(BATCH).enumerate() {
+        let examples: Vec<_> = batch.par_iter().map(|entry| judged_lines(scope, entry, &validator)).collect();
+        for (position, (entry, lines)) in batch.iter().zip(examples).enumerate() {
+            if (number, position) != (0, 0) {
+                writeln!(out, "{}", if entry.family() == Family::Terraform { "" } else { "---" })?;
+            }
+            lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+            validator.forget(entry);
         }
-        let mut lines = lines(scope, entry);
-        if entry.kube.as_ref().is_some_and(|kube| kube.served) {
-            mark_refusals(&mut lines, &validator);
-        }
-        lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
     }
     Ok(())
+}
+
+fn judged_lines<'c>(scope: &Scope<'c>, entry: &'c Entry, validator: &Validator<'_>) -> Vec<String> {
+    let mut lines = lines(scope, entry);
+    if entry.kube.as_ref().is_some_and(|kube| kube.served) {
+        mark_refusals(&mut lines, validator);
+    }
+    lines
 }
 
 /// No choice of values meets every pattern and CEL rule, so what the server would refuse is said above its line.

@@ -203,3 +203,21 @@ fn a_method_follows_the_type_that_it_is_named_after() {
     let code = file(2, "_ = acme.BoxArgs{Lids: acme.BoxLidArray{acme.BoxLidArgs{}}.ToBoxLidArrayOutput()}");
     assert_eq!(migrate(&list, &object, &code), (code, Some(Safety::Manual)));
 }
+
+#[test]
+fn a_program_is_migrated_among_many_as_it_is_alone() {
+    let [old, new] = lids();
+    let texts = [
+        "ctx.Export(\"a\", box.Lids.Index(pulumi.Int(0)).Colour())",
+        "lids := crate.Lids\nprintln(len(lids))",
+        "acme.NewBox(ctx, \"a\", &acme.BoxArgs{Lids: acme.BoxLidArray{&acme.BoxLidArgs{}}})",
+    ]
+    .map(|body| file(2, body));
+    let paths: Vec<String> = (0..150).map(|number| format!("p{number:03}/main.go")).collect();
+    let project = Project::of_texts(paths.iter().zip(texts.iter().cycle()).map(|(path, text)| (&**path, &**text)));
+    let together = plan(project, Some(&old), Some(&new), &[]);
+    let rewrites = together.apply(&together.up_to(Safety::Review)).rewrites;
+    let alone = texts.map(|text| migrate(&old, &new, &text).0);
+    assert_eq!(rewrites.len(), paths.len());
+    rewrites.iter().zip(alone.iter().cycle()).for_each(|(rewrite, text)| assert_eq!(rewrite.text, *text));
+}

@@ -74,6 +74,23 @@ fn a_bare_version_moves_while_it_is_still_served() {
 }
 
 #[test]
+fn a_bare_version_moves_however_it_is_written_unless_it_is_shared() {
+    let moved = |text: &str| migrate(None, &crd(&[("v1", V1), ("v2", V1)]), &[("a.yaml", text)]);
+    for text in [
+        "{apiVersion: example.com/v1,kind: Shop, metadata: {name: a}}",
+        "kind: Shop\nmetadata: {name: a}\napiVersion:\n  example.com/v1 # pinned",
+        "apiVersion: !!str example.com/v1\nkind: Shop\nmetadata: {name: a}\n",
+        "apiVersion: 'example.com/v1'\nkind: Shop\nmetadata: {name: a}\n",
+    ] {
+        assert_eq!(moved(text).texts, [text.replace("/v1", "/v2")]);
+    }
+    let shared = "apiVersion: &v example.com/v1\nkind: Shop\nmetadata: {name: a, annotations: {was: *v}}\n";
+    assert_eq!(moved(shared).texts, [shared]);
+    let twice = "apiVersion: example.com/v0\nkind: Shop\nmetadata: {name: a}\napiVersion: example.com/v1\n";
+    assert_eq!(moved(twice).texts, [twice.replace("/v1", "/v2")]);
+}
+
+#[test]
 fn a_version_whose_own_schema_changed_is_rewritten() {
     let done =
         migrate(Some(&crd(&[("v1", V1)])), &crd(&[("v1", V2)]), &[("a.yaml", &shop("v1", "  backup: [{hour: 1}]\n"))]);

@@ -125,7 +125,9 @@ impl<'d> Draft<'d> {
             return self.sites;
         }
         let edits = self.spell();
-        if expected.is_none_or(|expected| self.gives(&edits, expected)) {
+        let is_proven = || expected.is_none_or(|expected| self.gives(&edits, expected));
+        debug_assert!(!self.only_swaps_a_word(&edits) || is_proven());
+        if self.only_swaps_a_word(&edits) || is_proven() {
             for (site, edit) in edits {
                 self.sites[site].edits.push(Edit::replace(self.file.id, edit.span, edit.text));
             }
@@ -191,6 +193,21 @@ impl<'d> Draft<'d> {
             !covered
         });
         edits
+    }
+
+    /// Most manifests only get another `apiVersion`, a bare word that can change nothing around it.
+    fn only_swaps_a_word(&self, edits: &[(usize, TextEdit)]) -> bool {
+        let ([(_, spot, Operation::Become(new))], [(_, edit)]) = (&self.operations[..], edits) else { return false };
+        let is_word = |text: &str| {
+            let is_inert = |byte: u8| byte.is_ascii_alphanumeric() || b"./-".contains(&byte);
+            text.starts_with(char::is_alphabetic) && text.contains('/') && text.bytes().all(is_inert)
+        };
+        let old = spot.node();
+        edit.span == old.span()
+            && *new == edit.text
+            && is_word(old.source())
+            && is_word(&edit.text)
+            && !spot.is_shared()
     }
 
     fn gives(&self, edits: &[(usize, TextEdit)], expected: &Value) -> bool {
