@@ -32,12 +32,14 @@ def beside_parsing(
     bench.memory(what, ours.megabytes, 300)
 
 
+def noted_beside_parsing(bench: Bench, what: str, command: Command, folder: Path) -> None:
+    ours, parsing = bench.time_in_turns(command, [parser(bench.repo), folder], exits=(0, 1))
+    bench.note(what, f"{ours}; only parsing {parsing}; {ours.seconds / parsing.seconds:.1f}x as long")
+
+
 def with_rewrites(bench: Bench, what: str, command: Command) -> None:
     """Every rewritten file is parsed a second time, so no target applies."""
-    ours, parsing = bench.time_in_turns(
-        [*command, "--format", "patch"], [parser(bench.repo), command[-1]], exits=(0, 1)
-    )
-    bench.note(f"{what}, as a patch", f"{ours}; only parsing {parsing}; {ours.seconds / parsing.seconds:.1f}x as long")
+    noted_beside_parsing(bench, f"{what}, as a patch", [*command, "--format", "patch"], Path(command[-1]))
 
 
 def scales(bench: Bench, what: str, small: Command, tenfold: Command) -> None:

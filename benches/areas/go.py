@@ -20,12 +20,24 @@ def write_packages(bench: Bench, program: str, files: int) -> Path:
     return folder
 
 
+def connect(folder: Path) -> None:
+    """Makes one program of the packages, by an import that they all have."""
+    for file in folder.rglob("main.go"):
+        file.write_text(file.read_text().replace("import (", 'import (\n\t_ "example.com/all/common"', 1))
+    (folder / "common").mkdir()
+    (folder / "common/common.go").write_text("package common\n")
+    (folder / "go.mod").write_text("module example.com/all\n")
+
+
 def measure(bench: Bench) -> None:
     what = "`migrate` of 2,000 Go files"
     small, large = (migrate(bench, write_packages(bench, "programs/linode-outputs", files)) for files in (200, 2000))
     migrations.beside_parsing(bench, what, large, f"{2000 * SITES_IN_A_PROGRAM} safe", 2)
     migrations.with_rewrites(bench, what, large)
     migrations.scales(bench, "`migrate` of Go files", small, large)
+
+    connect(Path(large[-1]))
+    migrations.noted_beside_parsing(bench, f"{what}, all of one program", large, Path(large[-1]))
 
     losing: Command = [bench.bin, "migrate", write_packages(bench, "recipes/lost-inline", 2000)]
     migrations.beside_parsing(bench, "`go-yaml-lost-options` in each of 2,000 files", losing, "2000 sites", 2)

@@ -39,7 +39,11 @@ impl Plan {
     pub(super) fn new(mut project: Project, findings: Findings, runs: impl Fn(&str) -> bool) -> Plan {
         let Findings { mut sites, mut notes, mut unread } = findings;
         sites.par_iter_mut().for_each(|site| settle_files(&project, site));
-        sites.par_sort_by(|a, b| order(a).cmp(&order(b)));
+        // Sites are large, so each is moved once.
+        sites.par_sort_by_cached_key(place);
+        for alike in sites.chunk_by_mut(|a, b| place(a) == place(b)) {
+            alike.sort_by(|a, b| order(a).cmp(&order(b)));
+        }
         sites.dedup_by(|later, first| {
             let same = order(later) == order(first) && later.safety == first.safety && later.edits == first.edits;
             if same {
@@ -133,8 +137,12 @@ impl Plan {
     }
 }
 
+fn place(site: &Site) -> (FileId, usize, usize) {
+    (site.file, site.span.start, site.span.end)
+}
+
 fn order(site: &Site) -> impl Ord {
-    (site.file, site.span.start, site.span.end, site.recipe, &site.cause, &site.message, &site.why)
+    (place(site), site.recipe, &site.cause, &site.message, &site.why)
 }
 
 /// Moves a site from a link to the file behind it, and takes away a rewrite that would touch what must stay.

@@ -6,7 +6,7 @@ use super::model::{Kind, Module};
 use super::program::Program;
 
 /// Each share pairs the types of the two SDKs again, which takes about as long as following a few files.
-const FEWEST_FILES_IN_A_SHARE: usize = 64;
+const FEWEST_FILES_IN_A_SHARE: usize = 128;
 /// Each share also has a table with a place for every file.
 const MOST_SHARES: usize = 256;
 

@@ -104,6 +104,20 @@ fn t_and_o_switch_the_types_and_keep_the_link() {
 }
 
 #[test]
+fn a_language_that_was_printed_ahead_is_not_shown_for_an_older_save_or_the_other_side() {
+    let folder = Folder::with(&[("db.yaml", DATABASE)]);
+    let mut screen = open(browsing(&[&folder.path("db.yaml")]), 170, 40);
+    screen.keys("/className<Enter>t").shows(&["Python · inputs"]);
+    folder.write("db.yaml", &DATABASE.replace("className", "classNames"));
+    screen.reread().keys("/classNames<Enter>t").shows(&["Go · inputs", "ClassNames pulumi."]);
+    let mut fresh = open(browsing(&[&folder.path("db.yaml")]), 170, 40);
+    let types = |screen: &mut Still| -> Vec<String> {
+        screen.text().replace('┃', "│").lines().filter_map(|line| Some(line.rsplit_once("││")?.1.to_owned())).collect()
+    };
+    assert_eq!(types(screen.keys("ot")), types(fresh.keys("/classNames<Enter>oTTT")));
+}
+
+#[test]
 fn an_output_is_shown_among_the_outputs_whatever_side_is_chosen() {
     database(150, 40).keys("/readyReplicas<Enter>").shows(&["outputs only", "readyReplicas?: number"]);
 }

@@ -106,18 +106,20 @@ pub fn prefix(program: &Program, node: NodeId, path: &str, wanted: &str, edits: 
 
 /// The import path of the SDK's package whose modules are `library`, as the file of `node` or another one writes it.
 pub fn path_of<'a>(program: &Program<'a>, node: NodeId, library: &[String]) -> Option<&'a str> {
-    let plain = |name: &str| name.replace(['-', '_', '@'], "").to_ascii_lowercase();
+    fn plain(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b"-_@".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    let (alike, (package, modules)) = (|a: &str, b: &str| plain(a).eq(plain(b)), library.split_first()?);
     let is_it = |path: &&str| {
         let dotted = program.adapter.library(path);
-        let (parts, [package, modules @ ..]) = (dotted.split('.').map(plain).collect::<Vec<_>>(), library) else {
-            return false;
-        };
+        let parts: Vec<&str> = dotted.split('.').collect();
+        let Some(outer) = parts.len().checked_sub(modules.len()) else { return false };
         // Generated code in the project may be anywhere, and is told by its modules.
-        let is_ours = parts[0] == plain(package)
-            || (!dotted.starts_with('@') && (!modules.is_empty() || parts.last() == Some(&plain(package))));
+        let is_ours = alike(parts[0], package)
+            || (!dotted.starts_with('@') && (!modules.is_empty() || alike(parts[parts.len() - 1], package)));
         is_ours
-            && parts.ends_with(&modules.iter().map(|it| plain(it)).collect::<Vec<_>>())
-            && (!dotted.starts_with('@') || parts.len() == library.len())
+            && parts[outer..].iter().zip(modules).all(|(part, module)| alike(part, module))
+            && (!dotted.starts_with('@') || outer == 1)
     };
     let others = (0..program.modules.len() as u32).map(|module| NodeId { module, index: 0 });
     [node].into_iter().chain(others).flat_map(|it| imported(program, it)).map(|(path, _)| path).find(is_it)
