@@ -157,7 +157,10 @@ pub fn run(mut args: Args) -> Result<Status> {
     }
     let report = Report::new(plan, &outcome, args.write);
     match args.format.unwrap_or(Format::Text) {
-        Format::Text => output::print(&text::whole(&report, output::wants_colour()))?,
+        Format::Text => {
+            let pieces = text::whole(&report, output::wants_colour());
+            output::stream(|out| pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes())))?;
+        }
         Format::Json => output::print(&json::render(&report))?,
         Format::Patch => {
             output::print(&report.patch())?;

@@ -154,6 +154,23 @@ pub fn parse_each<'a, T: Send>(
     )
 }
 
+/// The names of a grammar's kinds of node. Tree-sitter would measure and validate a name each time it is asked for.
+pub struct Kinds(Vec<String>);
+
+impl Kinds {
+    pub fn new(language: Language) -> Kinds {
+        let names = |grammar: tree_sitter::Language| {
+            let ids = 0..grammar.node_kind_count() as u16;
+            ids.map(|id| grammar.node_kind_for_id(id).unwrap_or_default().to_owned()).collect()
+        };
+        Kinds(grammar(language).map(names).unwrap_or_default())
+    }
+
+    pub fn of(&self, node: Node) -> &str {
+        self.0.get(usize::from(node.kind_id())).map_or("", String::as_str)
+    }
+}
+
 pub trait Fields<'t> {
     /// The child that the grammar calls `name`.
     fn field(self, name: &'static str) -> Option<Node<'t>>;

@@ -11,7 +11,7 @@ use crate::check::metadata::{self, Owner};
 use crate::check::report::Coverage;
 use crate::check::value::{self, Constraints, Dialect, PRESERVE, Patterns, Pruning};
 use crate::check::{cel, size};
-use crate::doc::Node;
+use crate::doc::{self, Member, Node};
 use crate::formats::CROSSPLANE_FIELDS;
 use crate::schema::{Catalog, Entry, Format, Kube};
 
@@ -33,7 +33,7 @@ impl Kind {
     pub fn new(catalog: &Catalog, entry: &Arc<Entry>, kube: &Kube) -> Self {
         let origin = entry.doc.node(entry.origin);
         let is_written = origin.key().and_then(Node::text).is_some_and(|key| key == "openAPIV3Schema");
-        let mut schema = if is_written { origin.to_json() } else { rebuilt::schema(catalog, entry) };
+        let mut schema = if is_written { without_descriptions(origin) } else { rebuilt::schema(catalog, entry) };
         if entry.format == Format::Xrd {
             add_crossplane_fields(&mut schema);
         }
@@ -153,4 +153,22 @@ fn add_crossplane_fields(root: &mut Value) {
     if let Some(fields) = place.and_then(Value::as_object_mut) {
         fields.extend(CROSSPLANE_FIELDS.map(|name| (name.to_owned(), json!({ PRESERVE: true }))));
     }
+}
+
+/// Descriptions are most of a schema's text, and judge nothing.
+fn without_descriptions(schema: Node<'_>) -> Value {
+    let each = |map: Node<'_>, convert: &dyn Fn(&str, Node<'_>) -> Option<Value>| {
+        let converted = |member: Member<'_>| Some((member.name.to_string(), convert(&member.name, member.value)?));
+        if map.kind() == doc::Kind::Map {
+            map.members().into_iter().filter_map(converted).collect()
+        } else {
+            map.to_json()
+        }
+    };
+    each(schema, &|keyword, value| match keyword {
+        "description" => None,
+        "properties" => Some(each(value, &|_, property| Some(without_descriptions(property)))),
+        "items" | "additionalProperties" => Some(without_descriptions(value)),
+        _ => Some(value.to_json()),
+    })
 }

@@ -44,10 +44,17 @@ impl Lines {
     }
 }
 
-pub fn whole(report: &Report, coloured: bool) -> String {
+/// In pieces, since joining a long listing takes as long as writing it.
+pub fn whole(report: &Report, coloured: bool) -> Vec<String> {
     let stretches = report.rows.par_chunks(ROWS_AT_ONCE).map(|rows| sites(report, rows.iter(), coloured));
-    let (changes, sites) = rayon::join(|| changes(report), || stretches.collect::<Vec<_>>().concat());
-    paragraphs([changes, sites, unread(report, coloured), advice(report, coloured), summary(report)])
+    let (changes, sites) = rayon::join(|| changes(report), || stretches.collect());
+    paragraphs([
+        vec![changes],
+        sites,
+        vec![unread(report, coloured)],
+        vec![advice(report, coloured)],
+        vec![summary(report)],
+    ])
 }
 
 /// What a patch does not say.
@@ -56,11 +63,13 @@ pub fn beside_patch(report: &Report) -> String {
     let files = report.outcome.rewrites.iter().map(|rewrite| &report.plan.project[rewrite.file]);
     let omitted = files.filter(|file| !Report::fits_a_patch(file));
     let omitted = plain(omitted.map(|file| format!("{}: not in the patch, as it is UTF-16; use --write", file.path)));
-    paragraphs([left, omitted, unread(report, false), advice(report, false), summary(report)])
+    paragraphs([left, omitted, unread(report, false), advice(report, false), summary(report)].map(|it| vec![it]))
+        .concat()
 }
 
-fn paragraphs<const N: usize>(parts: [String; N]) -> String {
-    parts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+fn paragraphs<const N: usize>(parts: [Vec<String>; N]) -> Vec<String> {
+    let filled = parts.into_iter().filter(|pieces| pieces.iter().any(|text| !text.is_empty()));
+    filled.flat_map(|pieces| ["\n".to_owned()].into_iter().chain(pieces)).skip(1).collect()
 }
 
 fn plain(texts: impl IntoIterator<Item = String>) -> String {

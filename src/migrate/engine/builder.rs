@@ -7,15 +7,22 @@ use super::model::{Binding, BindingId, Extent, Kind, Module, Node, NodeId, Nodes
 use crate::migrate::SourceFile;
 use crate::migrate::syntax::Fields;
 
-pub type Children<'t> = SmallVec<[tree_sitter::Node<'t>; 3]>;
+pub type Children<'t> = SmallVec<[tree_sitter::Node<'t>; 4]>;
 
 /// The named children of a syntax node, without comments.
 pub fn children(node: tree_sitter::Node) -> Children {
+    let mut found = Children::new();
+    let keep = |child| {
+        if !tree_sitter::Node::is_extra(&child) {
+            found.push(child);
+        }
+    };
     match node.named_child_count() {
         // A cursor costs an allocation, and finding a child by its position a walk.
-        count @ 0..=2 => (0..count).filter_map(|at| node.named_child(at as _)).filter(|it| !it.is_extra()).collect(),
-        _ => node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect(),
+        count @ 0..=2 => (0..count).filter_map(|at| node.named_child(at as _)).for_each(keep),
+        _ => node.named_children(&mut node.walk()).for_each(keep),
     }
+    found
 }
 
 /// The ways to reach expressions that follow from lowering one.

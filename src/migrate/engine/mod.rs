@@ -57,10 +57,13 @@ fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, fil
     if has_recipes {
         findings.merge(recipes::find_in(job, &program, &parts, &outlines));
     }
-    let sites = job.new.map(|new| follow(job, new, language, &program, &parts, &generated)).unwrap_or_default();
-    if let Some((_, new)) = job.old.zip(job.new).filter(|_| language == projection::Language::Go) {
-        findings.merge(go::move_imports(&program, new, sites.iter().any(|share| !share.is_empty())));
-    }
+    let moved_imports = |is_affected| match job.old.zip(job.new).filter(|_| language == projection::Language::Go) {
+        Some((_, new)) => go::move_imports(&program, new, is_affected),
+        None => Findings::default(),
+    };
+    let upgraded = || job.new.map(|new| follow(job, new, language, &program, &parts, &generated)).unwrap_or_default();
+    let (imports, sites) = rayon::join(|| moved_imports(true), upgraded);
+    findings.merge(if sites.iter().all(Vec::is_empty) { moved_imports(false) } else { imports });
     let gather = || {
         findings.sites.reserve_exact(sites.iter().map(Vec::len).sum());
         sites.into_iter().for_each(|mut share| findings.sites.append(&mut share));

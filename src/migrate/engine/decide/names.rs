@@ -62,7 +62,7 @@ impl Decider<'_> {
     }
 
     fn rewrite_mention(&mut self, node: NodeId, extent: Extent, id: SymbolId, modules: &mut Modules) {
-        let (symbol, file) = (self.flow.surface.symbol(id).clone(), self.program.file(node));
+        let (symbol, file) = (self.flow.surface.symbol(id), self.program.file(node));
         let is_type = matches!(symbol.meaning, Meaning::Type { .. });
         let site = |recipe, what: String, message: String| {
             let cause = Cause {
@@ -92,7 +92,7 @@ impl Decider<'_> {
                     format!("Its new name `{new_name}` is in use in this file. Import it under another name by hand.");
             } else {
                 if !symbol.is_clear {
-                    site.message.push_str(&self.risk_of_rename(&symbol));
+                    site.message.push_str(&self.risk_of_rename(symbol));
                 }
                 site = site.rewrite(
                     if symbol.is_clear { Safety::Safe } else { Safety::Review },

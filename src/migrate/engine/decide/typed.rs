@@ -137,25 +137,26 @@ impl Decider<'_> {
 
     /// A property that needed the list, or the type with this suffix, of `shape`, if none does now.
     fn slot_that_needed(&self, shape: ShapeId, is_list: bool, suffix: &str) -> Option<SlotId> {
-        let holders = self.flow.surface.holders(shape);
+        let may_be_gone = self.program.conventions.is_statically_typed && (is_list || suffix.starts_with("Ptr"));
+        let holders = may_be_gone.then(|| self.flow.surface.holders(shape))?;
         let is_gone = |&slot: &SlotId| match self.flow.surface.slot_form(slot) {
             Form::ToObject(_) => is_list,
             Form::ToList(_) => suffix.starts_with("Ptr"),
             _ => false,
         };
-        holders.first().copied().filter(|_| self.program.conventions.is_statically_typed && holders.iter().all(is_gone))
+        holders.first().copied().filter(|_| holders.iter().all(is_gone))
     }
 
     /// Replaces the mention of a type that went with the list or the pointer that needed it. Says whether it did.
     pub(super) fn replace_type(&mut self, node: NodeId, id: SymbolId) -> bool {
-        let symbol = self.flow.surface.symbol(id).clone();
+        let symbol = self.flow.surface.symbol(id);
         let (Meaning::Type { list, .. }, Some(shape)) = (symbol.meaning, symbol.inputs.or(symbol.outputs)) else {
             return false;
         };
         let (old, new) = (self.flow.surface.old_stem(shape), self.flow.surface.new_stem(shape));
         let suffix = symbol.name.strip_prefix(old).or(symbol.name.strip_prefix(new)).unwrap_or_default();
         let Some(slot) = self.slot_that_needed(shape, list, suffix) else { return false };
-        let absence_allowed = self.flow.surface.slot(slot).is_optional;
+        let (symbol, absence_allowed) = (symbol.clone(), self.flow.surface.slot(slot).is_optional);
         let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };
         let attempt = self.spell(node, Step::Retype(Retyping::Gone { suffix }), subject, Some(shape));
         let cause =

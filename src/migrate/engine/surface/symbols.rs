@@ -148,7 +148,8 @@ impl<'a> Surface<'a> {
     /// The properties met so far that hold the type of `shape`.
     pub fn holders(&self, shape: ShapeId) -> Vec<SlotId> {
         let schema = |shape| self.shape(self.innermost(shape)).pair.new.schema;
-        let holds = |&id: &SlotId| self.slot(id).shape.is_some_and(|own| std::ptr::eq(schema(own), schema(shape)));
+        let wanted = schema(shape);
+        let holds = |&id: &SlotId| self.slot(id).shape.is_some_and(|own| std::ptr::eq(schema(own), wanted));
         (0..self.slots.len() as u32).map(SlotId).filter(holds).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::lower::Lowering;
+use super::lower::{KINDS, Lowering};
 use crate::migrate::engine::builder::children;
 use crate::migrate::engine::model::{Extent, Kind, NodeId, Nodes, Operator, TypeForm};
 use crate::migrate::syntax::Fields;
@@ -25,7 +25,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn expression(&mut self, node: Node) -> NodeId {
-        let kind = match node.kind() {
+        let kind = match KINDS.of(node) {
             "identifier" | "package_identifier" => return self.name(node),
             "nil" => Kind::Absent,
             "true" | "false" => Kind::Bool,
@@ -141,7 +141,7 @@ impl Lowering<'_, '_> {
     }
 
     fn element(&mut self, node: Node, composite: Composite, ty: Option<Node>) -> NodeId {
-        let kind = match (node.kind(), &children(node)[..]) {
+        let kind = match (KINDS.of(node), &children(node)[..]) {
             ("literal_element", &[value]) if value.kind() == "literal_value" => {
                 let implied = ty.and_then(|ty| self.own_type(ty));
                 self.literal(value, ty, implied)
@@ -197,7 +197,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn written_type(&mut self, node: Node) -> NodeId {
-        let kind = match (node.kind(), &children(node)[..]) {
+        let kind = match (KINDS.of(node), &children(node)[..]) {
             ("type_identifier" | "identifier", _) => match self.builder.text(node) {
                 "string" => Kind::Type(TypeForm::Text, [].into()),
                 "int" | "int32" | "int64" | "float64" => Kind::Type(TypeForm::Number, [].into()),

@@ -1,15 +1,19 @@
 //! Lowers Go's declarations and statements into the engine's model.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 use tree_sitter::Node;
 
 use super::imports::package_name;
 use super::library::pulumi_package;
-use crate::migrate::engine::builder::children;
-use crate::migrate::engine::builder::{Builder, Scope};
+use crate::migrate::Language;
+use crate::migrate::engine::builder::{Builder, Scope, children};
 use crate::migrate::engine::model::{Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role};
-use crate::migrate::syntax::{Fields, walk};
+use crate::migrate::syntax::{Fields, Kinds, walk};
+
+pub static KINDS: LazyLock<Kinds> = LazyLock::new(|| Kinds::new(Language::Go));
 
 /// A block of Go, which may take several of the builder's scopes.
 #[derive(Default)]
@@ -52,7 +56,7 @@ fn names(node: Node) -> Vec<Node> {
 }
 
 fn declares(node: Node) -> bool {
-    node.children(&mut node.walk()).any(|token| token.kind() == ":=")
+    node.kind() == "short_var_declaration" || node.children(&mut node.walk()).any(|token| token.kind() == ":=")
 }
 
 impl<'a> Lowering<'a, '_> {
@@ -100,7 +104,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn statement(&mut self, node: Node, out: &mut Vec<NodeId>) {
-        let lowered = match node.kind() {
+        let lowered = match KINDS.of(node) {
             "package_clause" | "label_name" | "empty_statement" => return,
             "break_statement" | "continue_statement" | "goto_statement" | "fallthrough_statement" => return,
             "statement_list"
