@@ -6,7 +6,7 @@ use super::{Attempt, Decider, Fix, Subject};
 use crate::migrate::engine::adapter::{Meaning, Retyping, Step, Timing};
 use crate::migrate::engine::flow::{Hit, Value};
 use crate::migrate::engine::model::{Extent, Kind, NodeId};
-use crate::migrate::engine::surface::{Form, ShapeId, SlotId, Spelled, SymbolId, scalar_of};
+use crate::migrate::engine::surface::{Form, Holding, ShapeId, SlotId, Spelled, SymbolId, scalar_of};
 use crate::migrate::{Cause, Edit, Safety, Site};
 
 impl Decider<'_> {
@@ -120,6 +120,7 @@ impl Decider<'_> {
         let Some(suffix) = ty.strip_prefix(old).filter(|it| ["Output", "PtrOutput", "ArrayOutput"].contains(it)) else {
             return;
         };
+        let (old, new) = (old.to_owned(), new.to_owned());
         let site = |what: &str, message: &str| {
             let cause = Cause { summary: format!("{ty} {what}"), ..Cause::default() };
             let site = Site::new(program.file(node).id, name.span(), "type-renamed", cause, message);
@@ -128,7 +129,7 @@ impl Decider<'_> {
         if self.slot_that_needed(shape, suffix.starts_with("Array"), suffix).is_some() {
             self.sites.push(site("is gone", "The SDK has no such output type any more. Change it by hand."));
         } else if old != new {
-            let renamed = method.replacen(old, new, 1);
+            let renamed = method.replacen(&old, &new, 1);
             let site = site(&format!("is now called {new}{suffix}"), &format!("Uses the name `{renamed}`."));
             self.sites
                 .push(site.rewrite(Safety::Safe, vec![Edit::replace(program.file(node).id, name.span(), renamed)]));
@@ -136,15 +137,10 @@ impl Decider<'_> {
     }
 
     /// A property that needed the list, or the type with this suffix, of `shape`, if none does now.
-    fn slot_that_needed(&self, shape: ShapeId, is_list: bool, suffix: &str) -> Option<SlotId> {
+    fn slot_that_needed(&mut self, shape: ShapeId, is_list: bool, suffix: &str) -> Option<SlotId> {
         let may_be_gone = self.program.conventions.is_statically_typed && (is_list || suffix.starts_with("Ptr"));
-        let holders = may_be_gone.then(|| self.flow.surface.holders(shape))?;
-        let is_gone = |&slot: &SlotId| match self.flow.surface.slot_form(slot) {
-            Form::ToObject(_) => is_list,
-            Form::ToList(_) => suffix.starts_with("Ptr"),
-            _ => false,
-        };
-        holders.first().copied().filter(|_| holders.iter().all(is_gone))
+        let holding = may_be_gone.then_some(if is_list { Holding::InList } else { Holding::Alone })?;
+        self.flow.surface.last_holder(shape, holding)
     }
 
     /// Replaces the mention of a type that went with the list or the pointer that needed it. Says whether it did.
@@ -156,7 +152,8 @@ impl Decider<'_> {
         let (old, new) = (self.flow.surface.old_stem(shape), self.flow.surface.new_stem(shape));
         let suffix = symbol.name.strip_prefix(old).or(symbol.name.strip_prefix(new)).unwrap_or_default();
         let Some(slot) = self.slot_that_needed(shape, list, suffix) else { return false };
-        let (symbol, absence_allowed) = (symbol.clone(), self.flow.surface.slot(slot).is_optional);
+        let symbol = self.flow.surface.symbol(id).clone();
+        let absence_allowed = self.flow.surface.slot(slot).is_optional;
         let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };
         let attempt = self.spell(node, Step::Retype(Retyping::Gone { suffix }), subject, Some(shape));
         let cause =

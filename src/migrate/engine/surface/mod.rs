@@ -1,5 +1,6 @@
 //! The old SDK beside the new one, as programs meet them. Only what a program touches is ever worked out.
 
+mod holders;
 mod symbols;
 
 use std::cell::OnceCell;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::holders::Holding;
 pub use self::symbols::{Release, Symbol, SymbolId};
 use super::adapter::{Adapter, Retyping, Scalar};
 use crate::diff::{FieldPair, Member, Pair, PairKey, Place, Reshape, Upgrade, ValueKind};

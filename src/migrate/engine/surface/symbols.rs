@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Shape, ShapeId, SlotId, Surface};
+use super::holders::{Holding, Users, users_in};
+use super::{Form, Shape, ShapeId, Surface};
 use crate::diff::{Effect, Evidence, Place, View};
 use crate::migrate::engine::adapter::{Meaning, Reading, Scalar};
 use crate::projection::{Language, Projection, Sdk, casing};
@@ -40,6 +41,7 @@ pub struct Release<'a> {
     by_stem: FxHashMap<String, Vec<usize>>,
     /// By the entry's index.
     projections: Vec<OnceLock<Projection>>,
+    users: OnceLock<Users>,
 }
 
 /// Where in the libraries a name is looked for.
@@ -85,7 +87,15 @@ impl<'a> Release<'a> {
             sdk,
             by_stem,
             projections: catalog.entries().iter().map(|_| OnceLock::new()).collect(),
+            users: OnceLock::new(),
         }
+    }
+
+    /// The indexes of the entries that hold `place` in this way, if it is a named type.
+    pub(super) fn users(&self, place: Place, holding: Holding) -> &[usize] {
+        let index = self.catalog.index_of(&place.entry.id).filter(|_| place.is_root());
+        let users = index.and_then(|index| self.users.get_or_init(|| users_in(self.catalog)).get(&(index, holding)));
+        users.map_or(&[], Vec::as_slice)
     }
 
     /// In Go, the name of a type or a function that would clash with one that a resource has.
@@ -143,14 +153,6 @@ impl<'a> Surface<'a> {
         };
         let find = || self.new.catalog.index_of(&inner.pair.new.entry.id).map(modules).unwrap_or_default();
         (inner.home.get_or_init(find), None)
-    }
-
-    /// The properties met so far that hold the type of `shape`.
-    pub fn holders(&self, shape: ShapeId) -> Vec<SlotId> {
-        let schema = |shape| self.shape(self.innermost(shape)).pair.new.schema;
-        let wanted = schema(shape);
-        let holds = |&id: &SlotId| self.slot(id).shape.is_some_and(|own| std::ptr::eq(schema(own), wanted));
-        (0..self.slots.len() as u32).map(SlotId).filter(holds).collect()
     }
 
     /// The dotted path of `import`, if a schema says that its package is published under that name.
@@ -219,8 +221,14 @@ impl<'a> Surface<'a> {
     pub fn inputs_of_token(&mut self, token: &str) -> Option<ShapeId> {
         let id = token.strip_prefix("kubernetes:").map(|rest| rest.replace(':', "/"));
         let old = self.old.catalog.get(token).or_else(|| self.old.catalog.get(&id?))?;
-        let roots = self.onwards(old);
-        self.root_symbol("", Meaning::Resource, roots).inputs.filter(|_| old.kind == EntryKind::Resource)
+        let [inputs, _] = self.pair_root(old);
+        inputs.filter(|_| old.kind == EntryKind::Resource)
+    }
+
+    /// The inputs and the outputs of an old resource or function.
+    pub(super) fn pair_root(&mut self, old: &'a Arc<Entry>) -> [Option<ShapeId>; 2] {
+        let symbol = self.root_symbol("", Meaning::Resource, self.onwards(old));
+        [symbol.inputs, symbol.outputs]
     }
 
     pub fn has_kinds(&self) -> bool {
@@ -444,7 +452,7 @@ impl<'a> Surface<'a> {
         None
     }
 
-    fn pair_named_type(
+    pub(super) fn pair_named_type(
         &mut self,
         old: Option<&'a Arc<Entry>>,
         new: Option<&'a Arc<Entry>>,

@@ -221,3 +221,40 @@ fn a_program_is_migrated_among_many_as_it_is_alone() {
     assert_eq!(rewrites.len(), paths.len());
     rewrites.iter().zip(alone.iter().cycle()).for_each(|(rewrite, text)| assert_eq!(rewrite.text, *text));
 }
+
+/// A provider in which `Box`, `Jar` and the type `Shelf` have these properties, which may hold a `Cap`.
+fn capped([of_box, of_jar, of_shelf]: [&Value; 3]) -> Catalog {
+    let resource = |properties: &Value| json!({"inputProperties": properties, "properties": properties});
+    let schema = json!({
+        "name": "acme",
+        "resources": {
+            "acme:index:Box": resource(of_box),
+            "acme:index:Jar": resource(of_jar),
+            "acme:index:Room": resource(&json!({"shelf": {"$ref": "#/types/acme:index:Shelf"}})),
+        },
+        "types": {
+            "acme:index:Cap": {"type": "object", "properties": {"colour": {"type": "string"}}},
+            "acme:index:Shelf": {"type": "object", "properties": of_shelf},
+        },
+    });
+    Catalog::new([&formats::read_text("schema.json", &schema.to_string()).unwrap()])
+}
+
+#[test]
+fn a_list_type_is_gone_by_what_the_whole_provider_holds_and_not_by_what_the_program_uses() {
+    let cap = json!({"$ref": "#/types/acme:index:Cap"});
+    let (list, one, none) = (&json!({"caps": {"type": "array", "items": cap}}), &json!({"cap": cap}), &json!({}));
+    for uses in ["", "_ = acme.BoxArgs{Other: 1}\n", "_ = acme.JarArgs{Other: 1}\n"] {
+        let [before, after] = ["acme.CapArray", "[]acme.CapPtrInput"].map(|ty| format!("{uses}var _ {ty}"));
+        for (old, new, expected) in [
+            ([list, list, none], [one, list, none], &before),
+            ([list, none, list], [one, none, list], &before),
+            ([list, none, none], [one, none, list], &before),
+            ([list, none, none], [one, none, none], &after),
+            ([list, one, none], [one, one, none], &after),
+            ([none, none, list], [none, none, one], &after),
+        ] {
+            assert_eq!(migrate(&capped(old), &capped(new), &file(2, &before)).0, file(2, expected), "{old:?} {new:?}");
+        }
+    }
+}
