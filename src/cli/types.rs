@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<Status> {
         None => Graph::of(catalog, &sdk, &served(catalog)?),
     };
     match &args.out {
-        None => output::print(&emit::listing(catalog, &sdk, &graph, args.lang))?,
+        None => output::stream(|out| emit::listing(out, catalog, &sdk, &graph, args.lang))?,
         Some(folder) => {
             let outcome = generated::write(folder, args.lang, &emit::package(catalog, &sdk, &graph, args.lang))?;
             outcome.warnings.iter().for_each(output::warn);

@@ -3,7 +3,7 @@
 use super::context::{Context, Field, Spelled};
 use super::text::{is_identifier, joined, literal};
 use super::writer::Writer;
-use super::{File, Printer};
+use super::{File, Printer, Spill};
 use crate::projection::{DefId, Kind, Member, Token, Type};
 use crate::schema::{Family, Side};
 
@@ -70,9 +70,12 @@ impl Printer for CSharp<'_> {
         cx.modules_of(package).map(module).chain([project]).collect()
     }
 
-    fn one_file(&self) -> Option<String> {
+    fn one_file(&self, spill: Spill) -> Option<String> {
         let mut w = self.start_file();
-        self.0.modules.values().for_each(|defs| self.module(&mut w, defs));
+        for defs in self.0.modules.values() {
+            self.module(&mut w, defs);
+            spill(&mut w.text);
+        }
         Some(w.text)
     }
 }

@@ -14,6 +14,8 @@ mod text;
 mod typescript;
 mod writer;
 
+use std::io::{self, Write};
+
 pub use printed::{Class, Printed};
 
 use crate::projection::{DefId, Graph, Language, Sdk};
@@ -43,14 +45,17 @@ impl File {
     }
 }
 
+/// Takes the text so far away, so that a long file is never held whole.
+type Spill<'s> = &'s mut dyn FnMut(&mut String);
+
 trait Printer {
     /// What a type is on one side. For a resource or function, that is its arguments, or what it gives back.
     fn declare(&self, w: &mut Writer, id: DefId, side: Side);
 
     fn files(&self, package: usize) -> Vec<File>;
 
-    /// Everything as one source file, where the language allows it.
-    fn one_file(&self) -> Option<String> {
+    /// Everything as one source file, where the language allows it. Gives what was not spilled.
+    fn one_file(&self, _: Spill) -> Option<String> {
         None
     }
 }
@@ -92,13 +97,23 @@ pub fn package(catalog: &Catalog, sdk: &Sdk, graph: &Graph, language: Language) 
 }
 
 /// The same code as one text: a single source file where the language allows it, else the files one after another.
-pub fn listing(catalog: &Catalog, sdk: &Sdk, graph: &Graph, language: Language) -> String {
+pub fn listing(out: &mut dyn Write, catalog: &Catalog, sdk: &Sdk, graph: &Graph, language: Language) -> io::Result<()> {
     let cx = Context::new(catalog, sdk, graph, language);
-    let printer = printer(&cx);
-    printer.one_file().unwrap_or_else(|| {
-        let sources = all_files(&cx, &*printer).into_iter().filter(|file| !file.is_scaffold);
-        let marker = writer::comment_marker(language);
-        sources.map(|file| format!("{marker} ---- {}\n\n{}", file.path, file.text)).collect::<Vec<_>>().join("\n")
+    let (printer, mut written) = (printer(&cx), Ok(()));
+    let mut spill = |text: &mut String| {
+        if written.is_ok() {
+            written = out.write_all(text.as_bytes());
+        }
+        text.clear();
+    };
+    if let Some(mut rest) = printer.one_file(&mut spill) {
+        spill(&mut rest);
+        return written;
+    }
+    let sources = all_files(&cx, &*printer).into_iter().filter(|file| !file.is_scaffold);
+    let marker = writer::comment_marker(language);
+    sources.enumerate().try_for_each(|(position, File { path, text, .. })| {
+        write!(out, "{}{marker} ---- {path}\n\n{text}", if position == 0 { "" } else { "\n" })
     })
 }
 

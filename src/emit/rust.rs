@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::context::{Context, Field, Spelled};
 use super::text::joined;
 use super::writer::Writer;
-use super::{File, Printer};
+use super::{File, Printer, Spill};
 use crate::projection::{DefId, Kind, Member, Type};
 use crate::schema::{Family, Kube, Side};
 
@@ -85,12 +85,12 @@ impl Printer for Rust<'_> {
         files
     }
 
-    fn one_file(&self) -> Option<String> {
+    fn one_file(&self, spill: Spill) -> Option<String> {
         let [package] = self.cx.packages()[..] else { return None };
         let mut w = start_root();
         match self.cx.modules_of(package).collect::<Vec<_>>()[..] {
             [(_, defs)] => self.module(&mut w, defs, 0),
-            _ => self.nested_modules(&mut w, package),
+            _ => self.nested_modules(&mut w, package, spill),
         }
         Some(w.text)
     }
@@ -108,7 +108,7 @@ impl<'c> Rust<'c> {
         Self { cx, has_default: RefCell::default() }
     }
 
-    fn nested_modules(&self, w: &mut Writer, package: usize) {
+    fn nested_modules(&self, w: &mut Writer, package: usize, spill: Spill) {
         let mut depth = 0;
         for (path, (defs, _)) in self.cx.folders(package) {
             if let Some(last) = path.last() {
@@ -118,6 +118,7 @@ impl<'c> Rust<'c> {
             }
             depth = path.len();
             self.module(w, defs, depth);
+            spill(&mut w.text);
         }
         (0..depth).for_each(|_| w.close("}"));
     }

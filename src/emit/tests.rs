@@ -28,7 +28,9 @@ fn object(properties: Value) -> Value {
 
 fn code(catalog: &Catalog, language: Language) -> String {
     let sdk = Sdk::new(catalog);
-    listing(catalog, &sdk, &Graph::of(catalog, &sdk, &Vec::from_iter(0..catalog.entries().len())), language)
+    let (graph, mut out) = (Graph::of(catalog, &sdk, &Vec::from_iter(0..catalog.entries().len())), Vec::new());
+    listing(&mut out, catalog, &sdk, &graph, language).unwrap();
+    String::from_utf8(out).unwrap()
 }
 
 fn text(printed: &Printed, lines: std::ops::Range<usize>) -> String {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::context::{Context, Spelled};
 use super::text::{joined, literal};
 use super::writer::Writer;
-use super::{File, Printer};
+use super::{File, Printer, Spill};
 use crate::projection::{DefId, Kind, Member, Token, Type};
 use crate::schema::{Family, Side};
 
@@ -54,7 +54,7 @@ impl Printer for TypeScript<'_> {
         let mut index = Writer::file(cx.language);
         for (part, _, file) in TYPE_PARTS {
             let mut w = self.start_file(package, Some("."));
-            self.namespaces(&mut w, package, part);
+            self.namespaces(&mut w, package, part, &mut |_| ());
             files.push(File::source(format!("types/{file}.ts"), w.text));
             index.line(format!("export * as {file} from \"./{file}\";"));
         }
@@ -83,15 +83,15 @@ impl Printer for TypeScript<'_> {
         files
     }
 
-    fn one_file(&self) -> Option<String> {
+    fn one_file(&self, spill: Spill) -> Option<String> {
         let [package] = self.0.packages()[..] else { return None };
         let mut w = self.start_file(package, None);
-        self.namespaces(&mut w, package, Part::Classes);
+        self.namespaces(&mut w, package, Part::Classes, spill);
         for (part, namespace, _) in TYPE_PARTS {
             if self.0.modules_of(package).any(|(_, defs)| defs.iter().any(|id| self.is_in(*id, part))) {
                 w.blank();
                 w.open(format!("export namespace {namespace} {{"));
-                self.namespaces(&mut w, package, part);
+                self.namespaces(&mut w, package, part, spill);
                 w.close("}");
             }
         }
@@ -127,8 +127,9 @@ impl TypeScript<'_> {
         }
     }
 
-    fn namespaces(&self, w: &mut Writer, package: usize, part: Part) {
+    fn namespaces(&self, w: &mut Writer, package: usize, part: Part, spill: Spill) {
         for (path, defs) in self.0.modules_of(package) {
+            spill(&mut w.text);
             if path.is_empty() {
                 self.part(w, defs, part);
             } else if defs.iter().any(|id| self.is_in(*id, part)) {

@@ -143,18 +143,23 @@ impl<'c> Comparison<'c> {
 
     fn walk(&self, old: &'c Arc<Entry>, new: &'c Arc<Entry>) -> Walked<'c> {
         let catalogs = [self.upgrade.old_catalog(), self.upgrade.new_catalog()];
-        if old.family() != Family::Terraform {
+        if [old, new].iter().any(|entry| matches!(entry.format, Format::OpenApi | Format::Pulumi)) {
             return walk::walk(self.upgrade.between(old, new, View::Wire), None);
         }
-        // Nothing in a provider's dump refers to anything else, so equal text is an equal tree, and no tree is kept.
-        if old.doc.node(old.origin).source() == new.doc.node(new.origin).source() {
+        // Nothing in the other formats refers to anything else, so no tree is kept.
+        let is_dump = old.family() == Family::Terraform;
+        if is_dump && old.doc.node(old.origin).source() == new.doc.node(new.origin).source() {
             return Walked::default();
         }
         let (before, after) = (old.schema_beside(new), new.schema_beside(old));
-        let projections = [Projection::of(catalogs[0], old, &before), Projection::of(catalogs[1], new, &after)];
+        let project = || [Projection::of(catalogs[0], old, &before), Projection::of(catalogs[1], new, &after)];
+        let projections = is_dump.then(project);
         let pair =
             Pair { old: Place::new(catalogs[0], old, &before, None), new: Place::new(catalogs[1], new, &after, None) };
-        Walked { findings: walk::walk(pair, Some(projections.each_ref())).findings, references: Vec::new() }
+        Walked {
+            findings: walk::walk(pair, projections.as_ref().map(<[_; 2]>::each_ref)).findings,
+            references: Vec::new(),
+        }
     }
 
     /// `old` and `new` are the main versions of one kind.
