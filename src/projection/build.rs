@@ -29,7 +29,7 @@ pub(super) fn build(catalog: &Catalog, sdk: &Sdk, entries: &[usize]) -> (Graph, 
         }
         while !builder.waiting.is_empty() {
             for def in std::mem::take(&mut builder.waiting) {
-                builder.fill_entry(def);
+                builder.fill_entry(def, builder.entry(builder.graph[def].entry).schema());
             }
         }
     }
@@ -64,15 +64,16 @@ impl<'c> Builder<'c> {
 
     fn callable(&mut self, index: usize) -> DefId {
         let entry = self.entry(index);
+        let root = entry.schema_once();
         let token = Token {
             token: self.sdk.token(index).to_owned(),
             aliases: entry.aliases.iter().cloned().chain(self.other_versions(index)).collect(),
             is_provider: entry.kind == EntryKind::Provider,
-            is_component: entry.schema().facts().other.get("isComponent") == Some(&Value::Bool(true)),
+            is_component: root.facts().other.get("isComponent") == Some(&Value::Bool(true)),
         };
         let kind = if entry.kind == EntryKind::Function { Kind::Function(token) } else { Kind::Resource(token) };
-        let def = self.declare_entry(index, kind);
-        self.fill_entry(def);
+        let def = self.declare_entry(index, &root, kind);
+        self.fill_entry(def, &root);
         def
     }
 
@@ -99,7 +100,7 @@ impl<'c> Builder<'c> {
         } else if entry.family() == Family::Pulumi && entry.kind != EntryKind::Type {
             Type::Foreign(entry.name().to_owned())
         } else if !schema.fields().is_empty() {
-            let def = self.declare_entry(index, Kind::Object);
+            let def = self.declare_entry(index, schema, Kind::Object);
             self.waiting.push(def);
             Type::Named(def)
         } else if self.inlining < DEEPEST_INLINING {
@@ -120,9 +121,9 @@ impl<'c> Builder<'c> {
         ty
     }
 
-    fn declare_entry(&mut self, entry: usize, kind: Kind) -> DefId {
+    fn declare_entry(&mut self, entry: usize, root: &Schema, kind: Kind) -> DefId {
         let site = Site { entry, projection: &Projection::default(), parent: None, piece: &String::new, step: "" };
-        self.declare(self.entry(entry).schema(), site, kind)
+        self.declare(root, site, kind)
     }
 
     fn declare(&mut self, schema: &Schema, site: Site<'_>, kind: Kind) -> DefId {
@@ -146,9 +147,8 @@ impl<'c> Builder<'c> {
         DefId(self.graph.defs.len() - 1)
     }
 
-    fn fill_entry(&mut self, def: DefId) {
+    fn fill_entry(&mut self, def: DefId, root: &Schema) {
         let entry = self.entry(self.graph[def].entry);
-        let root = entry.schema();
         self.fill(def, root, &Projection::of(self.catalog, entry, root));
         let def = &mut self.graph.defs[def.0];
         if let Kind::Resource(token) = &def.kind {
