@@ -73,6 +73,8 @@ fn printer<'c>(cx: &'c Context<'c>) -> Box<dyn Printer + 'c> {
 
 /// One entry's declarations on one side, without descriptions and plumbing.
 pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, side: Side) -> Printed {
+    // Asked for first, so that the graph finds it kept.
+    let root = catalog.entries()[entry].schema();
     let graph = Graph::of(catalog, sdk, &[entry]);
     let cx = Context { is_preview: true, ..Context::new(catalog, sdk, &graph, language) };
     let (printer, mut w) = (printer(&cx), Writer::linking(language));
@@ -87,7 +89,7 @@ pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, s
     if w.line_count() == 0 {
         w.comment("No type is declared for this: it is written out\nwherever it is used.");
     }
-    Printed::new(w, &graph, entry, catalog.entries()[entry].schema())
+    Printed::new(w, &graph, entry, root)
 }
 
 /// The files of a package that a program can import. Several packages get a folder each.
