@@ -11,6 +11,7 @@ mod formats;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod io;
+mod left_out;
 mod migrate;
 mod projection;
 mod rules;
