@@ -16,6 +16,7 @@ mod migrate;
 mod projection;
 mod rules;
 mod schema;
+mod secrets;
 mod tui;
 
 pub use cli::main;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::cursor::{Cursor, Step};
+use super::cursor::{Cursor, Step, dotted};
 use super::wording::{did_you_mean, kind_of, shown};
 use crate::rules::Level;
 
@@ -16,6 +16,8 @@ pub struct Finding {
     pub focus: Focus,
     pub message: String,
     pub hint: Option<String>,
+    /// The message for a value that is secret. Only a finding whose hint does not quote the value has one.
+    discreet: Option<String>,
 }
 
 /// The part of a `key: value` pair to underline.
@@ -31,6 +33,23 @@ impl Finding {
     pub fn hint(&mut self, hint: impl Into<String>) -> &mut Self {
         self.hint = Some(hint.into());
         self
+    }
+
+    pub fn discreetly(&mut self, message: impl Into<String>) -> &mut Self {
+        self.discreet = Some(message.into());
+        self
+    }
+
+    /// Words the finding without its value, which the first `public` steps lead to.
+    pub fn conceal(&mut self, public: usize) {
+        match self.discreet.take().filter(|_| public >= self.steps.len()) {
+            Some(message) => self.message = message,
+            None => {
+                self.steps.truncate(public);
+                self.message = format!("`{}` is not valid; its value is secret, and not shown", dotted(&self.steps));
+                self.hint = Some(format!("`schemaview rules {}` says what is asked of it", self.rule));
+            }
+        }
     }
 
     pub fn on_key(&mut self) -> &mut Self {
@@ -50,7 +69,7 @@ pub struct Findings(pub Vec<Finding>);
 
 impl Findings {
     pub fn add(&mut self, rule: &'static str, level: Level, steps: Vec<Step>, message: String) -> &mut Finding {
-        self.0.push_mut(Finding { rule, level, steps, focus: Focus::Value, message, hint: None })
+        self.0.push_mut(Finding { rule, level, steps, focus: Focus::Value, message, hint: None, discreet: None })
     }
 
     pub fn error(&mut self, rule: &'static str, at: &Cursor, message: impl Into<String>) -> &mut Finding {
@@ -113,6 +132,8 @@ impl Findings {
             Value::Null | Value::Array(_) | Value::Object(_) => kind_of(at.value).to_owned(),
             scalar => format!("{} ({})", kind_of(scalar), shown(scalar)),
         };
-        self.error("wrong-type", at, format!("{} must be {wanted}, not {found}", at.name())).hint(hint)
+        self.error("wrong-type", at, format!("{} must be {wanted}, not {found}", at.name()))
+            .discreetly(format!("{} must be {wanted}, not {}", at.name(), kind_of(at.value)))
+            .hint(hint)
     }
 }

@@ -1,6 +1,7 @@
 //! Tracing findings back to the text of a file.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +13,7 @@ use super::spelling::bare_boolean;
 use crate::doc::{Doc, Kind, Node, NodeId, Span, Style};
 use crate::rules::Level;
 use crate::schema::Path;
+use crate::secrets::Secrets;
 
 /// The findings about one object, each with the entry and the path that it belongs to.
 pub struct Judged<'d> {
@@ -34,6 +36,8 @@ pub struct Locator<'d> {
     template: Option<Span>,
     fields: FxHashMap<NodeId, FxHashMap<Cow<'d, str>, Node<'d>>>,
     items: FxHashMap<NodeId, Vec<Node<'d>>>,
+    /// Looked for only in a file with findings.
+    secrets: OnceCell<Secrets>,
 }
 
 impl<'d> Locator<'d> {
@@ -46,6 +50,7 @@ impl<'d> Locator<'d> {
             template,
             fields: FxHashMap::default(),
             items: FxHashMap::default(),
+            secrets: OnceCell::new(),
         }
     }
 
@@ -62,7 +67,7 @@ impl<'d> Locator<'d> {
     }
 
     pub fn trace(&mut self, Judged { root, findings }: Judged<'d>) {
-        for (owner, finding) in findings {
+        for (owner, mut finding) in findings {
             let (node, is_reached) = self.descend(root, &finding.steps);
             let span = underlined(node, if is_reached { &finding.focus } else { &Focus::Key });
             if let Some(action) = self.action_behind(&finding, node, is_reached) {
@@ -71,7 +76,15 @@ impl<'d> Locator<'d> {
             }
             let at_fault = if finding.focus == Focus::Key { node.key() } else { Some(node) };
             let misread = at_fault.filter(|_| is_reached && blames_spelling(&finding)).and_then(bare_boolean);
-            let hint = misread.or(finding.hint).unwrap_or_else(|| format!("see `schemaview rules {}`", finding.rule));
+            let is_secret = at_fault.is_some_and(|node| is_reached && self.secrets().touch(node));
+            if is_secret {
+                let public = self.public_steps(root, &finding.steps);
+                finding.conceal(public);
+            }
+            let hint = misread
+                .filter(|_| !is_secret)
+                .or(finding.hint)
+                .unwrap_or_else(|| format!("see `schemaview rules {}`", finding.rule));
             let (entry, path) = owner.unzip();
             self.diagnostics.push(Diagnostic {
                 entry,
@@ -89,7 +102,21 @@ impl<'d> Locator<'d> {
             self.diagnostics.push(Diagnostic::new("not-checked", Level::Warning, self.doc, action, message, hint));
             self.objects.iter_mut().filter(|each| **each == Coverage::Full).for_each(|each| *each = Coverage::Partial);
         }
-        Report::of_file(self.doc, self.diagnostics, &self.objects)
+        let secrets = if self.diagnostics.is_empty() { Secrets::default() } else { self.secrets().clone() };
+        Report::of_file(self.doc, &secrets, self.diagnostics, &self.objects)
+    }
+
+    fn secrets(&self) -> &Secrets {
+        self.secrets.get_or_init(|| Secrets::of(self.doc))
+    }
+
+    /// How many of the steps can be named: the keys inside a secret value are part of it.
+    fn public_steps(&mut self, root: Node<'d>, steps: &[Step]) -> usize {
+        let is_secret = |taken: &usize| {
+            let key = self.descend(root, &steps[..=*taken]).0.key();
+            key.is_some_and(|key| self.secrets().touch(key))
+        };
+        (0..steps.len()).find(is_secret).unwrap_or(steps.len())
     }
 
     /// The node at the end of the steps, or the last one on the way that the file has.

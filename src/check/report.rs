@@ -1,5 +1,6 @@
 //! Findings as users get them: in a file, at a line, on a node of an entry.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -8,6 +9,7 @@ use crate::doc::{Doc, Span, printable};
 use crate::error::{Error, Position};
 use crate::rules::Level;
 use crate::schema::Path;
+use crate::secrets::{self, Secrets};
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -20,6 +22,8 @@ pub struct Diagnostic {
     pub position: Position,
     /// The text to underline, which is on one line. A file that could not be parsed has none.
     pub source: Option<(Arc<Doc>, Span)>,
+    /// What must not be quoted from that file.
+    pub secrets: Secrets,
     /// The id of the entry that the finding is in or, for a manifest, that it was judged by.
     pub entry: Option<String>,
     /// The node of that entry; the root for a finding outside its schema.
@@ -75,6 +79,7 @@ impl Diagnostic {
             // `Report::of_file` fills it in.
             position: Position { line: 1, column: 1 },
             source: Some((Arc::clone(doc), span.start..span.start + line_end)),
+            secrets: Secrets::default(),
             entry: None,
             path: Path::default(),
             field: String::new(),
@@ -99,12 +104,12 @@ impl Diagnostic {
         let (line, span) = match &self.source {
             Some((doc, span)) => {
                 let start = doc.line_starts()[self.position.line - 1] as usize;
-                (doc.line(self.position.line), span.start - start..span.end - start)
+                (self.secrets.line(doc, self.position.line), span.start - start..span.end - start)
             }
             None => {
                 let line = self.unparsed_line.as_str();
                 let start = line.char_indices().nth(self.position.column - 1).map_or(line.len(), |(offset, _)| offset);
-                (line, start..line.ceil_char_boundary(start + 1))
+                (Cow::Borrowed(line), start..line.ceil_char_boundary(start + 1))
             }
         };
         let [start, end] =
@@ -129,6 +134,7 @@ impl Report {
             file: error.file.unwrap_or_default(),
             position: error.position.unwrap_or(Position { line: 1, column: 1 }),
             source: None,
+            secrets: Secrets::default(),
             entry: None,
             path: Path::default(),
             field: String::new(),
@@ -140,6 +146,7 @@ impl Report {
     /// Gives the report on a file that could not be parsed its line, from the file's bytes.
     pub fn quoting(mut self, bytes: &[u8]) -> Self {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = secrets::masked(&text);
         for diagnostic in &mut self.diagnostics {
             diagnostic.unparsed_line = text.lines().nth(diagnostic.position.line - 1).unwrap_or_default().to_owned();
         }
@@ -147,7 +154,12 @@ impl Report {
     }
 
     /// Puts the diagnostics of `doc` in order, says each thing once, and gives each its line and column.
-    pub(super) fn of_file(doc: &Doc, mut diagnostics: Vec<Diagnostic>, objects: &[Coverage]) -> Self {
+    pub(super) fn of_file(
+        doc: &Doc,
+        secrets: &Secrets,
+        mut diagnostics: Vec<Diagnostic>,
+        objects: &[Coverage],
+    ) -> Self {
         diagnostics.sort_by_key(|each| (each.span().start, each.level != Level::Error));
         let mut seen = FxHashSet::default();
         diagnostics.retain(|each| seen.insert((each.span(), each.rule, each.message.clone())));
@@ -162,6 +174,7 @@ impl Report {
                 false => doc.position(start),
             };
             (offset, diagnostic.position) = (start, position);
+            diagnostic.secrets = secrets.clone();
         }
         let count = |coverage| objects.iter().filter(|each| **each == coverage).count();
         Report {

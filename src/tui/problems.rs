@@ -1,5 +1,6 @@
 //! The Problems screen: what is wrong in the sources, each at its line.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
@@ -21,6 +22,7 @@ use crate::error::Error;
 use crate::io::reload::{Broken, Reading};
 use crate::rules::{Category, Level};
 use crate::schema::Catalog;
+use crate::secrets::{self, Secrets};
 
 /// How many lines on either side of a problem can be scrolled to.
 const EXCERPT_LINES: usize = 40;
@@ -38,8 +40,8 @@ pub struct Problem {
 
 #[derive(Clone)]
 pub enum Source {
-    Parsed(Arc<Doc>, Span),
-    /// Empty if the file could not even be opened.
+    Parsed(Arc<Doc>, Span, Secrets),
+    /// With its secrets masked. Empty if the file could not even be opened.
     Broken(Arc<str>),
 }
 
@@ -57,7 +59,7 @@ pub fn any_errors(context: &Context) -> bool {
 
 impl Problem {
     pub fn of_broken(broken: &Broken) -> Self {
-        let source = Source::Broken(Arc::clone(&broken.text));
+        let source = Source::Broken(secrets::masked(&broken.text).into());
         Self { level: Level::Error, rule: None, error: broken.error.clone(), source, address: None }
     }
 
@@ -69,11 +71,13 @@ impl Problem {
     ) -> Self {
         let address =
             found.entry.filter(|entry| catalog.get(entry).is_some()).map(|entry| Address::new(&entry, &found.path));
-        let mut text =
-            || broken.find(|one| one.error.file.as_ref() == Some(&found.file)).map(|one| Arc::clone(&one.text));
-        let source = found
-            .source
-            .map_or_else(|| Source::Broken(text().unwrap_or_default()), |(doc, span)| Source::Parsed(doc, span));
+        let mut text = || {
+            broken.find(|one| one.error.file.as_ref() == Some(&found.file)).map(|one| secrets::masked(&one.text).into())
+        };
+        let source = found.source.map_or_else(
+            || Source::Broken(text().unwrap_or_default()),
+            |(doc, span)| Source::Parsed(doc, span, found.secrets),
+        );
         let error = Error::new(found.message).in_file(found.file).at(found.position).hint(found.hint);
         Self { level: found.level, rule: Some(found.rule), error, source, address }
     }
@@ -88,8 +92,10 @@ impl Problem {
         let start = doc
             .as_ref()
             .and_then(|doc| Some(*doc.line_starts().get(line)? as usize + listing::indentation(doc.line(line + 1))));
-        let source =
-            doc.zip(start).map_or_else(|| Source::Broken("".into()), |(doc, start)| Source::Parsed(doc, start..start));
+        let source = match doc.zip(start) {
+            Some((doc, start)) => Source::Parsed(Arc::clone(&doc), start..start, Secrets::of(&doc)),
+            None => Source::Broken("".into()),
+        };
         Self { level: Level::Warning, rule: None, error: warning.clone(), source, address: None }
     }
 
@@ -103,7 +109,7 @@ impl Problem {
 
     pub fn offset_in(&self, shown: &Arc<Doc>) -> Option<usize> {
         match &self.source {
-            Source::Parsed(doc, span) if Arc::ptr_eq(doc, shown) => Some(span.start),
+            Source::Parsed(doc, span, _) if Arc::ptr_eq(doc, shown) => Some(span.start),
             _ => None,
         }
     }
@@ -125,18 +131,22 @@ impl Problem {
 
     /// The lines around it, with a row of carets, and the number of the row that holds its own line.
     fn excerpt(&self, width: usize) -> (Vec<Text>, usize) {
-        let (whole, length) = match &self.source {
-            Source::Parsed(doc, span) => (doc.text(), span.len()),
-            Source::Broken(whole) => (&**whole, 1),
-        };
         let (line, column) = self.error.position.map_or((1, 1), |position| (position.line, position.column));
         let first = line.saturating_sub(EXCERPT_LINES).max(1);
-        let lines: Vec<&str> = whole.lines().skip(first - 1).take(line - first + 1 + EXCERPT_LINES).collect();
-        let own = lines.get(line - first).copied().unwrap_or_default();
+        let (lines, length): (Vec<Cow<str>>, usize) = match &self.source {
+            Source::Parsed(doc, span, secrets) => {
+                let last = (line + EXCERPT_LINES).min(doc.line_of(doc.text().len().saturating_sub(1)));
+                ((first..=last).map(|number| secrets.line(doc, number)).collect(), span.len())
+            }
+            Source::Broken(whole) => {
+                (whole.lines().take(line + EXCERPT_LINES).skip(first - 1).map(Cow::Borrowed).collect(), 1)
+            }
+        };
+        let own = lines.get(line - first).map_or("", |own| own);
         let at = own.char_indices().nth(column - 1).map_or(own.len(), |(at, _)| at);
         let shift = listing::indentation(own).saturating_sub(4);
         let mut rows = Vec::new();
-        for (number, written) in (first..).zip(lines) {
+        for (number, written) in (first..).zip(&lines) {
             let gutter = |style| text::line(format!("{number:>5} "), style);
             if number != line || self.error.position.is_none() {
                 let shown = &written[listing::indentation(written).min(shift)..];

@@ -107,7 +107,12 @@ impl Run<'_> {
                 let message = self.message(rule, &variables[..1]);
                 let field = rule.field_path.iter().flatten().fold(at.clone(), |at, key| at.at(key));
                 let subject = if self.occasion == Occasion::Create { "" } else { "the default breaks a rule: " };
-                self.findings.error("cel-failed", &field, format!("{subject}{message}")).hint(quoted(rule));
+                // A computed message may quote the value.
+                let fixed = if rule.message.is_empty() { "the value breaks a rule" } else { &rule.message };
+                self.findings
+                    .error("cel-failed", &field, format!("{subject}{message}"))
+                    .discreetly(format!("{subject}{fixed}"))
+                    .hint(quoted(rule));
             }
             Err(Fault::Error(reason)) => {
                 let advice =

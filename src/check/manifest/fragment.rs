@@ -38,6 +38,7 @@ impl Validator<'_> {
             fragment.run_rules(&at, schema, &mut findings);
         }
         findings.0.retain(|finding| finding.level == Level::Error);
+        super::conceal_secrets(entry, &mut findings);
         findings.0
     }
 }

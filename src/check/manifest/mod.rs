@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::cursor::{Cursor, Step};
-use super::finding::{Finding, Findings};
+use super::finding::{Finding, Findings, Focus};
 use super::locate::{Judged, Locator};
 use super::objects::{self, Object};
 use super::report::{Coverage, Diagnostic, Report};
@@ -60,6 +60,7 @@ impl<'c> Validator<'c> {
         if let Some(kind) = self.kind(&entry.id) {
             kind.judge(object, &self.patterns, &mut findings);
         }
+        conceal_secrets(entry, &mut findings);
         findings.0
     }
 
@@ -141,6 +142,18 @@ impl<'c> Validator<'c> {
                 .hint(hint);
         }
         Coverage::None
+    }
+}
+
+/// For findings that are not traced to a file, where `Locator` does this.
+fn conceal_secrets(entry: &Entry, findings: &mut Findings) {
+    if entry.name() != "Secret" {
+        return;
+    }
+    for finding in findings.0.iter_mut().filter(|finding| finding.focus != Focus::Key) {
+        if matches!(finding.steps.first(), Some(Step::Key(key)) if key == "data" || key == "stringData") {
+            finding.conceal(2);
+        }
     }
 }
 

@@ -122,6 +122,7 @@ impl Constraints<'_> {
                             at,
                             format!("{} does not match its pattern: {}", at.name(), shown(at.value)),
                         )
+                        .discreetly(format!("{} does not match its pattern", at.name()))
                         .hint(format!("the pattern is {source}"));
                 }
                 None => {
@@ -139,6 +140,7 @@ impl Constraints<'_> {
                     at,
                     format!("{} is not in the format `{name}`: {}", at.name(), shown(at.value)),
                 )
+                .discreetly(format!("{} is not in the format `{name}`", at.name()))
                 .hint(
                     sample_of(name)
                         .map_or(format!("write a valid `{name}`"), |sample| format!("for example, {sample}")),
@@ -208,6 +210,7 @@ fn size(
             at,
             format!("{} has {}, but must have at {side} {limit}", at.name(), count(measure(), unit)),
         )
+        .discreetly(format!("{} must have at {side} {}", at.name(), count(limit as usize, unit)))
         .hint(format!("{verb} {difference}"));
 }
 

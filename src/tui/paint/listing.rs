@@ -10,6 +10,7 @@ use super::pane::{self, Pane};
 use super::text::{self, Text};
 use super::theme;
 use crate::doc::{Doc, Span, Syntax};
+use crate::secrets::Secrets;
 
 /// JSON whose lines average more than this was not laid out for reading.
 const LONGEST_AVERAGE_LINE: usize = 400;
@@ -19,6 +20,8 @@ const MOST_COMPARED: usize = 400;
 
 pub struct Listing {
     doc: Arc<Doc>,
+    /// A bundle may hold Secrets beside its CRDs.
+    secrets: Secrets,
     indented: Option<Indented>,
     /// Whether it is indented by four, which is shown as two.
     roomy: bool,
@@ -110,7 +113,10 @@ impl Listing {
             lines <= 2 || doc.text().len() / lines > LONGEST_AVERAGE_LINE
         };
         let roomy = !dense && doc.syntax() == Syntax::Json && indentation(doc.line(2)) == 4;
-        Self { doc: Arc::clone(doc), indented: dense.then(|| indent_json(doc.text(), part)), roomy }
+        // A provider's dump is one document, holds no objects, and is too large to search at each key.
+        let holds_objects = doc.roots().any(|root| root.get("kind").is_some() || root.items().next().is_some());
+        let secrets = if holds_objects { Secrets::of(doc) } else { Secrets::default() };
+        Self { doc: Arc::clone(doc), secrets, indented: dense.then(|| indent_json(doc.text(), part)), roomy }
     }
 
     /// `file:line`, or for indented JSON, where a line means nothing, the file alone.
@@ -149,12 +155,13 @@ impl Listing {
 
     fn row(&self, number: usize) -> String {
         let Some(Indented { span, rows }) = &self.indented else {
-            let line = self.doc.line(number + 1);
-            return line[if self.roomy { indentation(line) / 2 } else { 0 }..].to_owned();
+            let line = self.secrets.line(&self.doc, number + 1);
+            return line[if self.roomy { indentation(&line) / 2 } else { 0 }..].to_owned();
         };
         let Some(&(start, depth)) = rows.get(number) else { return String::new() };
         let end = rows.get(number + 1).map_or(span.end, |&(next, _)| next as usize);
-        let written = self.doc.text().get(start as usize..end).unwrap_or_default().trim_end();
+        let written = self.secrets.quote(self.doc.text(), start as usize..end);
+        let written = written.trim_end();
         let row = match key_of(written) {
             Some(key) => format!("{} {}", &written[..=key.end], written[key.end + 1..].trim_start()),
             None => written.to_owned(),
