@@ -89,6 +89,10 @@ pub fn run(args: Args) -> Result<Status> {
         Some(selector) => selected(catalog, &sdk, selector)?,
         None => Graph::of(catalog, &sdk, &served(catalog)?),
     };
+    let left_out = catalog.entries().iter().filter(|entry| !entry.kind.is_in_sdk()).count();
+    if left_out > 0 && args.select.is_none() {
+        output::tell(format_args!("Only resources and data sources have types; other entries left out: {left_out}."));
+    }
     match &args.out {
         None => output::stream(|out| emit::listing(out, catalog, &sdk, &graph, args.lang))?,
         Some(folder) => {
@@ -128,6 +132,10 @@ fn served(catalog: &Catalog) -> Result<Vec<usize>> {
 fn selected(catalog: &Catalog, sdk: &Sdk, selector: &str) -> Result<Graph> {
     let selection = catalog.select(selector)?;
     let (owner, schema) = catalog.resolve(selection.owner, selection.schema.innermost());
+    if !owner.kind.is_in_sdk() {
+        return Err(Error::new(format!("no type is declared for the {} `{}`", owner.noun(), owner.id))
+            .hint("Select a resource or a data source."));
+    }
     let entry = catalog.index_of(&owner.id).unwrap_or_default();
     let mut graph = Graph::of(catalog, sdk, &[entry]);
     // A field without a type of its own is shown in the type that holds it.

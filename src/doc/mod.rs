@@ -66,7 +66,7 @@ pub enum Style {
     Alias,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Tree {
     slots: Vec<Slot>,
     roots: Vec<NodeId>,
@@ -122,6 +122,25 @@ impl Doc {
                 Err(Error::new(fault.cause).in_file(name).at(Position::of(&text, fault.offset)).hint(fault.hint))
             }
         }
+    }
+
+    /// The same nodes for a program that is not kubectl: every key is a string, and so is a bare `on` or `y`, but as the
+    /// value of one of `flags`.
+    pub fn with_words_as_strings(&self, flags: &[&str]) -> Self {
+        let mut tree = self.tree.clone();
+        for (index, slot) in tree.slots.iter_mut().enumerate() {
+            let node = self.node(NodeId(index as u32));
+            let Some(text) = node.text() else { continue };
+            let is_key = self.tree.slots.get(index + 1).is_some_and(|next| next.has_key());
+            let is_flag = || node.key().and_then(Node::text).is_some_and(|key| flags.contains(&&*key));
+            let is_word = node.kind() == Kind::Bool && !matches!(&*text.to_lowercase(), "true" | "false");
+            if is_key || (is_word && !is_flag()) {
+                *slot =
+                    Slot::new(slot.span(), Kind::String, slot.style(), slot.link(), slot.has_key(), slot.has_anchor());
+            }
+        }
+        let (name, text, templates) = (self.name.clone(), self.text.clone(), self.templates.clone());
+        Self { name, text, syntax: self.syntax, tree, templates, line_starts: OnceLock::new() }
     }
 
     pub fn name(&self) -> &str {

@@ -86,7 +86,9 @@ pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, s
         printer.declare(&mut w, id, side);
         w.link_declaration(id, start);
     }
-    if w.line_count() == 0 {
+    if !catalog.entries()[entry].kind.is_in_sdk() {
+        w.comment("No type is declared for this: only resources\nand data sources are predicted for Pulumi.");
+    } else if w.line_count() == 0 {
         w.comment("No type is declared for this: it is written out\nwherever it is used.");
     }
     Printed::new(w, &graph, entry, root)

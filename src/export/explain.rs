@@ -47,8 +47,9 @@ impl<'c> Page<'_, 'c> {
     }
 
     fn entries(&mut self) -> io::Result<()> {
+        let width = self.catalog.entries().iter().map(|entry| entry.noun().len()).fold(12, usize::max);
         for entry in self.catalog.entries() {
-            writeln!(self.out, "{:<12} {}", entry.noun(), printable(&entry.id))?;
+            writeln!(self.out, "{:<width$} {}", entry.noun(), printable(&entry.id))?;
         }
         Ok(())
     }

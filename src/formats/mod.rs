@@ -52,21 +52,24 @@ pub fn holds_schema(doc: &Doc) -> bool {
 /// Lists the entries of a Doc without lowering any. Documents that are no schema are passed over.
 pub fn read(doc: Arc<Doc>) -> Result<SchemaFile> {
     let mut entries = Vec::new();
+    let mut warnings = Vec::new();
     let mut recognised = false;
     for object in doc.roots().flat_map(objects) {
         if let Some(reader) = READERS.iter().find(|reader| (reader.recognises)(object)) {
             recognised = true;
             entries.extend((reader.entries)(&doc, object)?.into_iter().map(Arc::new));
+            warnings.extend(terraform::unknown_sections(object));
         }
     }
     if !recognised {
         return Err(not_a_schema(&doc));
     }
-    let warnings = doc.templates().first().map(|first| {
+    let templated = doc.templates().first().map(|first| {
         doc.error_at(first.start, format!("read without its {}", count(doc.templates().len(), "template action")))
             .hint("For what the chart installs, pipe `helm template --include-crds` into schemaview.")
     });
-    Ok(SchemaFile { entries, warnings: warnings.into_iter().collect() })
+    warnings.extend(templated);
+    Ok(SchemaFile { entries, warnings })
 }
 
 #[cfg(test)]

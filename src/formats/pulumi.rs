@@ -6,9 +6,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::json_schema::pointed_name;
-use crate::doc::{Doc, Kind, Member, Node};
+use crate::doc::{Doc, Kind, Member, Node, Syntax};
 use crate::error::Result;
 use crate::schema::{Entry, EntryKind, EnumValue, Field, Format, Object, Package, Schema, Shape, Side};
+
+/// The keywords that Pulumi decodes as booleans, for which `yes` and `on` will do.
+const FLAGS: [&str; 7] =
+    ["secret", "plain", "isComponent", "isOverlay", "replaceOnChanges", "willReplaceOnChanges", "supportPack"];
 
 /// `Pulumi.yaml` has a name and resources too, but those are not named by tokens.
 pub(super) fn recognises(root: Node<'_>) -> bool {
@@ -21,13 +25,20 @@ pub(super) fn recognises(root: Node<'_>) -> bool {
 }
 
 pub(super) fn entries(doc: &Arc<Doc>, root: Node<'_>) -> Result<Vec<Entry>> {
-    let text = |key: &str| root.get_str(key).map(Cow::into_owned);
+    let doc = &match doc.syntax() {
+        Syntax::Yaml => Arc::new(doc.with_words_as_strings(&FLAGS)),
+        Syntax::Json => Arc::clone(doc),
+    };
+    let root = doc.node(root.id());
+    let text = |key: &str| root.get(key).and_then(string);
+    // The repository matters only as the Go path of a package with a namespace.
+    let settings = ["meta", "language", "namespace"].into_iter().chain(root.get("namespace").map(|_| "repository"));
     let setting = |key: &str| Some((key.to_owned(), root.get(key)?.to_json()));
     let package = Arc::new(Package {
         name: text("name").unwrap_or_default(),
         version: text("version"),
         address: None,
-        settings: ["meta", "language", "namespace"].into_iter().filter_map(setting).collect(),
+        settings: settings.filter_map(setting).collect(),
     });
     let mut entries = Vec::new();
     let mut add = |id: String, kind: EntryKind, node: Node<'_>, lower: fn(&Reader, Node<'_>) -> Schema| {
@@ -58,6 +69,17 @@ fn members<'d>(parent: Node<'d>, key: &str) -> Vec<Member<'d>> {
     parent.get(key).map(Node::members).unwrap_or_default()
 }
 
+/// Where Pulumi expects a string, it takes any scalar as it is written.
+fn string(node: Node<'_>) -> Option<String> {
+    node.text().filter(|_| !node.is_null()).map(Cow::into_owned)
+}
+
+/// The output that stands for a function's result, if `result` declares a type and not an object's properties.
+pub(super) fn return_value(package: &Arc<Package>, result: Node<'_>) -> Option<Field> {
+    let is_plain = result.get("properties").is_none() && !result.members().is_empty();
+    is_plain.then(|| Field::return_value(Reader { package: Arc::clone(package), config: None }.value(result)))
+}
+
 struct Reader {
     package: Arc<Package>,
     config: Option<crate::doc::NodeId>,
@@ -84,11 +106,9 @@ impl Reader {
         let result = node.get("outputs").or_else(|| node.get("returnType"));
         let side =
             |part: Option<Node<'_>>| part.map(|part| self.fields(part, "properties", "required")).unwrap_or_default();
-        let mut schema = declaration(node, both_sides(side(node.get("inputs")), side(result)));
-        if let Some(plain) = result.filter(|result| result.get("properties").is_none()) {
-            schema.facts_mut().other.insert("returnType".into(), plain.to_json());
-        }
-        schema
+        let mut fields = both_sides(side(node.get("inputs")), side(result));
+        fields.extend(result.and_then(|result| return_value(&self.package, result)));
+        declaration(node, fields)
     }
 
     fn named_type(&self, node: Node<'_>) -> Schema {
@@ -99,7 +119,7 @@ impl Reader {
             };
         };
         let one = |item: Node<'_>| {
-            let text = |key: &str| item.get_str(key).map(Cow::into_owned);
+            let text = |key: &str| item.get(key).and_then(string);
             let value = item.get("value").unwrap_or(item).to_json();
             EnumValue {
                 value,
@@ -115,7 +135,7 @@ impl Reader {
 
     fn fields(&self, parent: Node<'_>, properties: &str, required: &str) -> Vec<Field> {
         let required: FxHashSet<String> =
-            parent.get(required).map(Node::strings).unwrap_or_default().into_iter().collect();
+            parent.get(required).into_iter().flat_map(Node::items).filter_map(string).collect();
         let field = |Member { name, value, .. }: Member<'_>| {
             let required = required.contains(&*name);
             Field {

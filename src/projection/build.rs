@@ -25,7 +25,8 @@ pub(super) fn build(catalog: &Catalog, sdk: &Sdk, entries: &[usize]) -> (Graph, 
     for &entry in entries {
         match catalog.entries()[entry].kind {
             EntryKind::Type => roots.extend(builder.reference(entry).named()),
-            _ => roots.push(builder.callable(entry)),
+            kind if kind.is_in_sdk() => roots.push(builder.callable(entry)),
+            _ => {}
         }
         while !builder.waiting.is_empty() {
             for def in std::mem::take(&mut builder.waiting) {

@@ -6,6 +6,7 @@
 
 mod build;
 pub mod casing;
+mod constants;
 mod graph;
 mod inflect;
 mod language;
@@ -27,7 +28,7 @@ pub use names::Names;
 pub use sdk::{EntryName, Sdk};
 pub use terraform::read_bridge_metadata;
 
-use crate::schema::{Catalog, Entry, EntryKind, Family, Field, Schema, SchemaId, Shape, Side, Step};
+use crate::schema::{Catalog, Entry, EntryKind, Family, Field, RETURN_VALUE, Schema, SchemaId, Shape, Side, Step};
 use why::Reason;
 
 /// What every field of one entry becomes.
@@ -103,6 +104,7 @@ impl Projection {
     pub fn of(catalog: &Catalog, entry: &Entry, root: &Schema) -> Self {
         let mut projection = Self::default();
         match entry.family() {
+            Family::Terraform if !entry.kind.is_in_sdk() => projection.leave_out(root, Reason::NotBridged),
             Family::Terraform => terraform::project(catalog, entry, root, &mut projection),
             Family::Kubernetes | Family::Pulumi => projection.keep_names(catalog, entry, root, None),
         }
@@ -134,10 +136,19 @@ impl Projection {
         self.nodes[index] = Some(Outcome { property, reasons });
     }
 
+    fn leave_out(&mut self, schema: &Schema, reason: Reason) {
+        self.record(schema.id, None, [Some(reason), None]);
+        schema.children().for_each(|child| self.leave_out(child.schema, reason));
+    }
+
     /// Kubernetes and Pulumi fields keep their names and shapes.
     fn keep_names(&mut self, catalog: &Catalog, entry: &Entry, schema: &Schema, inherited: Option<Side>) {
         let is_resource_root = schema.id == SchemaId(0) && entry.kube.is_some() && entry.kind == EntryKind::Resource;
         for child in schema.children() {
+            if entry.kind == EntryKind::Function && child.step == Some(Step::Field(RETURN_VALUE)) {
+                self.leave_out(child.schema, Reason::ReturnValue);
+                continue;
+            }
             let mut side = inherited;
             if let Some(field) = child.field {
                 let reason = match child.step {

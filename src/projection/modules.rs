@@ -46,7 +46,21 @@ pub(super) struct Place {
 impl Package {
     /// A setting under the schema's `language`.
     pub fn setting(&self, language: &str, key: &str) -> Option<&Value> {
-        self.source.as_ref()?.settings.get("language")?.get(language)?.get(key)
+        self.top_setting("language")?.get(language)?.get(key)
+    }
+
+    fn top_setting(&self, key: &str) -> Option<&Value> {
+        self.source.as_ref()?.settings.get(key)
+    }
+
+    /// Where Pulumi's generator puts the Go SDK of a repository.
+    fn go_path(&self, repository: &str) -> String {
+        let major = self.version().and_then(|version| version.trim_start_matches('v').split('.').next()?.parse().ok());
+        let major = major.filter(|&major: &u64| major > 1).map(|major| format!("/v{major}")).unwrap_or_default();
+        match self.top_setting("meta").is_some_and(|meta| meta["supportPack"] == true) {
+            true => format!("{repository}/sdk/go{major}/{}", self.name.replace('-', "")),
+            false => format!("{repository}/sdk{major}/go/{}", self.name),
+        }
     }
 
     pub fn version(&self) -> Option<&str> {
@@ -61,20 +75,28 @@ impl Package {
         let name = &self.name;
         let word = |word: &str| language.escape_keyword(starting_with_letter(underscored(word), "p"));
         let dotted = |path: &str| path.split('.').map(word).collect::<Vec<_>>().join(".");
+        let namespace = self.top_setting("namespace").and_then(Value::as_str).filter(safe).unwrap_or("pulumi");
         match language {
             Language::TypeScript => {
-                text("nodejs", "packageName").map_or_else(|| format!("@pulumi/{name}"), str::to_owned)
+                text("nodejs", "packageName").map_or_else(|| format!("@{namespace}/{name}"), str::to_owned)
             }
-            Language::Python => word(text("python", "packageName").unwrap_or(&format!("pulumi_{name}"))),
+            Language::Python => word(text("python", "packageName").unwrap_or(&format!("{namespace}_{name}"))),
             Language::Go if self.family == Family::Kubernetes => format!("{name}/kubernetes"),
-            Language::Go => text("go", "importBasePath").map_or_else(
-                || format!("github.com/pulumi/pulumi-{name}/sdk/go/{}", name.replace('-', "")),
-                str::to_owned,
-            ),
+            Language::Go => match text("go", "importBasePath") {
+                Some(path) => path.to_owned(),
+                None if namespace == "pulumi" => {
+                    format!("github.com/pulumi/pulumi-{name}/sdk/go/{}", name.replace('-', ""))
+                }
+                None => {
+                    let repository = self.top_setting("repository").and_then(Value::as_str);
+                    let repository = repository.and_then(|address| address.rsplit("://").next()).filter(safe);
+                    self.go_path(repository.unwrap_or(&format!("github.com/{namespace}/pulumi-{name}")))
+                }
+            },
             Language::Java => {
                 format!(
                     "{}.{}",
-                    dotted(text("java", "basePackage").unwrap_or("com.pulumi")),
+                    dotted(text("java", "basePackage").unwrap_or(&format!("com.{}", namespace.replace('-', "")))),
                     word(&name.replace('-', ""))
                 )
             }
@@ -82,7 +104,7 @@ impl Package {
                 let own = self.setting("csharp", "namespaces").and_then(|names| names.get(name)?.as_str());
                 format!(
                     "{}.{}",
-                    dotted(text("csharp", "rootNamespace").unwrap_or("Pulumi")),
+                    dotted(text("csharp", "rootNamespace").unwrap_or(&pascal(namespace))),
                     word(&pascal(own.unwrap_or(name)))
                 )
             }
@@ -156,6 +178,7 @@ pub(super) fn place_entries(catalog: &Catalog) -> (Vec<Package>, Vec<Place>) {
             _ if entry.kind == EntryKind::Provider => {
                 (String::new(), "Provider".into(), format!("pulumi:providers:{name}"))
             }
+            _ if !entry.kind.is_in_sdk() => (String::new(), entry.id.clone(), String::new()),
             Family::Kubernetes => kubernetes_place(entry, &crowded),
             Family::Terraform => terraform_place(catalog, entry),
             Family::Pulumi => {

@@ -22,16 +22,17 @@ pub fn read_bridge_metadata(doc: &Doc) -> Result<Value> {
 
 /// What the bridge metadata records of an entry.
 pub(super) fn history<'c>(catalog: &'c Catalog, entry: &Entry) -> Option<&'c Value> {
-    let (section, name) = match entry.kind {
-        EntryKind::Resource => ("resources", entry.id.as_str()),
-        _ => ("datasources", entry.id.strip_prefix("data.")?),
+    let section = match entry.kind {
+        EntryKind::Resource => "resources",
+        EntryKind::Function => "datasources",
+        _ => return None,
     };
-    catalog.bridge_metadata.as_ref()?.get(section)?.get(name)
+    catalog.bridge_metadata.as_ref()?.get(section)?.get(entry.terraform_type())
 }
 
 /// `instance` for `aws_instance` and `data.aws_instance`.
 pub(super) fn without_provider(entry: &Entry) -> &str {
-    let name = entry.id.strip_prefix("data.").unwrap_or(&entry.id);
+    let name = entry.terraform_type();
     let own_prefix = name.strip_prefix(entry.group()).and_then(|rest| rest.strip_prefix('_'));
     own_prefix.or_else(|| Some(name.split_once('_')?.1)).unwrap_or(name)
 }
@@ -69,7 +70,7 @@ impl Bridge<'_> {
             let history = history.and_then(|history| history.get("fields")?.get(&field.name));
             let special = if top { self.special(object, field) } else { None };
             if let Some((None, reason)) = special {
-                self.leave_out(&field.schema, reason);
+                self.projection.leave_out(&field.schema, reason);
                 continue;
             }
             let (mut property, mut reasons) = self.property(object, field, history);
@@ -142,11 +143,6 @@ impl Bridge<'_> {
             "pulumi" => Some((Some("pulumi_info".into()), Reason::Reserved)),
             _ => None,
         }
-    }
-
-    fn leave_out(&mut self, schema: &Schema, reason: Reason) {
-        self.projection.record(schema.id, None, [Some(reason), None]);
-        schema.children().for_each(|child| self.leave_out(child.schema, reason));
     }
 }
 

@@ -166,3 +166,15 @@ fn kinds_live_where_crd2pulumi_puts_them() {
     assert_eq!(full(Language::Java), "com.pulumi.crds post_office.v1beta1");
     assert_eq!(full(Language::CSharp), "Pulumi.Crds PostOffice.V1Beta1");
 }
+
+#[test]
+fn a_namespace_takes_the_place_of_pulumi() {
+    let schema = "{name: desk-lamps, namespace: my-org, version: 3.0.0, resources: {'desk-lamps:index:Lamp': {}}}";
+    let sdk = Sdk::new(&Catalog::new([&read_text("schema.yaml", schema).unwrap()]));
+    let languages = [Language::TypeScript, Language::Python, Language::Go, Language::Java, Language::CSharp];
+    let go = "github.com/my-org/pulumi-desk-lamps/sdk/v3/go/desk-lamps";
+    assert_eq!(
+        languages.map(|language| sdk.package(0).import_name(language)),
+        ["@my-org/desk-lamps", "my_org_desk_lamps", go, "com.myorg.desklamps", "MyOrg.DeskLamps"]
+    );
+}

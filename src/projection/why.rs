@@ -18,6 +18,8 @@ pub(super) enum Reason {
     Reserved,
     Status,
     ObjectMeta,
+    NotBridged,
+    ReturnValue,
 }
 
 impl Projection {
@@ -48,7 +50,10 @@ impl Projection {
         if entry.family() == Family::Terraform && entry.kind == EntryKind::Resource && is_required_name {
             sentences.push("Most Pulumi providers make a name up if none is given, and so have it optional.".into());
         }
-        if entry.family() == Family::Terraform && (schema.secret || field.is_some_and(|field| field.write_only)) {
+        if entry.family() == Family::Terraform
+            && entry.kind.is_in_sdk()
+            && (schema.secret || field.is_some_and(|field| field.write_only))
+        {
             sentences.push("A secret in Pulumi, as it is sensitive or write-only.".into());
         }
         sentences
@@ -80,6 +85,8 @@ impl Projection {
             Reason::Timeouts => "Not a property: Pulumi has the resource option `customTimeouts` for it.".into(),
             Reason::Reserved if name.is_empty() => format!("Not a property: Pulumi reserves `{}`.", field.name),
             Reason::Reserved => format!("Renamed to `{name}`, as Pulumi reserves `{}`.", field.name),
+            Reason::NotBridged => "Not in Pulumi: only resources and data sources are predicted.".into(),
+            Reason::ReturnValue => "Not a property: it is the function's whole result.".into(),
             Reason::Status => "An output only: the controller writes it.".into(),
             Reason::ObjectMeta => "The Kubernetes SDK's own ObjectMeta.".into(),
         })
@@ -92,6 +99,7 @@ pub(super) fn untyped_because(schema: &Schema) -> Option<&'static str> {
     let has_values = !inner.facts().enum_values.is_empty();
     match &inner.shape {
         Shape::Any if has_values => None,
+        Shape::Any if inner.facts().other.contains_key("type") => Some("its type in the schema is not a known one"),
         Shape::Any if inner.preserves_unknown => Some("the schema keeps unknown content and gives it no type"),
         Shape::Any => Some("the schema gives no type"),
         Shape::Object(object) if object.fields.is_empty() && object.rest.is_none() => {

@@ -34,6 +34,14 @@ pub enum EntryKind {
     /// A Terraform data source or a Pulumi function.
     Function,
     Type,
+    // The rest are Terraform's alone, and are in no SDK.
+    EphemeralResource,
+    ListResource,
+    Action,
+    ProviderFunction,
+    StateStore,
+    /// What an `import` block may give in place of a resource's id.
+    Identity,
 }
 
 /// One version of a Kubernetes kind.
@@ -64,14 +72,16 @@ pub struct Package {
     pub version: Option<String>,
     /// A Terraform provider's source address.
     pub address: Option<String>,
-    /// A Pulumi package's `meta` and `language`, which decide the names in its SDKs.
+    /// A Pulumi package's `meta`, `language` and `namespace`, which decide the names in its SDKs.
     pub settings: Map<String, Value>,
 }
 
-type Lower = Box<dyn Fn(Node<'_>) -> Schema + Send + Sync>;
+type Lower = Arc<dyn Fn(Node<'_>) -> Schema + Send + Sync>;
 
+#[derive(Clone)]
 pub struct Entry {
     /// `group/version/Kind`, `aws_instance`, `data.aws_ami`, a Pulumi token, `type:NAME` or `provider:NAME`.
+    /// Where an earlier Terraform provider has the same id, `@PROVIDER` follows it.
     pub id: String,
     pub kind: EntryKind,
     pub format: Format,
@@ -112,14 +122,63 @@ impl Format {
 }
 
 impl EntryKind {
+    pub const ALL: [Self; 10] = [
+        Self::Provider,
+        Self::Resource,
+        Self::Function,
+        Self::Type,
+        Self::EphemeralResource,
+        Self::ListResource,
+        Self::Action,
+        Self::ProviderFunction,
+        Self::StateStore,
+        Self::Identity,
+    ];
+
+    /// Whether generated code has anything for it.
+    pub fn is_in_sdk(self) -> bool {
+        matches!(self, Self::Provider | Self::Resource | Self::Function | Self::Type)
+    }
+
+    /// What stands before a Terraform type in its id. A provider function's id is its name in HCL.
+    pub fn terraform_prefix(self) -> &'static str {
+        match self {
+            Self::Resource | Self::Type | Self::ProviderFunction => "",
+            Self::Provider => "provider:",
+            Self::Function => "data.",
+            Self::EphemeralResource => "ephemeral.",
+            Self::ListResource => "list.",
+            Self::Action => "action.",
+            Self::StateStore => "state_store.",
+            Self::Identity => "identity.",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Provider => "provider",
             Self::Resource => "resource",
             Self::Function => "function",
             Self::Type => "type",
+            Self::EphemeralResource => "ephemeral-resource",
+            Self::ListResource => "list-resource",
+            Self::Action => "action",
+            Self::ProviderFunction => "provider-function",
+            Self::StateStore => "state-store",
+            Self::Identity => "identity",
         }
     }
+}
+
+impl Package {
+    /// `NAMESPACE/NAME` of a Terraform provider. Terraform and OpenTofu get one provider from different hosts.
+    pub fn source(&self) -> &str {
+        without_host(self.address.as_deref().unwrap_or(&self.name))
+    }
+}
+
+pub(super) fn without_host(address: &str) -> &str {
+    address.rmatch_indices('/').nth(1).map_or(address, |(slash, _)| &address[slash + 1..])
 }
 
 impl Kube {
@@ -164,7 +223,7 @@ impl Entry {
             origin,
             definition: origin,
             lower_beside: None,
-            lower: Box::new(lower),
+            lower: Arc::new(lower),
             schema: OnceLock::new(),
         }
     }
@@ -177,9 +236,47 @@ impl Entry {
     pub fn name(&self) -> &str {
         match (&self.kube, self.family()) {
             (Some(kube), _) => &kube.kind,
-            (None, Family::Terraform) => self.id.strip_prefix("provider:").unwrap_or(&self.id),
+            (None, Family::Terraform) if self.kind == EntryKind::Provider => {
+                self.id.strip_prefix("provider:").unwrap_or(&self.id)
+            }
+            (None, Family::Terraform) => &self.id,
             (None, _) => short_name(&self.id),
         }
+    }
+
+    /// The id that it has when its provider is alone.
+    pub fn unqualified_id(&self) -> &str {
+        match self.id.split_once('@') {
+            Some((id, _)) if self.format == Format::Terraform => id,
+            _ => &self.id,
+        }
+    }
+
+    /// A Terraform type as a block's label has it: `aws_ami` for `data.aws_ami`.
+    pub fn terraform_type(&self) -> &str {
+        let id = self.unqualified_id();
+        id.strip_prefix(self.kind.terraform_prefix()).unwrap_or(id)
+    }
+
+    /// `NAMESPACE/NAME` of its Terraform provider; `None` in the other families.
+    pub fn provider(&self) -> Option<&str> {
+        self.package.as_deref().filter(|_| self.format == Format::Terraform).map(Package::source)
+    }
+
+    /// A Pulumi resource's methods: each name with the id of its function, whose input `__self__` is the resource.
+    pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
+        let methods = self.schema().facts().other.get("methods").and_then(Value::as_object);
+        methods.into_iter().flatten().filter_map(|(name, id)| Some((name.as_str(), id.as_str()?)))
+    }
+
+    /// A function's inputs in the order of its parameters. Empty if it takes them as one object.
+    pub fn positional_inputs(&self) -> Vec<&str> {
+        let root = self.schema();
+        if self.kind == EntryKind::ProviderFunction {
+            return root.fields().iter().filter(|field| field.side.is_input()).map(|field| &*field.name).collect();
+        }
+        let names = root.facts().other.get("multiArgumentInputs").and_then(Value::as_array);
+        names.into_iter().flatten().filter_map(Value::as_str).collect()
     }
 
     /// The API group, provider or package that it belongs to. Empty for the core group and OpenAPI's named types.
@@ -188,10 +285,14 @@ impl Entry {
         self.kube.as_ref().map_or_else(of_package, |kube| &kube.group)
     }
 
-    /// What people of its family call it: `resource`, `data source`, `function`, `type` or `provider`.
+    /// What people of its family call it: `resource`, `data source`, `function`, `type` and so on.
     pub fn noun(&self) -> &'static str {
         match (self.kind, self.family()) {
             (EntryKind::Function, Family::Terraform) => "data source",
+            (EntryKind::EphemeralResource, _) => "ephemeral resource",
+            (EntryKind::ListResource, _) => "list resource",
+            (EntryKind::ProviderFunction, _) => "function",
+            (EntryKind::StateStore, _) => "state store",
             (kind, _) => kind.name(),
         }
     }

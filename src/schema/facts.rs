@@ -148,7 +148,21 @@ fn is_none_of_the_others(branch: &Value, all: &[Value]) -> bool {
         && branch["not"]["anyOf"].as_array().is_some_and(|none| none.iter().eq(all.iter().filter(|one| *one != branch)))
 }
 
+/// Where a reader keeps what it cannot make sense of, under the keyword's own name.
+pub const UNREAD: &str = "unread";
+
 impl Schema {
+    /// The type, limits and flags of this node that could not be read, each in a few words.
+    pub fn damage(&self) -> impl Iterator<Item = String> {
+        let other = &self.facts().other;
+        let unknown_type = other.get("type").map(|written| format!("the type {written}, which is not a known one"));
+        let unread = other.get(UNREAD).and_then(Value::as_object).into_iter().flatten();
+        unknown_type.into_iter().chain(unread.map(|(keyword, written)| match written {
+            Value::Null => format!("`{keyword}`, which is missing"),
+            _ => format!("`{keyword}`, which cannot be {written}"),
+        }))
+    }
+
     /// This node's facts as labelled lines for a person, in a fixed order. The description is not among them.
     pub fn fact_lines(&self) -> Vec<(&'static str, String)> {
         let facts = self.facts();
@@ -181,7 +195,11 @@ impl Schema {
         add("open", when(self.preserves_unknown, "unknown fields are kept"));
         add("embedded", when(self.embedded_resource, "a whole Kubernetes object"));
         add("requires", list(facts.undeclared_required.clone()));
-        add("ignored", facts.other.get("type").map(|written| format!("the type {written}, which is not a known one")));
+        self.damage().for_each(|what| add("ignored", Some(what)));
+        let methods = facts.other.get("methods").and_then(Value::as_object);
+        add("methods", methods.and_then(|methods| list(methods.keys().cloned().collect())));
+        let positional = facts.other.get("multiArgumentInputs").and_then(Value::as_array).into_iter().flatten();
+        add("in order", list(positional.filter_map(Value::as_str).map(str::to_owned).collect()));
         let ignored = facts.other.get("properties").and_then(Value::as_object);
         let ignored = ignored.and_then(|properties| list(properties.keys().cloned().collect()));
         add("ignored", ignored.map(|names| format!("the properties {names}, since this is no object")));

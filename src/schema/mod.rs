@@ -11,7 +11,7 @@ mod selector;
 
 pub use catalog::{Catalog, SchemaFile};
 pub use entry::{Entry, EntryKind, Family, Format, Kube, Package};
-pub use facts::{CelRule, Combinator, Constraint, EnumValue, Facts};
-pub use node::{Child, Field, Form, Object, Schema, SchemaId, Shape, Side};
+pub use facts::{CelRule, Combinator, Constraint, EnumValue, Facts, UNREAD};
+pub use node::{Child, Field, Form, Object, RETURN_VALUE, Schema, SchemaId, Shape, Side};
 pub use path::{Path, Step};
 pub use selector::Selection;

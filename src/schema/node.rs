@@ -5,6 +5,9 @@ use std::sync::Arc;
 use super::{Facts, Path, Step};
 use crate::doc::NodeId;
 
+/// The name of the output that stands for a function's whole result, where that is no object of its own.
+pub const RETURN_VALUE: &str = "return-value";
+
 /// A node's number within its entry: 0 for the root, then in the order of `Schema::children`, depth first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SchemaId(pub u32);
@@ -106,6 +109,13 @@ pub struct Child<'s> {
     pub step: Option<Step<&'s str>>,
     pub field: Option<&'s Field>,
     pub schema: &'s Schema,
+}
+
+impl Field {
+    pub fn return_value(schema: Schema) -> Self {
+        let name = RETURN_VALUE.to_owned();
+        Self { name, schema, side: Side::Output, required: true, always_output: true, ..Self::default() }
+    }
 }
 
 impl Side {

@@ -78,8 +78,9 @@ impl Catalog {
     }
 
     fn unknown_entry(&self, selector: &str) -> Error {
-        let is_id = selector.contains(['/', ':']) || selector.starts_with("data.");
-        let name_start = selector.rfind(['/', ':']).unwrap_or(if is_id { "data.".len() } else { 0 });
+        let prefixes = EntryKind::ALL.map(EntryKind::terraform_prefix);
+        let prefix = prefixes.into_iter().filter(|prefix| selector.starts_with(prefix)).map(str::len).max();
+        let name_start = selector.rfind(['/', ':']).or(prefix).unwrap_or(0);
         let typed = &selector[..selector[name_start..].find(['.', '[']).map_or(selector.len(), |end| name_start + end)];
         let known: Vec<String> = self.entries().iter().flat_map(|entry| names(entry)).collect();
         let lowercase = typed.to_lowercase();

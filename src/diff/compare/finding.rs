@@ -101,7 +101,9 @@ impl<'c> Subject<'c> {
         Change {
             kind,
             severity: met.map_or(Safe, |side| wire.on(side, reads_own_values)),
-            sdk_severity: met.map_or(Safe, |side| sdk.on(side, reads_own_values)),
+            sdk_severity: met
+                .filter(|_| self.entry.kind.is_in_sdk())
+                .map_or(Safe, |side| sdk.on(side, reads_own_values)),
             side: met.unwrap_or(self.side),
             entry: self.entry.id.clone(),
             new_entry: self.new_entry.map(|entry| &entry.id).filter(|id| **id != self.entry.id).cloned(),

@@ -61,14 +61,14 @@ pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
     let taken: FxHashSet<&str> =
         partners.iter().filter_map(|(_, partner)| Some(partner.as_ref()?.entry.id.as_str())).collect();
     let added = roots(new).into_iter().map(|at| &new.entries()[at]).chain(named::unused(new));
-    let added = added.filter(|entry| !taken.contains(entry.id.as_str()) && old.get(&entry.id).is_none());
+    let added = added.filter(|entry| !taken.contains(entry.id.as_str()) && old.counterpart(entry, new).is_none());
     diff.changes.extend(added.map(|entry| comparison.addition(entry)));
     diff
 }
 
-/// Whether the token differs only in the file of the SDK that it names.
+/// Whether the token differs only in the file of the SDK that it names, and no stack notices.
 fn is_respelled(old: &Entry, partner: Partner) -> bool {
-    partner.evidence == Evidence::Spelling && old.name() == partner.entry.name()
+    partner.evidence == Evidence::Spelling && old.name() == partner.entry.name() && !partner.replaces(old)
 }
 
 fn whole(entry: &Entry, difference: Difference) -> Change {
@@ -115,7 +115,11 @@ impl<'c> Comparison<'c> {
         match (partner, old.kube.as_ref().zip(successor.and_then(|entry| entry.kube.as_ref()))) {
             (Some(partner @ Partner { entry: new, evidence }), _) => {
                 if evidence != Evidence::SameName && !is_respelled(old, partner) {
-                    compared.add(old, new, [walk::rename(&new.id, evidence)]);
+                    let mut renamed = walk::rename(&new.id, evidence);
+                    if partner.replaces(old) {
+                        renamed.message += "; no alias has the old token, so a stack replaces the resource";
+                    }
+                    compared.add(old, new, [renamed]);
                 }
                 compared.add(
                     old,

@@ -295,7 +295,9 @@ fn sdk_effect(old: &Projected, new: Option<&Projected>, values: Pair) -> Option<
 pub fn rename(name: &str, evidence: Evidence) -> Difference {
     let verb = if evidence.is_clear() { "is" } else { "seems to be" };
     let message = format!("{verb} renamed to {}: {}", quoted(name), evidence.phrase());
-    Difference::new(ChangeKind::Renamed, Impact::BREAKING, message)
+    // No call names a parameter.
+    let impact = if evidence == Evidence::Position { Impact::SAFE } else { Impact::BREAKING };
+    Difference::new(ChangeKind::Renamed, impact, message)
 }
 
 fn removal(parent: Pair, old: Member, side: Side) -> Difference {

@@ -5,25 +5,35 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fields::{plain, signature};
+use super::fields::{plain, share_a_word, signature};
 use super::{Evidence, Place};
 use crate::schema::{Catalog, Entry, EntryKind, Family};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Partner<'c> {
     pub entry: &'c Arc<Entry>,
-    /// Only `SameName`, `Spelling` and `Alias` promise that what is deployed stays the same resource.
     pub evidence: Evidence,
+}
+
+impl Partner<'_> {
+    /// Whether a stack deletes and recreates a resource of `old`. Its token is part of its URN, however it is spelled.
+    pub fn replaces(&self, old: &Entry) -> bool {
+        let is_deployed = old.family() == Family::Pulumi && old.kind == EntryKind::Resource;
+        is_deployed && self.entry.id != old.id && !self.entry.aliases.contains(&old.id)
+    }
 }
 
 /// Whole entries share `id`, `name`, `tags` and the like by chance.
 const FEWEST_TELLING_FIELDS: usize = 5;
 
+/// With fewer, the names must have something in common too.
+const FEWEST_PROVING_FIELDS: usize = 10;
+
 const MOST_GROWTH: usize = 8;
 
 pub(super) fn moved<'c>(old: &'c Catalog, new: &'c Catalog) -> FxHashMap<&'c str, Partner<'c>> {
     let only_in = |here: &'c Catalog, there: &Catalog| -> Vec<&'c Arc<Entry>> {
-        let absent = |entry: &&Arc<Entry>| entry.kind != EntryKind::Type && there.get(&entry.id).is_none();
+        let absent = |entry: &&Arc<Entry>| entry.kind != EntryKind::Type && there.counterpart(entry, here).is_none();
         here.entries().iter().filter(absent).collect()
     };
     let mut moves = Moves { old, new, gone: only_in(old, new), came: only_in(new, old), found: FxHashMap::default() };
@@ -42,11 +52,11 @@ pub(super) fn moved<'c>(old: &'c Catalog, new: &'c Catalog) -> FxHashMap<&'c str
     moves.by_key(Evidence::SameFields, |catalog, entry| {
         let fields = if size(entry) <= MOST_GROWTH * largest { fields_of(catalog, entry) } else { Vec::new() };
         let version = entry.kube.as_ref().map(|kube| kube.version.as_str());
-        (fields.len() >= FEWEST_TELLING_FIELDS).then_some((entry.family(), version, fields))
+        (fields.len() >= FEWEST_TELLING_FIELDS).then_some((entry.family(), entry.provider(), version, fields))
     });
     moves.by_key(Evidence::SimilarFields, |_, entry| {
         let version = entry.kube.as_ref().map(|kube| kube.version.as_str());
-        Some((entry.family(), entry.name(), version))
+        Some((entry.family(), entry.provider(), entry.name(), version))
     });
     moves.found
 }
@@ -58,6 +68,14 @@ fn class_name(entry: &Entry) -> Option<String> {
     let names_the_file = |file: &str| plain(file) == plain(name);
     let module = module.rsplit_once('/').filter(|(_, file)| names_the_file(file)).map_or(module, |(module, _)| module);
     Some(format!("{package}:{module}:{name}"))
+}
+
+/// A name without what all of its provider or its kind begin with.
+fn own_name(entry: &Entry) -> &str {
+    match entry.family() {
+        Family::Terraform => entry.terraform_type().split_once(['_', ':']).map_or(entry.name(), |(_, own)| own),
+        _ => entry.name().strip_prefix("get").unwrap_or(entry.name()),
+    }
 }
 
 /// Every Kubernetes kind has the same fields at the top, so its `spec` speaks for it.
@@ -89,12 +107,24 @@ impl<'c> Moves<'c> {
         }
         for [olds, news] in holders.values() {
             if let (&[old], &[new]) = (olds.as_slice(), news.as_slice())
-                && (evidence != Evidence::SimilarFields || self.share_most_fields(old, new))
+                && (evidence.is_clear() || self.is_very_likely(old, new))
             {
                 self.found.insert(&old.id, Partner { entry: new, evidence });
             }
         }
         self.forget_found();
+    }
+
+    /// For entries that only look alike. A third of that name and shape, which was there all along, is as likely.
+    fn is_very_likely(&self, old: &Arc<Entry>, new: &Arc<Entry>) -> bool {
+        let is_rival = |other: &Arc<Entry>| {
+            let is_namesake = other.kind == old.kind && other.name() == old.name() && other.group() == old.group();
+            is_namesake && self.old.get(&other.id).is_some() && self.share_most_fields(old, other)
+        };
+        let is_related = share_a_word(own_name(old), own_name(new));
+        (is_related || fields_of(self.old, old).len() >= FEWEST_PROVING_FIELDS)
+            && self.share_most_fields(old, new)
+            && !self.new.entries().iter().any(is_rival)
     }
 
     fn share_most_fields(&self, old: &Arc<Entry>, new: &Arc<Entry>) -> bool {

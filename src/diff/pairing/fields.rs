@@ -5,8 +5,9 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::{Member, Pair, Place, Reshape, ValueKind};
+use crate::projection::casing::snake;
 use crate::projection::{plural, singular};
-use crate::schema::{Form, Side};
+use crate::schema::{EntryKind, Form, Side};
 
 /// Why two fields, or two entries, are taken for the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +19,8 @@ pub enum Evidence {
     Plural,
     /// The new resource lists the old token among its aliases.
     Alias,
+    /// Two parameters of a Terraform function, which is called by position.
+    Position,
     SameFields,
     /// The new one has the old one's fields, or most of them, and others.
     SimilarFields,
@@ -32,9 +35,9 @@ pub struct FieldPair<'a> {
 }
 
 impl Evidence {
-    /// Whether a rewrite may rest on it without a person's review.
+    /// Whether a rewrite may rest on it without a person's review: a name or an alias does, a shape never.
     pub fn is_clear(self) -> bool {
-        self != Self::SimilarFields
+        !matches!(self, Self::SameFields | Self::SimilarFields)
     }
 
     /// As the end of a sentence about a rename.
@@ -44,6 +47,7 @@ impl Evidence {
             Self::Spelling => "only the spelling differs",
             Self::Plural => "one name is the plural of the other",
             Self::Alias => "the old name is an alias of the new",
+            Self::Position => "it has the same position",
             Self::SameFields => "the fields are the same",
             Self::SimilarFields => "the fields are much the same",
         }
@@ -110,6 +114,9 @@ impl<'a> Pair<'a> {
         if self.old.kind() != ValueKind::Object || self.new.kind() != ValueKind::Object {
             return Vec::new();
         }
+        if self.old.entry.kind == EntryKind::ProviderFunction && self.old.is_root() {
+            return self.parameters(side);
+        }
         let mut news: Vec<Option<Member>> = self.new.members(side).map(Some).collect();
         let mut by_name: Option<FxHashMap<&str, usize>> = None;
         let mut pairs = Vec::with_capacity(news.len());
@@ -136,6 +143,18 @@ impl<'a> Pair<'a> {
         }));
         pairs
     }
+
+    /// The fixed parameters by position, then the variadic ones, then the results.
+    fn parameters(self, side: Side) -> Vec<FieldPair<'a>> {
+        let mut pairs = Vec::new();
+        for role in [(Side::Input, true), (Side::Input, false), (Side::Output, true)] {
+            let [mut olds, mut news] = [self.old, self.new]
+                .map(|place| place.members(side).filter(move |member| (member.side, member.field.required) == role));
+            let next = || Some(FieldPair { old: olds.next(), new: news.next(), evidence: Evidence::Position });
+            pairs.extend(std::iter::from_fn(next).take_while(|pair| pair.old.or(pair.new).is_some()));
+        }
+        pairs
+    }
 }
 
 fn positions<'a>(members: &[Option<Member<'a>>]) -> FxHashMap<&'a str, usize> {
@@ -145,6 +164,8 @@ fn positions<'a>(members: &[Option<Member<'a>>]) -> FxHashMap<&'a str, usize> {
 
 /// Objects with fewer fields, such as `{enabled}`, look alike by chance.
 const FEWEST_TELLING_FIELDS: usize = 2;
+/// Objects that have nothing in common have these.
+const COMMON_FIELDS: [&str; 7] = ["description", "enabled", "id", "key", "name", "type", "value"];
 /// Similar fields are found by trying every pair.
 const MOST_PAIRS_TRIED: usize = 10_000;
 
@@ -167,6 +188,24 @@ fn find_renames<'a>(pairs: &mut [FieldPair<'a>], added: &mut [Option<Member<'a>>
 /// A name without letter case and punctuation.
 pub(super) fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether two names have a word in common, in the singular or the plural.
+pub(super) fn share_a_word(a: &str, b: &str) -> bool {
+    let [a, b] =
+        [a, b].map(|name| snake(name).split('_').filter(|word| !word.is_empty()).map(singular).collect::<Vec<_>>());
+    a.iter().any(|word| b.contains(word))
+}
+
+/// For fields that hold alike objects: they play the same part, and their names or the rest of their shape agree.
+fn is_very_likely(old: Member, new: Member, reshape: Reshape) -> bool {
+    // An output that only echoes a new input stands for nothing that was read before.
+    if old.side != new.side {
+        return false;
+    }
+    let telling = signature(old.value).into_iter().filter(|(name, _)| !COMMON_FIELDS.contains(&name.as_str()));
+    share_a_word(&old.field.name, &new.field.name)
+        || (reshape == Reshape::Same && telling.count() >= FEWEST_TELLING_FIELDS)
 }
 
 /// The names and kinds of an object's fields, or of those of a list's items, in order. A flattening leaves it as it is.
@@ -237,7 +276,8 @@ impl<'a> Renames<'_, 'a> {
         let scalars = values.old.kind().is_scalar() && values.new.kind().is_scalar();
         let fits = values.reshape() != Reshape::Retyped || (scalars && evidence == Evidence::Spelling);
         let share_a_side = before.side == Side::Both || after.side == Side::Both || before.side == after.side;
-        if self.pairs[old].new.is_none() && fits && share_a_side {
+        let is_likely = evidence.is_clear() || is_very_likely(before, after, values.reshape());
+        if self.pairs[old].new.is_none() && fits && share_a_side && is_likely {
             (self.pairs[old], self.added[new]) = (joined, None);
         }
     }

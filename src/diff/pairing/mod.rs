@@ -77,7 +77,7 @@ impl<'c> Upgrade<'c> {
 
     /// What an old entry became; `None` if it was removed. For a named type, see `type_partners`.
     pub fn partner(&self, old: &Entry) -> Option<Partner<'c>> {
-        match self.new.catalog.get(&old.id) {
+        match self.new.catalog.counterpart(old, self.old.catalog) {
             Some(entry) => Some(Partner { entry, evidence: Evidence::SameName }),
             None => {
                 let moved = self.moved.get_or_init(|| entries::moved(self.old.catalog, self.new.catalog));

@@ -46,10 +46,12 @@ fn a_named_type_is_judged_by_the_sides_that_use_it() {
 }
 
 #[test]
-fn a_respelled_token_is_no_change() {
+fn a_respelled_token_is_no_change_unless_a_stack_holds_it() {
     let types = format!("types:\n  shop:index:Old: {{properties: {{next: {}}}}}", of_type("Old"));
     let old = package(&format!("properties: {{x: {}}}", of_type("Old")), &types);
-    let new = old.replace("Old", "New").replace("index/cart", "index");
+    let bare = old.replace("Old", "New").replace("index/cart", "index");
+    assert_eq!(lines(&old, &bare), ["renamed breaking"]);
+    let new = bare.replace("Cart: {", "Cart: {aliases: [{type: 'shop:index/cart:Cart'}], ");
     let found = diff(&old, &new);
     assert_eq!((found.changes.len(), found.respelled.len()), (0, 2));
     let (old, new) = (catalog(&old), catalog(&new));
@@ -120,4 +122,53 @@ fn types_that_hold_themselves_end() {
     let union = schema(format!("{{type: string, oneOf: [{}, {{type: integer}}]}}", of_type("T")));
     assert_eq!(lines(&list, &union), ["type-changed x breaking"]);
     assert_eq!(lines(&union, &list), ["type-changed x breaking"]);
+}
+
+fn function(token: &str, declaration: &str) -> String {
+    format!("  shop:{token}: {{{declaration}}}\n")
+}
+
+#[test]
+fn a_plain_result_is_an_output() {
+    let with = |result: &str| package("", &format!("functions:\n{}", function("index:count", result)));
+    let text = with("outputs: {type: string}");
+    assert_eq!(lines(&text, &with("returnType: {type: string}")), [""; 0]);
+    assert_eq!(lines(&text, &with("outputs: {type: integer}")), ["type-changed return-value breaking"]);
+    assert_eq!(
+        lines(&text, &with("outputs: {properties: {result: {type: string}}}")),
+        ["removed return-value breaking", "added result safe"]
+    );
+}
+
+#[test]
+fn methods_and_positional_inputs_are_read() {
+    let functions = format!("functions:\n{}", function("index:Cart/pay", "multiArgumentInputs: [b, a]"));
+    let catalog = catalog(&package("methods: {pay: 'shop:index:Cart/pay'}", &functions));
+    let methods: Vec<_> = catalog.get("shop:index/cart:Cart").unwrap().methods().collect();
+    assert_eq!(methods, [("pay", "shop:index:Cart/pay")]);
+    assert_eq!(catalog.get(methods[0].1).unwrap().positional_inputs(), ["b", "a"]);
+}
+
+#[test]
+fn what_only_looks_alike_is_not_paired() {
+    let types = "types:\n  shop:index:Ref: {properties: {id: {type: string}, name: {type: string}}}";
+    let output = |name: &str| package(&format!("properties: {{{name}: {}}}", of_type("Ref")), types);
+    assert_eq!(lines(&output("zone"), &output("account")), ["removed zone breaking", "added account safe"]);
+    assert!(diff(&output("zone"), &output("homeZone")).changes[0].message.starts_with("seems to be renamed"));
+
+    let getters = |modules: &[&str]| {
+        let one = |module: &&str| function(&format!("{module}:getZone"), "inputs: {properties: {a: {type: string}}}");
+        package("", &format!("functions:\n{}", modules.iter().map(one).collect::<String>()))
+    };
+    assert_eq!(lines(&getters(&["lb"]), &getters(&["runner"])), ["renamed breaking"]);
+    assert_eq!(lines(&getters(&["lb", "elb"]), &getters(&["elb", "runner"])), ["removed breaking", "added safe"]);
+}
+
+#[test]
+fn yaml_words_are_strings_but_for_flags() {
+    let yaml =
+        "inputProperties: {y: {type: string, default: on, secret: yes}, 1.0: {type: string}}, requiredInputs: [y, 1.0]";
+    let quoted = "inputProperties: {'y': {type: string, default: 'on', secret: true}, '1.0': {type: string}}, \
+                  requiredInputs: ['y', '1.0']";
+    assert_eq!(lines(&package(yaml, ""), &package(quoted, "")), [""; 0]);
 }

@@ -105,3 +105,65 @@ fn large_blocks_that_are_alike_are_passed_over_and_those_that_differ_are_not() {
     };
     assert_eq!(lines(&outer("string"), &outer("bool")), ["type-changed outer.other[].last risky/breaking"]);
 }
+
+/// Each provider has the type `shop_cart`, with one attribute of the given name.
+fn providers(all: &[(&str, &str)]) -> String {
+    let provider = |&(address, name): &(&str, &str)| {
+        let block = json!({"attributes": {name: {"type": "string", "optional": true}}});
+        (address.to_owned(), json!({"resource_schemas": {"shop_cart": {"block": block}}}))
+    };
+    json!({"provider_schemas": all.iter().map(provider).collect::<Value>()}).to_string()
+}
+
+#[test]
+fn providers_with_the_same_types_are_each_read_and_paired_with_themselves() {
+    let (shop, beta, fork) = (("a.example/x/shop", "a"), ("a.example/x/shop-beta", "b"), ("a.example/y/shop", "c"));
+    let all = catalog(&providers(&[shop, beta, fork]));
+    let id = |provider: &str| all.of_provider(provider, "shop_cart").map(|entry| entry.id.as_str());
+    assert_eq!(id("shop"), Some("shop_cart"));
+    assert_eq!(id("X/Shop-Beta"), Some("shop_cart@shop-beta"));
+    assert_eq!(id("b.example/y/shop"), Some("shop_cart@y/shop"));
+    assert_eq!(id("other"), None);
+
+    assert_eq!(lines(&providers(&[beta]), &providers(&[shop, beta])), ["added safe"]);
+    assert_eq!(lines(&providers(&[shop, beta]), &providers(&[beta])), ["removed breaking"]);
+    assert_eq!(lines(&providers(&[shop, beta]), &providers(&[("b.example/x/shop", "a"), beta])), [""; 0]);
+    assert_eq!(lines(&providers(&[shop, beta]), &providers(&[beta, fork])), ["removed a breaking", "added c safe"]);
+}
+
+fn section(name: &str, thing: Value) -> String {
+    json!({"provider_schemas": {"example/shop": {name: {"shop_thing": thing}}}}).to_string()
+}
+
+#[test]
+fn every_section_is_compared_and_only_hcl_has_the_new_ones() {
+    for (name, id) in [
+        ("ephemeral_resource_schemas", "ephemeral.shop_thing"),
+        ("list_resource_schemas", "list.shop_thing"),
+        ("action_schemas", "action.shop_thing"),
+        ("state_store_schemas", "state_store.shop_thing"),
+        ("resource_identity_schemas", "identity.shop_thing"),
+    ] {
+        let attributes = json!({"a": {"type": "string", "optional": true}});
+        let old = section(name, json!({"block": {"attributes": attributes}, "attributes": attributes}));
+        assert_eq!(lines(&old, &section(name, json!({}))), ["removed a breaking/safe"]);
+        assert!(catalog(&old).get(id).is_some(), "{id}");
+    }
+    assert_eq!(catalog(&section("gadget_schemas", json!({}))).warnings.len(), 1);
+}
+
+#[test]
+fn a_function_is_compared_by_position() {
+    let function = |parameters: &[(&str, &str)], result: &str| {
+        let parameters: Value = parameters.iter().map(|(name, kind)| json!({"name": name, "type": kind})).collect();
+        section("functions", json!({"parameters": parameters, "return_type": result}))
+    };
+    let old = function(&[("a", "number"), ("b", "bool")], "bool");
+    assert_eq!(catalog(&old).get("provider::shop::shop_thing").unwrap().positional_inputs(), ["a", "b"]);
+    assert_eq!(lines(&old, &function(&[("c", "number"), ("b", "bool")], "bool")), ["renamed a>c safe"]);
+    assert_eq!(lines(&old, &function(&[("b", "bool"), ("a", "number")], "bool"))[1], "type-changed a>b breaking/safe");
+    assert_eq!(
+        lines(&old, &function(&[("a", "number")], "number")),
+        ["removed b breaking/safe", "type-changed return-value breaking/safe"]
+    );
+}

@@ -11,7 +11,7 @@ pub(super) fn block(head: &str, settings: &[Setting<'_>]) -> Vec<String> {
     enclosed(format!("{head} {{"), body(settings), "}")
 }
 
-fn enclosed(opening: String, inside: Vec<String>, closing: &str) -> Vec<String> {
+pub(super) fn enclosed(opening: String, inside: Vec<String>, closing: &str) -> Vec<String> {
     match inside.is_empty() {
         true => vec![format!("{opening}{closing}")],
         false => std::iter::once(opening).chain(indented(inside)).chain([closing.to_owned()]).collect(),
@@ -19,7 +19,7 @@ fn enclosed(opening: String, inside: Vec<String>, closing: &str) -> Vec<String> 
 }
 
 /// A blank line follows whatever is set, so that `fmt` has no neighbours to align.
-fn body(settings: &[Setting<'_>]) -> Vec<String> {
+pub(super) fn body(settings: &[Setting<'_>]) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, Setting { field, is_set, sample }) in settings.iter().enumerate() {
         if index > 0 && settings[index - 1].is_set {
@@ -62,7 +62,7 @@ pub(super) fn literal(value: &Value) -> String {
     value.to_string().replace("${", "$${").replace("%{", "%%{")
 }
 
-fn identifier(name: &str) -> String {
+pub(super) fn identifier(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     if is_plain { name.to_owned() } else { literal(&name.into()) }

@@ -83,13 +83,31 @@ fn manifest(kube: &Kube, mut settings: Vec<Setting<'_>>) -> Vec<String> {
 }
 
 fn terraform(entry: &Entry, settings: &[Setting<'_>]) -> Vec<String> {
-    let name = hcl::literal(&entry.name().trim_start_matches("data.").into());
-    let head = match entry.kind {
-        EntryKind::Provider => format!("provider {name}"),
-        EntryKind::Function => format!("data {name} \"example\""),
-        _ => format!("resource {name} \"example\""),
+    let name = hcl::literal(&entry.terraform_type().into());
+    let keyword = match entry.kind {
+        EntryKind::Provider => return hcl::block(&format!("provider {name}"), settings),
+        EntryKind::ProviderFunction => {
+            return vec![format!("# {}", one_line(&format!("{}({})", entry.id, entry.positional_inputs().join(", "))))];
+        }
+        // These stand inside other blocks, which only their user can write.
+        EntryKind::StateStore => return commented(hcl::block(&format!("state_store {name}"), settings)),
+        EntryKind::Identity => return commented(hcl::block(&format!("import of {name}: identity ="), settings)),
+        EntryKind::Resource | EntryKind::Type => "resource",
+        kind => kind.terraform_prefix().trim_end_matches('.'),
     };
-    hcl::block(&head, settings)
+    let mut body = match entry.kind {
+        EntryKind::ListResource | EntryKind::Action => hcl::block("config", settings),
+        _ => hcl::body(settings),
+    };
+    if entry.kind == EntryKind::ListResource || entry.unqualified_id() != entry.id {
+        let gap = (!body.is_empty()).then(String::new);
+        body.splice(..0, [format!("provider = {}", hcl::identifier(entry.group()))].into_iter().chain(gap));
+    }
+    hcl::enclosed(format!("{keyword} {name} \"example\" {{"), body, "}")
+}
+
+fn commented(lines: Vec<String>) -> Vec<String> {
+    lines.into_iter().map(|line| format!("## {line}")).collect()
 }
 
 fn pulumi(entry: &Entry, settings: Vec<Setting<'_>>) -> Vec<String> {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{FORMAT, FORMAT_VERSION};
 use crate::doc::{Doc, Member, Node};
 use crate::error::{Error, Result};
-use crate::formats::json_schema;
+use crate::formats::{json_schema, pulumi};
 use crate::schema::{
     Combinator, Constraint, Entry, EntryKind, EnumValue, Field, Form, Format, Kube, Object, Package, Schema, Shape,
     Side,
@@ -72,21 +72,35 @@ fn package(node: Node<'_>) -> Package {
 }
 
 fn entry(doc: &Arc<Doc>, node: Node<'_>, packages: &[Arc<Package>]) -> Result<Entry> {
-    const KINDS: [EntryKind; 4] = [EntryKind::Provider, EntryKind::Resource, EntryKind::Function, EntryKind::Type];
     const FORMATS: [Format; 6] =
         [Format::Crd, Format::CrdV1beta1, Format::Xrd, Format::OpenApi, Format::Terraform, Format::Pulumi];
     let id = text(node, "id").ok_or_else(|| damaged(node, "id"))?;
-    let kind = named(node, "kind", &KINDS, EntryKind::name).ok_or_else(|| damaged(node, "kind"))?;
+    let kind = named(node, "kind", &EntryKind::ALL, EntryKind::name).ok_or_else(|| damaged(node, "kind"))?;
     let format = named(node, "source", &FORMATS, Format::name).ok_or_else(|| damaged(node, "source"))?;
     let root = node.get("schema").ok_or_else(|| damaged(node, "schema"))?;
-    let mut entry = Entry::new(id, kind, format, doc, root.id(), schema);
-    if let Some(position) = node.get("package") {
+    let listed = |position: Node<'_>| {
         let package = position.as_i64().and_then(|position| packages.get(usize::try_from(position).ok()?));
-        entry.package = Some(Arc::clone(package.ok_or_else(|| damaged(position, "package"))?));
-    }
+        package.cloned().ok_or_else(|| damaged(position, "package"))
+    };
+    let package = node.get("package").map(listed).transpose()?;
+    let own = package.clone();
+    let mut entry = Entry::new(id, kind, format, doc, root.id(), move |root| root_schema(root, own.as_ref()));
+    entry.package = package;
     entry.kube = node.get("kubernetes").map(kube);
     entry.aliases = strings(node, "aliases");
     Ok(entry)
+}
+
+/// Format 1 may also hold a Pulumi function's plain result as it was written, under `other`.
+fn root_schema(node: Node<'_>, package: Option<&Arc<Package>>) -> Schema {
+    let mut root = schema(node);
+    if let (Some(result), Some(package), Shape::Object(object)) =
+        (node.get_in(&["other", "returnType"]), package, &mut root.shape)
+    {
+        object.fields.extend(pulumi::return_value(package, result));
+        root.facts_mut().other.remove("returnType");
+    }
+    root
 }
 
 fn kube(node: Node<'_>) -> Kube {

@@ -193,7 +193,9 @@ fn entry_labels(entry: &Entry) -> (String, String) {
     let noun = if entry.kind == EntryKind::Resource { "" } else { entry.noun() };
     match (&entry.kube, entry.family()) {
         (Some(kube), _) => (kube.version.clone(), kube.group.clone()),
-        (None, Family::Terraform) if entry.kind == EntryKind::Function => Default::default(),
+        (None, Family::Terraform) if !matches!(entry.kind, EntryKind::Resource | EntryKind::Provider) => {
+            Default::default()
+        }
         (None, Family::Terraform) => (String::new(), noun.to_owned()),
         (None, Family::Kubernetes) => (entry.id.rsplit('.').nth(1).unwrap_or_default().to_owned(), noun.to_owned()),
         (None, Family::Pulumi) => {
