@@ -102,6 +102,12 @@
     Reported where the program reads the property, or gives it a value that the new type or its enum does not take or
     that the source does not show. A value that the new type still takes is no site.
 
+- id: default-changed
+  title: A field that is left out has another default
+  explanation: |
+    What is deployed changes although the code does not. Write the old value out to keep it, or leave the field out to
+    take the new one.
+
 - id: unfollowed-value
   title: A value that the upgrade affects could not be followed
   explanation: |

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
 use crate::io::recheck::Checker;
 use crate::io::{files, project, source};
-use crate::migrate::{self, Outcome, Plan};
+use crate::migrate::{self, Options, Outcome, Plan, Recipe};
 use crate::tui::{Migration, Setup};
 
 static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/samples");
@@ -60,7 +60,9 @@ pub fn setup(scratch: &Path) -> Result<Setup> {
             ([sample.from, sample.to].map(|name| name.as_deref().map(inside)), folder.clone(), folder.clone());
         let plan = move || {
             let [old, new] = sources.each_ref().map(|name| name.as_ref().map(|name| source::load(&[name])).transpose());
-            Ok(migrate::plan(project::read(&program, &[])?, old?.as_ref(), new?.as_ref(), &sample.recipes))
+            let recipes = sample.recipes.iter().filter_map(|id| Recipe::from_id(id)).collect();
+            let options = Options { recipes, ..Options::default() };
+            Ok(migrate::plan(project::read(&program, &[])?, old?.as_ref(), new?.as_ref(), &options))
         };
         // A scratch copy needs no journal, and the demo leaves nothing behind.
         let write = move |plan: &Plan, outcome: &Outcome| {

@@ -15,8 +15,7 @@ use super::{Status, output, screen, until_exit};
 use crate::doc::{closest, printable_lines};
 use crate::error::{Error, Result};
 use crate::io::{journal, project};
-use crate::migrate::{self, Plan, Project, Safety};
-use crate::rules::Category;
+use crate::migrate::{self, Options, Plan, Project, Recipe, Safety};
 use crate::schema::{Catalog, Family};
 use crate::tui::{Migration, Screen};
 
@@ -62,7 +61,7 @@ struct Planner {
     folder: PathBuf,
     old: Option<Arc<Catalog>>,
     new: Option<Arc<Catalog>>,
-    recipes: Vec<String>,
+    options: Options,
     exclude: Vec<String>,
 }
 
@@ -83,18 +82,24 @@ impl Planner {
         if let (Some(old), Some(new)) = (&old, &new) {
             require_same_subject(old, new)?;
         }
-        Ok(Planner { folder: args.folder.clone(), old, new, recipes, exclude: args.exclude.clone() })
+        Ok(Planner {
+            folder: args.folder.clone(),
+            old,
+            new,
+            options: Options { recipes, to_version: None },
+            exclude: args.exclude.clone(),
+        })
     }
 
     fn plan(&self, project: Project) -> Plan {
-        migrate::plan(project, self.old.as_deref(), self.new.as_deref(), &self.recipes)
+        migrate::plan(project, self.old.as_deref(), self.new.as_deref(), &self.options)
     }
 }
 
-fn recipe(typed: &str) -> Result<String> {
-    Category::Recipe.find(typed).map(|rule| rule.id.clone()).ok_or_else(|| {
+fn recipe(typed: &str) -> Result<Recipe> {
+    Recipe::from_id(typed).ok_or_else(|| {
         let error = Error::new(format!("there is no recipe `{typed}`"));
-        match closest(typed, Category::Recipe.rules().iter().map(|rule| rule.id.as_str())) {
+        match closest(typed, Recipe::ALL.iter().map(|recipe| recipe.id())) {
             Some(id) => error.hint(format!("Did you mean `{id}`?")),
             None => error.hint("`schemaview rules` lists them."),
         }

@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 use crate::check::{self, Subject, Validator};
 use crate::diff::report::Detail;
 use crate::doc::Doc;
-use crate::migrate::{Project, Safety};
+use crate::migrate::{Options, Project, Recipe, Safety};
 use crate::projection::{Graph, Language, Sdk};
-use crate::rules::Category;
 use crate::schema::search::Index;
 use crate::schema::{Catalog, SchemaFile, Selection, Side};
 use crate::{diff, emit, export, formats, migrate};
@@ -115,9 +114,9 @@ pub fn cel(rule: &str) {
 /// Returns the new text, if there is one.
 pub fn rewriters(input: &str) -> Option<String> {
     let (name, text) = input.split_once('\n')?;
-    let recipes: Vec<String> = Category::Recipe.rules().iter().map(|rule| rule.id.clone()).collect();
+    let options = Options { recipes: Recipe::ALL.to_vec(), ..Options::default() };
     let rewritten = |text: &str| {
-        let plan = migrate::plan(Project::of_texts([(name, text)]), Some(&OLD), Some(&NEW), &recipes);
+        let plan = migrate::plan(Project::of_texts([(name, text)]), Some(&OLD), Some(&NEW), &options);
         let mut outcome = plan.apply(&plan.up_to(Safety::Review));
         let is_whole = outcome.held_back.is_empty();
         outcome.rewrites.pop().map(|rewrite| (rewrite.text, is_whole))

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Edit, FileId, Plan, Safety, SiteId, SourceFile, driver, languages, splice};
+use super::{Edit, FileId, Plan, Safety, SiteId, SourceFile, languages, splice, syntax};
 
 /// The new text of a file.
 #[derive(Debug)]
@@ -73,7 +73,7 @@ impl Plan {
         let mut stale: Vec<usize> = (0..sites_in.len()).filter(|&file| !sites_in[file].is_empty()).collect();
         while !stale.is_empty() {
             let rewrite = |&file: &usize| (file, self.rewrite(&self.project.files[file], &sites_in[file], finish));
-            let results: Vec<_> = driver::on_deep_stacks(|| stale.par_iter().map(rewrite).collect());
+            let results: Vec<_> = syntax::on_deep_stacks(|| stale.par_iter().map(rewrite).collect());
             let mut losing = BTreeSet::new();
             for (file, result) in results {
                 match result {

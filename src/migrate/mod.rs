@@ -3,21 +3,28 @@
 //! Nothing here touches the outside world. `io::project` reads the files and `io::journal` writes them.
 
 mod apply;
+mod change;
 mod driver;
 mod edit;
-mod engine;
+mod hcl;
+mod job;
 mod languages;
 mod patch;
 mod plan;
-mod recipes;
+mod program;
 mod site;
 mod source;
+mod splice;
 pub mod syntax;
+mod yaml;
 
 pub use apply::{Outcome, Rewrite};
-pub use driver::{Job, plan};
-pub use edit::{Edit, Piece, Span, splice};
+pub use change::{Cause, Recipe, Safety};
+pub use driver::plan;
+pub use edit::{Edit, Piece};
+pub use job::{Job, Options};
 pub use patch::LineDiff;
 pub use plan::{Plan, SiteId};
-pub use site::{Cause, Findings, Note, Safety, Site, Unread};
-pub use source::{Encoding, FileId, Language, Link, Project, SourceFile};
+pub use site::{Findings, Note, Site};
+pub use source::{Encoding, FileId, Language, Link, Project, SourceFile, Span, Unread};
+pub use splice::splice;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Cause, FileId, Findings, Language, Link, Note, Project, Safety, Site, SourceFile, Unread};
+use super::{Cause, FileId, Findings, Language, Link, Note, Project, Recipe, Safety, Site, SourceFile, Unread};
 use crate::doc::count;
 
 /// A position in [`Plan::sites`].
@@ -22,7 +22,7 @@ pub struct Plan {
     /// How many sites a comment or `--exclude` dismissed.
     pub dismissed: usize,
     /// The recipes that run on request and were not asked for, each with the number of sites that it would have.
-    pub offered: BTreeMap<&'static str, usize>,
+    pub offered: BTreeMap<Recipe, usize>,
     groups: Groups,
 }
 
@@ -36,7 +36,7 @@ struct Groups {
 }
 
 impl Plan {
-    pub(super) fn new(mut project: Project, findings: Findings, runs: impl Fn(&str) -> bool) -> Plan {
+    pub(super) fn new(mut project: Project, findings: Findings, running: &[Recipe]) -> Plan {
         let Findings { mut sites, mut notes, mut unread } = findings;
         sites.par_iter_mut().for_each(|site| settle_files(&project, site));
         // Sites are large, so each is moved once.
@@ -68,7 +68,7 @@ impl Plan {
             for &id in group {
                 if project[sites[id].file].dismisses(sites[id].span.start) { dropped.push(id) } else { rest.push(id) }
             }
-            if !group.iter().any(|&id| runs(sites[id].recipe)) {
+            if !group.iter().any(|&id| running.contains(&sites[id].recipe)) {
                 rest.iter().for_each(|&id| *offered.entry(sites[id].recipe).or_default() += 1);
                 continue;
             }
@@ -120,10 +120,10 @@ impl Plan {
             Some((file, offset)) => format!("{}:{}: {}", self.project[file].path, line(file, offset), note.message),
             None => note.message.clone(),
         });
-        notes.chain(self.offered.iter().map(|(recipe, &sites)| Plan::offer(recipe, sites))).collect()
+        notes.chain(self.offered.iter().map(|(&recipe, &sites)| Plan::offer(recipe, sites))).collect()
     }
 
-    pub fn offer(recipe: &str, sites: usize) -> String {
+    pub fn offer(recipe: Recipe, sites: usize) -> String {
         format!("The optional recipe {recipe} applies to {}: run it with --recipe {recipe}.", count(sites, "site"))
     }
 

@@ -2,39 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Edit, FileId, SourceFile, Span};
-
-/// Ordered from the most to the least trusted, so `max` gives the weaker of two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Safety {
-    /// The program does the same for every value that the old schema allowed.
-    Safe,
-    /// A rewrite is offered, and the message says what to check.
-    Review,
-    /// There is no rewrite, and the message says why and what to do.
-    Manual,
-}
-
-impl Safety {
-    pub fn name(self) -> &'static str {
-        match self {
-            Safety::Safe => "safe",
-            Safety::Review => "review",
-            Safety::Manual => "manual",
-        }
-    }
-}
-
-/// The change behind a site. Summaries count sites by it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cause {
-    /// The id of the schema's entry. Empty for a change that is in no schema.
-    pub entry: String,
-    /// The old path inside the entry. Empty for the entry itself.
-    pub path: String,
-    /// What changed, as a whole phrase without a full stop: "helm_release.metadata went from a list to an object".
-    pub summary: String,
-}
+use super::{Cause, Edit, FileId, Recipe, Safety, Span, Unread};
 
 /// One place in a file that a change affects.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +10,7 @@ pub struct Site {
     pub file: FileId,
     /// The code to point at. It begins on the site's line.
     pub span: Span,
-    /// The id of a recipe in the catalogue.
-    pub recipe: &'static str,
+    pub recipe: Recipe,
     pub safety: Safety,
     /// What the rewrite does and what to check, or for a manual site why there is none and what to do.
     pub message: String,
@@ -61,7 +28,7 @@ impl Site {
     pub fn new(
         file: FileId,
         span: Span,
-        recipe: &'static str,
+        recipe: Recipe,
         cause: impl Into<Arc<Cause>>,
         message: impl Into<String>,
     ) -> Site {
@@ -71,6 +38,12 @@ impl Site {
 
     pub fn rewrite(self, safety: Safety, edits: Vec<Edit>) -> Site {
         Site { safety, edits, ..self }
+    }
+
+    /// A rewrite that is safe unless there is a `doubt`, which then tells the reader what to check.
+    pub fn rewrite_unless(mut self, doubt: Option<String>, edits: Vec<Edit>) -> Site {
+        self.message.extend(doubt.iter().flat_map(|doubt| [" ", doubt]));
+        self.rewrite(if doubt.is_some() { Safety::Review } else { Safety::Safe }, edits)
     }
 
     pub fn because(self, why: impl Into<String>) -> Site {
@@ -89,21 +62,6 @@ pub struct Note {
     /// The file and the offset that it points at.
     pub place: Option<(FileId, usize)>,
     pub message: String,
-}
-
-/// A file that may need migrating and could not be judged. It is left alone, and counts as work left.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unread {
-    pub path: String,
-    pub line: Option<usize>,
-    /// Why, and what to do.
-    pub reason: String,
-}
-
-impl Unread {
-    pub fn at(file: &SourceFile, offset: usize, reason: impl Into<String>) -> Unread {
-        Unread { path: file.path.clone(), line: Some(file.line(offset)), reason: reason.into() }
-    }
 }
 
 /// The result of one pass over the project, in any order and with repeats allowed.

@@ -1,11 +1,12 @@
 //! The files of the folder being migrated.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
-use super::{Span, Unread};
-
 const DISMISSAL: &str = "schemaview: ignore";
+
+/// Bytes of [`SourceFile::text`].
+pub type Span = Range<usize>;
 
 /// A file's place in its [`Project`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -215,6 +216,21 @@ impl SourceFile {
 
 pub fn leading_blanks(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// A file that may need migrating and could not be judged. It is left alone, and counts as work left.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unread {
+    pub path: String,
+    pub line: Option<usize>,
+    /// Why, and what to do.
+    pub reason: String,
+}
+
+impl Unread {
+    pub fn at(file: &SourceFile, offset: usize, reason: impl Into<String>) -> Unread {
+        Unread { path: file.path.clone(), line: Some(file.line(offset)), reason: reason.into() }
+    }
 }
 
 /// What was read from the folder.

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
@@ -152,6 +153,16 @@ pub fn parse_each<'a, T: Send>(
             Err(unread) => rayon::iter::Either::Right(unread),
         },
     )
+}
+
+/// Runs `work`, and whatever it does in parallel, on stacks that hold a recursion over the deepest tree allowed.
+pub fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<Option<ThreadPool>> =
+        LazyLock::new(|| ThreadPoolBuilder::new().stack_size(128 << 20).build().ok());
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
 }
 
 /// The names of a grammar's kinds of node. Tree-sitter would measure and validate a name each time it is asked for.

@@ -11,7 +11,7 @@ pub fn render(report: &Report) -> String {
         json!({
             "file": row.file.path,
             "line": report.line(row.file.id, row.site.span.start),
-            "recipe": row.site.recipe,
+            "recipe": row.site.recipe.id(),
             "safety": row.safety.name(),
             "message": row.message,
             "entry": row.site.cause.entry,
@@ -29,7 +29,8 @@ pub fn render(report: &Report) -> String {
         None => json!({ "message": note.message }),
     };
     let offers = plan.offered.iter();
-    let offers = offers.map(|(id, &sites)| json!({ "recipe": id, "sites": sites, "message": Plan::offer(id, sites) }));
+    let offers =
+        offers.map(|(&id, &sites)| json!({ "recipe": id.id(), "sites": sites, "message": Plan::offer(id, sites) }));
     let unread = plan.unread.iter().map(|it| json!({ "file": it.path, "line": it.line, "message": it.reason }));
     let written = report.outcome.rewrites.iter().filter(|_| report.written);
     let document = json!({

@@ -97,7 +97,7 @@ fn sites<'r>(report: &Report, rows: impl Iterator<Item = &'r Row<'r>>, coloured:
             Safety::Manual => (row.safety.name(), AnsiColor::Red),
         };
         lines.place(&file.path, Some(report.line(file.id, site.span.start)));
-        lines.labelled(label, &[&row.message, " [", site.recipe, "]"]);
+        lines.labelled(label, &[&row.message, " [", site.recipe.id(), "]"]);
         if row.safety != Safety::Safe {
             let code = file.slice(file.line_span(site.span.start)).trim();
             let end = code.floor_char_boundary(LONGEST_EXCERPT);

@@ -225,7 +225,7 @@ impl MigrateScreen {
         };
         let position = text::line(format!("{} of {}", walk.at + 1, walk.order.len()), theme::STRONG);
         let safety = text::line(site.safety.name(), style_of(site.safety).bold());
-        let left = text::dotted([position, safety, text::line(site.recipe, theme::FAINT), decision]);
+        let left = text::dotted([position, safety, text::line(site.recipe.id(), theme::FAINT), decision]);
         let rest = self.draw_about(
             frame,
             area,

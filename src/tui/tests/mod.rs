@@ -79,7 +79,9 @@ impl Folder {
             title: "shop".into(),
             about: String::new(),
             folder,
-            plan: Arc::new(move || Ok(crate::migrate::plan(project::read(&read, &[])?, Some(&old), Some(&new), &[]))),
+            plan: Arc::new(move || {
+                Ok(crate::migrate::plan(project::read(&read, &[])?, Some(&old), Some(&new), &Default::default()))
+            }),
             write: Arc::new(write),
             afterwards: String::new(),
         }

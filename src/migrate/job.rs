@@ -1,0 +1,47 @@
+//! What a person asked for, as each language gets it.
+
+use super::{Project, Recipe};
+use crate::schema::Catalog;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// `--recipe`. With none, the default ones run and the others are only counted.
+    pub recipes: Vec<Recipe>,
+    /// `--to-version`.
+    pub to_version: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub project: &'a Project,
+    /// `--from`. Without it no upgrade is assumed.
+    pub old: Option<&'a Catalog>,
+    /// `--to`.
+    pub new: Option<&'a Catalog>,
+    pub options: &'a Options,
+}
+
+impl Job<'_> {
+    /// Whether the sites of `recipe` are of any use, to run or to count. A pass may ask in order to save work;
+    /// those that it reports regardless are dropped.
+    pub fn wants(&self, recipe: Recipe) -> bool {
+        self.options.recipes.is_empty() || self.options.recipes.contains(&recipe)
+    }
+
+    /// Whether `recipe` runs, and is not only counted.
+    pub fn runs(&self, recipe: Recipe) -> bool {
+        if !self.options.recipes.is_empty() {
+            return self.options.recipes.contains(&recipe);
+        }
+        match recipe {
+            Recipe::TypedCustomResource => self.old.is_none() && self.has_kinds(),
+            Recipe::TransformationsToTransforms | Recipe::YamlToV2 => false,
+            _ => true,
+        }
+    }
+
+    /// Whether `--to` has a Kubernetes kind.
+    pub fn has_kinds(&self) -> bool {
+        self.new.is_some_and(|new| new.entries().iter().any(|entry| entry.kube.is_some()))
+    }
+}

@@ -1,0 +1,28 @@
+//! The languages that can be migrated, and the order in which they are asked.
+
+use super::{Findings, Job, Language, SourceFile, Span, hcl, program, syntax, yaml};
+
+/// Each pass picks its own files from the project, and reports those of them that do not parse.
+pub const PASSES: [fn(&Job) -> Findings; 4] = [program::find, hcl::find, yaml::manifest::find, yaml::pulumi::find];
+
+/// The edited `text` of `file` as it should be written. `None` if it does not parse.
+pub fn finish(file: &SourceFile, text: String) -> Option<String> {
+    let text = match file.language {
+        Language::Go => return program::adapters::go::tidy(file, text),
+        Language::Hcl => hcl::tidy(file, text),
+        _ => text,
+    };
+    let parses = match syntax::has_grammar(file.language) {
+        true => syntax::parse_text(file.language, &text).is_ok(),
+        false => yaml::parses(file, &text),
+    };
+    parses.then_some(text)
+}
+
+/// The spans of `text` whose meaning would change if the lines that begin inside them were indented.
+pub fn verbatim(language: Language, text: &str) -> Vec<Span> {
+    match language {
+        Language::Hcl => hcl::verbatim(text),
+        _ => syntax::multiline_strings(language, text),
+    }
+}

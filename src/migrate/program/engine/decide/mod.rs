@@ -1,0 +1,246 @@
+//! From what every expression may stand for, to sites.
+//!
+//! One rule keeps the edits local: the program goes on seeing old shapes. A value gets its new shape where it is given
+//! to the SDK, and its old shape back where it is read from it.
+
+mod escapes;
+mod inputs;
+mod names;
+mod options;
+mod reads;
+mod records;
+mod reshape;
+mod scalars;
+mod typed;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::inputs::Visit;
+use super::flow::{Flow, Value, Values};
+use super::surface::{Form, PropertyId, ShapeId};
+use crate::diff::ValueKind;
+use crate::migrate::program::model::{Kind, NodeId, Program, Retyping, Rewrite, Step, Timing, layout};
+use crate::migrate::{Cause, Edit, Recipe, Site};
+
+/// Marks a line that has the new shape, where nothing else would show that to a second run.
+const MIGRATED: &str = "schemaview: migrated";
+
+struct Decider<'a> {
+    flow: Flow<'a>,
+    program: &'a Program<'a>,
+    sites: Vec<Site>,
+    /// The entries that reach the SDK, by the node that has the key.
+    visits: IndexMap<NodeId, Vec<Visit>>,
+    filled: FxHashSet<(NodeId, ShapeId, NodeId)>,
+    checked: FxHashSet<(Value, ShapeId, NodeId)>,
+    /// The lists and records that are also used whole, with where.
+    shared: FxHashMap<NodeId, NodeId>,
+    /// The lists that code out of sight may add to.
+    exposed: FxHashSet<NodeId>,
+    /// The entries that one of the program's own types declares.
+    pinned: FxHashMap<NodeId, NodeId>,
+    /// The reads that go straight into an input that changed alike, and so keep their new shape.
+    passed: FxHashSet<NodeId>,
+    /// The reads that lost their index.
+    unindexed: FxHashSet<NodeId>,
+    /// The site that rewrites each expression that is given to the SDK. Edits of that same expression as a read join it.
+    site_of_input: FxHashMap<NodeId, usize>,
+    /// The elements of the lists of scalars that are given to the SDK.
+    scalar_inputs: FxHashMap<NodeId, Values>,
+    /// The types on list literals that a rewrite takes away.
+    dropped: FxHashSet<NodeId>,
+}
+
+/// Edits with how far they can be trusted.
+#[derive(Default)]
+struct Fix {
+    edits: Vec<Edit>,
+    /// The expressions that it rewrites.
+    nodes: Vec<NodeId>,
+    /// What a person should check.
+    doubt: Option<String>,
+}
+
+/// A fix, or why there is none and what to do.
+type Attempt = Result<Fix, String>;
+
+/// What is known about a value that is rewritten.
+#[derive(Clone, Copy)]
+struct Subject {
+    timing: Timing,
+    optional: bool,
+    absence_allowed: bool,
+    is_read: bool,
+}
+
+impl Fix {
+    fn and(mut self, other: Fix) -> Fix {
+        self.edits.extend(other.edits);
+        self.nodes.extend(other.nodes);
+        Fix { doubt: self.doubt.or(other.doubt), ..self }
+    }
+}
+
+/// The key that ties together the sites which depend on `node`.
+fn tie_to(node: NodeId) -> String {
+    format!("node {} {}", node.module, node.index)
+}
+
+/// Also gives `flow` back.
+pub fn sites(flow: Flow) -> (Vec<Site>, Flow) {
+    let mut decider = Decider {
+        program: flow.program,
+        flow,
+        sites: Vec::new(),
+        visits: IndexMap::new(),
+        filled: FxHashSet::default(),
+        checked: FxHashSet::default(),
+        shared: FxHashMap::default(),
+        exposed: FxHashSet::default(),
+        pinned: FxHashMap::default(),
+        passed: FxHashSet::default(),
+        unindexed: FxHashSet::default(),
+        site_of_input: FxHashMap::default(),
+        scalar_inputs: FxHashMap::default(),
+        dropped: FxHashSet::default(),
+    };
+    let is_statically_typed = decider.program.conventions.is_statically_typed() && decider.flow.surface.is_upgrade;
+    decider.follow_escapes();
+    decider.follow_inputs();
+    decider.rewrite_entries();
+    decider.rewrite_reads();
+    if is_statically_typed {
+        decider.retype_reads()
+    } else {
+        decider.guard_reads()
+    }
+    decider.rewrite_options();
+    decider.rewrite_names();
+    (decider.sites, decider.flow)
+}
+
+impl Decider<'_> {
+    /// `file:line`, for a message.
+    fn place(&self, node: NodeId) -> String {
+        let file = self.program.file(node);
+        format!("{}:{}", file.path, file.line(self.program.span(node).start))
+    }
+
+    /// The start of the text of `node`, for a message.
+    fn quoted(&self, node: NodeId) -> String {
+        const LONGEST: usize = 48;
+        let text = self.program.text(node);
+        let start: String = text.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
+        format!("`{start}{}`", if start.len() < text.len() { "..." } else { "" })
+    }
+
+    fn site(&self, node: NodeId, recipe: Recipe, cause: impl Into<Arc<Cause>>, message: impl Into<String>) -> Site {
+        Site::new(self.program.file(node).id, self.program.span(node), recipe, cause, message)
+    }
+
+    /// A site for a change of `property`, which is manual until it gets a fix.
+    fn property_site(&self, node: NodeId, property: PropertyId, message: impl Into<String>) -> Site {
+        let cause = self.flow.surface.cause(property);
+        let site = self.site(node, cause.recipe(), cause, message);
+        self.tied(site, self.flow.surface.property(property).object)
+    }
+
+    /// What is done for a kind that moves to another API version only works together with that move.
+    fn tied(&self, site: Site, shape: ShapeId) -> Site {
+        match self.flow.surface.moved_kind(shape) {
+            Some(id) => site.together_with(id),
+            None => site,
+        }
+    }
+
+    fn fixed(&self, site: Site, fix: Fix, property: PropertyId) -> Site {
+        site.rewrite_unless(fix.doubt.or_else(|| self.flow.surface.change(property).doubt()), fix.edits)
+    }
+
+    /// Reports that `node` has to do with a value of `shape` that cannot be followed, if anything in that changed.
+    fn unfollowed(&mut self, node: NodeId, shape: ShapeId, problem: &str) {
+        let Some(&first) = self.flow.surface.changes(shape).first() else { return };
+        let (label, changed) = (self.flow.surface.label(shape), self.flow.surface.name_changes(shape));
+        let message =
+            format!("{problem}. Check {changed} there by hand, then dismiss this with a comment `schemaview: ignore`.");
+        let site = self.site(node, Recipe::UnfollowedValue, self.flow.surface.cause(first), message);
+        self.sites.push(site.because(format!("{} goes into or comes out of {label}.", self.quoted(node))));
+    }
+
+    fn spell(&mut self, value: NodeId, step: Step, subject: Subject, shape: Option<ShapeId>) -> Attempt {
+        let is_declared =
+            self.program.conventions.is_statically_typed() && subject.is_read && !matches!(step, Step::Retype(_));
+        let Subject { timing, optional, absence_allowed, is_read } =
+            if is_declared { self.as_declared(value, subject) } else { subject };
+        let entered_optional = is_declared && self.enters_optional(value);
+        let (library, scalar) = shape.map(|shape| self.flow.surface.home(shape)).unwrap_or_default();
+        let surface = &self.flow.surface;
+        let is_fraction =
+            shape.is_some_and(|it| surface.shape(surface.innermost(it)).change.pair.new.kind() == ValueKind::Number);
+        let timing = if timing == Timing::Resolved { Timing::Plain } else { timing };
+        let new_type = shape.map(|shape| self.flow.surface.new_stem(shape)).unwrap_or_default();
+        let is_resource = |value: &Value| value.sdk().is_none_or(|sdk| self.flow.surface.is_resource(sdk.shape));
+        let is_lifted = match *self.program.kind(value) {
+            Kind::Member { object, .. } => !self.flow.values(object).iter().all(is_resource),
+            _ => false,
+        };
+        let is_list =
+            shape.is_some_and(|shape| matches!(self.flow.surface.form(shape), Form::List(_) | Form::ToList(_)));
+        let rewrite = Rewrite {
+            value,
+            step,
+            timing,
+            optional,
+            absence_allowed,
+            is_read,
+            is_lifted,
+            is_list,
+            new_type,
+            library,
+            scalar,
+            is_fraction,
+            entered_optional,
+        };
+        let wraps = matches!(step, Step::Wrap | Step::Convert { .. } | Step::Retype(Retyping::Numeric { .. }));
+        let is_in_place = self.program.is_compound_assignment(value)
+            || (wraps
+                && is_read
+                && [value, self.program.parenthesized(value)].iter().any(|&it| self.program.is_used_in_place(it)));
+        let spelled = self.program.adapter.spell(self.program, &rewrite).and_then(|edits| {
+            match is_in_place && !edits.is_empty() {
+                true => Err("it is changed or pointed to where it stands".to_owned()),
+                false => Ok(edits),
+            }
+        });
+        match spelled {
+            Ok(edits) => Ok(Fix { nodes: if edits.is_empty() { Vec::new() } else { vec![value] }, edits, doubt: None }),
+            Err(reason) => {
+                Err(format!("There is no rewrite for {}, because {reason}. Change it by hand.", self.quoted(value)))
+            }
+        }
+    }
+
+    fn is_marked(&self, node: NodeId) -> bool {
+        let file = self.program.file(node);
+        file.slice(file.line_span(self.program.span(node).end)).contains(MIGRATED)
+    }
+
+    fn mark(&self, node: NodeId) -> Result<Edit, String> {
+        let problem = || format!("Take the value of {} out of its list by hand, then dismiss this.", self.quoted(node));
+        layout::trailing_comment(self.program, node, MIGRATED).ok_or_else(problem)
+    }
+
+    /// Gives the entry or access `node` the name `key`. A shorthand is written out if its key or its value changes.
+    fn rekey(&self, node: NodeId, key: &str, value_changes: bool) -> Option<Edit> {
+        let (program, file) = (self.program, self.program.file(node).id);
+        let extent = program.key_extent(node)?;
+        let differs = program.slice(node, extent) != key;
+        match program.is_shorthand(node) {
+            true => (differs || value_changes).then(|| Edit::insert(file, extent.start as usize, format!("{key}: "))),
+            false => differs.then(|| Edit::replace(file, extent.span(), key)),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Converts inputs between integer and string, and checks the others against their new type.
+
+use std::sync::Arc;
+
+use super::{Attempt, Decider, Fix, Subject};
+use crate::diff::{Place, ValueKind};
+use crate::migrate::Cause;
+use crate::migrate::program::engine::flow::{Found, Origin, Part, SdkValue, Usage, Value, Values};
+use crate::migrate::program::engine::surface::{Form, PropertyId, ShapeId};
+use crate::migrate::program::model::{Kind, Method, NodeId, Scalar, Step, Timing};
+use crate::schema::Side;
+
+impl Decider<'_> {
+    /// The values of `node`, or of the elements of the lists among them.
+    fn leaves(&self, node: NodeId) -> Vec<Value> {
+        self.scalar_inputs.get(&node).map_or_else(|| self.flow.values(node).to_vec(), |leaves| leaves.to_vec())
+    }
+
+    pub(super) fn holds_id(&self, node: NodeId) -> bool {
+        self.leaves(node).iter().any(|value| value.origin == Origin::Id)
+    }
+
+    /// The change of the property from which `node` has a value of another type than before.
+    pub(super) fn cause_of_conversion(&self, node: NodeId) -> Option<Arc<Cause>> {
+        let converted = self
+            .leaves(node)
+            .into_iter()
+            .filter_map(|value| value.sdk())
+            .find(|sdk| self.flow.surface.conversion(sdk.shape).is_some());
+        let property = |hit: &Found| if let Found::Property(property, ..) = hit { Some(*property) } else { None };
+        Some(self.flow.surface.cause(self.flow.facts.reads.get(&converted?.read?)?.iter().find_map(property)?))
+    }
+
+    /// Whether the read that `sdk` comes from is converted back to its old type.
+    pub(super) fn is_converted_back(&self, sdk: SdkValue) -> bool {
+        sdk.read.is_some_and(|read| self.flow.facts.usages.contains(&(read, Usage::Typed)))
+    }
+
+    /// The type that `value` has once the reads are rewritten.
+    fn final_scalar(&self, value: Value) -> Option<Scalar> {
+        match value.sdk().and_then(|sdk| Some((sdk, self.flow.surface.conversion(sdk.shape)?))) {
+            Some((sdk, (old, new))) => Some(if self.is_converted_back(sdk) { old } else { new }),
+            None => self.flow.scalar_of(value),
+        }
+    }
+
+    /// Makes the expression `node` fit `shape`, if that is a scalar or a list of scalars.
+    pub(super) fn convert(&mut self, node: NodeId, property: PropertyId, shape: ShapeId) -> Attempt {
+        let surface = &self.flow.surface;
+        let element = if let Form::List(element) = surface.form(shape) { Some(element) } else { None };
+        let Form::Scalar { old, new } = surface.form(element.unwrap_or(shape)) else { return Ok(Fix::default()) };
+        let values = self.flow.values(node);
+        let leaves = if element.is_some() { self.flow.elements(&values) } else { values.clone() };
+        if element.is_some() {
+            self.scalar_inputs.insert(node, leaves.clone());
+        }
+        if self.flow.surface.is_upgrade {
+            self.check_literals(&leaves, element.unwrap_or(shape))?;
+        }
+        let is_wrong = |value: &Value| match self.final_scalar(*value) {
+            _ if value.is_absent() => false,
+            _ if old != new => self.final_scalar(*value) != Some(new),
+            // Where the input did not change, only what the SDK itself gives is put right.
+            Some(given) => {
+                given != new
+                    && new != Scalar::Bool
+                    && (value.origin == Origin::Id
+                        || value.sdk().is_some_and(|it| self.flow.surface.conversion(it.shape).is_some()))
+            }
+            None => false,
+        };
+        if !leaves.iter().any(is_wrong) {
+            return Ok(Fix::default());
+        }
+        let is_mixed = !leaves.without_absent().iter().all(is_wrong);
+        let parts = match (self.program.kind(node), element) {
+            (Kind::List { items, .. }, Some(element)) => Some(
+                items
+                    .iter()
+                    .map(|&item| match self.program.kind(item) {
+                        Kind::Spread(inner) => (*inner, shape),
+                        _ => (item, element),
+                    })
+                    .collect(),
+            ),
+            (Kind::Comprehension { element: made, .. }, Some(element)) => Some(vec![(*made, element)]),
+            (Kind::Either(left, right), _) if is_mixed => Some(vec![(*left, shape), (*right, shape)]),
+            _ => self.mapped_by(node).zip(element).map(|(made, element)| vec![(made, element)]),
+        };
+        if let Some(parts) =
+            parts.or_else(|| Some(self.branches(node)?.into_iter().map(|branch| (branch, shape)).collect()))
+        {
+            return parts
+                .into_iter()
+                .try_fold(Fix::default(), |all, (part, shape)| Ok(all.and(self.convert(part, property, shape)?)));
+        }
+        let texts = leaves.iter().filter_map(|&value| self.flow.text_of(value));
+        if let Some(text) = texts
+            .filter(|_| new == Scalar::Number)
+            .find(|text| !text.parse::<i64>().is_ok_and(|number| number.to_string() == *text))
+        {
+            return Err(format!("The input takes an integer, and \"{text}\" is none. Give the number that is meant."));
+        }
+        let is_open = |value: &Value| {
+            value.is_absent()
+                || (self.final_scalar(*value).is_none() && value.ty.is_none() && element.is_none())
+                || value.sdk().is_some_and(|it| it.loosened)
+        };
+        let is_item = element.is_none() && self.flow.surface.property(property).shape != Some(shape);
+        let absence_allowed = self.flow.surface.property(property).is_optional && !is_item;
+        let optional = absence_allowed && values.iter().any(is_open) && !self.program.is_known_present(node);
+        let each = element.map(|_| if values.timing() == Timing::Output { Timing::Plain } else { leaves.timing() });
+        self.spell(
+            node,
+            Step::Convert { to: new, each },
+            Subject { timing: values.timing(), optional, absence_allowed, is_read: false },
+            None,
+        )
+    }
+
+    /// The one expression that the callback of `list.map(...)` gives.
+    fn mapped_by(&self, node: NodeId) -> Option<NodeId> {
+        let program = self.program;
+        let Kind::Call { callee, args } = program.kind(node) else { return None };
+        let is_map = program.adapter.method(program.key(*callee)?) == Some(Method::Map);
+        let callback = args
+            .first()
+            .copied()
+            .filter(|&it| is_map && program.function(it).is_some_and(|it| it.returns.is_none()))?;
+        match program.returns(callback) {
+            &[only] => {
+                if let Kind::Return(value) = program.kind(only) {
+                    Some(*value)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// Refuses a literal that the old type took and the new one does not.
+    fn check_literals(&self, values: &Values, shape: ShapeId) -> Result<(), String> {
+        let pair = self.flow.surface.shape(shape).change.pair;
+        for value in values.iter() {
+            let Origin::Literal(node) = value.origin else { continue };
+            let text = match self.program.kind(node) {
+                Kind::Template(_) => continue,
+                _ => self.flow.text_of(*value).unwrap_or(self.program.text(node)),
+            };
+            if takes(pair.old, text) && !takes(pair.new, text) {
+                let allowed: Vec<String> =
+                    pair.new.schema.facts().enum_values.iter().take(8).map(|it| it.value.to_string()).collect();
+                let wanted = if allowed.is_empty() {
+                    "an integer".to_owned()
+                } else {
+                    format!("a value such as {}", allowed.join(", "))
+                };
+                return Err(format!("{} is no longer taken here. Give {wanted}.", self.quoted(node)));
+            }
+        }
+        Ok(())
+    }
+
+    /// There is no rewrite to the new type of `shape`, so `node` has to fit it as it is.
+    pub(super) fn check_retyped(&mut self, node: NodeId, shape: ShapeId) -> Attempt {
+        let pair = self.flow.surface.shape(shape).change.pair;
+        // Where only the alternatives of a union changed, its kinds do not tell old from new.
+        let inside_changed = pair.old.type_label() == pair.new.type_label();
+        if self.fits(node, &self.flow.values(node), pair.new, inside_changed, 0) {
+            return self.retype_elements(node, shape);
+        }
+        let (old, new) = (pair.old.type_label(), pair.new.type_label());
+        Err(match inside_changed {
+            true => format!(
+                "Something changed inside the alternatives of this input. Check {} against `schemaview diff` by hand.",
+                self.quoted(node)
+            ),
+            false => format!("The input took {old} and takes {new} now. Give {} that type by hand.", self.quoted(node)),
+        })
+    }
+
+    /// Whether the source shows that all of `values` are of a kind that `place` takes.
+    fn fits(&mut self, at: NodeId, values: &Values, place: Place, inside_changed: bool, depth: usize) -> bool {
+        const DEEPEST: usize = 6;
+        let kinds = place.kinds();
+        values.iter().all(|&value| match value.origin {
+            Origin::Absent => true,
+            _ if kinds.contains(&ValueKind::Any) => true,
+            Origin::List(_) | Origin::Record(_) if depth < DEEPEST => place.variants().into_iter().any(|variant| {
+                let inner = match value.origin {
+                    Origin::List(_) => variant.items(),
+                    Origin::Record(record) if variant.kind() == ValueKind::Object => {
+                        return !inside_changed && self.has_only_members(record, variant);
+                    }
+                    _ => variant.values(),
+                };
+                let contents = self.flow.contents(at, &value.into());
+                inner.is_some_and(|inner| self.fits(at, &contents, inner, inside_changed, depth + 1))
+            }),
+            Origin::Sdk(sdk) if self.flow.scalar_of(value).is_none() => {
+                !inside_changed && self.flow.surface.shape(sdk.shape).change.pair.new.type_label() == place.type_label()
+            }
+            _ => {
+                self.final_scalar(value).is_some_and(|given| kinds.iter().any(|&kind| Scalar::of(kind) == Some(given)))
+            }
+        })
+    }
+
+    fn has_only_members(&mut self, record: NodeId, object: Place) -> bool {
+        let adapter = self.program.adapter;
+        let is_member =
+            |key| object.members(Side::Both).any(|member| member.name == key || adapter.property(member.name) == key);
+        self.flow.parts(record).into_iter().all(|(part, _)| matches!(part, Part::Entry { key, .. } if is_member(key)))
+    }
+}
+
+/// Whether `place` takes the scalar that is written as `text`, going by its enum and by whether it is an integer.
+fn takes(place: Place, text: &str) -> bool {
+    place.variants().into_iter().any(|variant| {
+        let listed = &variant.schema.facts().enum_values;
+        let number = text.parse::<f64>().ok();
+        let is_listed = listed.iter().any(|it| it.value == text || (number.is_some() && it.value.as_f64() == number));
+        let is_fraction = number.is_some_and(|number| number.fract() != 0.0);
+        (listed.is_empty() || is_listed) && !(variant.kind() == ValueKind::Integer && is_fraction)
+    })
+}

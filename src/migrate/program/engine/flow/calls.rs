@@ -1,0 +1,269 @@
+//! Calls of the program's own functions and classes, and of the SDK.
+
+use rustc_hash::FxHashSet;
+
+use super::{Cell, Escape, Flow, Found, Invocation, Origin, Part, Value, Values};
+use crate::migrate::program::engine::surface::SymbolId;
+use crate::migrate::program::model::{Kind, Meaning, Method, NodeId, Role, Timing};
+
+impl<'a> Flow<'a> {
+    /// The functions that the member `node` may be. The methods of the language and of outputs are not among them.
+    pub(super) fn callable_member(&mut self, node: NodeId, object: NodeId, name: &'a str) -> Values {
+        let owners = self.values(object).iter().copied().filter(|&owner| self.owns(owner, name)).collect();
+        self.reading(node, |flow| flow.member(&owners, name))
+    }
+
+    fn owns(&mut self, owner: Value, name: &'a str) -> bool {
+        let is_method = self.program.adapter.method(name).is_some();
+        match owner.origin {
+            Origin::Library(_) => !matches!(self.program.adapter.method(name), Some(Method::Apply | Method::Then)),
+            Origin::Unit(_) | Origin::Class(_) => true,
+            Origin::Symbol(_) => name == "get",
+            Origin::Instance(class) => !is_method || self.field(class, name).is_some(),
+            Origin::Record(_) => {
+                let (values, entries) = self.entries_under(&owner.into(), name);
+                !entries.is_empty()
+                    && (!is_method || values.iter().any(|value| matches!(value.origin, Origin::Function(_))))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn call(&mut self, call: NodeId, callee: NodeId) -> Values {
+        let mut results = Values::None;
+        if let Kind::Member { object, name } = *self.program.kind(callee) {
+            let name = self.program.slice(callee, name);
+            let receivers: Values =
+                self.values(object).iter().copied().filter(|&owner| !self.owns(owner, name)).collect();
+            if !receivers.is_empty() {
+                results = self.call_method(call, object, &receivers, name);
+            }
+        }
+        let mut seen = FxHashSet::default();
+        for &function in self.values(callee).iter() {
+            results = results.union(&self.call_one(call, function.origin, &mut seen));
+        }
+        results
+    }
+
+    fn call_one(&mut self, call: NodeId, callee: Origin, seen: &mut FxHashSet<NodeId>) -> Values {
+        match callee {
+            Origin::Absent => Values::None,
+            Origin::Function(function) => self.enter(call, function),
+            Origin::Class(class) | Origin::Instance(class) => {
+                if let Some(constructor) = self.constructor(class) {
+                    self.enter(call, constructor);
+                } else if seen.insert(class) {
+                    self.gather_keywords(call, &[]);
+                    self.fill_instance(class, call, &self.program.positional(call).collect::<Vec<_>>());
+                    for base in self.bases_of(class).iter().filter(|base| !matches!(base.origin, Origin::Library(_))) {
+                        self.call_one(call, base.origin, seen);
+                    }
+                }
+                Origin::Instance(class).into()
+            }
+            Origin::Unit(unit) => {
+                let wholes: Vec<Value> =
+                    self.wholes(unit).iter().copied().filter(|it| !matches!(it.origin, Origin::Unit(_))).collect();
+                wholes.into_iter().fold(Values::None, |all, whole| all.union(&self.call_one(call, whole.origin, seen)))
+            }
+            Origin::Symbol(symbol) => self.call_sdk(call, symbol, self.surface.symbol(symbol).meaning),
+            Origin::Lookup(symbol) => self.call_sdk(call, symbol, Meaning::ResourceLookup),
+            Origin::Library(_) => self.call_library(call, callee),
+            _ => self.call_unknown(call, Escape::Unknown),
+        }
+    }
+
+    pub(super) fn call_unknown(&mut self, call: NodeId, how: Escape) -> Values {
+        self.program.arguments(call).iter().for_each(|&argument| self.escape(argument, how, &self.values(argument)));
+        Origin::Unknown.into()
+    }
+
+    /// Makes `call` a record of its keywords, but for those in `taken`.
+    pub(super) fn gather_keywords(&mut self, call: NodeId, taken: &[&'a str]) {
+        let program = self.program;
+        for &argument in program.arguments(call) {
+            if matches!(program.kind(argument), Kind::Entry { .. } | Kind::SpreadEntries(_)) {
+                self.add_part(call, self.part_of(argument), None);
+            }
+        }
+        taken.iter().for_each(|name| self.add_part(call, Part::Omit(name), None));
+    }
+
+    /// What a call or a literal has under `name`, and the node to point at for it.
+    pub(super) fn keyword(&mut self, call: NodeId, name: &'a str) -> (NodeId, Values) {
+        let program = self.program;
+        let written =
+            if let Kind::Record { entries, .. } = program.kind(call) { entries } else { program.arguments(call) };
+        let mut found = Values::from(Origin::Absent);
+        for &argument in written {
+            match *program.kind(argument) {
+                Kind::Entry { value, .. } if program.key(argument) == Some(name) => return (value, self.follow(value)),
+                Kind::SpreadEntries(_) => {
+                    let spread = self.values(argument);
+                    found = found.union(&self.reading(argument, |flow| {
+                        // No edit can rename a key on its way into a parameter.
+                        flow.hits.push(Found::Other);
+                        flow.member(&spread, name)
+                    }));
+                }
+                _ => {}
+            }
+        }
+        (call, found)
+    }
+
+    fn enter(&mut self, call: NodeId, id: NodeId) -> Values {
+        let program = self.program;
+        let Some(function) = program.function(id) else { return Values::None };
+        let mut positional: Vec<NodeId> = program.positional(call).collect();
+        let callee = if let Kind::Call { callee, .. } = program.kind(call) { *callee } else { call };
+        // `Base.__init__(self, ...)` names its receiver.
+        if function.role == Role::Constructor
+            && program.key(callee).is_some()
+            && program.key(callee) == program.parent(id).and_then(|it| program.key(it))
+        {
+            positional.drain(..positional.len().min(1));
+        }
+        let spread = positional.iter().position(|&argument| matches!(program.kind(argument), Kind::Spread(_)));
+        let mut named = Vec::new();
+        for (position, &id) in function.parameters.iter().enumerate() {
+            let Kind::Parameter(parameter) = program.kind(id) else { continue };
+            let later = positional.get(spread.map_or(position, |spread| spread.min(position))..).unwrap_or_default();
+            let (at, values) = match program.kind(parameter.target) {
+                Kind::Spread(_) => {
+                    later.iter().for_each(|&argument| self.add_part(callee, self.part_of(argument), None));
+                    (call, Origin::List(callee).into())
+                }
+                Kind::SpreadEntries(_) => {
+                    self.gather_keywords(call, &named);
+                    (call, Origin::Record(call).into())
+                }
+                _ if spread.is_some_and(|spread| spread <= position) && later.len() == 1 => {
+                    (call, self.item(&self.values(later[0]), spread.map(|spread| position - spread)))
+                }
+                _ if spread.is_some_and(|spread| spread <= position) => {
+                    let each = |flow: &mut Self, argument: NodeId| match flow.part_of(argument) {
+                        Part::Spread(_) => flow.elements(&flow.values(argument)),
+                        _ => flow.values(argument),
+                    };
+                    (call, later.iter().fold(Values::None, |all, &argument| all.union(&each(self, argument))))
+                }
+                _ => {
+                    named.push(program.text(parameter.target));
+                    later
+                        .first()
+                        .map(|&argument| (argument, self.values(argument)))
+                        .unwrap_or_else(|| self.keyword(call, program.text(parameter.target)))
+                }
+            };
+            self.give(id, at, &values);
+        }
+        self.result_of(id)
+    }
+
+    fn give(&mut self, id: NodeId, at: NodeId, values: &Values) {
+        let Kind::Parameter(parameter) = self.program.kind(id) else { return };
+        let values = self.annotated(at, values, parameter.ty);
+        self.write(Cell::Given(id), &values);
+    }
+
+    fn result_of(&mut self, id: NodeId) -> Values {
+        self.called.insert(id);
+        let is_asynchronous = self.program.function(id).is_some_and(|function| function.asynchronous);
+        let promised = |value: Value| if value.timing == Timing::Output { value } else { value.at(Timing::Promise) };
+        if is_asynchronous { self.returns(id).map(promised) } else { self.returns(id) }
+    }
+
+    /// Calls what the node `callback` stands for with values that no expression gives.
+    pub(super) fn call_back(&mut self, callback: NodeId, arguments: &[Values]) -> Values {
+        let (program, mut results) = (self.program, Values::None);
+        for function in self.values(callback).iter() {
+            let result = match function.origin {
+                Origin::Function(id) => {
+                    let parameters = program.function(id).map_or(&[][..], |function| &function.parameters);
+                    for (position, &parameter) in parameters.iter().enumerate() {
+                        self.give(parameter, parameter, arguments.get(position).unwrap_or(&Origin::Unknown.into()));
+                    }
+                    self.result_of(id)
+                }
+                Origin::Absent => Values::None,
+                origin => self.call_back_library(callback, origin, arguments.first().unwrap_or(&Values::None)),
+            };
+            results = results.union(&result);
+        }
+        results
+    }
+
+    /// Gives a function arguments that the source does not show. They have whatever type is declared.
+    pub(super) fn call_from_outside(&mut self, id: NodeId) {
+        self.called.insert(id);
+        for &node in self.program.function(id).map_or(&[][..], |function| &function.parameters) {
+            let Kind::Parameter(parameter) = self.program.kind(node) else { continue };
+            let ty = parameter.ty.map(|ty| self.type_of(ty));
+            let values = ty.map_or(Origin::Unknown.into(), |ty| self.stamp(&Origin::Unknown.into(), ty));
+            self.write(Cell::Given(node), &values);
+        }
+    }
+
+    fn call_sdk(&mut self, call: NodeId, id: SymbolId, meaning: Meaning) -> Values {
+        let (conventions, outputs) = (self.program.conventions, self.surface.symbol(id).outputs);
+        let (position, timing) = match meaning {
+            Meaning::Resource => (conventions.inputs_position, Timing::Plain),
+            Meaning::ResourceLookup => (conventions.inputs_position + 1, Timing::Plain),
+            Meaning::Function(timing) => (conventions.arguments_position, timing),
+            Meaning::Arguments | Meaning::Result(_) | Meaning::Type { .. } => {
+                // One argument without a keyword is a conversion to the type.
+                if let Some(only) = self.program.positional(call).next() {
+                    let ty = self.symbol_type(id);
+                    return self.declare(only, &self.values(only), ty);
+                }
+                self.gather_keywords(call, &[]);
+                return self.construct_type(call, id);
+            }
+        };
+        if self.surface.symbol(id).inputs.is_none() {
+            return self.call_unknown(call, Escape::Package);
+        }
+        let options = self.gather_inputs(call, position);
+        let invocation = Invocation { options: Some(options), is_complete: meaning != Meaning::ResourceLookup };
+        self.facts.invocations.insert((call, id), invocation);
+        outputs.map_or(Origin::Unknown.into(), Value::from).at(timing).into()
+    }
+
+    /// Makes `call` a record of its inputs, and gives the position of its options.
+    pub(super) fn gather_inputs(&mut self, call: NodeId, position: usize) -> usize {
+        let program = self.program;
+        let is_input = |argument: &NodeId| match program.kind(*argument) {
+            Kind::Entry { .. } => !matches!(program.key(*argument), Some("opts" | "resource_name")),
+            kind => matches!(kind, Kind::SpreadEntries(_)),
+        };
+        let has_keywords = program.arguments(call).iter().any(is_input);
+        let is_spread = |argument: &NodeId| matches!(program.kind(*argument), Kind::Spread(_));
+        let positional =
+            program.positional(call).take(position).find(is_spread).or(program.positional(call).nth(position));
+        // With keywords, what follows the name of a resource is its options.
+        if let Some(inputs) = positional.filter(|_| !has_keywords || position == 0) {
+            self.add_part(call, Part::Spread(inputs), None);
+        }
+        for &argument in program.arguments(call) {
+            if let (Kind::Entry { value, .. }, Some("args")) = (program.kind(argument), program.key(argument))
+                && self
+                    .follow(*value)
+                    .iter()
+                    .any(|value| value.sdk().is_some_and(|sdk| self.surface.shape(sdk.shape).change.pair.old.is_root()))
+            {
+                self.add_part(call, Part::Spread(*value), None);
+            }
+        }
+        self.gather_keywords(call, &[]);
+        position
+    }
+
+    /// `record` makes a value of one of the SDK's types.
+    pub(super) fn construct_type(&mut self, record: NodeId, id: SymbolId) -> Values {
+        self.facts.invocations.insert((record, id), Invocation { options: None, is_complete: true });
+        let ty = self.symbol_type(id);
+        self.stamp(&Origin::Record(record).into(), ty)
+    }
+}

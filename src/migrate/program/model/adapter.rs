@@ -1,0 +1,314 @@
+//! What the engine asks of a language. An adapter reads syntax, names what its libraries do, and spells edits.
+//! It never decides what migrates.
+
+use tree_sitter::Tree;
+
+use super::builder::Builder;
+use super::nodes::NodeId;
+use super::program::Program;
+use crate::migrate::change::{Scalar, Typing};
+use crate::migrate::{Edit, SourceFile};
+
+pub trait Adapter: Sync {
+    fn conventions(&self) -> Conventions;
+
+    fn lower(&self, tree: &Tree, builder: &mut Builder);
+
+    /// The key under which the file at `path` is imported. Files with one key form one unit, as a Go package
+    /// does; a folder is the unit above its files, with `/` between them.
+    fn unit<'p>(&self, path: &'p str) -> &'p str;
+
+    /// The units of the project that `import` may mean in `importer`, the likeliest first.
+    fn locate(&self, importer: &SourceFile, import: &str) -> Vec<String>;
+
+    /// The dotted path of a library. A Pulumi package begins with `@` and its name in the schema, followed by
+    /// its modules: `@aws.s3`. The core SDK is `@pulumi`.
+    fn library(&self, import: &str) -> String;
+
+    /// What the global or library member at the dotted `path` does.
+    fn builtin(&self, path: &str) -> Option<Builtin>;
+
+    /// The one scalar that the builtin at `path` takes, if it refuses the other.
+    fn takes(&self, _path: &str) -> Option<Scalar> {
+        None
+    }
+
+    /// What a method of the language's own lists and maps, or of an output, does.
+    fn method(&self, name: &str) -> Option<Method>;
+
+    /// What the SDK's `name` may stand for, the likeliest first. The engine takes the first that the schema has.
+    fn readings(&self, name: &str) -> Vec<Reading>;
+
+    /// The name of the SDK's type that the method `name` converts to, where methods are named after types.
+    fn converts_to<'n>(&self, _name: &'n str) -> Option<&'n str> {
+        None
+    }
+
+    /// How the SDK spells the property whose name in the schema is `name`.
+    fn property(&self, name: &str) -> String;
+
+    /// The edits for `rewrite`, or why it cannot be written, as a clause: "the value has to be named first".
+    fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String>;
+}
+
+/// Facts about a language that decisions rest on.
+#[derive(Clone, Copy)]
+pub struct Conventions {
+    /// Every name of the outermost scope can be imported, without an `Export`.
+    pub exports_globals: bool,
+    /// The files of a unit see each other's outermost names.
+    pub shares_scope: bool,
+    /// The position of a constructor's inputs. What follows, and the keyword `opts`, are its options.
+    pub inputs_position: usize,
+    /// Whether single inputs may follow a constructor's options, by position.
+    pub takes_inputs_by_position: bool,
+    /// The position of a function's arguments.
+    pub arguments_position: usize,
+    /// Whether an empty list counts as true in a condition, or as not absent.
+    pub empty_list_is_true: bool,
+    pub typing: Typing,
+}
+
+impl Conventions {
+    pub fn is_statically_typed(self) -> bool {
+        self.typing == Typing::Static
+    }
+
+    /// Whether the modules in a folder are members of the package that the folder is, as in Python.
+    pub fn packages_hold_modules(self) -> bool {
+        self.exports_globals && !self.shares_scope
+    }
+}
+
+/// When a value can be had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Timing {
+    Plain,
+    /// Plain, and so is everything in it: the argument of a callback of `apply`.
+    Resolved,
+    /// Plain or an output; the source does not show which.
+    Input,
+    Output,
+    Promise,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// Gives its last argument back: `typing.cast`, `Object.freeze`, `copy.deepcopy`.
+    Same,
+    /// Gives its first argument back at another time: `pulumi.output`, `Promise.all`, `pulumi.String`.
+    Defer(Timing),
+    /// An output of the list of its arguments, or of the record of its keywords.
+    All,
+    /// A record of its positional arguments merged, then its keywords: `dict`, `ResourceOptions`.
+    Merge,
+    /// Like `Merge`, and also stores the others in its first argument: `Object.assign`.
+    Assign,
+    /// A record with one entry of this name, the first argument: `pulumi.IgnoreChanges`.
+    Option(&'static str),
+    /// A list of the elements of its first argument, if it has one: `list`, `Array.from`, `new Set`.
+    Collect,
+    /// One of its arguments, or an element of the only one: `min`.
+    Pick,
+    /// A record of the pairs in its first argument, if it has one: `Object.fromEntries`, `new Map`.
+    FromPairs,
+    /// The list that is its first argument, followed by the other arguments: Go's `append`.
+    Append,
+    /// The same as this method of its first argument: `Object.values`, `len`, `enumerate`.
+    Method(Method),
+    /// A list of tuples of the elements of its arguments.
+    Zip,
+    Convert(Scalar),
+    /// Formats its arguments into a string, an output if the timing says so: `pulumi.interpolate`, `fmt.Sprintf`.
+    Format(Timing),
+    /// Turns its argument into text that shows its whole shape: `JSON.stringify`.
+    Serialise(Timing),
+    /// Makes its arguments outputs of the stack.
+    Export,
+    /// Has no lasting use for its arguments: `console.log`.
+    Inspect,
+    /// Tells the type of its first argument: `isinstance`.
+    Classify,
+    /// Gives an object whose members are this path followed by `()`: `pulumi.Config`.
+    Instance,
+    /// Gives a value from outside the program, of a known type or not: `config.requireNumber`, `JSON.parse`.
+    Setting {
+        ty: Option<Scalar>,
+        optional: bool,
+        timing: Timing,
+    },
+    /// Registers a resource of the kind that its `apiVersion` and `kind` name.
+    CustomResource,
+    /// The name of a type.
+    Type(Scalar),
+    /// The name of a generic type.
+    Generic(Generic),
+}
+
+/// What a generic type makes of its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generic {
+    /// Its first argument, at this time: `Input<T>`, `Output<T>`, `Promise<T>`, `Readonly<T>`.
+    Defer(Timing),
+    List,
+    /// From keys to its last argument.
+    Map,
+    Optional,
+    Union,
+    /// Its first argument with every field optional.
+    Partial,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Calls back with the value of an output.
+    Apply,
+    /// Calls back with the value of a promise.
+    Then,
+    /// Gives the receiver back: `copy`.
+    Same,
+    /// Gives the receiver back as an output: `ToStringOutput`.
+    ToOutput,
+    /// Gives the receiver back, as a value that is there: `Elem`.
+    Present,
+    Map,
+    FlatMap,
+    /// Calls back with each element and gives nothing of the list: `forEach`, `some`.
+    Visit,
+    /// Calls back with the result so far and each element.
+    Reduce,
+    /// Gives some or all of the elements, calling back with them if asked: `filter`, `slice`, `sort`.
+    Filter,
+    /// Gives one element or none, calling back with them if asked: `find`, `pop`.
+    Find,
+    /// The element or entry named by the first argument, else the second argument: `get`, `at`, `Index`.
+    Get,
+    Concat,
+    /// Adds its arguments to the list.
+    Push,
+    /// Adds the elements or entries of its arguments.
+    Extend,
+    /// Stores its second argument under its first.
+    Set,
+    Keys,
+    Values,
+    /// Pairs of key and value, or of position and element.
+    Pairs,
+    /// The number of elements. Also a plain member, as `length` is.
+    Length,
+    /// Gives a scalar made from the receiver: `toString`, `join`, `includes`.
+    Gives(Scalar),
+    /// Formats the receiver and its arguments into a string.
+    Format,
+    /// Makes its arguments outputs of the stack.
+    Export,
+    /// Has no lasting use for its arguments: registering a component, logging.
+    Inspect,
+    /// A resource's own id, where that is a method.
+    Id,
+}
+
+/// One way to read a name of an SDK.
+pub struct Reading {
+    /// The name as the schema would have it. Case and underscores are ignored.
+    pub stem: String,
+    pub meaning: Meaning,
+    /// What follows the stem, and still does when the stem is renamed: `Args`, `ArrayOutput`.
+    pub suffix: &'static str,
+}
+
+impl Reading {
+    /// The readings of `name` for each of these suffixes that it has.
+    pub fn by_suffix(name: &str, meanings: &[(&'static str, Meaning)]) -> Vec<Reading> {
+        let read = |&(suffix, meaning)| Some(Reading { stem: name.strip_suffix(suffix)?.to_owned(), meaning, suffix });
+        meanings.iter().filter_map(read).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// A resource's class or constructor.
+    Resource,
+    /// A function that gives an existing resource.
+    ResourceLookup,
+    /// A function, and when its result can be had.
+    Function(Timing),
+    /// The type of the inputs of a resource or function.
+    Arguments,
+    /// The type of the result of a function.
+    Result(Timing),
+    /// A nested type, or a list of them. `input` is `None` where the name does not tell; a module called `input`,
+    /// `inputs`, `output` or `outputs` then does.
+    Type { input: Option<bool>, list: bool, timing: Timing },
+}
+
+/// A change to one expression.
+pub struct Rewrite<'a> {
+    pub value: NodeId,
+    pub step: Step<'a>,
+    /// Of `value`. Never `Resolved`.
+    pub timing: Timing,
+    /// Whether `value` may be absent, under the new SDK.
+    pub optional: bool,
+    /// Whether the code around `value` copes with its absence: the old output, or the new input, is optional.
+    pub absence_allowed: bool,
+    /// Whether `value` is read from the SDK, rather than given to it.
+    pub is_read: bool,
+    /// Whether `value` may be a property that an output lifts, as opposed to one of a resource.
+    pub is_lifted: bool,
+    /// Whether the property is a list under the new SDK.
+    pub is_list: bool,
+    /// The stem of the new type, of the elements in the case of a list. Empty for scalars.
+    pub new_type: &'a str,
+    /// The package and the modules that have the new type.
+    pub library: &'a [String],
+    /// The new type, of the elements in the case of a list, if that is a scalar.
+    pub scalar: Option<Scalar>,
+    /// Whether that scalar is a number that need not be whole.
+    pub is_fraction: bool,
+    /// Whether the property that is read from `value` next may be absent.
+    pub entered_optional: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// Makes a list of `value`. An absent value stays absent if that is allowed, and else becomes an empty list.
+    Wrap,
+    /// Replaces the list literal `value` by its one item.
+    Unwrap { item: NodeId },
+    /// Replaces the empty list literal `value` by nothing.
+    Clear,
+    /// Takes the first element of the list `value`.
+    First { may_be_empty: bool },
+    /// `value` is no longer a list: drops `access`, the `Index` or call that took its first element.
+    DropIndex { access: NodeId },
+    /// Only for a statically typed language.
+    Retype(Retyping<'a>),
+    /// `value` is read from, and may now be absent.
+    Guard,
+    /// `value` goes where something has to be there, and may now be absent.
+    Require { scalar: Option<Scalar> },
+    /// `value` is the call that makes a resource: gives that an alias to its old type token.
+    Alias { token: &'a str },
+    /// `value` is only asked whether it is there, and is now a list: an empty one must count as absent.
+    TestFilled,
+    /// Converts `value`, or each of its elements, which then have that timing.
+    Convert { to: Scalar, each: Option<Timing> },
+    /// Gives the record `value` other entries without touching it: `key` takes the place of `old_key`, and holds
+    /// the old entry's value made a list (`wrap`) or taken out of one.
+    Override { old_key: &'a str, key: &'a str, wrap: bool, entry_optional: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Retyping<'a> {
+    /// The property that is read or given became optional.
+    Loosened,
+    /// It is no longer optional.
+    Tightened,
+    /// It went from integer to floating point, or back.
+    Numeric { is_integer: bool },
+    /// The list or map that is given now holds this scalar, or else anything.
+    Elements(Option<Scalar>),
+    /// `value` names a type with this suffix, which the SDK no longer has.
+    Gone { suffix: &'a str },
+}

@@ -1,0 +1,15 @@
+//! A program in any language: its nodes, what an adapter supplies to make and edit them, and questions about them.
+
+mod adapter;
+mod builder;
+mod control;
+mod independent;
+pub mod layout;
+mod nodes;
+mod program;
+
+pub use self::adapter::*;
+pub use self::builder::*;
+pub use self::nodes::*;
+pub use self::program::Program;
+pub use crate::migrate::change::Scalar;

@@ -1,0 +1,46 @@
+//! Pulumi YAML programs, and the provider settings in a stack's configuration.
+
+mod program;
+mod references;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use crate::diff::Upgrade;
+use crate::doc::Node;
+use crate::migrate::yaml::{self, Draft, Spot};
+use crate::migrate::{Findings, Job, Language, SourceFile};
+use program::Program;
+use tokens::Tokens;
+
+pub fn find(job: &Job) -> Findings {
+    let mut findings = Findings::default();
+    let mut files = job.project.files_in(&[Language::Yaml, Language::Json]);
+    files.retain(|file| is_pulumi_file(file));
+    let (Some(old), Some(new), false) = (job.old, job.new, files.is_empty()) else { return findings };
+    let upgrade = Upgrade::new(old, new);
+    let tokens = Tokens::new(&upgrade);
+    for file in files.into_iter().filter(|file| tokens.are_named_in(&file.text)) {
+        match yaml::parse(file) {
+            Ok(doc) => doc.roots().for_each(|root| document(&tokens, file, root, &mut findings)),
+            Err(unread) => findings.unread.push(unread),
+        }
+    }
+    findings
+}
+
+/// `Pulumi.yaml`, `Main.yaml`, `PulumiPlugin.yaml` or `Pulumi.STACK.yaml`.
+fn is_pulumi_file(file: &SourceFile) -> bool {
+    let stem = file.name().split('.').next().unwrap_or_default();
+    ["Pulumi", "PulumiPlugin", "Main"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+}
+
+fn document<'a>(tokens: &'a Tokens<'a>, file: &SourceFile, root: Node<'_>, findings: &mut Findings) {
+    let (mut draft, top) = (Draft::new(file, root), Spot::root(root));
+    for scope in [top.clone()].into_iter().chain(top.members_of("components")) {
+        Program::new(tokens, file, &scope, &mut draft).migrate(&mut findings.notes);
+    }
+    draft.tie_shared();
+    let expected = draft.expected();
+    findings.sites.extend(draft.finish(root.doc().templates().is_empty().then_some(&expected)));
+}

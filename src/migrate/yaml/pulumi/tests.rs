@@ -1,0 +1,168 @@
+use crate::migrate::yaml::testing::{Migrated, migrate};
+
+const OLD: &str = "
+name: shop
+config: {variables: {retries: {type: array, items: {$ref: '#/types/shop:index:Rule'}}}}
+resources:
+  shop:index/cart:Cart:
+    inputProperties: &properties
+      rules: {type: array, items: {$ref: '#/types/shop:index:Rule'}}
+      window: {$ref: '#/types/shop:index:Window'}
+      size: {type: string}
+      name: {type: string}
+      legacy: {type: string}
+    properties: *properties
+  shop:index/bag:Bag: {inputProperties: {label: {type: string}}}
+functions:
+  shop:index/getCart:getCart: {inputs: {properties: *properties}, outputs: {properties: *properties}}
+types:
+  shop:index:Rule: {properties: {port: {type: integer}}}
+  shop:index:Window: {properties: {day: {type: string}}}
+";
+const NEW: &str = "
+name: shop
+config: {variables: {retry: {$ref: '#/types/shop:index:Rule'}}}
+resources:
+  shop:index/cart:Cart:
+    inputProperties: &properties
+      rule: {$ref: '#/types/shop:index:Rule'}
+      window: {type: array, items: {$ref: '#/types/shop:index:Window'}}
+      size: {type: integer}
+      name: {type: string}
+    properties: *properties
+  shop:index/bag:Bag: {inputProperties: {label: {type: string}}, requiredInputs: [label]}
+functions:
+  shop:index/getCart:getCart: {inputs: {properties: *properties}, outputs: {properties: *properties}}
+types:
+  shop:index:Rule: {properties: {port: {type: integer}}}
+  shop:index:Window: {properties: {day: {type: string}}}
+";
+
+/// `rest` begins on line 4, among the resources.
+fn program(rest: &str) -> String {
+    format!("runtime: yaml\nresources:\n  first: {{type: shop:Cart}}\n{rest}")
+}
+
+fn cart(properties: &str) -> String {
+    format!("  second:\n    type: shop:index:Cart\n    properties:\n      {}\n", properties.replace('\n', "\n      "))
+}
+
+#[track_caller]
+fn run(rest: &str) -> Migrated {
+    migrate(Some(OLD), NEW, &[("Pulumi.yaml", &program(rest))])
+}
+
+#[track_caller]
+fn becomes(before: &str, after: &str) {
+    let done = run(before);
+    assert_eq!((done.texts, done.left), (vec![program(after)], vec![]));
+}
+
+#[track_caller]
+fn leaves(rest: &str, site: &str) {
+    let done = run(rest);
+    assert_eq!((done.texts, done.left), (vec![program(rest)], vec![format!("Pulumi.yaml:{site}")]));
+}
+
+#[test]
+fn properties_are_rewritten_each_on_its_own() {
+    becomes(
+        &cart("rules:\n  - port: 1 # web\nwindow:\n  day: mon\nsize: \"3\""),
+        &cart("rule:\n  port: 1 # web\nwindow:\n  - day: mon\nsize: 3"),
+    );
+    becomes(&cart("rules:\n  fn::secret: [{port: 1}]"), &cart("rule:\n  fn::secret: {port: 1}"));
+    let done = run(&cart("legacy: x\nrules: []"));
+    assert_eq!(
+        (done.texts, done.left),
+        (vec![program(&cart("legacy: x"))], vec!["Pulumi.yaml:7 removed manual".to_owned()])
+    );
+}
+
+#[test]
+fn references_follow_and_exports_keep_their_shape() {
+    let outputs = |port: &str, window: &str| {
+        format!(
+            "outputs:\n  a: ${{first.{port}}}\n  b: |\n    ${{first.{window}.day}} $${{first.window.day}}\n  c: \"${{first.{window}}}\"\n  d: ${{first}}\n"
+        )
+    };
+    becomes(&outputs("rules[0].port", "window"), &outputs("rule.port", "window[0]"));
+    becomes("outputs:\n  a: ${first[\"rules\"][0]}\n", "outputs:\n  a: ${first[\"rule\"]}\n");
+    becomes("outputs:\n  a: size ${first.size}\n", "outputs:\n  a: size ${first.size}\n");
+    leaves("outputs:\n  a: ${first.rules}\n", "5 unfollowed-value manual");
+    leaves("outputs:\n  a: ${first.rules[1].port}\n", "5 list-to-object manual");
+    leaves("outputs:\n  a: ${first.legacy}\n", "5 removed manual");
+    leaves("outputs:\n  a: ${first.size}\n", "5 unfollowed-value manual");
+}
+
+#[test]
+fn an_output_that_feeds_an_input_of_its_new_shape_is_passed_on() {
+    becomes(
+        &cart("rules: ${first.rules}\nwindow: ${first.window}\nname: ${first.size}"),
+        &cart("rule: ${first.rule}\nwindow: ${first.window}\nname: ${first.size}"),
+    );
+    becomes(&cart("rules:\n  - ${first.rules[0]}"), &cart("rule: ${first.rule}"));
+    becomes(&cart("window:\n  day: ${first.window.day}"), &cart("window:\n  - day: ${first.window[0].day}"));
+    leaves(&cart("size: ${first.name}"), "7 unfollowed-value manual");
+}
+
+#[test]
+fn variables_are_followed() {
+    let with = |properties: &str, rest: &str| format!("{}variables:\n  {rest}\n", cart(properties));
+    becomes(&with("rules: ${v}", "v: [{port: 1}]"), &with("rule: ${v}", "v: {port: 1}"));
+    let shared = "v: [{port: 1}]\n  w: {day: mon}\noutputs:\n  a: ${v}\n  b: ${w}";
+    becomes(&with("rules: ${v}\nwindow: ${w}", shared), &with("rule: ${v[0]}\nwindow:\n  - ${w}", shared));
+    becomes(
+        "variables:\n  v: ${first.rules}\noutputs:\n  a: ${v[0].port}\n",
+        "variables:\n  v: ${first.rule}\noutputs:\n  a: ${v.port}\n",
+    );
+    leaves(&with("window: ${fromConfig}", "v: 1"), "7 unfollowed-value manual");
+    leaves(&with("window: ${a}", "a: ${b}\n  b: ${a}"), "7 unfollowed-value manual");
+}
+
+#[test]
+fn calls_are_rewritten_in_both_spellings() {
+    let calls = |argument: &str, returned: &str, read: &str| {
+        format!(
+            "variables:
+  long:
+    fn::invoke: {{function: shop:getCart, arguments: {{{argument}}}, return: {returned}}}
+  short:
+    fn::shop:index:getCart: {{{argument}}}
+outputs:
+  a: ${{long{read}.port}} ${{short.{returned}{read}.port}}
+"
+        )
+    };
+    becomes(&calls("size: '1'", "rules", "[0]"), &calls("size: 1", "rule", ""));
+}
+
+#[test]
+fn property_paths_follow() {
+    let ignoring = |paths: &str| format!("  b: {{type: shop:Cart, options: {{ignoreChanges: [{paths}]}}}}\n");
+    becomes(
+        &ignoring("rules, 'rules[*].port', window, window.day"),
+        &ignoring("rule, 'rule.port', window, \"window[0].day\""),
+    );
+}
+
+#[test]
+fn a_new_requirement_is_reported_where_it_is_not_met() {
+    leaves("  bag: {type: shop:Bag}\n", "4 now-required manual");
+    becomes("  bag: {type: shop:Bag, properties: {label: a}}\n", "  bag: {type: shop:Bag, properties: {label: a}}\n");
+}
+
+#[test]
+fn providers_are_configured_in_programs_and_in_stacks() {
+    let provider = |setting: &str| format!("  p: {{type: pulumi:providers:shop, properties: {{{setting}}}}}\n");
+    becomes(&provider("retries: [{port: 1}]"), &provider("retry: {port: 1}"));
+    let done = migrate(Some(OLD), NEW, &[("Pulumi.dev.yaml", "config:\n  shop:retries:\n    - port: 1\n")]);
+    assert_eq!(done.texts, ["config:\n  shop:retry:\n    port: 1\n"]);
+}
+
+#[test]
+fn other_files_and_other_resources_are_left_alone() {
+    let text = program(&cart("rules: [{port: 1}]"));
+    let foreign = text.replace("shop:index:Cart", "other:Cart");
+    let files = [("Main.yaml", &*foreign), ("notes.yaml", &*text)];
+    assert_eq!(migrate(Some(OLD), NEW, &files).texts, [&*foreign, &*text]);
+}
