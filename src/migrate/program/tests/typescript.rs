@@ -196,7 +196,7 @@ fn what_cannot_be_followed_or_rewritten_is_reported() {
         ("JSON.stringify(found.«backup¦backups[0]»);", "serialised whole"),
         ("new acme.Server('a', { extra: found });", "not read"),
         ("(on ? web : load()).backup;", "did not change alike"),
-        ("web.subjects[1];", "Only one item"),
+        ("web.subjects[1];", "only one value"),
         ("const get = (it, key) => it[key]; get(found, 'routes');", "not written here"),
         ("type R = typeof web.routes;", "A type is taken"),
         ("found.port++;", "where it stands"),
