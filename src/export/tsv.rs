@@ -84,11 +84,16 @@ fn add_row(text: &mut String, entry: &str, path: &str, type_name: &str, required
     text.push('\n');
 }
 
-/// Whatever some reader takes for the end of a cell or a row is written as its escape.
+/// Whatever some reader takes for the end of a cell or a row, or for the start of a formula, is written as its escape.
 fn cell(text: &str) -> Cow<'_, str> {
     let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    if !text.contains(breaks) {
+    // A spreadsheet may drop a quote or a blank, and look at what follows. A lone `-` stands for none.
+    let starts_formula = text != "-" && text.starts_with(|c: char| "=+-@\"＝＋－＠".contains(c) || c.is_whitespace());
+    if !starts_formula && !text.contains(breaks) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|c| if breaks(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    let spell = |(at, c): (usize, char)| {
+        if breaks(c) || at == 0 && starts_formula { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
+    };
+    text.char_indices().map(spell).collect()
 }
