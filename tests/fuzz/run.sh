@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: tests/fuzz/run.sh [TARGET [SECONDS]]. Needs cargo-fuzz. Findings go to target/fuzz/artifacts.
+# Usage: tests/fuzz/run.sh [TARGET [SECONDS]]. Needs cargo-fuzz. Fails while target/fuzz/artifacts holds a finding.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seeds=tests/fuzz/seeds
@@ -33,10 +33,19 @@ seed() {
   esac
 }
 
+failed=0
 for target in ${1:-readers selector cel rewriters}; do
   seed "$target"
   # The crate has no unsafe code on these paths, so a sanitizer would only cost time.
   TARGET=$target cargo fuzz run --fuzz-dir "$work" --sanitizer none --codegen-units 16 all "$work/corpus/$target" -- \
     -max_total_time="${2:-600}" -max_len=8192 -timeout=10 -fork=1 -ignore_crashes=1 \
-    -artifact_prefix="$work/artifacts/$target/"
+    -artifact_prefix="$work/artifacts/$target/" || failed=1
 done
+
+# The fuzzer goes on after a crash to find others, so its exit code does not tell of them.
+findings=$(find "$work/artifacts" -type f ! -name 'slow-unit-*' | sort)
+if [[ -n $findings ]]; then
+  printf 'These inputs crash, hang or exhaust memory. Fix each, and move it to %s:\n%s\n' "$seeds" "$findings" >&2
+  exit 1
+fi
+exit "$failed"
