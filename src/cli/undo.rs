@@ -22,7 +22,9 @@ pub fn run(args: Args) -> Result<Status> {
     let Undone { folder, restored, kept } = journal::undo(args.folder.as_deref(), args.keep_edited)?;
     let total = format!("Restored {} in {}.", count(restored.len(), "file"), folder.display());
     let restored = restored.iter().map(|name| format!("{name}: restored"));
-    let kept = kept.iter().map(|name| format!("{name}: edited since, and left as it is"));
+    let kept = kept
+        .iter()
+        .map(|(name, copy)| format!("{name}: edited since, and left as it is; its original is in {}", copy.display()));
     output::print(
         &restored.chain(kept).chain([total]).map(|line| format!("{}\n", printable(&line))).collect::<String>(),
     )?;

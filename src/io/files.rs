@@ -6,6 +6,7 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
+use super::platform;
 use crate::doc::{self, MAX_BYTES};
 use crate::error::{Error, Result};
 
@@ -54,8 +55,25 @@ pub fn read_within_limit(name: &str, reader: impl Read, expected: usize) -> Resu
     if bytes.len() > MAX_BYTES { Err(doc::too_large(name)) } else { Ok(bytes) }
 }
 
-/// Writes a file whole or not at all. An existing one keeps its mode, and a symlink its target.
+/// A rename over it would go through all the same, and so would anything that root does.
+pub fn is_read_only(path: &Path) -> bool {
+    let is_refused = || File::options().write(true).open(path).is_err();
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && (metadata.permissions().readonly() || is_refused()))
+}
+
+/// Gives a new file the owner, extended attributes and mode of the one that it is to replace.
+pub fn inherit(file: &File, from: &Path) -> io::Result<()> {
+    let metadata = fs::metadata(from)?;
+    platform::keep_owner(file, &metadata);
+    platform::keep_attributes(file, from);
+    file.set_permissions(metadata.permissions())
+}
+
+/// Writes a file whole or not at all. An existing one keeps all but its content, and a symlink its target.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_read_only(path) {
+        return Err(Error::new("is read-only").in_file(path.display()).hint("Make it writable, or write elsewhere."));
+    }
     let write = || {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let existing = fs::metadata(&target).ok();
@@ -67,10 +85,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         fs::create_dir_all(folder)?;
         let mut draft =
             tempfile::Builder::new().prefix(".schemaview-").make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(bytes)?;
-        if let Some(metadata) = existing {
-            draft.as_file().set_permissions(metadata.permissions())?;
+        if existing.is_some() {
+            inherit(draft.as_file(), &target)?;
         }
+        draft.write_all(bytes)?;
         draft.as_file().sync_data()?;
         draft.persist(&target).map(drop).map_err(|error| error.error)
     };

@@ -26,10 +26,12 @@ mod system {
     use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+    use std::path::Path;
     use std::process::Stdio;
 
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     use signal_hook::iterator::Signals;
+    use xattr::FileExt;
 
     use super::Signal;
 
@@ -56,6 +58,13 @@ mod system {
         let _ = fchown(file, Some(of.uid()), Some(of.gid())).or_else(|_| fchown(file, None, Some(of.gid())));
     }
 
+    /// Gives a new file the extended attributes of the one that it replaces, but for those that the system reserves.
+    pub fn keep_attributes(file: &File, of: &Path) {
+        for name in xattr::list(of).into_iter().flatten() {
+            let _ = xattr::get(of, &name).and_then(|value| file.set_xattr(&name, &value.unwrap_or_default()));
+        }
+    }
+
     /// Options for creating a file that only its owner can read.
     pub fn private_file() -> OpenOptions {
         File::options().mode(0o600).clone()
@@ -71,6 +80,7 @@ mod system {
 mod system {
     use std::fs::{File, Metadata, OpenOptions};
     use std::io;
+    use std::path::Path;
     use std::process::Stdio;
 
     use super::Signal;
@@ -86,6 +96,8 @@ mod system {
     }
 
     pub fn keep_owner(_file: &File, _of: &Metadata) {}
+
+    pub fn keep_attributes(_file: &File, _of: &Path) {}
 
     /// A user's own folders are private already.
     pub fn private_file() -> OpenOptions {

@@ -46,9 +46,9 @@ fn refuse_half_written(store: &Store, root: &Path) -> Result<()> {
         return Ok(());
     };
     let survey = Survey::of(root, journal.files()?);
-    if survey.migrated.is_empty() {
+    if survey.migrated.is_empty() && survey.edited.is_empty() {
         journal.discard();
-    } else if survey.untouched == 0 {
+    } else if survey.migrated.is_empty() || survey.untouched == 0 {
         journal.finish();
     } else {
         return Err(Error::new("the last migration of this folder was cut off while it wrote")
@@ -65,24 +65,24 @@ struct Survey {
     migrated: Vec<Replacement>,
     /// As they were before it.
     untouched: usize,
-    edited: Vec<String>,
+    edited: Vec<Saved>,
 }
 
 impl Survey {
     /// Also clears away what a killed run had staged.
     fn of(root: &Path, files: Vec<Saved>) -> Survey {
         let mut survey = Survey::default();
-        for Saved { path: name, before, after_sha256 } in files {
-            let found = resolve(root, &name).ok().and_then(|path| {
+        for file in files {
+            let found = resolve(root, &file.path).ok().and_then(|path| {
                 let _ = fs::remove_file(staging_path(&path));
                 Some((fs::read(&path).ok()?, path))
             });
             match found {
-                Some((now, _)) if now == before => survey.untouched += 1,
-                Some((now, path)) if digest(&now) == after_sha256 => {
-                    survey.migrated.push(Replacement { name, path, old: now, new: before });
+                Some((now, _)) if now == file.before => survey.untouched += 1,
+                Some((now, path)) if digest(&now) == file.after_sha256 => {
+                    survey.migrated.push(Replacement { name: file.path, path, old: now, new: file.before });
                 }
-                _ => survey.edited.push(name),
+                _ => survey.edited.push(file),
             }
         }
         survey
@@ -93,8 +93,8 @@ impl Survey {
 pub struct Undone {
     pub folder: PathBuf,
     pub restored: Vec<String>,
-    /// Edited, moved or deleted since the migration, and left so.
-    pub kept: Vec<String>,
+    /// Edited, moved or deleted since the migration, and left so. Each with a copy of what it held before.
+    pub kept: Vec<(String, PathBuf)>,
 }
 
 /// Takes back the last migration of `folder`; without one, the last in, under or around the current folder.
@@ -114,11 +114,13 @@ fn undo_with(store: &Store, wanted: impl Fn(&Path) -> bool, keep_edited: bool) -
     let Some((journal, folder)) = store.latest(wanted)? else { return Ok(None) };
     let Survey { migrated, edited, .. } = Survey::of(&folder, journal.files()?);
     if !edited.is_empty() && !keep_edited {
-        return Err(Error::new(format!("changed since the migration: {}", edited.join(", ")))
+        let names: Vec<&str> = edited.iter().map(|file| file.path.as_str()).collect();
+        return Err(Error::new(format!("changed since the migration: {}", names.join(", ")))
             .in_file(folder.display())
             .hint("No file was changed. Take those edits back, or restore only the other files with --keep-edited."));
     }
+    let kept = edited.iter().map(|file| Ok((file.path.clone(), store.keep_original(file)?))).collect::<Result<_>>()?;
     replace_all(&migrated).map_err(|(Failure::NothingChanged(error) | Failure::Partial(error))| error)?;
     journal.discard();
-    Ok(Some(Undone { folder, restored: migrated.into_iter().map(|file| file.name).collect(), kept: edited }))
+    Ok(Some(Undone { folder, restored: migrated.into_iter().map(|file| file.name).collect(), kept }))
 }

@@ -1,14 +1,14 @@
 //! Replaces the content of several files: all of them, or none.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
-use crate::io::platform;
+use crate::io::files;
 
 pub struct Replacement {
     /// As the user knows the file.
@@ -43,34 +43,50 @@ fn failure(name: &str, what: &str, error: &io::Error) -> Error {
 }
 
 impl Replacement {
+    fn refusal(&self, cause: &str, advice: &str) -> Error {
+        Error::new(cause).in_file(&self.name).hint(format!("No file was changed. {advice}"))
+    }
+
+    fn changed(&self) -> Error {
+        self.refusal("has changed since it was read", "Run it again.")
+    }
+
     fn check(&self) -> Result<()> {
-        let unreadable = |error| failure(&self.name, "cannot be read", &error);
-        let refuse = |cause: &str, advice: &str| {
-            Err(Error::new(cause).in_file(&self.name).hint(format!("No file was changed. {advice}")))
-        };
-        // A rename would go through all the same, and so would anything that root does.
-        let is_read_only = fs::metadata(&self.path).map_err(unreadable)?.permissions().readonly();
-        if is_read_only || File::options().write(true).open(&self.path).is_err() {
-            return refuse("is read-only", "Make it writable, and run it again.");
+        if files::is_read_only(&self.path) {
+            return Err(self.refusal("is read-only", "Make it writable, and run it again."));
         }
-        if fs::read(&self.path).map_err(unreadable)? != self.old {
-            return refuse("has changed since it was read", "Run it again.");
-        }
-        Ok(())
+        let now = fs::read(&self.path).map_err(|error| failure(&self.name, "cannot be read", &error))?;
+        if now == self.old { Ok(()) } else { Err(self.changed()) }
     }
 
-    fn stage(&self, content: &[u8]) -> io::Result<()> {
-        let (metadata, staged) = (fs::metadata(&self.path)?, staging_path(&self.path));
+    fn stage(&self, content: &[u8]) -> Result<()> {
+        let staged = staging_path(&self.path);
         let _ = fs::remove_file(&staged);
-        let mut file = File::create_new(&staged)?;
-        platform::keep_owner(&file, &metadata);
-        file.set_permissions(metadata.permissions())?;
-        file.write_all(content)?;
-        file.sync_all()
+        let write = || {
+            let mut file = File::create_new(&staged)?;
+            files::inherit(&file, &self.path)?;
+            file.write_all(content)?;
+            file.sync_all()
+        };
+        write().map_err(|error| failure(&self.name, "cannot be written", &error))
     }
 
-    fn commit(&self) -> io::Result<()> {
-        fs::rename(staging_path(&self.path), &self.path)
+    /// Moves the staged content into place, unless the file holds something else than `expected`.
+    fn commit(&self, expected: &[u8]) -> Result<()> {
+        let failed = |error| failure(&self.name, "cannot be replaced", &error);
+        let rename = || fs::rename(staging_path(&self.path), &self.path).map_err(failed);
+        let mut file = File::open(&self.path).map_err(failed)?;
+        let mut content = || {
+            let mut content = Vec::with_capacity(expected.len() + 1);
+            file.rewind().and_then(|()| file.read_to_end(&mut content)).map(|_| content)
+        };
+        if content().map_err(failed)? != expected {
+            return Err(self.changed());
+        }
+        rename()?;
+        // A save in that very moment went to the replaced file, which is still open here.
+        let Some(saved) = content().ok().filter(|saved| saved != expected) else { return Ok(()) };
+        self.stage(&saved).and_then(|()| rename()).and(Err(self.changed()))
     }
 }
 
@@ -91,21 +107,60 @@ pub fn replace_all(files: &[Replacement]) -> std::result::Result<(), Failure> {
 }
 
 fn stage_all(files: &[Replacement]) -> Result<()> {
-    let stage = |file: &Replacement| file.stage(&file.new).map_err(|it| failure(&file.name, "cannot be written", &it));
-    let first_error = files.par_iter().find_map_first(|file| stage(file).err());
-    // Checked last, to leave an editor the least time to save in between.
+    let first_error = files.par_iter().find_map_first(|file| file.stage(&file.new).err());
+    // Checked last, so that a save seldom has to take back the files before it.
     first_error.or_else(|| files.par_iter().find_map_first(|file| file.check().err())).map_or(Ok(()), Err)
 }
 
 fn commit_all(files: &[Replacement]) -> std::result::Result<(), Failure> {
     for (done, file) in files.iter().enumerate() {
-        if let Err(error) = file.commit() {
-            let error = failure(&file.name, "cannot be replaced", &error);
-            return Err(match files[..done].iter().try_for_each(|it| it.stage(&it.old).and_then(|()| it.commit())) {
-                Ok(()) => Failure::NothingChanged(error),
-                Err(_) => Failure::Partial(error.hint("Other files were changed. Run `schemaview undo`.")),
-            });
+        let Err(error) = file.commit(&file.old) else { continue };
+        let take_back = |file: &Replacement| file.stage(&file.old).and_then(|()| file.commit(&file.new));
+        let stuck: Vec<&str> =
+            files[..done].par_iter().filter(|it| take_back(it).is_err()).map(|it| &*it.name).collect();
+        if stuck.is_empty() {
+            return Err(Failure::NothingChanged(error));
         }
+        let hint = format!("These files could not be put back: {}. Run `schemaview undo`.", stuck.join(", "));
+        return Err(Failure::Partial(error.hint(hint)));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Three files that are staged and checked, of which the last is then saved.
+    fn saved_at_the_last_moment(folder: &Path) -> [Replacement; 3] {
+        let files = ["a", "b", "c"].map(|name| {
+            fs::write(folder.join(name), "old").unwrap();
+            Replacement { name: name.to_owned(), path: folder.join(name), old: b"old".into(), new: b"new".into() }
+        });
+        stage_all(&files).unwrap();
+        fs::write(&files[2].path, "mine").unwrap();
+        files
+    }
+
+    fn contents(files: &[Replacement; 3]) -> [String; 3] {
+        files.each_ref().map(|file| fs::read_to_string(&file.path).unwrap())
+    }
+
+    #[test]
+    fn a_save_after_the_check_stays_and_the_other_files_go_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = saved_at_the_last_moment(folder.path());
+        assert!(matches!(commit_all(&files), Err(Failure::NothingChanged(_))));
+        assert_eq!(contents(&files), ["old", "old", "mine"]);
+    }
+
+    #[test]
+    fn going_back_does_not_overwrite_a_save_either() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = saved_at_the_last_moment(folder.path());
+        // As if it was saved right after it was replaced.
+        fs::write(staging_path(&files[0].path), "new and mine").unwrap();
+        assert!(matches!(commit_all(&files), Err(Failure::Partial(_))));
+        assert_eq!(contents(&files), ["new and mine", "old", "mine"]);
+    }
 }

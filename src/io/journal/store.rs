@@ -17,7 +17,8 @@ use crate::error::{Error, Result};
 use crate::io::platform;
 
 const FORMAT_VERSION: u32 = 1;
-const KEPT_JOURNALS: usize = 200;
+/// For each folder.
+pub const KEPT_JOURNALS: usize = 200;
 const FINISHED: &str = ".jsonl.gz";
 const UNFINISHED: &str = ".unfinished.jsonl.gz";
 
@@ -98,7 +99,7 @@ impl Store {
     /// The newest journal of a folder that is `wanted`, with that folder.
     pub fn latest(&self, wanted: impl Fn(&Path) -> bool) -> Result<Option<(Journal, PathBuf)>> {
         Ok(self.journals()?.into_iter().find_map(|journal| {
-            let folder = Header::deserialize(&mut journal.reader().ok()?).ok()?.folder;
+            let folder = journal.folder()?;
             wanted(&folder).then_some((journal, folder))
         }))
     }
@@ -115,8 +116,23 @@ impl Store {
         }
         // Not every system can flush a folder.
         let _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
-        journals.into_iter().skip(KEPT_JOURNALS - 1).filter(|old| old.finished).for_each(Journal::discard);
+        if journals.len() >= KEPT_JOURNALS {
+            let own = journals.into_iter().filter(|old| old.folder().is_some_and(|folder| folder == root));
+            own.skip(KEPT_JOURNALS - 1).filter(|old| old.finished).for_each(Journal::discard);
+        }
         Ok(Journal { number, finished: false, path })
+    }
+
+    /// Keeps what a file held before a migration, beyond the life of its journal. Gives where.
+    pub fn keep_original(&self, file: &Saved) -> Result<PathBuf> {
+        let folder = self.folder.join("originals").join(&digest(&file.before)[..16]);
+        let path = folder.join(Path::new(&file.path).file_name().unwrap_or_default());
+        let write = || {
+            fs::create_dir_all(&folder)?;
+            let mut copy = platform::private_file().write(true).create(true).truncate(true).open(&path)?;
+            copy.write_all(&file.before).and_then(|()| copy.sync_all())
+        };
+        write().map_err(|error| unusable(&path, error)).map(|()| path)
     }
 }
 
@@ -137,6 +153,10 @@ fn save(path: &Path, root: &Path, files: &[Replacement]) -> io::Result<()> {
 impl Journal {
     fn reader(&self) -> io::Result<serde_json::Deserializer<serde_json::de::IoRead<impl io::Read + use<>>>> {
         Ok(serde_json::Deserializer::from_reader(BufReader::new(GzDecoder::new(File::open(&self.path)?))))
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        Some(Header::deserialize(&mut self.reader().ok()?).ok()?.folder)
     }
 
     pub fn files(&self) -> Result<Vec<Saved>> {

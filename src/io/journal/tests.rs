@@ -96,6 +96,19 @@ fn a_run_that_was_cut_off_before_it_changed_anything_is_forgotten() {
     assert!(scene.undo().is_none());
 }
 
+#[test]
+fn migrations_of_other_folders_do_not_push_out_a_journal() {
+    let scene = Scene::new();
+    scene.write().unwrap();
+    let other = scene.root.with_file_name("other");
+    for _ in 0..=store::KEPT_JOURNALS {
+        scene.store.begin(&other, &[]).unwrap().finish();
+    }
+    assert_eq!(scene.undo().unwrap().restored.len(), 2);
+    let undone = std::iter::from_fn(|| undo_with(&scene.store, |folder| folder == other, false).unwrap());
+    assert_eq!(undone.count(), store::KEPT_JOURNALS);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_that_became_a_link_out_of_the_folder_is_not_followed() {
