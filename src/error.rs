@@ -35,7 +35,8 @@ impl Error {
     }
 
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.file = Some(file.to_string());
+        // It may be a list of sources.
+        self.file = Some(file.to_string().split(", ").map(without_secrets).collect::<Vec<_>>().join(", "));
         self
     }
 
@@ -59,6 +60,27 @@ impl Error {
     }
 }
 
+/// A name, less the user, password and query of any address in it.
+pub fn without_secrets(name: &str) -> String {
+    let Some((scheme, rest)) = name.split_once("://") else { return name.to_owned() };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let host = authority.rfind('@').map_or(0, |at| at + 1);
+    // What follows a colon and is no port begins a password, typed with its `/`, `?` or `#` unescaped.
+    let is_cut =
+        authority[host..].rsplit_once(':').is_some_and(|(_, it)| !it.ends_with(']') && it.parse::<u16>().is_err());
+    let host = rest.rfind('@').filter(|_| is_cut).map_or(host, |at| at + 1);
+    format!("{scheme}://{}", rest[host..].split(['?', '#']).next().unwrap_or_default())
+}
+
+/// The same for what another program or a library says, in which an address is one word.
+pub fn words_without_secrets(text: &str) -> String {
+    let word = |piece: &str| {
+        let word = piece.trim_end_matches(|c: char| c.is_whitespace() || "\"':,".contains(c));
+        without_secrets(word) + &piece[word.len()..]
+    };
+    text.split_inclusive(char::is_whitespace).map(word).collect()
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
@@ -67,3 +89,24 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_loses_its_secrets_and_nothing_else() {
+        for (typed, shown) in [
+            ("https://me:p@ss@host:8443/a.yaml?token=t#part", "https://host:8443/a.yaml"),
+            ("https://token@host?key=a@b", "https://host"),
+            ("https://me:pa/s?s@host/a.yaml", "https://host/a.yaml"),
+            ("htps://me:pass@host/a.yaml", "htps://host/a.yaml"),
+            ("https://host/@acme/mill@1/schema.json", "https://host/@acme/mill@1/schema.json"),
+            ("http://[::1]/@acme/a.json", "http://[::1]/@acme/a.json"),
+            ("crds/what?#1@2.yaml", "crds/what?#1@2.yaml"),
+        ] {
+            assert_eq!(without_secrets(typed), shown);
+        }
+        assert_eq!(words_without_secrets("Get \"https://a:b@host/x?c=d\": refused"), "Get \"https://host/x\": refused");
+    }
+}

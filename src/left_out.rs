@@ -16,6 +16,10 @@ pub struct LeftOut {
 pub enum Reason {
     /// An ignore file names it, and git could not be asked whether it is tracked.
     MaybeTracked,
+    /// An API of a cluster that did not answer.
+    Unavailable,
+    EmptySubmodule,
+    DeadLink,
     /// A link to a folder that holds the one being read.
     LinkLoop,
     /// A snapshot of the schemas beside it.
@@ -31,6 +35,9 @@ impl Reason {
     fn label(self) -> &'static str {
         match self {
             Self::MaybeTracked => "ignored; `git ls-files` failed, so it may be tracked",
+            Self::Unavailable => "did not answer",
+            Self::EmptySubmodule => "a submodule that is not checked out",
+            Self::DeadLink => "links to nothing",
             Self::LinkLoop => "links to a folder above it",
             Self::Snapshot => "a snapshot of the files beside it",
             Self::Ignored => "ignored",

@@ -18,9 +18,10 @@ mod watch;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
-use crate::error::Result;
+use crate::error::{Result, without_secrets};
 
 const SOURCES_AND_EXITS: &str = "\
 Sources:
@@ -91,7 +92,7 @@ fn until_exit<T>(value: T) -> &'static T {
 pub fn main() -> ExitCode {
     // Readers recurse as deep as the nesting limits allow. Without a pool, work runs on the calling thread.
     let _ = rayon::ThreadPoolBuilder::new().stack_size(32 << 20).build_global();
-    match run(Cli::parse()) {
+    match run(Cli::try_parse().unwrap_or_else(|error| without_addresses(error).exit())) {
         Ok(Status::Clean) => ExitCode::SUCCESS,
         Ok(Status::Findings) => ExitCode::from(1),
         Err(error) => {
@@ -99,6 +100,16 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// A usage error quotes the argument at fault, which may be an address with a password.
+fn without_addresses(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
+        if let Some(ContextValue::String(typed)) = error.get(kind) {
+            error.insert(kind, ContextValue::String(without_secrets(typed)));
+        }
+    }
+    error
 }
 
 fn run(cli: Cli) -> Result<Status> {

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use crate::doc::printable_lines;
 use crate::error::{Error, Result};
 use crate::io::{files, source};
+use crate::left_out;
 use crate::schema::Catalog;
 
 /// A reader that has gone away is no failure: the command ends as it would have, without a word.
@@ -32,9 +33,12 @@ pub fn warn(warning: &Error) {
     tell(format_args!("warning: {warning}"));
 }
 
-/// Loads the sources and passes on their warnings.
+/// Loads the sources, and passes on their warnings and what was left out.
 pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
-    source::load(sources).inspect(|catalog| catalog.warnings.iter().for_each(warn))
+    let catalog = source::load(sources)?;
+    catalog.warnings.iter().for_each(warn);
+    left_out::summary(&catalog.left_out).inspect(|summary| tell(summary));
+    Ok(catalog)
 }
 
 /// Whether a screen can be shown.

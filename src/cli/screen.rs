@@ -8,6 +8,7 @@ use super::types::BridgeMetadata;
 use super::{demo, output, watch};
 use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
+use crate::io::source;
 use crate::schema::Catalog;
 use crate::tui::{self, Ending, Picture, Screen, Setup};
 
@@ -33,9 +34,14 @@ pub fn show(setup: Setup, cleanup: impl Sized) -> Result<Ending> {
     Ok(ending)
 }
 
+/// Sources as a heading names them.
+pub fn shown(sources: &[String]) -> String {
+    sources.iter().map(|one| source::shown(one)).collect::<Vec<_>>().join(" ")
+}
+
 pub fn browsing(sources: Vec<String>, poll: bool) -> Setup {
     let sources = if sources.is_empty() { vec![".".to_owned()] } else { sources };
-    Setup { title: sources.join(" "), wanted: Wanted { sources, poll, ..Wanted::default() }, ..Setup::default() }
+    Setup { title: shown(&sources), wanted: Wanted { sources, poll, ..Wanted::default() }, ..Setup::default() }
 }
 
 /// For `diff` and `migrate`, which load their catalogs themselves.
@@ -74,6 +80,10 @@ fn size(text: &str) -> std::result::Result<(u16, u16), String> {
 }
 
 impl PictureArgs {
+    pub fn other_sources(&self) -> impl Iterator<Item = &String> {
+        self.examples.iter().chain(&self.against)
+    }
+
     pub fn refuse_if_given(&self) -> Result<()> {
         let flags = [
             self.keys.is_some(),

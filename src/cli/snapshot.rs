@@ -9,9 +9,9 @@ use similar::TextDiff;
 use super::screen::PictureArgs;
 use super::{Status, output};
 use crate::doc::{count, printable_lines};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export;
-use crate::io::files;
+use crate::io::{files, source};
 use crate::tui::Picture;
 
 #[derive(clap::Args)]
@@ -57,6 +57,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    refuse_own_source(&args)?;
     let picture =
         |kind| deliver(&args, &args.picture.render(kind, &args.sources, args.select.as_deref(), &args.bridge)?);
     let format = match args.format {
@@ -77,6 +78,19 @@ pub fn run(args: Args) -> Result<Status> {
         return output::stream(|out| export::write(out, format, &catalog, selection.as_ref())).map(|()| Status::Clean);
     }
     deliver(&args, &export::render(format, &catalog, selection.as_ref()))
+}
+
+/// `--out` would replace the source, and `--check` would compare a folder's snapshot with itself.
+fn refuse_own_source(args: &Args) -> Result<()> {
+    let Some(path) = args.out.as_ref().or(args.check.as_ref()) else { return Ok(()) };
+    for source in args.sources.iter().chain(args.picture.other_sources()) {
+        if (args.out.is_some() || Path::new(source).is_dir()) && source::takes_schemas_from(source, path)? {
+            return Err(Error::new("this file is itself read as a source")
+                .in_file(path.display())
+                .hint("Nothing was written. Keep the snapshot in another file, outside the sources."));
+        }
+    }
+    Ok(())
 }
 
 fn deliver(args: &Args, text: &str) -> Result<Status> {

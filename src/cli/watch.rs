@@ -88,7 +88,7 @@ fn report(
     checker: &mut Checker,
 ) -> (String, bool) {
     let heading = match changed.len() {
-        0 => format!("watching {}", wanted.sources.join(" ")),
+        0 => format!("watching {}", screen::shown(&wanted.sources)),
         1..=MOST_NAMED_FILES => format!("changed: {}", changed.join(", ")),
         many => format!("changed: {}", count(many, "file")),
     };
@@ -100,7 +100,7 @@ fn report(
         text += &format!("-- examples\n{}", rendered(&of_examples, Subject::Manifests));
     }
     if !wanted.baseline.is_empty() {
-        text += &format!("-- against {}\n", printable(&wanted.baseline.join(" ")));
+        text += &format!("-- against {}\n", printable(&screen::shown(&wanted.baseline)));
         text += &match sources.broken().chain(baseline.broken()).next() {
             Some(broken) => format!("Not compared: {}\n", printable(&broken.error.headline())),
             None => diff::report::text(&diff::compare(&baseline.catalog, &sources.catalog), Detail::Folded),

@@ -5,6 +5,7 @@ pub mod feed;
 pub mod files;
 pub mod generated;
 pub mod journal;
+mod listing;
 pub mod new_file;
 pub mod platform;
 pub mod project;

@@ -3,36 +3,19 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::listing::{self, Wanted, slashed};
 use crate::error::{Error, Result};
+use crate::left_out::{LeftOut, Reason};
 use crate::migrate::{Encoding, FileId, Language, Link, Project, SourceFile, Unread};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
-/// Folders that tools fill.
-const NOT_ENTERED: [&str; 12] = [
-    ".git",
-    ".hg",
-    ".pulumi",
-    ".terraform",
-    ".terragrunt-cache",
-    ".venv",
-    ".yarn",
-    ".mypy_cache",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    "terraform.tfstate.d",
-];
-
-/// What gives away a Python environment, whatever its name.
-const MARKS_OF_DEPENDENCIES: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+const WANTED: Wanted = Wanted { hidden: true, is_missed: |name| Language::of(name).is_some() };
 
 struct Found {
     /// Relative to the folder.
@@ -56,7 +39,11 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     let exclusions = exclusions(folder, exclude)?;
     let excluded = |name: &str| exclusions.matched_path_or_any_parents(name, root.join(name).is_dir()).is_ignore();
     let mut project = Project { folder: folder.to_owned(), ..Project::default() };
-    let found = walk(&root, &mut project);
+    let (found, mut left_out) = walk(&root, &mut project);
+    // A link may lead into a folder of dependencies, which is no more the project's to edit than one outside it.
+    let dependencies = left_out.iter().filter(|one| one.reason == Reason::Dependencies);
+    let dependencies: Vec<PathBuf> = dependencies.map(|one| root.join(&one.path)).collect();
+    let is_own = |real: &Path| real.starts_with(&root) && !dependencies.iter().any(|it| real.starts_with(it));
 
     let texts: Vec<_> = found.par_iter().map(|file| read_text(&file.real)).collect();
     let mut places = Vec::new();
@@ -72,6 +59,8 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
         }
     }
     project.unread.retain(|unread| !excluded(&unread.path));
+    left_out.retain(|one| !excluded(one.path.trim_end_matches('/')));
+    project.skipped = left_out.iter().map(|one| one.path.trim_end_matches('/').to_owned()).collect();
 
     if !places.iter().any(|&(is_link, ..)| is_link) {
         return Ok(project);
@@ -82,7 +71,7 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     for (_, id, real) in &places {
         let owner = *owners.entry(real).or_insert(*id);
         project.files[id.0].link =
-            if real.starts_with(&root) { (owner != *id).then_some(Link::To(owner)) } else { Some(Link::Outside) };
+            if is_own(real) { (owner != *id).then_some(Link::To(owner)) } else { Some(Link::Outside) };
     }
     Ok(project)
 }
@@ -100,58 +89,20 @@ fn exclusions(folder: &Path, patterns: &[String]) -> Result<Gitignore> {
     builder.build().map_err(refuse)
 }
 
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-fn holds_dependencies(folder: &Path) -> bool {
-    NOT_ENTERED.iter().any(|name| folder.ends_with(name))
-        || MARKS_OF_DEPENDENCIES.iter().any(|mark| folder.join(mark).exists())
-        || folder.ends_with("vendor") && folder.join("modules.txt").exists()
-}
-
-/// The files to read, in order. What cannot be listed or is passed over is noted in `project`.
-fn walk(root: &Path, project: &mut Project) -> Vec<Found> {
-    let relative = |path: &Path| slashed(path.strip_prefix(root).unwrap_or(path));
-    let (skip, skipped) = mpsc::channel();
-    let mut walker = WalkBuilder::new(root);
-    walker.hidden(false).require_git(false).git_global(false).filter_entry(move |entry| {
-        let pass_over = entry.file_type().is_some_and(|kind| kind.is_dir()) && holds_dependencies(entry.path());
-        !(pass_over && skip.send(entry.path().to_owned()).is_ok())
-    });
-    let (list, entries) = mpsc::channel();
-    walker
-        .build_parallel()
-        .run(|| Box::new(|entry| list.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
-    let mut found = Vec::new();
-    for entry in entries.try_iter() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                if let (ignore::Error::WithPath { path, .. }, Some(cause)) = (&error, error.io_error()) {
-                    let reason = format!("cannot be listed: {}; fix that, or pass --exclude", cause.kind());
-                    project.unread.push(Unread { path: relative(path), line: None, reason });
-                }
-                continue;
-            }
-        };
-        let (name, is_link) = (relative(entry.path()), entry.path_is_symlink());
-        // A link that leads nowhere has no text to migrate.
-        let Ok(real) = (if is_link { entry.path().canonicalize() } else { Ok(entry.path().to_owned()) }) else {
-            continue;
-        };
-        if is_link && real.is_dir() && !real.starts_with(root) {
-            project.skipped.push(name);
-        } else if let Some(language) = Language::of(&entry.file_name().to_string_lossy())
-            && (entry.file_type().is_some_and(|kind| kind.is_file()) || real.is_file())
-        {
-            found.push(Found { name, language, real, is_link });
-        }
+/// The files to read, in order. What cannot be listed or is left out is noted in `project`.
+fn walk(root: &Path, project: &mut Project) -> (Vec<Found>, Vec<LeftOut>) {
+    let contents = listing::list(root, WANTED);
+    for (path, error) in &contents.unreadable {
+        let reason = format!("cannot be listed: {}; fix that, or pass --exclude", error.kind());
+        project.unread.push(Unread { path: slashed(path), line: None, reason });
     }
-    project.skipped.extend(skipped.try_iter().filter(|path| !path.ends_with(".git")).map(|path| relative(&path)));
-    project.skipped.sort();
+    let source_file = |file: listing::File| {
+        let language = Language::of(&file.path.file_name()?.to_string_lossy())?;
+        Some(Found { name: slashed(&file.path), language, real: file.real, is_link: file.is_linked })
+    };
+    let mut found: Vec<Found> = contents.files.into_iter().filter_map(source_file).collect();
     found.sort_by(|a, b| a.name.cmp(&b.name));
-    found
+    (found, contents.left_out)
 }
 
 fn read_text(path: &Path) -> std::result::Result<(String, Encoding), String> {

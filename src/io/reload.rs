@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files;
-use super::source::{self, Input};
+use super::source::{self, Input, Listing, duplicates};
 use crate::doc::Doc;
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::left_out::{LeftOut, Reason};
 use crate::schema::{Catalog, SchemaFile};
 
 /// How many files are read between two looks at the clock.
@@ -67,7 +68,7 @@ struct Known {
 pub struct Reader {
     content: Content,
     /// Each source with its files, once it has been listed.
-    sources: Vec<(String, Option<Vec<Input>>)>,
+    sources: Vec<(String, Option<Listing>)>,
     known: FxHashMap<String, Known>,
     last: Option<Reading>,
     pub bridge_metadata: Option<Arc<serde_json::Value>>,
@@ -143,7 +144,14 @@ impl Reader {
     }
 
     fn reading_of(&self, files: Vec<Arc<File>>) -> Reading {
-        let mut catalog = Catalog::new(files.iter().filter_map(|file| file.schemas.as_ref()));
+        let found = files.iter().filter(|file| !file.named).filter_map(|file| file.schemas.as_ref());
+        let is_copy = duplicates::is_snapshot_of(&Vec::from_iter(found));
+        let (copies, originals): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| !file.named && file.schemas.as_ref().is_some_and(&is_copy));
+        let mut catalog = Catalog::new(originals.iter().filter_map(|file| file.schemas.as_ref()));
+        let listings = self.sources.iter().filter_map(|(_, listing)| listing.as_ref());
+        let copies = copies.iter().map(|file| LeftOut { path: file.name.clone(), reason: Reason::Snapshot });
+        catalog.left_out = listings.flat_map(|listing| listing.left_out.clone()).chain(copies).collect();
         catalog.bridge_metadata.clone_from(&self.bridge_metadata);
         Reading { catalog: Arc::new(catalog), files, ..Reading::default() }
     }
@@ -156,8 +164,8 @@ impl Reader {
 
     /// Has the next reading ask git again, since `HEAD` may have moved.
     pub fn forget_revisions(&mut self) {
-        for (_, inputs) in self.sources.iter().filter(|(source, _)| source.starts_with("git:")) {
-            for input in inputs.iter().flatten() {
+        for (_, listing) in self.sources.iter().filter(|(source, _)| source.starts_with("git:")) {
+            for input in listing.iter().flat_map(|listing| &listing.inputs) {
                 self.known
                     .entry(input.name.clone())
                     .and_modify(|known| known.stamp = Some((SystemTime::UNIX_EPOCH, 0)));
@@ -170,12 +178,13 @@ impl Reader {
         let (mut all, mut gone) = (Vec::new(), Vec::new());
         for (source, listed) in &mut self.sources {
             let forgotten = |input: &Input| self.known.get(&input.name).is_some_and(|known| known.stamp.is_some());
-            if source::local_path(source).is_some() || listed.as_ref().is_none_or(|listed| listed.iter().any(forgotten))
+            if source::local_path(source).is_some()
+                || listed.as_ref().is_none_or(|listed| listed.inputs.iter().any(forgotten))
             {
-                match (source::inputs(source), &listed) {
-                    (Ok(inputs), _) => *listed = Some(inputs),
+                match (source::list(source), &listed) {
+                    (Ok(listing), _) => *listed = Some(listing),
                     (Err(error), None) => return Err(error),
-                    (Err(error), Some(inputs)) => {
+                    (Err(error), Some(Listing { inputs, .. })) => {
                         let before = inputs.iter().filter_map(|input| self.known.get(&input.name));
                         let kept = before.map(|known| File {
                             schemas: known.file.schemas.clone(),
@@ -192,7 +201,7 @@ impl Reader {
                     }
                 }
             }
-            all.extend(listed.iter().flatten().cloned());
+            all.extend(listed.iter().flat_map(|listed| listed.inputs.clone()));
         }
         let mut seen = FxHashSet::default();
         all.retain(|input| seen.insert(input.name.clone()));
@@ -236,8 +245,13 @@ impl Reader {
             }
         }
         files.extend(gone);
-        let listed: FxHashSet<&str> =
-            self.sources.iter().flat_map(|(_, inputs)| inputs.iter().flatten()).map(|one| &*one.name).collect();
+        let listed: FxHashSet<&str> = self
+            .sources
+            .iter()
+            .flat_map(|(_, listing)| listing)
+            .flat_map(|it| &it.inputs)
+            .map(|one| &*one.name)
+            .collect();
         self.known.retain(|name, _| listed.contains(name.as_str()));
 
         let changed = self.last.as_ref().map(|last| differences(&last.files, &files));
@@ -255,7 +269,9 @@ impl Reader {
 }
 
 fn same_entries(a: &Catalog, b: &Catalog) -> bool {
-    a.warnings == b.warnings && a.entries().iter().map(Arc::as_ptr).eq(b.entries().iter().map(Arc::as_ptr))
+    a.warnings == b.warnings
+        && a.left_out == b.left_out
+        && a.entries().iter().map(Arc::as_ptr).eq(b.entries().iter().map(Arc::as_ptr))
 }
 
 /// The names of the files that are new, gone or different.

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::listing;
 use super::source::folder;
 
 /// A save is several events. It counts as over after this much silence.
@@ -115,13 +116,10 @@ impl Events {
             let real = real_name(root);
             // A link can be replaced as well as what it points to.
             let link = root.parent().zip(root.file_name()).map(|(parent, name)| real_name(parent).join(name));
-            for item in folder::walk(&real).flatten() {
-                if item.file_type().is_some_and(|kind| kind.is_dir()) {
-                    folders.insert(item.into_path());
-                } else if item.path_is_symlink() {
-                    self.targets.push(real_name(item.path()));
-                }
-            }
+            let contents = listing::list(&real, folder::WANTED);
+            self.targets.extend(contents.files.into_iter().filter(|file| file.is_linked).map(|file| file.real));
+            self.targets.extend(contents.real_folders.iter().filter(|folder| !folder.starts_with(&real)).cloned());
+            folders.extend(contents.real_folders);
             self.targets.extend(link.into_iter().chain([real]));
         }
         for target in &self.targets {

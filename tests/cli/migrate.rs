@@ -102,7 +102,7 @@ fn dependencies_and_ignored_files_are_not_read() {
     sandbox.write("env/pyvenv.cfg", "").write(".gitignore", "built/\n").write("terraform.tfstate", OLD);
     let report = migrate(&sandbox, &["--write", "--format", "json"]).exits(0).json();
     assert_eq!(report["files_written"], serde_json::json!([".hidden/main.tf"]));
-    assert_eq!(report["folders_skipped"], serde_json::json!([".terraform", "env", "node_modules"]));
+    assert_eq!(report["folders_skipped"], serde_json::json!([".terraform", "built", "env", "node_modules"]));
 }
 
 #[test]

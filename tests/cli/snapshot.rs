@@ -92,3 +92,51 @@ fn properties_under_a_string_are_listed_but_do_not_make_it_an_object() {
     let rows = sandbox.run(&["snapshot", "crd.yaml", "--format", "tsv"]).exits(0).out;
     assert!(rows.contains("spec.sun\tstring\t") && rows.contains("spec.sun.hours\tinteger\tfalse\t-\t-\t"), "{rows}");
 }
+
+fn folder_with_a_crd() -> (Sandbox, String) {
+    let (sandbox, crd) = (Sandbox::new(), std::fs::read_to_string(formats("crd.yaml")).unwrap());
+    sandbox.write("crds/bed.yaml", &crd);
+    (sandbox, crd)
+}
+
+#[test]
+fn out_replaces_neither_a_source_nor_a_read_only_file() {
+    let (sandbox, crd) = folder_with_a_crd();
+    for source in ["crds", "./crds/bed.yaml"] {
+        for format in ["json", "markdown", "screen"] {
+            sandbox.run(&["snapshot", source, "--format", format, "--out", "crds/../crds/bed.yaml"]).exits(2);
+        }
+    }
+    assert_eq!(sandbox.read("crds/bed.yaml"), crd);
+
+    let mut permissions = sandbox.write("notes", "mine").path("notes").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("notes"), permissions).unwrap();
+    assert!(sandbox.run(&["snapshot", "crds", "--out", "notes"]).exits(2).err.contains("read-only"));
+    assert_eq!(sandbox.read("notes"), "mine");
+}
+
+#[test]
+fn a_snapshot_in_its_own_folder_never_stands_in_for_it() {
+    let (sandbox, crd) = folder_with_a_crd();
+    let run = |flag| sandbox.run(&["snapshot", "crds", flag, "crds/all.json"]);
+    run("--out").exits(0);
+    run("--check").exits(0);
+    sandbox.write("old.yaml", &crd).write("crds/bed.yaml", crd.replace("width:", "breadth:"));
+    run("--check").exits(1);
+    sandbox.run(&["diff", "old.yaml", "crds"]).exits(1);
+    run("--out").exits(0);
+    assert!(sandbox.read("crds/all.json").contains("breadth"));
+
+    std::fs::remove_file(sandbox.path("crds/bed.yaml")).unwrap();
+    run("--check").exits(2);
+    run("--out").exits(2);
+}
+
+#[test]
+fn no_cell_begins_as_a_formula() {
+    let (sandbox, crd) = folder_with_a_crd();
+    sandbox.write("crds/bed.yaml", crd.replace("garden.example.com", "\"=1+1\"").replace("beds.\"=1+1\"", "beds"));
+    let rows = sandbox.run(&["snapshot", "crds", "--format", "tsv"]).exits(0).out;
+    assert!(rows.lines().skip(1).all(|row| row.starts_with("\\u003d1+1/")) && rows.contains("spec.width"), "{rows}");
+}

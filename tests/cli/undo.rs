@@ -81,8 +81,10 @@ fn undo_does_not_overwrite_later_edits() {
     sandbox.write("b.tf", "mine");
     assert!(sandbox.run(&["undo"]).exits(2).err.contains("changed since the migration: b.tf"));
     assert_eq!([sandbox.read("a.tf"), sandbox.read("b.tf")], [NEW, "mine"]);
-    sandbox.run(&["undo", "--keep-edited"]).exits(0);
+    let told = sandbox.run(&["undo", "--keep-edited"]).exits(0).out;
     assert_eq!([sandbox.read("a.tf"), sandbox.read("b.tf")], [OLD, "mine"]);
+    let (_, copy) = told.lines().find_map(|line| line.split_once("its original is in ")).unwrap();
+    assert_eq!(fs::read_to_string(copy).unwrap(), OLD);
 }
 
 #[test]
@@ -143,11 +145,25 @@ mod unix {
         symlink("a.tf", sandbox.path("0-link.tf")).unwrap();
         symlink(outside.path("main.tf"), sandbox.path("out.tf")).unwrap();
         symlink(outside.path(""), sandbox.path("folder")).unwrap();
-        assert!(migrate(&sandbox, &["--write"]).exits(1).out.contains("out.tf:2: manual"));
+        outside.write("other.tf", OLD);
+        let report = migrate(&sandbox, &["--write"]).exits(1).out;
+        assert!(report.contains("out.tf:2: manual") && report.contains("folder/other.tf:2: manual"), "{report}");
         assert_eq!([sandbox.read("0-link.tf"), outside.read("main.tf")], [NEW, OLD]);
         sandbox.run(&["undo"]).exits(0);
         assert!(sandbox.path("0-link.tf").is_symlink());
         assert_eq!(fs::metadata(sandbox.path("a.tf")).unwrap().permissions().mode() & 0o777, 0o751);
+    }
+
+    #[test]
+    fn extended_attributes_stay() {
+        let sandbox = two_files();
+        xattr::set(sandbox.path("a.tf"), "user.colour", b"green").unwrap();
+        let colour = || xattr::get(sandbox.path("a.tf"), "user.colour").unwrap().unwrap();
+        migrate(&sandbox, &["--write"]).exits(0);
+        assert_eq!((sandbox.read("a.tf").as_str(), colour().as_slice()), (NEW, &b"green"[..]));
+        sandbox.run(&["undo"]).exits(0);
+        sandbox.run(&["snapshot", &repo("samples/crds"), "--out", "a.tf"]).exits(0);
+        assert_eq!(colour(), b"green");
     }
 
     /// Migrates with room for small files only. Going past it fails the write, or with `kills` ends the process.

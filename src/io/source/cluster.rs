@@ -5,22 +5,26 @@ use std::process::Command;
 
 use rayon::prelude::*;
 
-use super::Input;
 use super::program::Program;
+use super::{Input, Listing};
 use crate::doc::Node;
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::left_out::{LeftOut, Reason};
 
-pub(super) fn inputs(source: &str, context: &str) -> Result<Vec<Input>> {
+pub(super) fn list(source: &str, context: &str) -> Result<Listing> {
     let program =
         Program { source, package: "kubectl", hint: "Check that `kubectl get crds` works with this context." };
+    let kubectl = |arguments: &[&str]| {
+        let context = (!context.is_empty()).then(|| format!("--context={context}"));
+        program.output(Command::new("kubectl").args(context).args(arguments))
+    };
+    // `--raw` drops the path of the server's address, which behind a gateway is what says which cluster is meant.
+    let config = Input::given(source.to_owned(), kubectl(&["config", "view", "--output=json"])?, true).doc()?;
+    let prefix = config.roots().find_map(|config| server_path(config, context)).unwrap_or_default();
+    let name = |path: &str| format!("{source}{path}.json");
     let get = |path: &str| -> Result<Input> {
-        let mut kubectl = Command::new("kubectl");
-        kubectl
-            .args((!context.is_empty()).then(|| format!("--context={context}")))
-            .arg("get")
-            .arg(format!("--raw={path}"));
-        Ok(Input::given(format!("{source}{path}.json"), program.output(&mut kubectl)?, false))
+        Ok(Input::given(name(path), kubectl(&["get", &format!("--raw={prefix}{path}")])?, false))
     };
     let index = get("/openapi/v3")?.doc()?;
     let mut warnings = Vec::new();
@@ -28,28 +32,51 @@ pub(super) fn inputs(source: &str, context: &str) -> Result<Vec<Input>> {
     let definitions = get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions")
         .map_err(|error| warnings.push(error.hint("Custom kinds are read from the OpenAPI documents instead.")))
         .ok();
-    let custom = definitions.as_ref().map(custom_groups).transpose()?.unwrap_or_default();
+    let custom = definitions.as_ref().map(custom_versions).transpose()?.unwrap_or_default();
     let is_wanted = |path: &String| match path.split('/').collect::<Vec<_>>()[..] {
         ["api", _] => true,
-        ["apis", group, _] => !custom.contains(group),
+        ["apis", group, version] => !custom.contains(&format!("{group}/{version}")),
         _ => false,
     };
     let listed = index.roots().filter_map(|root| root.get("paths")).flat_map(Node::members);
     let paths: BTreeSet<String> = listed.map(|path| path.name.into_owned()).filter(is_wanted).collect();
     let documents: Vec<Result<Input>> = paths.par_iter().map(|path| get(&format!("/openapi/v3/{path}"))).collect();
-    let mut inputs = Vec::from_iter(definitions);
-    for document in documents {
+    let (mut inputs, mut left_out) = (Vec::from_iter(definitions), Vec::new());
+    for (path, document) in paths.iter().zip(documents) {
         // One aggregated API that is down should not hide the rest.
-        inputs.extend(document.map_err(|error| warnings.push(error.hint("The kinds of that API are left out."))).ok());
+        match document {
+            Ok(document) => inputs.push(document),
+            Err(error) => {
+                warnings.push(error.hint("The kinds of that API are left out."));
+                left_out.push(LeftOut { path: format!("{source}/{path}"), reason: Reason::Unavailable });
+            }
+        }
     }
     let first = inputs.iter_mut().find(|input| input.may_hold_schema());
     first.ok_or_else(|| Error::new("the cluster described no kinds").in_file(source).hint(program.hint))?.warnings =
         warnings;
-    Ok(inputs)
+    Ok(Listing { inputs, left_out })
 }
 
-fn custom_groups(definitions: &Input) -> Result<BTreeSet<String>> {
+/// The path in the address of a context's server, without a final slash. In a pod there may be no context at all.
+fn server_path(config: Node<'_>, context: &str) -> Option<String> {
+    let named =
+        |list: &str, name: &str| config.get(list)?.items().find(|it| it.get_str("name").is_some_and(|it| it == name));
+    let context = if context.is_empty() { config.get_str("current-context")? } else { context.into() };
+    let cluster = named("contexts", &context)?.get("context")?.get_str("cluster")?;
+    let server = named("clusters", &cluster)?.get("cluster")?.get_str("server")?;
+    let address = server.split_once("://").map_or(&*server, |(_, rest)| rest).split(['?', '#']).next()?;
+    Some(address[address.find('/')?..].trim_end_matches('/').to_owned())
+}
+
+/// Each `GROUP/VERSION` that a CRD serves. Another version of the same group may belong to an aggregated API.
+fn custom_versions(definitions: &Input) -> Result<BTreeSet<String>> {
     let doc = definitions.doc()?;
-    let group = |definition: Node<'_>| Some(definition.get("spec")?.get_str("group")?.into_owned());
-    Ok(doc.roots().flat_map(formats::objects).filter_map(group).collect())
+    let mut served = BTreeSet::new();
+    for spec in doc.roots().flat_map(formats::objects).filter_map(|definition| definition.get("spec")) {
+        let group = spec.get_str("group").unwrap_or_default();
+        let versions = spec.get("versions").into_iter().flat_map(Node::items).filter(|it| it.flag("served"));
+        served.extend(versions.filter_map(|version| Some(format!("{group}/{}", version.get_str("name")?))));
+    }
+    Ok(served)
 }

@@ -1,41 +1,26 @@
 //! The files under a folder.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
-use ignore::{Walk, WalkBuilder};
+use super::{Input, Listing, input};
+use crate::error::Result;
+use crate::io::files;
+use crate::io::listing::{self, Wanted, slashed};
+use crate::left_out::LeftOut;
 
-use super::Input;
-use crate::error::{Error, Result};
+pub const WANTED: Wanted = Wanted { hidden: false, is_missed: input::is_data_name };
 
-/// What is hidden, or was put there by a package manager, is not the project's own.
-pub(super) fn is_left_out(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "node_modules" || name == "site-packages"
-}
-
-/// Honours `.gitignore`, also outside a repository.
-pub fn walk(folder: &Path) -> Walk {
-    let mut walk = WalkBuilder::new(folder);
-    walk.require_git(false).git_global(false).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| !is_left_out(entry.file_name()));
-    walk.build()
-}
-
-pub(super) fn inputs(folder: &Path) -> Result<Vec<Input>> {
-    let mut inputs = Vec::new();
-    for entry in walk(folder) {
-        match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file() => {
-                let path = entry.path();
-                inputs.push(Input::file(path.strip_prefix(".").unwrap_or(path).to_owned(), false));
-            }
-            Ok(_) => {}
-            // A generator may be rewriting the folder as it is read.
-            Err(error) if error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound) => {}
-            Err(error) => {
-                return Err(Error::new(error).hint("Make it readable, or name it in a .gitignore to leave it out."));
-            }
-        }
+pub(super) fn list(folder: &Path) -> Result<Listing> {
+    let root = folder.canonicalize().map_err(|error| files::failure(folder.display(), &error))?;
+    let contents = listing::list(&root, WANTED);
+    let shown = folder.strip_prefix(".").unwrap_or(folder);
+    if let Some((path, error)) = contents.unreadable.first() {
+        let failure = files::failure(folder.join(path).display(), error);
+        return Err(failure.hint("Make it readable, or name it in a .ignore file to leave it out."));
     }
-    Ok(inputs)
+    let left_out = |one: LeftOut| LeftOut { path: slashed(&shown.join(one.path)), ..one };
+    Ok(Listing {
+        inputs: contents.files.iter().map(|file| Input::file(shown.join(&file.path), false)).collect(),
+        left_out: contents.left_out.into_iter().map(left_out).collect(),
+    })
 }

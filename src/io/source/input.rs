@@ -1,5 +1,7 @@
 //! One file of a source.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,10 +34,16 @@ impl Input {
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
-        match &self.path {
-            Some(path) => files::read_bytes(&self.name, path),
-            None => files::unpack(&self.name, self.bytes.to_vec()),
+        let bytes = match &self.path {
+            Some(path) => files::read_bytes(&self.name, path)?,
+            None => files::unpack(&self.name, self.bytes.to_vec())?,
+        };
+        if lfs_object(&bytes).is_some() {
+            return Err(Error::new("this is a pointer of Git LFS, and its content is not here")
+                .in_file(&self.name)
+                .hint("Run `git lfs pull`, or for another revision `git lfs fetch origin REV`."));
         }
+        Ok(bytes)
     }
 
     /// Reads and parses it, whatever it holds.
@@ -74,12 +82,12 @@ impl Input {
     /// The content decides the format, so any file may be a schema; but prose that quotes one is not a broken one.
     fn other_file_as_schema(&self) -> Option<Arc<Doc>> {
         const GLANCE: u64 = 4096;
-        if let Some(path) = &self.path {
-            let head = std::io::Read::take(std::fs::File::open(path).ok()?, GLANCE);
-            let head = files::read_within_limit(&self.name, head, GLANCE as usize).ok()?;
-            if !formats::looks_like_schema(&head) && !self.name.ends_with(".gz") {
-                return None;
-            }
+        let head = match &self.path {
+            Some(path) => files::read_within_limit(&self.name, File::open(path).ok()?.take(GLANCE), GLANCE as usize),
+            None => files::read_within_limit(&self.name, self.bytes.take(GLANCE), GLANCE as usize),
+        };
+        if !formats::looks_like_schema(&head.ok()?) && !self.name.ends_with(".gz") {
+            return None;
         }
         self.doc().ok().filter(|doc| formats::holds_schema(doc))
     }
@@ -90,6 +98,14 @@ impl Input {
         file.iter_mut().for_each(|file| file.warnings.extend_from_slice(&self.warnings));
         Ok(file)
     }
+}
+
+/// If the bytes are a pointer of Git LFS: where its store keeps the content.
+pub(super) fn lfs_object(bytes: &[u8]) -> Option<PathBuf> {
+    let pointer = str::from_utf8(bytes.strip_prefix(b"version https://git-lfs.github.com/spec/v1")?).ok()?;
+    let id = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
+    let is_digest = id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_digest.then(|| [&id[..2], &id[2..4], id].iter().collect())
 }
 
 pub(super) fn is_data_name(name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! From what a person names on the command line to Docs and a Catalog.
 
 mod cluster;
+pub(super) mod duplicates;
 pub(super) mod folder;
 mod git;
 mod input;
@@ -18,11 +19,41 @@ use rayon::prelude::*;
 use super::files;
 use crate::doc::FILES_AT_ONCE;
 use crate::error::{Error, Result};
+use crate::left_out::{self, LeftOut, Reason};
 use crate::schema::{Catalog, SchemaFile};
 
+pub use crate::error::without_secrets as shown;
 pub use input::Input;
 
 const SCHEMES: [&str; 4] = ["git", "cluster", "terraform", "pulumi"];
+
+/// The files of one source, in a fixed order. Local files are not read yet.
+#[derive(Clone, Default)]
+pub struct Listing {
+    pub inputs: Vec<Input>,
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Listing {
+    fn of(input: Input) -> Self {
+        Self { inputs: vec![input], left_out: Vec::new() }
+    }
+}
+
+/// The schemas of one or more sources.
+#[derive(Default)]
+struct Schemas {
+    files: Vec<SchemaFile>,
+    left_out: Vec<LeftOut>,
+}
+
+impl Schemas {
+    fn into_catalog(self) -> Catalog {
+        let mut catalog = Catalog::new(&self.files);
+        catalog.left_out = self.left_out;
+        catalog
+    }
+}
 
 /// The scheme of a source, and what follows its colon. `./git:x` names a file.
 fn scheme(source: &str) -> Option<(&'static str, &str)> {
@@ -35,39 +66,46 @@ pub fn local_path(source: &str) -> Option<&Path> {
     (source != "-" && scheme(source).is_none() && !web::is_address(source)).then(|| Path::new(source))
 }
 
-/// The files of one source, in a fixed order. Local files are not read yet.
-pub fn inputs(source: &str) -> Result<Vec<Input>> {
+pub fn list(source: &str) -> Result<Listing> {
     const STDIN: &str = "<stdin>";
     match local_path(source) {
-        Some(path) if path.is_dir() => folder::inputs(path),
+        Some(path) if path.is_dir() => folder::list(path),
         Some(path) => {
             path.metadata().map_err(|error| files::failure(source, &error))?;
-            Ok(vec![Input::file(path.to_owned(), true)])
+            Ok(Listing::of(Input::file(path.to_owned(), true)))
         }
         None if source == "-" => {
-            Ok(vec![Input::given(STDIN.into(), files::read_within_limit(STDIN, std::io::stdin().lock(), 0)?, true)])
+            let bytes = files::read_within_limit(STDIN, std::io::stdin().lock(), 0)?;
+            Ok(Listing::of(Input::given(STDIN.into(), bytes, true)))
         }
-        None if web::is_address(source) => {
-            progress::while_fetching(&web::shown(source), || Ok(vec![web::input(source)?]))
-        }
-        None => progress::while_fetching(source, || match scheme(source).unwrap_or_default() {
-            ("git", address) => Some(git::inputs(source, address)?)
-                .filter(|inputs| !inputs.is_empty())
+        None => progress::while_fetching(&shown(source), || match scheme(source) {
+            None => web::input(source).map(Listing::of),
+            Some(("git", address)) => Some(git::list(source, address)?)
+                .filter(|listing| !listing.inputs.is_empty())
                 .ok_or_else(|| git::nothing_there(source)),
-            ("cluster", context) => cluster::inputs(source, context),
-            ("terraform", folder) => Ok(vec![terraform::input(source, folder)?]),
-            (_, package) => Ok(vec![pulumi::input(source, package)?]),
+            Some(("cluster", context)) => cluster::list(source, context),
+            Some(("terraform", folder)) => terraform::input(source, folder).map(Listing::of),
+            Some((_, package)) => pulumi::input(source, package).map(Listing::of),
         }),
     }
 }
 
+pub fn inputs(source: &str) -> Result<Vec<Input>> {
+    Ok(list(source)?.inputs)
+}
+
 /// Every schema of the sources. Any broken one is an error, and so is a source without one.
 pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
-    let mut all = Vec::new();
-    for source in sources {
-        all.extend(schema_files(source.as_ref())?);
+    let mut all = Schemas::default();
+    for source in sources.iter().map(AsRef::as_ref) {
+        let Schemas { files, left_out } = read(source, list(source)?)?;
+        if files.is_empty() {
+            return Err(with_left_out(no_schemas(source), &left_out));
+        }
+        all.files.extend(files);
+        all.left_out.extend(left_out);
     }
-    Ok(Catalog::new(&all))
+    Ok(all.into_catalog())
 }
 
 /// Two versions of the same schemas. Where they are one path, at a revision and now, one of them may have nothing:
@@ -81,27 +119,70 @@ pub fn load_versions(old: &str, new: &str) -> Result<(Catalog, Catalog)> {
         return Ok((before?, after?));
     };
     let (before, after) = rayon::join(
-        || read_all(&git::inputs(old, address)?),
-        || if Path::new(new).exists() { read_all(&inputs(new)?) } else { Ok(Vec::new()) },
+        || read(old, git::list(old, address)?),
+        || if Path::new(new).exists() { read(new, list(new)?) } else { Ok(Schemas::default()) },
     );
     match (before?, after?) {
-        (before, after) if before.is_empty() && after.is_empty() => Err(no_schemas(new)),
-        (before, after) => Ok((Catalog::new(&before), Catalog::new(&after))),
+        (before, after) if before.files.is_empty() && after.files.is_empty() => {
+            Err(with_left_out(no_schemas(new), &after.left_out))
+        }
+        (before, after) => Ok((before.into_catalog(), after.into_catalog())),
     }
 }
 
-fn schema_files(source: &str) -> Result<Vec<SchemaFile>> {
-    Some(read_all(&inputs(source)?)?).filter(|files| !files.is_empty()).ok_or_else(|| no_schemas(source))
-}
-
-fn read_all(inputs: &[Input]) -> Result<Vec<SchemaFile>> {
-    let read: Vec<_> = match inputs {
+fn read(source: &str, Listing { inputs, mut left_out }: Listing) -> Result<Schemas> {
+    let read: Vec<_> = match inputs.as_slice() {
         [only] => vec![only.schema_file()],
         several => several.par_iter().with_max_len(FILES_AT_ONCE).map(Input::schema_file).collect(),
     };
-    read.into_iter().filter_map(Result::transpose).collect()
+    let read: Vec<Option<SchemaFile>> = read.into_iter().collect::<Result<_>>()?;
+    let is_copy = duplicates::is_snapshot_of(&Vec::from_iter(read.iter().flatten()));
+    let mut files = Vec::new();
+    for (input, file) in inputs.iter().zip(read) {
+        match file {
+            Some(file) if is_copy(&file) => {
+                left_out.push(LeftOut { path: input.name.clone(), reason: Reason::Snapshot })
+            }
+            file => files.extend(file),
+        }
+    }
+    // A cluster's APIs each bring their own copy of the types that they share, and its CRDs come first.
+    if !matches!(scheme(source), Some(("cluster", _))) {
+        duplicates::refuse_conflicts(&files)?;
+    }
+    Ok(Schemas { files, left_out })
+}
+
+/// Whether loading a source takes schemas from this file.
+pub fn takes_schemas_from(source: &str, file: &Path) -> Result<bool> {
+    let path = if source == "-" { Some(Path::new("/dev/stdin")) } else { local_path(source) };
+    let (Some(path), Some(real)) = (path, file.canonicalize().ok().filter(|real| real.is_file())) else {
+        return Ok(false);
+    };
+    let is_it = |path: &Path| path.canonicalize().is_ok_and(|path| path == real);
+    if !path.is_dir() {
+        return Ok(is_it(path));
+    }
+    let listing = list(source)?;
+    let Some(input) = listing.inputs.iter().find(|input| input.path.as_deref().is_some_and(is_it)).cloned() else {
+        return Ok(false);
+    };
+    match input.schema_file()? {
+        Some(found) if duplicates::is_snapshot(&found) => {
+            Ok(read(source, listing)?.left_out.iter().all(|one| one.path != input.name))
+        }
+        found => Ok(found.is_some()),
+    }
 }
 
 pub fn no_schemas(source: &str) -> Error {
     Error::new("no schemas were found here").in_file(source).hint(crate::formats::WHAT_IS_READ)
+}
+
+/// What was left out is the likelier reason why a folder had nothing to read.
+pub fn with_left_out(error: Error, left_out: &[LeftOut]) -> Error {
+    match left_out::summary(left_out) {
+        Some(summary) => error.hint(format!("{summary} Name such a path itself to read it.")),
+        None => error,
+    }
 }

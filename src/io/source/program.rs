@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, words_without_secrets};
 use crate::io::files;
 
 const TIMEOUT_VARIABLE: &str = "SCHEMAVIEW_TIMEOUT";
@@ -70,7 +70,7 @@ impl Program<'_> {
             return Ok(Some(printed));
         }
         let complaints = complaints.recv_timeout(Duration::from_secs(1)).ok().and_then(Result::ok).unwrap_or_default();
-        let cause = format!("`{name}` failed ({status}){}", last_words(&String::from_utf8_lossy(&complaints)));
+        let cause = format!("`{name}` failed ({status}){}", excerpt(&String::from_utf8_lossy(&complaints)));
         Err(Error::new(cause).in_file(self.source).hint(self.hint))
     }
 
@@ -82,8 +82,12 @@ impl Program<'_> {
     }
 }
 
-fn last_words(complaints: &str) -> String {
-    const MOST_LINES: usize = 12;
-    let lines: Vec<&str> = complaints.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    lines[lines.len().saturating_sub(MOST_LINES)..].iter().map(|line| format!("\n  | {line}")).collect()
+/// Some programs give the cause first and explain at length; others log at length and give the cause last.
+fn excerpt(complaints: &str) -> String {
+    const AT_EACH_END: usize = 6;
+    let mut lines: Vec<&str> = complaints.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    if lines.len() > 2 * AT_EACH_END + 1 {
+        lines.splice(AT_EACH_END..lines.len() - AT_EACH_END, ["..."]);
+    }
+    lines.iter().map(|line| format!("\n  | {}", words_without_secrets(line))).collect()
 }

@@ -2,34 +2,53 @@
 
 use std::sync::Arc;
 
+use ureq::Proxy;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::{Input, program};
 use crate::doc::{MAX_BYTES, too_large};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, without_secrets, words_without_secrets};
 use crate::io::files;
 
 pub(super) fn is_address(source: &str) -> bool {
     source.split_once("://").is_some_and(|(scheme, _)| ["https", "http"].contains(&scheme.to_lowercase().as_str()))
 }
 
-/// An address without the password or token that it may carry.
-pub(super) fn shown(address: &str) -> String {
-    let (scheme, rest) = address.split_once("://").unwrap_or_default();
-    let rest = rest.split(['?', '#']).next().unwrap_or_default();
-    let host_start = rest.split('/').next().and_then(|authority| authority.rfind('@')).map_or(0, |at| at + 1);
-    format!("{scheme}://{}", &rest[host_start..])
+/// The proxy for an address. The library would go straight to the server if it could not read the setting.
+fn proxy(name: &str, is_https: bool) -> Result<Option<Proxy>> {
+    let setting = |variable: &str| {
+        let spellings = [variable.to_lowercase(), variable.to_owned()];
+        spellings.into_iter().find_map(|name| Some((std::env::var(&name).ok().filter(|it| !it.is_empty())?, name)))
+    };
+    // The last is for the other scheme, to which the server may redirect.
+    let variables =
+        if is_https { ["HTTPS_PROXY", "ALL_PROXY", "HTTP_PROXY"] } else { ["HTTP_PROXY", "ALL_PROXY", "HTTPS_PROXY"] };
+    let Some((address, variable)) = variables.into_iter().find_map(setting) else { return Ok(None) };
+    let refuse = |_| {
+        Error::new(format!("{variable} is not the address of an HTTP or SOCKS proxy"))
+            .in_file(name)
+            .hint("Write it as http://HOST:PORT or socks5://HOST:PORT, with any password percent-encoded.")
+    };
+    let given = Proxy::new(address.trim()).map_err(refuse)?;
+    let mut proxy = Proxy::builder(given.protocol()).host(given.host()).port(given.port());
+    if let Some(user) = given.username() {
+        proxy = proxy.username(user).password(given.password().unwrap_or_default());
+    }
+    let (exempt, _) = setting("NO_PROXY").unwrap_or_default();
+    exempt.split(',').map(str::trim).fold(proxy, |proxy, host| proxy.no_proxy(host)).build().map(Some).map_err(refuse)
 }
 
 pub(super) fn input(address: &str) -> Result<Input> {
-    let name = shown(address);
+    let name = without_secrets(address);
+    let is_https = name.to_lowercase().starts_with("https");
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with any C compiler")]
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let agent = ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .https_only(name.to_lowercase().starts_with("https"))
+        .https_only(is_https)
+        .proxy(proxy(&name, is_https)?)
         .timeout_global(Some(program::timeout()))
         .user_agent(concat!("schemaview/", env!("CARGO_PKG_VERSION")))
         .build()
@@ -52,7 +71,9 @@ fn failure(name: &str, error: &ureq::Error) -> Error {
             (format!("the server answered {status}"), "Download it with your credentials and pipe it in as `-`.")
         }
         ureq::Error::StatusCode(status) => (format!("the server answered {status}"), "Check the address."),
+        // The library would quote the address.
+        ureq::Error::BadUri(_) => ("this is not a valid address".to_owned(), "Percent-encode any special character."),
         _ => (format!("could not download it: {error}"), "Check the address, the connection and HTTPS_PROXY."),
     };
-    Error::new(cause).in_file(name).hint(hint)
+    Error::new(words_without_secrets(&cause)).in_file(name).hint(hint)
 }

@@ -1,5 +1,7 @@
 """Sources through the real git, kubectl and API server, OpenTofu and Pulumi CLI, and a web server with TLS."""
 
+import contextlib
+import hashlib
 import http.server
 import json
 import os
@@ -22,6 +24,17 @@ import apiserver  # noqa: E402
 import score as hcl_scorer  # noqa: E402
 
 CRD = REPO / "samples/crds/database.yaml"
+BROKEN_BY_A_RENAME = CRD.read_text().replace("parameters:", "settings:")
+
+
+def definition(group, version, kind, plural):
+    served = {"name": version, "served": True, "storage": True, "schema": {"openAPIV3Schema": {"type": "object"}}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}", "annotations": {"api-approved.kubernetes.io": "unapproved, a test"}},
+        "spec": {"group": group, "scope": "Cluster", "names": {"kind": kind, "plural": plural}, "versions": [served]},
+    }
 
 
 class Sources(unittest.TestCase):
@@ -44,15 +57,76 @@ class Sources(unittest.TestCase):
     def rows(self, source, *more, cwd=""):
         return sorted(self.call(BIN, "snapshot", source, "--format", "tsv", *more, cwd=cwd).splitlines())
 
+    def write(self, name, text):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text)
+
+    def commit(self, cwd=""):
+        self.call("git", "init", "-q", cwd=cwd)
+        self.call("git", "add", ".", cwd=cwd)
+        self.call("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Add", cwd=cwd)
+
+    def serve(self, handler, context=None):
+        server = self.enterContext(http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        if context:
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.shutdown)
+        return server.server_port
+
+    def test_what_git_tracks_is_read_though_it_is_ignored(self):
+        self.write("crds/generated/database.yaml", CRD.read_text())
+        shutil.copytree(REPO / "samples/python/program", self.folder / "app/lib")
+        self.commit()
+        self.write(".gitignore", "generated/\nlib/\n")
+        self.write("crds/generated/draft.yaml", BROKEN_BY_A_RENAME)
+        self.assertEqual(self.rows("crds"), self.rows(CRD))
+        self.assertEqual(json.loads(self.call(BIN, "diff", "git:HEAD:crds", "crds", "--format=json"))["changes"], [])
+        old, new = (REPO / f"samples/providers/nimbus-{major}.pulumi.json" for major in (1, 2))
+        self.assertIn(
+            "+++ b/lib/", self.call(BIN, "migrate", "--from", old, "--to", new, "--format=patch", "app", exits=1)
+        )
+
+    def test_git_reads_through_links_submodules_and_lfs(self):
+        self.write("api/v1/database.yaml", CRD.read_text())
+        self.commit("api")
+        self.write("repo/plain/database.yaml", CRD.read_text())
+        self.write("repo/named/database.crd", CRD.read_text())
+        digest = hashlib.sha256(CRD.read_bytes()).hexdigest()
+        pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {CRD.stat().st_size}\n"
+        self.write("repo/large/database.yaml", pointer)
+        links = {"chart/crds": "../plain", "one/a.yaml": "../plain/database.yaml", "deep/in": "../sub/v1"}
+        for link, target in (links | {"chart/up": "..", "chart/again": ".", "away/api": "../../api"}).items():
+            (self.folder / "repo" / link).parent.mkdir(exist_ok=True)
+            (self.folder / "repo" / link).symlink_to(target)
+        self.call("git", "init", "-q", cwd="repo")
+        self.call(
+            "git", "-c", "protocol.file.allow=always", "submodule", "add", "-q", self.folder / "api", "sub", cwd="repo"
+        )
+        self.commit("repo")
+        for name in ("plain/database.yaml", "named/database.crd", "sub/v1/database.yaml", "large/database.yaml"):
+            self.write(f"repo/{name}", BROKEN_BY_A_RENAME)
+
+        def diff(path, exits):
+            return self.call(BIN, "diff", f"git:HEAD:{path}", path, cwd="repo", exits=exits)
+
+        self.assertIn("git lfs", diff("large", 2))
+        self.write(f"repo/.git/lfs/objects/{digest[:2]}/{digest[2:4]}/{digest}", CRD.read_text())
+        for path in (*links, "chart", "chart/crds/database.yaml", "one", "deep", "sub", "sub/v1", "named", "large"):
+            with self.subTest(path=path):
+                self.assertIn("parameters", diff(path, 1))
+        self.assertIn("out of the repository", diff("away", 2))
+        self.call("git", "submodule", "deinit", "-qf", "sub", cwd="repo")
+        self.assertIn("not checked out", diff("sub/v1", 2))
+        self.assertIn("not checked out", self.call(BIN, "explain", "sub", cwd="repo", exits=2))
+
     def test_git(self):
         crds = self.folder / "config/my crds"
         crds.mkdir(parents=True)
         shutil.copy(CRD, crds / "é[1].yaml")
         (crds / "notes.txt").write_text("no schema")
-        self.call("git", "init", "-q")
-        self.call("git", "add", "config")
-        self.call("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Add a CRD")
-        (crds / "é[1].yaml").write_text(CRD.read_text().replace("parameters:", "settings:"))
+        self.commit()
+        (crds / "é[1].yaml").write_text(BROKEN_BY_A_RENAME)
         for cwd, path in [
             ("", "config/my crds/é[1].yaml"),
             ("", "config/"),
@@ -89,11 +163,7 @@ class Sources(unittest.TestCase):
         def handler(*request):
             return http.server.SimpleHTTPRequestHandler(*request, directory=CRD.parent)
 
-        server = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), handler))
-        server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        self.addCleanup(server.shutdown)
-        address = f"https://127.0.0.1:{server.server_port}/{CRD.name}"
+        address = f"https://127.0.0.1:{self.serve(handler, context)}/{CRD.name}"
         self.env["SSL_CERT_FILE"] = str(self.folder / "other.pem")
         self.assertIn("certificate", self.call(BIN, "explain", address, exits=2))
         self.env["SSL_CERT_FILE"] = str(self.folder / "ca.pem")
@@ -109,6 +179,50 @@ class Sources(unittest.TestCase):
             only = ["--select", "databases.storage.example.com"]
             self.assertEqual(self.rows(f"cluster:{context}", *only), self.rows(CRD, *only))
         self.assertIn("absent", self.call(BIN, "explain", "cluster:absent", exits=2))
+        with self.subTest("plurals"):
+            self.check_plurals(server)
+        with self.subTest("a shared group"):
+            self.check_a_group_that_a_crd_shares(server)
+        with self.subTest("a gateway"):
+            self.check_a_gateway(server)
+
+    def check_plurals(self, server):
+        with server.installed(definition("metrics.example.com", "v1", "PodMetrics", "pods")):
+            for plural in ("pods", "events"):
+                theirs = self.call("kubectl", "explain", plural).split()
+                entry = f"{theirs[theirs.index('VERSION:') + 1]}/{theirs[theirs.index('KIND:') + 1]}"
+                self.assertEqual(self.rows("cluster:", "--select", plural), self.rows("cluster:", "--select", entry))
+
+    def check_a_group_that_a_crd_shares(self, server):
+        with server.installed(definition("networking.k8s.io", "v1alpha7", "Ferry", "ferries")):
+            listed = self.call(BIN, "explain", "cluster:")
+        self.assertIn("networking.k8s.io/v1alpha7/Ferry", listed)
+        self.assertIn("networking.k8s.io/v1/Ingress", listed)
+
+    def check_a_gateway(self, server):
+        prefix = "/k8s/clusters/field"
+
+        class Gateway(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                status, reply = 404, {}
+                if self.path.startswith(prefix + "/"):
+                    client = apiserver.Server(server.kubeconfig.parent)
+                    with contextlib.closing(client.connection):
+                        status, reply = client.request("GET", self.path.removeprefix(prefix))
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(json.dumps(reply).encode())
+
+            def log_message(self, *_):
+                pass
+
+        direct = self.call(BIN, "explain", "cluster:")
+        self.env["KUBECONFIG"] = str(self.folder / "gateway")
+        self.call(
+            "kubectl", "config", "set-cluster", "far", f"--server=http://127.0.0.1:{self.serve(Gateway)}{prefix}/"
+        )
+        self.call("kubectl", "config", "set-context", "field", "--cluster=far")
+        self.assertEqual(self.call(BIN, "explain", "cluster:field"), direct)
 
     def test_yaml_is_read_as_kubectl_reads_it(self):
         self.add_to_path(apiserver.install())
@@ -144,6 +258,20 @@ class Sources(unittest.TestCase):
         before = {path: path.stat().st_mtime_ns for path in self.folder.rglob("*")}
         self.assertEqual(self.rows("terraform:."), self.rows(SHARED / "corpus/terraform/helm-2.17.0.json"))
         self.assertEqual({path: path.stat().st_mtime_ns for path in before}, before)
+
+    def test_opentofu_without_its_backend(self):
+        self.add_to_path(hcl_scorer.install(hcl_scorer.TOFU) / "bin")
+        self.write("modules/chart/main.tf", 'resource "helm_release" "a" {}\n')
+        self.write("live/main.tf", 'terraform {\n  backend "local" {}\n}\nmodule "a" { source = "../modules/chart" }\n')
+        plugins = hcl_scorer.plugin_dir("terraform-provider-helm=2.17.0")
+        self.call("tofu", "init", "-backend=false", f"-plugin-dir={plugins}", cwd="live")
+        self.call("tofu", "providers", "schema", "-json", cwd="live", exits=1)
+        before = {path: path.stat().st_mtime_ns for path in self.folder.glob("live/**/*")}
+        self.assertEqual(self.rows("terraform:live"), self.rows(SHARED / "corpus/terraform/helm-2.17.0.json"))
+        self.assertEqual({path: path.stat().st_mtime_ns for path in self.folder.glob("live/**/*")}, before)
+        # The installed version must not pass for the one that the folder asks for now.
+        self.write("live/versions.tf", 'terraform {\n  required_providers {\n    helm = "~> 3.0"\n  }\n}\n')
+        self.assertIn("3.0", self.call(BIN, "explain", "terraform:live", exits=2))
 
     def test_pulumi(self):
         cli = Path(os.environ["PULUMI_CLI"])
