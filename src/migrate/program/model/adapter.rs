@@ -28,6 +28,11 @@ pub trait Adapter: Sync {
     /// What the global or library member at the dotted `path` does.
     fn builtin(&self, path: &str) -> Option<Builtin>;
 
+    /// Whether the library's function at `path` is known to leave its arguments as they are, although it is no builtin.
+    fn only_reads(&self, _path: &str) -> bool {
+        false
+    }
+
     /// The one scalar that the builtin at `path` takes, if it refuses the other.
     fn takes(&self, _path: &str) -> Option<Scalar> {
         None
@@ -100,6 +105,8 @@ pub enum Builtin {
     Defer(Timing),
     /// An output of the list of its arguments, or of the record of its keywords.
     All,
+    /// Its first argument, a function, with the others given in advance: `functools.partial`.
+    Partial,
     /// A record of its positional arguments merged, then its keywords: `dict`, `ResourceOptions`.
     Merge,
     /// Like `Merge`, and also stores the others in its first argument: `Object.assign`.
@@ -177,10 +184,14 @@ pub enum Method {
     Visit,
     /// Calls back with the result so far and each element.
     Reduce,
-    /// Gives some or all of the elements, calling back with them if asked: `filter`, `slice`, `sort`.
+    /// Gives some or all of the elements, calling back with them if asked: `filter`, `slice`.
     Filter,
-    /// Gives one element or none, calling back with them if asked: `find`, `pop`.
+    /// Changes the order of the list itself: `sort`, `reverse`.
+    Reorder,
+    /// Gives one element or none, calling back with them if asked: `find`.
     Find,
+    /// Takes elements or entries out of the receiver: `pop`, `clear`, `splice`.
+    Remove,
     /// The element or entry named by the first argument, else the second argument: `get`, `at`, `Index`.
     Get,
     Concat,
@@ -206,6 +217,17 @@ pub enum Method {
     Inspect,
     /// A resource's own id, where that is a method.
     Id,
+}
+
+impl Method {
+    pub fn changes_receiver(self) -> bool {
+        matches!(self, Method::Push | Method::Extend | Method::Set | Method::Remove | Method::Reorder)
+    }
+
+    /// Whether its first argument may be a function that is called with each element.
+    pub fn visits_elements(self) -> bool {
+        matches!(self, Method::Map | Method::FlatMap | Method::Visit | Method::Filter | Method::Find | Method::Reorder)
+    }
 }
 
 /// One way to read a name of an SDK.

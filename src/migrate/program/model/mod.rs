@@ -7,9 +7,11 @@ mod independent;
 pub mod layout;
 mod nodes;
 mod program;
+mod resolver;
 
 pub use self::adapter::*;
 pub use self::builder::*;
 pub use self::nodes::*;
 pub use self::program::Program;
+pub use self::resolver::{Definition, Resolver, Sdks};
 pub use crate::migrate::change::Scalar;

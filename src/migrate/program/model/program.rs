@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tree_sitter::Tree;
 
-use super::adapter::{Adapter, Conventions};
+use super::adapter::{Adapter, Conventions, Method};
 use super::builder::Builder;
 use super::nodes::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId};
+use super::resolver::Exports;
 use crate::doc::FILES_AT_ONCE;
 use crate::migrate::{SourceFile, Span, Unread, syntax};
 
@@ -18,7 +19,11 @@ pub struct Unit<'a> {
     pub key: &'a str,
     pub modules: Vec<u32>,
     globals: OnceLock<FxHashMap<Box<str>, Vec<BindingId>>>,
+    pub(super) exports: OnceLock<Exports>,
 }
+
+/// The unit that each import of one module means.
+type ImportedUnits = OnceLock<Box<[Option<u32>]>>;
 
 pub struct Program<'a> {
     pub adapter: &'a dyn Adapter,
@@ -28,6 +33,7 @@ pub struct Program<'a> {
     pub units: Arc<[Unit<'a>]>,
     unit_by_key: Arc<FxHashMap<&'a str, u32>>,
     unit_by_module: Arc<[u32]>,
+    pub(super) imported_units: Arc<[ImportedUnits]>,
     /// The modules that are looked at, in order: all, or those of a part that imports no others.
     pub own: Vec<u32>,
 }
@@ -51,7 +57,7 @@ impl<'a> Program<'a> {
         let (mut units, mut unit_by_key) = (Vec::new(), FxHashMap::default());
         let mut add_unit = |key, module: Option<u32>| {
             let unit = *unit_by_key.entry(key).or_insert_with(|| {
-                units.push(Unit { key, modules: Vec::new(), globals: OnceLock::new() });
+                units.push(Unit { key, modules: Vec::new(), globals: OnceLock::new(), exports: OnceLock::new() });
                 units.len() as u32 - 1
             });
             units[unit as usize].modules.extend(module);
@@ -73,6 +79,7 @@ impl<'a> Program<'a> {
             units: units.into(),
             unit_by_key: unit_by_key.into(),
             unit_by_module: unit_by_module.into(),
+            imported_units: files.iter().map(|_| OnceLock::new()).collect(),
             own: (0..files.len() as u32).collect(),
         };
         (program, extracted, unread.into_iter().flatten().collect())
@@ -81,8 +88,8 @@ impl<'a> Program<'a> {
     pub(super) fn narrowed_to(&self, mut own: Vec<u32>) -> Program<'a> {
         own.sort_unstable();
         let (modules, units, unit_by_key) = (self.modules.clone(), self.units.clone(), self.unit_by_key.clone());
-        let unit_by_module = self.unit_by_module.clone();
-        Program { modules, units, unit_by_key, unit_by_module, own, ..*self }
+        let (unit_by_module, imported_units) = (self.unit_by_module.clone(), self.imported_units.clone());
+        Program { modules, units, unit_by_key, unit_by_module, imported_units, own, ..*self }
     }
 
     /// Frees the modules on every core, unless a part still has them.
@@ -242,6 +249,28 @@ impl<'a> Program<'a> {
     pub fn positional(&self, call: NodeId) -> impl Iterator<Item = NodeId> {
         let named = |arg: &NodeId| matches!(self.kind(*arg), Kind::Entry { .. } | Kind::SpreadEntries(_));
         self.arguments(call).iter().copied().filter(move |arg| !named(arg))
+    }
+
+    /// The entries of a record, or the arguments of a call.
+    pub fn entries(&self, node: NodeId) -> &[NodeId] {
+        match self.kind(node) {
+            Kind::Record { entries: all, .. } | Kind::Call { args: all, .. } => all,
+            _ => &[],
+        }
+    }
+
+    /// The entry or keyword of `node` with this key, and its value.
+    pub fn entry(&self, node: NodeId, key: &str) -> Option<(NodeId, NodeId)> {
+        self.entries(node).iter().find_map(|&entry| match self.kind(entry) {
+            Kind::Entry { value, .. } if self.key(entry) == Some(key) => Some((entry, *value)),
+            _ => None,
+        })
+    }
+
+    /// What the `Member` `node` does, if it is named like a method of the language's own types.
+    pub fn method(&self, node: NodeId) -> Option<Method> {
+        let Kind::Member { name, .. } = self.kind(node) else { return None };
+        self.adapter.method(self.slice(node, *name))
     }
 
     /// Where a `Member`, an `Entry` or an `Index` with a literal string has its name.

@@ -18,7 +18,7 @@ pub use self::lost_options::outlines;
 use self::trace::Trace;
 use crate::doc::FILES_AT_ONCE;
 use crate::migrate::program::model::Program;
-use crate::migrate::{Findings, Job, Language, SourceFile};
+use crate::migrate::{Findings, Job, Language, Recipe, SourceFile};
 
 /// Whether `file` has a word without which no recipe has a site.
 pub fn concerns(file: &SourceFile) -> bool {
@@ -29,7 +29,7 @@ pub fn concerns(file: &SourceFile) -> bool {
 }
 
 pub fn find_in(job: &Job, whole: &Program, parts: &[Program], outlines: &[Vec<Outline>]) -> Findings {
-    let parts = parts.par_iter().with_max_len(FILES_AT_ONCE).filter(|_| job.wants(lost_options::RECIPE));
+    let parts = parts.par_iter().with_max_len(FILES_AT_ONCE).filter(|_| job.wants(Recipe::GoYamlLostOptions));
     let lost = || parts.flat_map_iter(|part| lost_options::find(&Trace::new(part), outlines)).collect::<Vec<_>>();
     let (mut findings, lost) = rayon::join(|| across_programs(job, &Trace::new(whole)), lost);
     findings.sites.extend(lost);
@@ -39,14 +39,14 @@ pub fn find_in(job: &Job, whole: &Program, parts: &[Program], outlines: &[Vec<Ou
 /// The recipes whose verdict rests on all that is in the folder, also on what no import is seen to reach.
 fn across_programs(job: &Job, trace: &Trace) -> Findings {
     let mut sites = transforms::deprecated_names(job, trace);
-    if job.wants(transforms::RECIPE) {
+    if job.wants(Recipe::TransformationsToTransforms) {
         sites.extend(transforms::find(trace));
     }
-    if job.wants(yaml_v2::RECIPE) {
+    if job.wants(Recipe::YamlToV2) {
         sites.extend(yaml_v2::find(job, trace));
     }
     let mut findings = Findings { sites, ..Findings::default() };
-    if job.wants(typed_resource::RECIPE) {
+    if job.wants(Recipe::TypedCustomResource) {
         findings.merge(typed_resource::find(job, trace));
     }
     findings

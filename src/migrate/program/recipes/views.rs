@@ -3,13 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::trace::Trace;
-use crate::migrate::program::model::{Builtin, Kind, NodeId, Operator};
+use crate::migrate::program::model::{Builtin, Kind, Method, NodeId, Operator};
 
 /// Stands for a key that the source does not show, and for any element.
 pub const ANY: &str = "*";
 
 /// Helpers are followed this many keys deep, which also ends a walk that calls itself.
 const MAX_KEYS: usize = 12;
+const MAX_VIEWS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -21,7 +22,7 @@ pub enum Action {
     Replace,
     /// Has something added or taken away by a method.
     Change,
-    /// Is given to a function that cannot be seen.
+    /// Is given to a function that cannot be seen, or is past the bound of what is followed.
     Escape,
 }
 
@@ -96,10 +97,12 @@ impl<'a> Views<'a> {
 
     fn visit(&mut self, trace: &Trace<'_, 'a>, node: NodeId, path: Vec<&'a str>, place: Option<NodeId>) {
         let at = place.unwrap_or(node);
-        if path.len() <= MAX_KEYS && self.seen.len() < 10_000 && self.seen.insert((node, path.clone(), at)) {
-            let action = self.action(trace, node, &path, place);
-            self.all.push(View { node, path, action, place: at });
+        if !self.seen.insert((node, path.clone(), at)) {
+            return;
         }
+        let is_past_bound = path.len() > MAX_KEYS || self.seen.len() > MAX_VIEWS;
+        let action = if is_past_bound { Action::Escape } else { self.action(trace, node, &path, place) };
+        self.all.push(View { node, path, action, place: at });
     }
 
     fn action(&mut self, trace: &Trace<'_, 'a>, node: NodeId, path: &[&'a str], place: Option<NodeId>) -> Action {
@@ -137,23 +140,30 @@ impl<'a> Views<'a> {
         let first = program.arguments(call).first().copied();
         let key = first.filter(|&it| matches!(program.kind(it), Kind::Text(_))).and_then(|it| program.key(it));
         let entry = [path, &[key.unwrap_or(ANY)]].concat();
-        match program.key(method).unwrap_or_default() {
-            "get" => self.visit(trace, call, entry, place),
-            "setdefault" | "pop" if first.is_some() => {
-                let at = place.unwrap_or(call);
-                let action = if program.key(method) == Some("pop") { Action::Replace } else { Action::Change };
-                self.all.push(View { node: call, path: entry.clone(), action, place: at });
+        let element = [path, &[ANY]].concat();
+        match program.method(method) {
+            None => return Action::Escape,
+            Some(Method::Get) => self.visit(trace, call, entry, place),
+            // `setdefault(key, ...)` and `pop(key)` touch one entry, and give it back.
+            Some(kind @ (Method::Set | Method::Remove)) if first.is_some() => {
+                let action = if kind == Method::Remove { Action::Replace } else { Action::Change };
+                self.all.push(View { node: call, path: entry.clone(), action, place: place.unwrap_or(call) });
                 self.visit(trace, call, entry, place);
             }
-            "push" | "unshift" | "splice" | "shift" | "pop" | "sort" | "reverse" | "append" | "extend" | "insert"
-            | "remove" | "update" | "clear" => return Action::Change,
-            "forEach" | "map" | "filter" | "some" | "every" => {
-                let pattern = first.and_then(|callback| parameter(trace, callback, 0));
-                pattern.into_iter().for_each(|it| self.bind(trace, it, [path, &[ANY]].concat(), place));
+            Some(kind) if kind.changes_receiver() => return Action::Change,
+            Some(kind) if kind.visits_elements() => {
+                if let Some(pattern) = first.and_then(|callback| parameter(trace, callback, 0)) {
+                    self.bind(trace, pattern, element.clone(), place);
+                }
+                match kind {
+                    Method::Find => self.visit(trace, call, element, place),
+                    Method::Filter => self.visit(trace, call, path.to_vec(), place),
+                    _ => {}
+                }
                 return Action::Read;
             }
-            "find" | "at" | "values" => self.visit(trace, call, [path, &[ANY]].concat(), place),
-            _ => return Action::Read,
+            Some(Method::Values) => self.visit(trace, call, path.to_vec(), place),
+            Some(_) => return Action::Read,
         }
         Action::Enter
     }
@@ -176,21 +186,16 @@ impl<'a> Views<'a> {
             return Action::Enter;
         }
         let called = trace.callee_path(call).unwrap_or_default();
-        let only_reads = ["@pulumi.", "strings.", "fmt.", "slices.Contains", "hasattr", "re."];
+        let only_compares = matches!(program.method(callee), Some(Method::Gives(_) | Method::Get));
         match trace.builtin(call) {
             Some(Builtin::Assign) if position == 0 => Action::Change,
+            Some(Builtin::Partial) => Action::Escape,
+            Some(_) => Action::Read,
             None if called == "setattr" && position == 0 => Action::Change,
-            None if !only_reads.iter().any(|start| called.starts_with(start))
-                && !is_text_method(program.key(callee)) =>
-            {
-                Action::Escape
+            None if only_compares || called.starts_with("@pulumi.") || program.adapter.only_reads(&called) => {
+                Action::Read
             }
-            _ => Action::Read,
+            None => Action::Escape,
         }
     }
-}
-
-/// Methods that take a value only to compare it.
-fn is_text_method(name: Option<&str>) -> bool {
-    matches!(name, Some("includes" | "has" | "test" | "indexOf" | "get" | "startswith" | "MatchString"))
 }

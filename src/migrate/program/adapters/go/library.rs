@@ -109,10 +109,15 @@ fn setting(getter: &str) -> Option<Builtin> {
     Some(Builtin::Setting { ty, optional: false, timing })
 }
 
+pub fn only_reads(path: &str) -> bool {
+    ["strings.", "fmt.", "slices.Contains"].iter().any(|start| path.starts_with(start))
+}
+
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
         "ApplyT" | "Apply" => Method::Apply,
         "Index" | "MapIndex" => Method::Get,
+        "MatchString" => Method::Gives(Scalar::Bool),
         "Elem" => Method::Present,
         "ID" => Method::Id,
         "Export" => Method::Export,

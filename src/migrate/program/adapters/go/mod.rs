@@ -112,6 +112,10 @@ impl Adapter for Go<'_> {
         library::builtin(path)
     }
 
+    fn only_reads(&self, path: &str) -> bool {
+        library::only_reads(path)
+    }
+
     fn takes(&self, path: &str) -> Option<Scalar> {
         library::takes(path)
     }

@@ -19,6 +19,7 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         }
         "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" => Builtin::Collect,
         "min" | "max" => Builtin::Pick,
+        "functools.partial" => Builtin::Partial,
         "zip" => Builtin::Zip,
         "len" => Builtin::Method(Method::Length),
         "enumerate" => Builtin::Method(Method::Pairs),
@@ -57,6 +58,10 @@ pub fn builtin(path: &str) -> Option<Builtin> {
     })
 }
 
+pub fn only_reads(path: &str) -> bool {
+    path == "hasattr" || path.starts_with("re.")
+}
+
 pub fn takes(path: &str) -> Option<Scalar> {
     (path == "round").then_some(Scalar::Number)
 }
@@ -77,7 +82,9 @@ fn setting(getter: &str) -> Option<Builtin> {
 pub fn method(name: &str) -> Option<Method> {
     Some(match name {
         "apply" => Method::Apply,
-        "copy" | "sort" | "reverse" => Method::Same,
+        "copy" => Method::Same,
+        "sort" | "reverse" => Method::Reorder,
+        "pop" | "popitem" | "remove" | "discard" | "clear" => Method::Remove,
         "get" => Method::Get,
         "append" | "add" | "insert" => Method::Push,
         "extend" | "update" => Method::Extend,

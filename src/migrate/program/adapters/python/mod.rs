@@ -69,6 +69,10 @@ impl Adapter for Python {
         library::builtin(path)
     }
 
+    fn only_reads(&self, path: &str) -> bool {
+        library::only_reads(path)
+    }
+
     fn takes(&self, path: &str) -> Option<Scalar> {
         library::takes(path)
     }

@@ -81,7 +81,9 @@ pub fn method(name: &str) -> Option<Method> {
         "reduce" | "reduceRight" => Method::Reduce,
         "flatMap" => Method::FlatMap,
         "forEach" | "some" | "every" | "findIndex" => Method::Visit,
-        "filter" | "slice" | "sort" | "toSorted" | "reverse" | "toReversed" => Method::Filter,
+        "filter" | "slice" | "toSorted" | "toReversed" => Method::Filter,
+        "sort" | "reverse" => Method::Reorder,
+        "pop" | "shift" | "splice" | "delete" | "clear" => Method::Remove,
         "find" | "findLast" => Method::Find,
         "get" | "at" => Method::Get,
         "concat" => Method::Concat,
@@ -94,7 +96,7 @@ pub fn method(name: &str) -> Option<Method> {
         "toString" | "toFixed" | "join" | "trim" | "toLowerCase" | "toUpperCase" | "substring" | "replace" => {
             Method::Gives(Scalar::Text)
         }
-        "includes" | "has" | "startsWith" | "endsWith" | "isInstance" => Method::Gives(Scalar::Bool),
+        "includes" | "has" | "startsWith" | "endsWith" | "isInstance" | "test" => Method::Gives(Scalar::Bool),
         "indexOf" => Method::Gives(Scalar::Number),
         "registerOutputs" => Method::Export,
         _ => return None,

@@ -27,6 +27,7 @@ impl<'a> Flow<'a> {
             }
         };
         match builtin {
+            Builtin::Partial => self.call_unknown(call, Escape::Unknown),
             Builtin::Same => match arguments[..] {
                 [ty, value] if matches!(program.kind(ty), Kind::Name(_) | Kind::Member { .. } | Kind::Index { .. }) => {
                     self.annotated(value, &self.values(value), Some(ty))
@@ -239,7 +240,8 @@ impl<'a> Flow<'a> {
 
     pub(super) fn call_method(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, name: &'a str) -> Values {
         let arguments: Vec<NodeId> = self.program.positional(call).collect();
-        let method = self.program.adapter.method(name);
+        // What is left after a removal is not followed, so that counts as any other unknown method.
+        let method = self.program.adapter.method(name).filter(|&method| method != Method::Remove);
         if !matches!(method, Some(Method::Apply | Method::Then | Method::Same | Method::ToOutput | Method::Present)) {
             self.need(receiver, receivers);
         }
@@ -252,10 +254,7 @@ impl<'a> Flow<'a> {
                 self.note_typed_elements(receivers);
             }
             // A library's object may have a method of the same name, which takes the data as an argument.
-            let takes_callback = matches!(
-                method,
-                Method::Map | Method::FlatMap | Method::Visit | Method::Filter | Method::Find | Method::Get
-            );
+            let takes_callback = method.visits_elements() || method == Method::Get;
             if takes_callback && receivers.iter().any(|value| value.origin == Origin::Unknown && value.ty.is_none()) {
                 for &argument in arguments.iter().take(1) {
                     let data = self
@@ -324,6 +323,12 @@ impl<'a> Flow<'a> {
             Method::Map | Method::FlatMap | Method::Visit | Method::Filter | Method::Find => {
                 self.over_elements(call, receiver, receivers, method, callback)
             }
+            Method::Reorder => {
+                let elements = self.elements(receivers);
+                self.call_keywords_back(call, &elements);
+                self.over_elements(call, receiver, receivers, Method::Filter, callback)
+            }
+            Method::Remove => self.call_unknown(call, Escape::Unknown),
             Method::Get => {
                 let Some(key) = callback else { return receivers.map(|value| value.at(Timing::Resolved)) };
                 let found = self.reading(call, |flow| flow.index(receiver, receivers, key));

@@ -1,4 +1,4 @@
-//! What names, imports and the members of modules stand for.
+//! The values of names, imports and the members of modules, from the definitions that the resolver finds.
 
 use std::rc::Rc;
 
@@ -7,13 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::PathId;
 use super::{Escape, Flow, Origin, Value, Values};
 use crate::migrate::program::engine::surface::SymbolId;
-use crate::migrate::program::model::{BindingId, Builtin, Exported, Kind, NodeId, Scalar, Timing};
+use crate::migrate::program::model::{BindingId, Builtin, Definition, NodeId, Resolver, Scalar, Sdks, Timing};
 
 /// A loop that walks along a library's members would otherwise make paths without end.
 const LONGEST_PATH: usize = 10;
 const MOST_PATHS_AT_A_NODE: usize = 16;
-/// How many aliases and re-exports may stand between a name and its definition.
-const LONGEST_CHAIN: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
@@ -21,21 +19,7 @@ pub(super) struct Names<'a> {
     paths: Vec<(Rc<str>, Option<Builtin>)>,
     path_ids: FxHashMap<Rc<str>, PathId>,
     members: FxHashMap<(PathId, &'a str), Origin>,
-    /// What each import is if it leads out of the project, and whether a schema says that it does.
-    libraries: FxHashMap<&'a str, (Origin, bool)>,
-    imports: FxHashMap<(&'a str, &'a str), Origin>,
-    exports: FxHashMap<u32, Rc<Exports<'a>>>,
-}
-
-/// What a unit offers to those that import it.
-#[derive(Default)]
-struct Exports<'a> {
-    /// The default export has no name.
-    named: FxHashMap<&'a str, Vec<NodeId>>,
-    /// The values that stand for the whole unit.
-    wholes: Vec<NodeId>,
-    /// The libraries of which it passes on every name.
-    libraries: Vec<PathId>,
+    exported: FxHashMap<(u32, &'a str), Vec<Denoted>>,
 }
 
 /// What a name is defined as.
@@ -51,7 +35,17 @@ impl<'a> Names<'a> {
     }
 
     pub(super) fn forget_program(&mut self) {
-        (self.imports, self.exports) = Default::default();
+        self.exported.clear();
+    }
+}
+
+impl Sdks for Flow<'_> {
+    fn published_path(&self, import: &str) -> Option<String> {
+        self.surface.published_path(import)
+    }
+
+    fn generated(&self) -> Option<&FxHashSet<&str>> {
+        (!self.names.generated.is_empty()).then_some(&self.names.generated)
     }
 }
 
@@ -111,124 +105,47 @@ impl<'a> Flow<'a> {
         }
     }
 
+    fn resolver(&self) -> Resolver<'_, 'a> {
+        Resolver::new(self.program, self)
+    }
+
+    /// `definition` in the terms of the two SDKs. `None` for a guess that they do not bear out.
+    fn denoted(&mut self, definition: Definition<'a>) -> Option<Denoted> {
+        let name = match definition {
+            Definition::Node(node) => return Some(Denoted::Node(node)),
+            Definition::Unit(unit) => return Some(Denoted::Outside(Origin::Unit(unit))),
+            Definition::Library(name) => name,
+        };
+        let origin = match (self.library(&name.owner), name.member) {
+            (Origin::Library(owner), Some(member)) => self.library_member(owner, member),
+            (owner, _) => owner,
+        };
+        let may_be_module = name.member.is_some_and(|member| member.starts_with(char::is_lowercase));
+        (!name.is_guess || may_be_module || matches!(origin, Origin::Symbol(_))).then_some(Denoted::Outside(origin))
+    }
+
+    fn all_denoted(&mut self, definitions: Vec<Definition<'a>>) -> Vec<Denoted> {
+        definitions.into_iter().filter_map(|definition| self.denoted(definition)).collect()
+    }
+
     pub(super) fn import(&mut self, node: NodeId) -> Origin {
-        let (program, file) = (self.program, self.program.file(node));
-        let Kind::Import(extent) = program.kind(node) else { return Origin::Unknown };
-        let import = program.slice(node, *extent);
-        if let Some(&known) = self.names.imports.get(&(file.folder(), import)) {
-            return known;
-        }
-        let keys = program.adapter.locate(file, import);
-        let generated = keys.iter().find(|key| self.names.generated.contains(key.as_str()));
-        let (library, is_published) = self.imported_library(import);
-        let units = keys
-            .iter()
-            .filter_map(|key| program.unit(key))
-            .filter(|&unit| import.starts_with('.') || unit != program.unit_of(node));
-        // A folder without files of its own is the last resort.
-        let unit = units.min_by_key(|&unit| program.units[unit as usize].modules.is_empty());
-        let origin = match (generated, unit) {
-            _ if is_published => library,
-            (Some(key), _) => self.library(&format!("@.{}", key.replace('/', "."))),
-            (_, Some(unit)) => {
+        match self.resolver().import(node) {
+            Definition::Unit(unit) => {
                 self.facts.imported.insert(unit);
                 Origin::Unit(unit)
             }
-            _ => library,
-        };
-        // What a file cannot import, because it is that itself, its neighbours can.
-        if !keys.iter().any(|key| program.unit(key) == Some(program.unit_of(node))) {
-            self.names.imports.insert((file.folder(), import), origin);
+            Definition::Library(name) => self.library(&name.owner),
+            Definition::Node(_) => Origin::Unknown,
         }
-        origin
-    }
-
-    fn imported_library(&mut self, import: &'a str) -> (Origin, bool) {
-        if let Some(&known) = self.names.libraries.get(import) {
-            return known;
-        }
-        let found = match self.surface.published_path(import) {
-            Some(path) => (self.library(&path), true),
-            None => (self.library(&self.program.adapter.library(import)), false),
-        };
-        self.names.libraries.insert(import, found);
-        found
-    }
-
-    fn exports(&mut self, unit: u32) -> Rc<Exports<'a>> {
-        if let Some(known) = self.names.exports.get(&unit) {
-            return Rc::clone(known);
-        }
-        // Units may pass on each other's names in a circle.
-        self.names.exports.insert(unit, Rc::default());
-        let (program, mut exports, mut wildcards) = (self.program, Exports::default(), Vec::new());
-        for module in program.units[unit as usize].modules.iter().map(|&index| &program.modules[index as usize]) {
-            for (&name, &binding) in module.globals.iter().filter(|_| program.conventions.exports_globals) {
-                exports.named.entry(name).or_default().extend(program.targets(binding));
-            }
-            for &export in &module.exports {
-                let Kind::Export(exported, value) = *program.kind(export) else { continue };
-                match exported {
-                    Exported::Named(name) => {
-                        exports.named.entry(undefault(program.slice(export, name))).or_default().push(value)
-                    }
-                    Exported::Default => exports.named.entry("").or_default().push(value),
-                    Exported::Whole => exports.wholes.push(value),
-                    Exported::Wildcard => wildcards.push(value),
-                }
-            }
-        }
-        for wildcard in wildcards {
-            match self.import(wildcard) {
-                Origin::Library(path) => exports.libraries.push(path),
-                Origin::Unit(other) => {
-                    let other = self.exports(other);
-                    for (&name, nodes) in other.named.iter().filter(|(name, _)| !name.is_empty()) {
-                        exports.named.entry(name).or_insert_with(|| nodes.clone());
-                    }
-                    exports.libraries.extend(&other.libraries);
-                }
-                _ => {}
-            }
-        }
-        exports.libraries.sort_unstable();
-        exports.libraries.dedup();
-        let exports = Rc::new(exports);
-        self.names.exports.insert(unit, Rc::clone(&exports));
-        exports
     }
 
     /// Where `name` is defined, if `unit` offers it.
     fn exported(&mut self, unit: u32, name: &'a str) -> Vec<Denoted> {
-        let (exports, name) = (self.exports(unit), undefault(name));
-        let mut found: Vec<Denoted> =
-            exports.named.get(name).into_iter().flatten().map(|&node| Denoted::Node(node)).collect();
-        if name.is_empty() && found.is_empty() {
-            return vec![Denoted::Outside(Origin::Unit(unit))];
+        if let Some(known) = self.names.exported.get(&(unit, name)) {
+            return known.clone();
         }
-        // A package may import its own module under that module's name.
-        if self.program.conventions.packages_hold_modules() {
-            let key = [self.program.units[unit as usize].key, name].join("/");
-            let key = key.trim_start_matches('/');
-            let is_import =
-                |denoted: &Denoted| matches!(denoted, Denoted::Node(node) if self.program.is_import_of_itself(*node));
-            let inner = match self.names.generated.contains(key) {
-                true => Some(self.library(&format!("@.{}", key.replace('/', ".")))),
-                false => self.program.unit(key).filter(|_| found.iter().all(is_import)).map(Origin::Unit),
-            };
-            found.extend(inner.map(Denoted::Outside));
-        }
-        for &library in exports.libraries.iter().filter(|_| found.is_empty()).collect::<Vec<_>>() {
-            let origin = self.library_member(library, name);
-            let is_module =
-                self.path_of(origin).is_some_and(|path| path.starts_with('@')) && name.starts_with(char::is_lowercase);
-            if matches!(origin, Origin::Symbol(_))
-                || self.builtin_of(origin).is_some()
-                || (is_module && self.program.adapter.builtin(name).is_none())
-            {
-                found.push(Denoted::Outside(origin));
-            }
-        }
+        let found = self.all_denoted(self.resolver().exported(unit, name));
+        self.names.exported.insert((unit, name), found.clone());
         found
     }
 
@@ -241,16 +158,15 @@ impl<'a> Flow<'a> {
 
     /// The values that stand for the whole of `unit`.
     pub(super) fn wholes(&mut self, unit: u32) -> Values {
-        let wholes = self.exports(unit).wholes.iter().map(|&node| Denoted::Node(node)).collect();
+        let wholes = self.program.exports(unit).wholes.iter().map(|&node| Denoted::Node(node)).collect();
         self.values_of(wholes).iter().copied().filter(|whole| whole.origin != Origin::Unit(unit)).collect()
     }
 
     /// All that `unit` offers.
     pub fn exported_values(&mut self, unit: u32) -> Values {
-        let exports = self.exports(unit);
-        self.values_of(
-            exports.named.values().flatten().chain(&exports.wholes).map(|&node| Denoted::Node(node)).collect(),
-        )
+        let (program, (units, _)) = (self.program, self.resolver().passed_on(unit));
+        let named = units.into_iter().flat_map(|unit| program.exports(unit).named.values().flatten());
+        self.values_of(named.chain(&program.exports(unit).wholes).map(|&node| Denoted::Node(node)).collect())
     }
 
     pub(super) fn unit_member(&mut self, unit: u32, name: &'a str) -> Values {
@@ -258,7 +174,7 @@ impl<'a> Flow<'a> {
         if !denoted.is_empty() {
             return self.values_of(denoted);
         }
-        if self.exports(unit).wholes.is_empty() {
+        if self.program.exports(unit).wholes.is_empty() {
             return Origin::Unknown.into();
         }
         let (wholes, hits) = (self.wholes(unit), self.hits.len());
@@ -277,15 +193,9 @@ impl<'a> Flow<'a> {
 
     /// The definitions of a name that its own file does not declare.
     fn global(&mut self, node: NodeId) -> Vec<Denoted> {
-        let (program, name) = (self.program, self.program.text(node));
-        let mut found = Vec::new();
-        if program.conventions.exports_globals
-            && (program.conventions.shares_scope || !program.module(node).exports.is_empty())
-        {
-            found = self.exported(program.unit_of(node), name);
-        }
+        let mut found = self.all_denoted(self.resolver().undeclared(node));
         if found.is_empty() {
-            found.push(Denoted::Outside(self.library(name)));
+            found.push(Denoted::Outside(self.library(self.program.text(node))));
         }
         found
     }
@@ -331,40 +241,12 @@ impl<'a> Flow<'a> {
 
     /// What `node` is defined as, going by declarations and imports alone.
     pub(super) fn denote(&mut self, node: NodeId) -> Denoted {
-        self.denote_within(node, &mut { LONGEST_CHAIN })
-    }
-
-    fn denote_within(&mut self, node: NodeId, steps: &mut usize) -> Denoted {
-        let program = self.program;
-        let Some(left) = steps.checked_sub(1) else { return Denoted::Outside(Origin::Unknown) };
-        *steps = left;
-        let next = match (program.kind(node), program.parent_kind(node)) {
-            (Kind::Name(_), Some(Kind::Define { target, value, .. })) if *target == node => Some(Denoted::Node(*value)),
-            (Kind::Name(_), _) if program.node(node).is_target => None,
-            (Kind::Name(Some(binding)), _) => program.targets(*binding).first().map(|&target| Denoted::Node(target)),
-            (Kind::Name(None), _) => self.global(node).pop(),
-            (Kind::Import(_), _) => Some(Denoted::Outside(self.import(node))),
-            (Kind::Group(inner), _) => Some(Denoted::Node(*inner)),
-            (Kind::Member { object, name }, _) => match self.denote_within(*object, steps) {
-                Denoted::Outside(Origin::Unit(unit)) => self.exported(unit, program.slice(node, *name)).pop(),
-                Denoted::Outside(Origin::Library(path)) => {
-                    Some(Denoted::Outside(self.library_member(path, program.slice(node, *name))))
-                }
-                _ => None,
-            },
-            _ => return Denoted::Node(node),
-        };
-        match next {
-            Some(Denoted::Node(next)) => self.denote_within(next, steps),
-            outside => outside.unwrap_or(Denoted::Outside(Origin::Unknown)),
-        }
+        let found = self.all_denoted(self.resolver().definitions(node));
+        let symbol = found.iter().find(|it| matches!(it, Denoted::Outside(Origin::Symbol(_))));
+        symbol.or(found.last()).copied().unwrap_or(Denoted::Outside(Origin::Unknown))
     }
 
     pub(super) fn symbol_named(&mut self, node: NodeId) -> Option<SymbolId> {
         if let Denoted::Outside(Origin::Symbol(symbol)) = self.denote(node) { Some(symbol) } else { None }
     }
-}
-
-fn undefault(name: &str) -> &str {
-    if name == "default" { "" } else { name }
 }

@@ -16,7 +16,6 @@ use crate::migrate::program::adapters::go::imports;
 use crate::migrate::program::model::{Kind, NodeId};
 use crate::migrate::{Recipe, Safety, Site};
 
-pub const RECIPE: Recipe = Recipe::GoYamlLostOptions;
 const SUMMARY: &str = "options that a Go yaml.Transformation adds are lost";
 const LOST: &str = "These options never reach a resource: the callback only changes its own copy of the slice.";
 
@@ -50,7 +49,9 @@ pub fn find(trace: &Trace, outlines: &[Vec<Outline>]) -> Vec<Site> {
             Some(owner) => format!("The callback is among the Transformations at {}.", place(program, owner.call)),
             None => "The function has the type yaml.Transformation.".to_owned(),
         };
-        let site = |&at: &NodeId, message: &str| text::site(program, at, RECIPE, SUMMARY, message).because(&why);
+        let site = |&at: &NodeId, message: &str| {
+            text::site(program, at, Recipe::GoYamlLostOptions, SUMMARY, message).because(&why)
+        };
         match Callback::read(trace, function, lost, &own, &outlines[function.module as usize]) {
             Ok(callback) => {
                 drop(movable.insert(function, (callback, lost.iter().map(|at| site(at, "")).collect::<Vec<_>>())))
@@ -74,7 +75,7 @@ pub fn find(trace: &Trace, outlines: &[Vec<Outline>]) -> Vec<Site> {
             let moved: Vec<&Callback> =
                 owner.callbacks.ends.iter().filter_map(|it| Some(&movable.get(it)?.0)).collect();
             edits.extend(rewrite::owner(trace, owner, &moved));
-            keys.push(text::tie(RECIPE, owner.call, program));
+            keys.push(text::tie(Recipe::GoYamlLostOptions, owner.call, program));
         }
         let message = format!(
             "{LOST} They move to a pulumi.Transformations option on the parent, which picks the same children. They \
@@ -93,7 +94,7 @@ fn owners(trace: &Trace) -> Vec<Owner> {
         let call = program.call_of(callee).filter(|_| path.starts_with("@kubernetes."))?;
         let arguments = trace.origins(*program.arguments(call).get(2)?);
         let mut lists: Vec<NodeId> =
-            arguments.ends.iter().filter_map(|&it| Some(trace.entry(it, "Transformations")?.1)).collect();
+            arguments.ends.iter().filter_map(|&it| Some(trace.program.entry(it, "Transformations")?.1)).collect();
         let written = lists.len();
         // `args.Transformations = ...`
         lists.extend(trace.mentions("Transformations").iter().filter_map(|&member| {

@@ -1,5 +1,6 @@
 //! Finds where a value was written, and which library member a name stands for.
 
+mod members;
 mod values;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -7,13 +8,13 @@ use std::cell::{Cell, OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub use self::values::Origins;
-use self::values::Source;
-use crate::migrate::program::model::{BindingId, Builtin, Exported, Kind, NodeId, Program};
+use crate::migrate::program::model::{BindingId, Builtin, Definition, Kind, NodeId, Program, Resolver};
 
 pub struct Trace<'p, 'a> {
     pub program: &'p Program<'a>,
+    resolver: Resolver<'p, 'a>,
     mentions: OnceCell<FxHashMap<&'a str, Vec<NodeId>>>,
-    calls: RefCell<FxHashMap<NodeId, Vec<NodeId>>>,
+    function_uses: RefCell<FxHashMap<NodeId, Vec<NodeId>>>,
     /// How many look-ups wait for each other, and how many the outermost has caused.
     depth: Cell<usize>,
     effort: Cell<usize>,
@@ -21,8 +22,8 @@ pub struct Trace<'p, 'a> {
 
 impl<'p, 'a> Trace<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
-        let (mentions, calls, depth, effort) = Default::default();
-        Trace { program, mentions, calls, depth, effort }
+        let (mentions, function_uses, depth, effort) = Default::default();
+        Trace { program, resolver: Resolver::without_schema(program), mentions, function_uses, depth, effort }
     }
 
     /// The `Name`s and `Member`s that are spelled `name`, and the entries and fields with that key.
@@ -56,8 +57,8 @@ impl<'p, 'a> Trace<'p, 'a> {
         found.sort_unstable();
         found.dedup();
         found.retain(|&it| !self.program.node(it).is_target);
-        let with_path = |it| Some((it, self.library_path(it).filter(|path| path.rsplit('.').next() == Some(name))?));
-        found.into_iter().filter_map(with_path).collect()
+        let paths = found.into_iter().flat_map(|it| self.library_paths(it).map(move |path| (it, path)));
+        paths.filter(|(_, path)| path.rsplit('.').next() == Some(name)).collect()
     }
 
     /// The name that `value` is given, as an import or a constant does.
@@ -86,9 +87,11 @@ impl<'p, 'a> Trace<'p, 'a> {
         names.copied().filter(|&it| self.program.node(it).is_target).collect()
     }
 
-    /// The places where what `declared` names is read, in any file. `declared` is a `Name` or a `Field`.
+    /// The places where what `declared` names is read, in any file. `declared` is a `Field` or a target.
     pub fn uses(&self, declared: NodeId) -> Vec<NodeId> {
         let program = self.program;
+        // `self.name = value` declares nothing else than the member that holds that value.
+        let stored = self.assigned(declared).filter(|_| matches!(program.kind(declared), Kind::Member { .. }));
         let mut found: Vec<NodeId> =
             self.bindings(declared).iter().flat_map(|&it| program.names(it)).copied().collect();
         let spelling = program.key(declared).unwrap_or_else(|| program.text(declared));
@@ -96,9 +99,11 @@ impl<'p, 'a> Trace<'p, 'a> {
         if found.is_empty() || self.bindings(declared).iter().any(is_global) {
             for &other in self.mentions(spelling) {
                 let means_it = match program.kind(other) {
-                    Kind::Name(None) => self.targets(other).contains(&declared),
-                    Kind::Member { .. } => matches!(self.source(other, &mut Origins::default()),
-                        Source::Values(values) if values.iter().any(|it| *it == declared || found.contains(it))),
+                    Kind::Name(None) => self.resolver.undeclared(other).contains(&Definition::Node(declared)),
+                    Kind::Member { .. } => {
+                        let values = self.step_back(other, &mut Origins::default()).unwrap_or_default();
+                        values.iter().any(|it| *it == declared || Some(*it) == stored || found.contains(it))
+                    }
                     _ => false,
                 };
                 match self.alias_of(other).filter(|_| self.is_imported(other)) {
@@ -120,45 +125,15 @@ impl<'p, 'a> Trace<'p, 'a> {
 
     /// The dotted path of the library member or the global that `node` names: `@pulumi.runtime.invoke`.
     pub fn library_path(&self, node: NodeId) -> Option<String> {
-        self.path_within(node, 12)
+        // Of several wildcard imports, the core SDK is the one whose names the recipes ask for.
+        self.library_paths(node).min_by_key(|path| !path.starts_with("@pulumi."))
     }
 
-    fn path_within(&self, node: NodeId, steps: usize) -> Option<String> {
-        let (program, steps) = (self.program, steps.checked_sub(1)?);
-        let node = program.bare(node);
-        let joined = |object, name: &str| {
-            self.path_within(object, steps).map(|path| if name.is_empty() { path } else { format!("{path}.{name}") })
-        };
-        match program.kind(node) {
-            Kind::Import(path) if self.unit_of_import(node).is_none() => {
-                Some(program.adapter.library(program.slice(node, *path)))
-            }
-            Kind::Member { object, name } => joined(*object, program.slice(node, *name)).or_else(|| {
-                let Source::Unit(unit) = self.source(*object, &mut Origins::default()) else { return None };
-                self.path_within(*self.exported(unit, program.slice(node, *name), steps).first()?, steps)
-            }),
-            Kind::Name(_) => match self.targets(node)[..] {
-                [] => {
-                    let wildcards = self.wildcards(node.module).filter_map(|it| joined(it, program.text(node)));
-                    let is_capital = program.text(node).starts_with(char::is_uppercase);
-                    let known = wildcards.filter(|path| path.starts_with('@') && (is_capital || path.contains('_')));
-                    known.min_by_key(|path| !path.starts_with("@pulumi")).or(Some(program.text(node).to_owned()))
-                }
-                // Python's `import a.b` defines `a` again.
-                [target, ..] => match program.parent_kind(target)? {
-                    Kind::Define { value, .. } => self.path_within(*value, steps),
-                    Kind::Entry { .. } => {
-                        let entry = program.parent(target)?;
-                        let Kind::Define { value, .. } = program.parent_kind(program.parent(entry)?)? else {
-                            return None;
-                        };
-                        joined(*value, program.key(entry)?)
-                    }
-                    _ => None,
-                },
-            },
+    fn library_paths(&self, node: NodeId) -> impl Iterator<Item = String> + use<'a> {
+        self.resolver.definitions(node).into_iter().filter_map(|definition| match definition {
+            Definition::Library(name) => Some(name.path()),
             _ => None,
-        }
+        })
     }
 
     /// The path of what `call` calls.
@@ -169,60 +144,5 @@ impl<'p, 'a> Trace<'p, 'a> {
 
     pub fn builtin(&self, call: NodeId) -> Option<Builtin> {
         self.program.adapter.builtin(&self.callee_path(call)?)
-    }
-
-    fn wildcards(&self, module: u32) -> impl Iterator<Item = NodeId> {
-        self.program.modules[module as usize].exports.iter().filter_map(|&export| match self.program.kind(export) {
-            Kind::Export(Exported::Wildcard, import) => Some(*import),
-            _ => None,
-        })
-    }
-
-    fn unit_of_import(&self, import: NodeId) -> Option<u32> {
-        let program = self.program;
-        let Kind::Import(path) = program.kind(import) else { return None };
-        let candidates = program.adapter.locate(program.file(import), program.slice(import, *path));
-        candidates.iter().find_map(|key| program.unit(key))
-    }
-
-    /// The expressions that `unit` gives to those who import `name`, which is empty for the default export.
-    fn exported(&self, unit: u32, name: &'a str, steps: usize) -> Vec<NodeId> {
-        let (program, mut found) = (self.program, Vec::new());
-        if program.conventions.exports_globals {
-            let names = program.globals(unit, name).iter().flat_map(|&binding| program.names(binding));
-            found.extend(names.copied().find(|&it| program.node(it).is_target));
-        }
-        for &export in program.units[unit as usize].modules.iter().flat_map(|&at| &program.modules[at as usize].exports)
-        {
-            match *program.kind(export) {
-                Kind::Export(Exported::Named(own), value) if program.slice(export, own) == name => found.push(value),
-                Kind::Export(Exported::Default | Exported::Whole, value) if name.is_empty() => found.push(value),
-                Kind::Export(Exported::Whole, value) => {
-                    found.extend(self.entry(program.bare(value), name).map(|it| it.1))
-                }
-                Kind::Export(Exported::Wildcard, import) if steps > 0 && found.is_empty() => {
-                    let inner = self.unit_of_import(import);
-                    found.extend(inner.into_iter().flat_map(|inner| self.exported(inner, name, steps / 2)));
-                }
-                _ => {}
-            }
-        }
-        found
-    }
-
-    /// The entries of a record, or the keywords of a call.
-    pub fn entries(&self, node: NodeId) -> &'p [NodeId] {
-        match self.program.kind(node) {
-            Kind::Record { entries: all, .. } | Kind::Call { args: all, .. } => all,
-            _ => &[],
-        }
-    }
-
-    /// The entry of `node` with this key, and its value.
-    pub fn entry(&self, node: NodeId, key: &str) -> Option<(NodeId, NodeId)> {
-        self.entries(node).iter().find_map(|&entry| match self.program.kind(entry) {
-            Kind::Entry { value, .. } if self.program.key(entry) == Some(key) => Some((entry, *value)),
-            _ => None,
-        })
     }
 }

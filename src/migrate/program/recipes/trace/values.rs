@@ -1,13 +1,13 @@
-//! Follows a value backwards, through names, calls and members.
+//! Follows a value backwards, through names, calls and lists.
 
 use rustc_hash::FxHashSet;
 
 use super::Trace;
-use crate::migrate::program::model::{Builtin, Kind, NodeId, Operator, Role};
+use crate::migrate::program::model::{Builtin, Definition, Kind, Method, NodeId, Operator, Role};
 
-/// How many names one value is followed through.
+/// How many nodes one value is followed through.
 const MAX_STEPS: usize = 200;
-/// Past these, a look-up gives up, and the value counts as one that cannot be seen.
+/// How many look-ups may wait for each other, and how many the outermost may cause.
 const MAX_DEPTH: usize = 40;
 const MAX_EFFORT: usize = 5_000;
 
@@ -20,14 +20,19 @@ pub struct Origins {
     pub trail: FxHashSet<NodeId>,
     /// Whether it depends on a condition, an assignment or a caller which of them it is.
     pub varies: bool,
+    /// Whether some of the ends are only where following reached its bound.
+    pub is_cut_short: bool,
 }
 
-/// What a name or a member stands for, one step back.
-pub(super) enum Source {
-    Values(Vec<NodeId>),
-    /// A module or package of the project.
-    Unit(u32),
-    Unknown,
+impl Origins {
+    /// Why the end `source` is no function, as a sentence without its full stop.
+    pub fn unseen(&self, source: &str) -> String {
+        let source = source.lines().next().unwrap_or_default();
+        match self.is_cut_short {
+            true => format!("`{source}` was not followed, as too many names and calls lie on the way to its code"),
+            false => format!("The code behind `{source}` cannot be seen"),
+        }
+    }
 }
 
 impl<'a> Trace<'_, 'a> {
@@ -52,19 +57,33 @@ impl<'a> Trace<'_, 'a> {
 
     /// The records that `node` is made of, through spreads and merges.
     pub fn records(&self, node: NodeId) -> Origins {
-        let (mut origins, mut done) = (self.origins(node), 0);
+        let mut origins = Origins::default();
+        self.follow_records(node, &mut origins);
+        origins
+    }
+
+    pub(super) fn follow_records(&self, node: NodeId, origins: &mut Origins) {
+        let (program, mut done) = (self.program, 0);
+        self.follow(node, origins);
         while let Some(&end) = origins.ends.get(done) {
-            let merges = matches!(self.builtin(end), Some(Builtin::Merge | Builtin::Assign));
-            for &part in self.entries(end).iter().filter(|_| merges || self.program.arguments(end).is_empty()) {
-                match *self.program.kind(part) {
-                    Kind::SpreadEntries(inner) => self.follow(inner, &mut origins),
+            done += 1;
+            if !self.is_record(end) {
+                continue;
+            }
+            for &part in program.entries(end) {
+                match *program.kind(part) {
+                    Kind::SpreadEntries(inner) => self.follow(inner, origins),
                     Kind::Entry { .. } | Kind::ComputedEntry { .. } => {}
-                    _ => self.follow(part, &mut origins),
+                    _ => self.follow(part, origins),
                 }
             }
-            done += 1;
         }
-        origins
+    }
+
+    /// Whether `node` makes a record out of its entries or arguments.
+    pub(super) fn is_record(&self, node: NodeId) -> bool {
+        matches!(self.program.kind(node), Kind::Record { .. })
+            || matches!(self.builtin(node), Some(Builtin::Merge | Builtin::Assign))
     }
 
     fn follow_elements(&self, node: NodeId, origins: &mut Origins) {
@@ -73,172 +92,205 @@ impl<'a> Trace<'_, 'a> {
         self.follow(node, origins);
         let mut passed: Vec<NodeId> = origins.trail.difference(&known).copied().collect();
         passed.sort_unstable();
-        let item = |item: NodeId, origins: &mut Origins| match *program.kind(item) {
-            Kind::Spread(list) => self.follow_elements(list, origins),
-            _ => self.follow(item, origins),
-        };
         for list in origins.ends.split_off(first) {
-            match (program.kind(list), program.arguments(list)) {
-                (Kind::List { items, .. }, _) => items.iter().for_each(|&it| item(it, origins)),
-                (Kind::Operation(Operator::Add, lists), _) => {
+            match (program.kind(list), self.builtin(list), program.arguments(list)) {
+                _ if origins.is_cut_short => origins.ends.push(list),
+                (Kind::List { items, .. }, ..) => self.follow_items(items, origins),
+                (Kind::Operation(Operator::Add, lists), ..) => {
                     lists.iter().for_each(|&it| self.follow_elements(it, origins))
                 }
-                (_, [list_before, added @ ..])
-                    if matches!(self.builtin(list), Some(Builtin::Append | Builtin::Collect)) =>
-                {
-                    self.follow_elements(*list_before, origins);
-                    added.iter().for_each(|&it| item(it, origins));
+                (_, Some(Builtin::Append | Builtin::Collect), [before, added @ ..]) => {
+                    self.follow_elements(*before, origins);
+                    self.follow_items(added, origins);
                 }
                 _ => origins.ends.push(list),
             }
         }
-        let holders = passed.into_iter().filter(|&it| program.node(it).is_target && !self.bindings(it).is_empty());
-        for access in holders.flat_map(|holder| self.uses(holder)).filter_map(|it| program.access_of(it)) {
-            let Some(call) = program.call_of(access).filter(|&call| origins.trail.insert(call)) else { continue };
-            match (program.key(access), program.arguments(call)) {
-                (Some("push" | "unshift" | "append"), added) | (Some("insert"), [_, added @ ..]) => {
-                    added.iter().for_each(|&it| item(it, origins));
-                }
-                (Some("extend"), &[more]) => self.follow_elements(more, origins),
-                _ => continue,
-            }
-            origins.varies = true;
+        let is_holder = |it: &NodeId| program.node(*it).is_target || matches!(program.kind(*it), Kind::Field { .. });
+        for list in passed.into_iter().filter(is_holder).flat_map(|holder| self.uses(holder)) {
+            self.follow_additions(list, origins);
         }
     }
 
-    fn follow(&self, node: NodeId, origins: &mut Origins) {
-        if !origins.trail.insert(node) {
+    fn follow_items(&self, items: &[NodeId], origins: &mut Origins) {
+        for &item in items {
+            match *self.program.kind(item) {
+                Kind::Spread(list) => self.follow_elements(list, origins),
+                _ => self.follow(item, origins),
+            }
+        }
+    }
+
+    /// What is put into `list` where it is mentioned: `list.push(x)`, `list[0] = x`.
+    fn follow_additions(&self, list: NodeId, origins: &mut Origins) {
+        let program = self.program;
+        let Some(access) = program.access_of(list) else { return };
+        if let Some(value) = self.assigned(access) {
+            origins.varies = true;
+            return self.follow(value, origins);
+        }
+        let Some((call, method)) = program.call_of(access).zip(program.method(access)) else { return };
+        if !method.changes_receiver() || !origins.trail.insert(call) {
             return;
         }
-        let program = self.program;
-        let values = match *program.kind(node) {
-            _ if origins.trail.len() > MAX_STEPS => Source::Unknown,
-            Kind::Absent => return,
-            Kind::Group(inner) | Kind::Present(inner) | Kind::Cast { value: inner, .. } => Source::Values(vec![inner]),
-            Kind::Conditional { then: a, otherwise: b, .. } | Kind::Either(a, b) => Source::Values(vec![a, b]),
-            Kind::Both(_, value) => {
-                origins.varies = true;
-                Source::Values(vec![value])
-            }
-            Kind::Field { value, .. } => Source::Values(value.into_iter().collect()),
-            Kind::Call { callee, .. } => self.bounded(|| self.results(node, callee, origins)),
-            _ => self.source(node, origins),
-        };
-        match values {
-            Source::Values(values) => {
-                origins.varies |= values.len() > 1;
-                values.into_iter().for_each(|value| self.follow(value, origins));
-            }
-            _ => origins.ends.push(node),
+        origins.varies = true;
+        // `insert` and `splice` take positions first.
+        let is_position = |it: &NodeId| matches!(program.kind(*it), Kind::Number);
+        let added: Vec<NodeId> = program.positional(call).skip_while(is_position).collect();
+        match method {
+            Method::Extend => added.into_iter().for_each(|more| self.follow_elements(more, origins)),
+            Method::Push | Method::Remove => self.follow_items(&added, origins),
+            _ => {}
         }
     }
 
-    fn results(&self, call: NodeId, callee: NodeId, origins: &mut Origins) -> Source {
-        let program = self.program;
-        let converts = || self.library_path(callee).is_some_and(|path| path.ends_with("Transformation"));
-        if let &[.., value] = program.arguments(call)
-            && (self.builtin(call) == Some(Builtin::Same) || (program.conventions.shares_scope && converts()))
-        {
-            return Source::Values(vec![value]);
-        }
-        let Some(function) = self.function(callee, origins) else { return Source::Unknown };
-        origins.trail.insert(function);
-        let value = |&exit: &NodeId| if let Kind::Return(value) = program.kind(exit) { Some(*value) } else { None };
-        Source::Values(program.returns(function).iter().filter_map(value).collect())
-    }
-
-    /// Follows `node` aside from the value at hand, within what is left of its steps.
-    fn aside(&self, node: NodeId, origins: &Origins) -> Vec<NodeId> {
-        let mut inner = Origins { trail: origins.trail.clone(), ..Origins::default() };
-        // The same name may be met on the way to the value and to its owner.
-        inner.trail.retain(|&it| !self.program.node(it).is_target && self.program.function(it).is_none());
-        self.follow(node, &mut inner);
-        inner.ends
-    }
-
-    fn function(&self, callee: NodeId, origins: &Origins) -> Option<NodeId> {
-        match self.aside(callee, origins)[..] {
-            [only] => self.program.function(only).map(|_| only),
+    /// The value in `target = value`.
+    pub fn assigned(&self, target: NodeId) -> Option<NodeId> {
+        match *self.program.parent_kind(target)? {
+            Kind::Define { target: own, value, .. } if own == target => Some(value),
             _ => None,
         }
     }
 
-    pub(super) fn source(&self, node: NodeId, origins: &mut Origins) -> Source {
-        self.bounded(|| self.source_of(node, origins))
+    pub(super) fn follow(&self, node: NodeId, origins: &mut Origins) {
+        if !origins.trail.insert(node) {
+            return;
+        }
+        let values = match *self.program.kind(node) {
+            Kind::Absent => return,
+            Kind::Function(_) => None,
+            _ if origins.trail.len() > MAX_STEPS => {
+                origins.is_cut_short = true;
+                None
+            }
+            Kind::Group(inner) | Kind::Present(inner) | Kind::Cast { value: inner, .. } => Some(vec![inner]),
+            Kind::Conditional { then: a, otherwise: b, .. } | Kind::Either(a, b) => Some(vec![a, b]),
+            Kind::Both(_, value) => {
+                origins.varies = true;
+                Some(vec![value])
+            }
+            Kind::Field { value, .. } => Some(value.into_iter().collect()),
+            _ => self.step_back(node, origins),
+        };
+        let Some(values) = values else { return origins.ends.push(node) };
+        origins.varies |= values.len() > 1;
+        for value in values {
+            // A node is among its own values if it also has others, which cannot be seen.
+            if value == node { origins.ends.push(node) } else { self.follow(value, origins) }
+        }
     }
 
-    fn bounded(&self, look_up: impl FnOnce() -> Source) -> Source {
-        let depth = self.depth.get();
-        self.effort.set(if depth == 0 { 0 } else { self.effort.get() + 1 });
-        if depth > MAX_DEPTH || self.effort.get() > MAX_EFFORT {
-            return Source::Unknown;
-        }
+    /// What a name, a member or a call stands for, one step back. `None` if that cannot be seen, or is past the bound.
+    pub(super) fn step_back(&self, node: NodeId, origins: &mut Origins) -> Option<Vec<NodeId>> {
+        let (program, depth) = (self.program, self.depth.get());
+        self.effort.set(match depth {
+            0 => 0,
+            MAX_DEPTH.. => MAX_EFFORT,
+            _ => self.effort.get() + 1,
+        });
         self.depth.set(depth + 1);
-        let source = look_up();
+        let values = match *program.kind(node) {
+            _ if self.is_spent() => None,
+            Kind::Name(_) => self.variable(node, origins),
+            Kind::Call { callee, .. } => self.results(node, callee, origins),
+            Kind::Member { object, .. } | Kind::Index { object, .. } => {
+                program.key(node).and_then(|name| self.member(node, object, name, origins))
+            }
+            _ => None,
+        };
         self.depth.set(depth);
-        source
+        // What was found before the bound may be only some of the values.
+        origins.is_cut_short |= self.is_spent();
+        values.filter(|_| !self.is_spent())
     }
 
-    fn source_of(&self, node: NodeId, origins: &mut Origins) -> Source {
+    pub(super) fn is_spent(&self) -> bool {
+        self.effort.get() >= MAX_EFFORT
+    }
+
+    fn results(&self, call: NodeId, callee: NodeId, origins: &mut Origins) -> Option<Vec<NodeId>> {
         let program = self.program;
-        match *program.kind(node) {
-            Kind::Import(_) => self.unit_of_import(node).map_or(Source::Unknown, Source::Unit),
-            Kind::Name(_) => {
-                let (targets, mut values) = (self.targets(node), Vec::new());
-                if targets.is_empty() {
-                    let units = self.wildcards(node.module).filter_map(|import| self.unit_of_import(import));
-                    values.extend(units.flat_map(|unit| self.exported(unit, program.text(node), 4)));
-                }
-                for target in targets {
-                    origins.trail.extend([target].into_iter().chain(program.parent(target)));
-                    match self.given(target, origins) {
-                        Source::Values(more) => values.extend(more),
-                        other => return other,
-                    }
-                }
-                if values.is_empty() { Source::Unknown } else { Source::Values(values) }
-            }
-            Kind::Member { object, name } => self.member(object, program.slice(node, name), origins),
-            Kind::Index { object, .. } => {
-                program.key(node).map_or(Source::Unknown, |it| self.member(object, it, origins))
-            }
-            _ => Source::Unknown,
+        // In Go, a function's type converts to itself: `yaml.Transformation(f)`.
+        let converts = || self.library_path(callee).is_some_and(|path| path.ends_with("Transformation"));
+        match (self.builtin(call), program.arguments(call)) {
+            (Some(Builtin::Same), &[.., value]) | (Some(Builtin::Partial), &[value, ..]) => return Some(vec![value]),
+            (_, &[value]) if program.conventions.shares_scope && converts() => return Some(vec![value]),
+            _ => {}
         }
+        let mut inner = self.aside(origins);
+        self.follow(callee, &mut inner);
+        let [function] = inner.ends[..] else { return None };
+        program.function(function)?;
+        origins.trail.insert(function);
+        Some(self.returned(function))
     }
 
-    /// What the declaration, assignment or parameter that holds `target` gives it.
-    fn given(&self, target: NodeId, origins: &mut Origins) -> Source {
+    pub fn returned(&self, function: NodeId) -> Vec<NodeId> {
         let program = self.program;
-        let Some(holder) = program.parent(target) else { return Source::Unknown };
+        let value = |&exit: &NodeId| if let Kind::Return(value) = program.kind(exit) { Some(*value) } else { None };
+        program.returns(function).iter().filter_map(value).collect()
+    }
+
+    /// A start for following something else than the value at hand, within what is left of its steps.
+    pub(super) fn aside(&self, origins: &Origins) -> Origins {
+        let mut trail = origins.trail.clone();
+        // The same name may be met on the way to the value and to its owner.
+        trail.retain(|&it| !self.program.node(it).is_target && self.program.function(it).is_none());
+        Origins { trail, ..Origins::default() }
+    }
+
+    fn variable(&self, name: NodeId, origins: &mut Origins) -> Option<Vec<NodeId>> {
+        let (targets, mut values) = (self.targets(name), Vec::new());
+        if targets.is_empty() {
+            return nodes(self.resolver.undeclared(name));
+        }
+        for target in targets {
+            origins.trail.extend([target].into_iter().chain(self.program.parent(target)));
+            values.extend(self.given(name, target, origins)?);
+        }
+        Some(values).filter(|values| !values.is_empty())
+    }
+
+    /// What the declaration, assignment or parameter that holds `target` gives to `name`.
+    fn given(&self, name: NodeId, target: NodeId, origins: &mut Origins) -> Option<Vec<NodeId>> {
+        let (program, holder) = (self.program, self.program.parent(target)?);
         match program.kind(holder) {
-            Kind::Define { value, .. } if matches!(program.kind(*value), Kind::Import(_)) => {
-                self.source(*value, origins)
-            }
-            Kind::Define { value, .. } => Source::Values(vec![*value]),
+            Kind::Define { value, .. } => match self.resolver.definitions(*value)[..] {
+                [Definition::Unit(unit)] => self.whole(unit),
+                _ if program.import_text(*value).is_some() => None,
+                _ => Some(vec![*value]),
+            },
             Kind::Entry { .. } => {
-                match (program.parent(holder).and_then(|it| program.parent_kind(it)), program.key(holder)) {
-                    (Some(Kind::Define { value, .. }), Some(key)) => self.member(*value, key, origins),
-                    _ => Source::Unknown,
-                }
+                let pattern = program.parent(holder)?;
+                self.member(name, self.assigned(pattern)?, program.key(holder)?, origins)
             }
             Kind::Parameter(parameter) => {
                 origins.varies = true;
-                let Some(function) = program.parent(holder) else { return Source::Unknown };
-                let position =
-                    program.function(function).and_then(|it| it.parameters.iter().position(|&it| it == holder));
-                let calls = self.calls(function);
-                let argument = |&call: &NodeId| {
-                    let by_name = self.entry(call, program.text(target)).map(|(_, value)| value);
-                    by_name.or_else(|| program.positional(call).nth(position?)).or(parameter.default)
+                let function = program.parent(holder)?;
+                let position = program.function(function)?.parameters.iter().position(|&it| it == holder)?;
+                let (calls, others): (Vec<_>, Vec<_>) =
+                    self.function_uses(function).into_iter().partition(|&it| program.call_of(it).is_some());
+                let argument = |callee: &NodeId| {
+                    let call = program.call_of(*callee)?;
+                    let is_spread = |it: &NodeId| matches!(program.kind(*it), Kind::Spread(_) | Kind::SpreadEntries(_));
+                    if program.arguments(call).iter().take(position + 1).any(is_spread) {
+                        return Some(name);
+                    }
+                    let by_name = program.entry(call, program.text(target)).map(|(_, value)| value);
+                    by_name.or_else(|| program.positional(call).nth(position)).or(parameter.default)
                 };
-                if calls.is_empty() {
-                    Source::Unknown
-                } else {
-                    Source::Values(calls.iter().filter_map(argument).collect())
-                }
+                // A function that is handed on, or that nothing here calls, has callers that cannot be seen.
+                let is_handed_on = |it: &NodeId| program.parent_kind(*it).is_some_and(takes_function);
+                let unseen = (calls.is_empty() || others.iter().any(is_handed_on)).then_some(name);
+                Some(calls.iter().filter_map(argument).chain(unseen).collect())
             }
-            _ => Source::Unknown,
+            _ => None,
         }
+    }
+
+    /// The value in `module.exports = value`.
+    pub(super) fn whole(&self, unit: u32) -> Option<Vec<NodeId>> {
+        Some(self.program.exports(unit).wholes.clone()).filter(|wholes| !wholes.is_empty())
     }
 
     /// The `Name` or the `Field` by which `function` is known; for a constructor, that of its class.
@@ -253,49 +305,31 @@ impl<'a> Trace<'_, 'a> {
         }
     }
 
-    pub fn calls(&self, function: NodeId) -> Vec<NodeId> {
-        if let Some(known) = self.calls.borrow().get(&function) {
+    /// The places that name `function`, to call it or to hand it on.
+    pub fn function_uses(&self, function: NodeId) -> Vec<NodeId> {
+        if let Some(known) = self.function_uses.borrow().get(&function) {
             return known.clone();
         }
         // Finding a method's calls may lead back to its own parameters.
-        self.calls.borrow_mut().insert(function, Vec::new());
+        self.function_uses.borrow_mut().insert(function, Vec::new());
         let uses = self.declaration(function).map(|declared| self.uses(declared)).unwrap_or_default();
-        let calls: Vec<NodeId> = uses.into_iter().filter_map(|callee| self.program.call_of(callee)).collect();
-        self.calls.borrow_mut().insert(function, calls.clone());
-        calls
+        // Past the bound there may be more. With none, the parameters count as unseen.
+        let uses = if self.depth.get() > 0 && self.is_spent() { Vec::new() } else { uses };
+        self.function_uses.borrow_mut().insert(function, uses.clone());
+        uses
     }
 
-    fn member(&self, object: NodeId, name: &'a str, origins: &mut Origins) -> Source {
-        let program = self.program;
-        let mut values = Vec::new();
-        for owner in self.aside(object, origins) {
-            if let Source::Unit(unit) =
-                self.source(owner, &mut Origins { trail: origins.trail.clone(), ..Origins::default() })
-            {
-                values.extend(self.exported(unit, name, 4));
-                let key = program.units[unit as usize].key;
-                match program.unit(format!("{key}/{name}").trim_start_matches('/')) {
-                    Some(inner) if values.is_empty() => return Source::Unit(inner),
-                    _ => continue,
-                }
-            }
-            match self.entry(owner, name) {
-                Some((_, value)) => values.push(value),
-                None if self.library_path(owner).is_some() => return Source::Unknown,
-                None => values.extend(self.fields(name)),
-            }
-        }
-        if values.is_empty() { Source::Unknown } else { Source::Values(values) }
+    pub fn calls(&self, function: NodeId) -> Vec<NodeId> {
+        self.function_uses(function).into_iter().filter_map(|callee| self.program.call_of(callee)).collect()
     }
+}
 
-    /// What the project's classes hold under `name`. The class of an object is not known, so this is any of them.
-    fn fields(&self, name: &str) -> Vec<NodeId> {
-        let program = self.program;
-        let held = |&it: &NodeId| match (program.kind(it), program.parent_kind(it)) {
-            (Kind::Field { value: Some(_), .. }, _) => Some(it),
-            (Kind::Member { .. }, Some(Kind::Define { target, value, .. })) if *target == it => Some(*value),
-            _ => None,
-        };
-        self.mentions(name).iter().filter_map(held).collect()
-    }
+fn takes_function(user: &Kind) -> bool {
+    matches!(user, Kind::Call { .. } | Kind::List { .. } | Kind::Return(_))
+}
+
+/// The nodes among `definitions`, if there are any.
+pub(super) fn nodes(definitions: Vec<Definition>) -> Option<Vec<NodeId>> {
+    let node = |definition| if let Definition::Node(node) = definition { Some(node) } else { None };
+    Some(definitions.into_iter().filter_map(node).collect::<Vec<_>>()).filter(|nodes| !nodes.is_empty())
 }

@@ -39,6 +39,7 @@ pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
             |ty: &NodeId| trace.library_path(*ty).as_deref() == Some("@pulumi.ResourceTransformationResult");
         let starts_from = |key, part: &str| {
             let mut parts = trace
+                .program
                 .entry(node, key)
                 .into_iter()
                 .flat_map(|(_, value)| trace.origins(value).ends)

@@ -1,7 +1,7 @@
 //! In Python a transformation sees snake_case keys and `Args` objects, and a transform plain wire dictionaries.
 
 use crate::migrate::Edit;
-use crate::migrate::program::model::{Kind, NodeId, Operator};
+use crate::migrate::program::model::{Kind, Method, NodeId, Operator};
 use crate::migrate::program::recipes::text::{self, nodes_in, statement_of};
 use crate::migrate::program::recipes::trace::Trace;
 use crate::migrate::program::recipes::verdict::Verdict;
@@ -105,9 +105,11 @@ impl Keys<'_, '_, '_> {
             Kind::Record { .. } => Some(parent),
             Kind::Index { object, .. } => Some(object),
             Kind::Call { .. } if is_entry && self.trace.callee_path(parent).as_deref() == Some("dict") => Some(parent),
-            Kind::Call { callee, ref args } => match (program.kind(callee), program.key(callee)) {
-                (Kind::Member { object, .. }, Some("update")) if is_entry => Some(*object),
-                (Kind::Member { object, .. }, Some("get" | "pop" | "setdefault")) if args[0] == node => Some(*object),
+            Kind::Call { callee, ref args } => match (program.kind(callee), program.method(callee)) {
+                (Kind::Member { object, .. }, Some(Method::Extend)) if is_entry => Some(*object),
+                (Kind::Member { object, .. }, Some(Method::Get | Method::Remove | Method::Set)) if args[0] == node => {
+                    Some(*object)
+                }
                 _ => None,
             },
             _ => None,
@@ -136,7 +138,7 @@ impl Keys<'_, '_, '_> {
             || program.parent(node).is_some_and(|parent| match program.kind(parent) {
                 Kind::Operation(Operator::Add, _) => is_copy(parent),
                 Kind::SpreadEntries(_) => program.parent(parent).is_some_and(|it| self.is_props(it, steps)),
-                Kind::Call { callee, .. } if program.key(*callee) == Some("update") => {
+                Kind::Call { callee, .. } if program.method(*callee) == Some(Method::Extend) => {
                     matches!(program.kind(*callee), Kind::Member { object, .. } if is_copy(*object))
                 }
                 Kind::Entry { .. } => program.key(parent) == Some("props"),
@@ -152,7 +154,7 @@ impl Keys<'_, '_, '_> {
                 Kind::Record { entries: parts, .. } | Kind::Operation(Operator::Add, parts) => any(parts),
                 Kind::SpreadEntries(inner) | Kind::Group(inner) | Kind::Either(inner, _) => any(&[*inner]),
                 Kind::Call { callee, args } => match program.kind(*callee) {
-                    Kind::Member { object, .. } if program.key(*callee) == Some("copy") && args.is_empty() => {
+                    Kind::Member { object, .. } if program.method(*callee) == Some(Method::Same) && args.is_empty() => {
                         any(&[*object])
                     }
                     _ => self.trace.builtin(node).is_some() && any(args),

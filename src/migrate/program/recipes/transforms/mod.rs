@@ -15,8 +15,6 @@ use super::views::Views;
 use crate::migrate::program::model::{Kind, NodeId};
 use crate::migrate::{Edit, Job, Recipe, Site};
 
-pub const RECIPE: Recipe = Recipe::TransformationsToTransforms;
-const DEPRECATED: Recipe = Recipe::DeprecatedStackTransform;
 const SUMMARY: &str = "transforms replace the transformations option";
 
 const TYPES: [(&str, &str); 3] = [
@@ -76,14 +74,18 @@ fn rename_use(trace: &Trace, node: NodeId, [old, new]: [&str; 2], verdict: &mut 
             _ => verdict
                 .manual(node, format!("Rename `{old}` to `{new}` where {} takes it from.", place(program, declared))),
         }
-        verdict.together.push(tie(RECIPE, declared, program));
+        verdict.together.push(tie(Recipe::TransformationsToTransforms, declared, program));
     }
 }
 
 /// `registerStackTransform` is only an old name of `registerResourceTransform`.
 pub fn deprecated_names(job: &Job, trace: &Trace) -> Vec<Site> {
     let [_, old, new] = stack_names(Dialect::of(trace.program));
-    let recipe = if job.wants(DEPRECATED) { DEPRECATED } else { RECIPE };
+    let recipe = if job.wants(Recipe::DeprecatedStackTransform) {
+        Recipe::DeprecatedStackTransform
+    } else {
+        Recipe::TransformationsToTransforms
+    };
     let site = |node| {
         let mut verdict = Verdict::default();
         rename_use(trace, node, [old, new], &mut verdict);
@@ -108,7 +110,7 @@ fn judge(trace: &Trace, function: NodeId, why: String) -> Callback {
         _ => script::judge(trace, function, &views),
     };
     let functions = [&[function], &views.helpers[..]].concat();
-    verdict.together.extend(functions.iter().map(|&it| tie(RECIPE, it, trace.program)));
+    verdict.together.extend(functions.iter().map(|&it| tie(Recipe::TransformationsToTransforms, it, trace.program)));
     Callback { functions, verdict, why }
 }
 
@@ -119,11 +121,10 @@ pub fn find(trace: &Trace) -> Vec<Site> {
     for Registration { at, callbacks: found, verdict } in &mut registrations {
         for &end in &found.ends {
             if program.function(end).is_none() {
-                let source = program.text(end).lines().next().unwrap_or_default();
-                verdict.manual(end, format!("The code behind `{source}` cannot be seen. {}", script::RULES));
+                verdict.manual(end, format!("{}. {}", found.unseen(program.text(end)), script::RULES));
                 continue;
             }
-            verdict.together.push(tie(RECIPE, end, program));
+            verdict.together.push(tie(Recipe::TransformationsToTransforms, end, program));
             let why = || format!("It is registered as a transformation at {}.", place(program, *at));
             callbacks.entry(end).or_insert_with(|| judge(trace, end, why()));
         }
@@ -157,21 +158,23 @@ pub fn find(trace: &Trace) -> Vec<Site> {
                 let opening = format!("No registration of this `{old}` was found.");
                 sites.push(
                     verdict
-                        .site(program, mention, RECIPE, SUMMARY, &opening)
+                        .site(program, mention, Recipe::TransformationsToTransforms, SUMMARY, &opening)
                         .because("It is a type of the Pulumi SDK."),
                 );
             }
             for verdict in verdicts {
                 rename_use(trace, mention, [old, new], verdict);
-                verdict.together.push(tie(RECIPE, mention, program));
+                verdict.together.push(tie(Recipe::TransformationsToTransforms, mention, program));
             }
         }
     }
 
     for (function, Callback { verdict, why, .. }) in callbacks {
-        let key = tie(RECIPE, function, program);
+        let key = tie(Recipe::TransformationsToTransforms, function, program);
         match verdict.place() {
-            Some(at) => sites.push(verdict.site(program, at, RECIPE, SUMMARY, "").because(why)),
+            Some(at) => {
+                sites.push(verdict.site(program, at, Recipe::TransformationsToTransforms, SUMMARY, "").because(why))
+            }
             // With nothing to say about it, a callback's edits go with its registrations.
             None => {
                 for registration in registrations.iter_mut().filter(|it| it.verdict.together.contains(&key)) {
@@ -182,8 +185,13 @@ pub fn find(trace: &Trace) -> Vec<Site> {
         }
     }
     let site = |Registration { at, verdict, .. }| {
-        let site =
-            verdict.site(program, at, RECIPE, SUMMARY, "Registers the callbacks as transforms, which the engine runs.");
+        let site = verdict.site(
+            program,
+            at,
+            Recipe::TransformationsToTransforms,
+            SUMMARY,
+            "Registers the callbacks as transforms, which the engine runs.",
+        );
         site.because("It is the older kind of callback, which does not reach the children of remote components.")
     };
     sites.extend(registrations.into_iter().map(site));

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{RECIPE, core_uses, rename_use, stack_names};
-use crate::migrate::program::model::{Kind, NodeId};
+use super::{core_uses, rename_use, stack_names};
+use crate::migrate::Recipe;
+use crate::migrate::program::model::{Kind, Method, NodeId};
 use crate::migrate::program::recipes::text::{self, Dialect, is_within, tie};
 use crate::migrate::program::recipes::trace::{Origins, Trace};
 use crate::migrate::program::recipes::verdict::Verdict;
@@ -84,26 +85,28 @@ fn options(trace: &Trace) -> Vec<Registration> {
         let (callbacks, is_sure) = match (program.kind(at), program.parent_kind(at)) {
             (Kind::Entry { value, .. }, _) if !program.node(at).is_target => {
                 let record = program.parent(at).unwrap_or(at);
-                if trace.entry(record, NEW).is_some() {
+                if trace.program.entry(record, NEW).is_some() {
                     verdict.manual(at, "The options have transforms already: put these callbacks before those.");
                 }
-                verdict.together.push(tie(RECIPE, at, program));
+                verdict.together.push(tie(Recipe::TransformationsToTransforms, at, program));
                 (trace.elements(*value), known.contains(&record))
             }
             (Kind::Member { object, .. }, Some(Kind::Define { target, value, .. })) if *target == at => {
-                verdict.together.push(tie(RECIPE, at, program));
+                verdict.together.push(tie(Recipe::TransformationsToTransforms, at, program));
                 (trace.elements(*value), is_options(*object))
             }
             (Kind::Member { object, .. }, _) => {
-                let method = program.access_of(at).filter(|&it| matches!(program.key(it), Some("push" | "append")));
+                let method = program.access_of(at).filter(|&it| program.method(it) == Some(Method::Push));
                 let Some(&[added]) = method.and_then(|it| program.call_of(it)).map(|it| program.arguments(it)) else {
                     continue;
                 };
                 verdict.manual(at, "The list is added to after it is made: rename every use of it by hand.");
-                let entries = trace.records(*object).ends.into_iter().filter_map(|it| trace.entry(it, OLD));
-                verdict.together.extend(entries.map(|(entry, _)| tie(RECIPE, entry, program)));
+                let entries = trace.records(*object).ends.into_iter().filter_map(|it| trace.program.entry(it, OLD));
+                verdict
+                    .together
+                    .extend(entries.map(|(entry, _)| tie(Recipe::TransformationsToTransforms, entry, program)));
                 let assigned = trace.mentions(OLD).iter().filter(|&&it| program.text(it) == program.text(at));
-                verdict.together.extend(assigned.map(|&it| tie(RECIPE, it, program)));
+                verdict.together.extend(assigned.map(|&it| tie(Recipe::TransformationsToTransforms, it, program)));
                 (trace.origins(added), is_options(*object))
             }
             _ => continue,
@@ -130,11 +133,14 @@ fn options(trace: &Trace) -> Vec<Registration> {
         reads.sort_unstable();
         for read in reads {
             let Kind::Member { object, .. } = *program.kind(read) else { continue };
-            let sources = trace.records(object).ends.into_iter().filter_map(|it| trace.entry(it, OLD));
+            let sources = trace.records(object).ends.into_iter().filter_map(|it| trace.program.entry(it, OLD));
             let renamed: Vec<NodeId> = sources.map(|(entry, _)| entry).filter(|it| entries.contains(it)).collect();
             if !renamed.is_empty() || program.text(read) == program.text(registration.at) {
                 registration.verdict.edit(text::rename(program, read, NEW));
-                registration.verdict.together.extend(renamed.into_iter().map(|it| tie(RECIPE, it, program)));
+                registration
+                    .verdict
+                    .together
+                    .extend(renamed.into_iter().map(|it| tie(Recipe::TransformationsToTransforms, it, program)));
             }
         }
     }

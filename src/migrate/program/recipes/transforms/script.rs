@@ -2,7 +2,7 @@
 
 use super::keys;
 use crate::migrate::Edit;
-use crate::migrate::program::model::{Kind, NodeId, Operator};
+use crate::migrate::program::model::{Kind, Method, NodeId, Operator};
 use crate::migrate::program::recipes::text::{self, Dialect, is_within, nodes_in, statement_of};
 use crate::migrate::program::recipes::trace::Trace;
 use crate::migrate::program::recipes::verdict::Verdict;
@@ -16,7 +16,7 @@ pub const NO_RESOURCE: &str = "A transform runs outside the constructor and is n
 pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> Verdict {
     let (program, mut verdict) = (trace.program, Verdict::default());
     for view in &views.all {
-        let method = program.access_of(view.node).and_then(|it| program.key(it));
+        let access = program.access_of(view.node);
         let outer = program.parent(view.node).unwrap_or(view.node);
         let is_last = program.span(outer).end == program.span(view.node).end;
         let asks = |word| {
@@ -34,16 +34,24 @@ pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> 
                     ),
                 );
             }
-            ["props"] if (asks(" in ") && is_last) || method == Some("hasOwnProperty") => verdict.manual(
-                view.node,
-                "A transform's props hold only the keys that are set, so this no longer tells which \
+            ["props"]
+                if (asks(" in ") && is_last) || access.and_then(|it| program.key(it)) == Some("hasOwnProperty") =>
+            {
+                verdict.manual(
+                    view.node,
+                    "A transform's props hold only the keys that are set, so this no longer tells which \
                      ones the resource takes. Test its type instead.",
-            ),
-            ["props", _, ..] if asks(" instanceof ") || method == Some("apply") => verdict.manual(
-                view.node,
-                "A transform's props are rebuilt from the wire: a value that was an output or an \
+                )
+            }
+            ["props", _, ..]
+                if asks(" instanceof ") || access.and_then(|it| program.method(it)) == Some(Method::Apply) =>
+            {
+                verdict.manual(
+                    view.node,
+                    "A transform's props are rebuilt from the wire: a value that was an output or an \
                      instance of a class may be plain. Handle both.",
-            ),
+                )
+            }
             ["props"] if matches!(program.kind(outer), Kind::Cast { .. }) && program.text(outer).contains("Args") => {
                 verdict.review(
                     view.node,
@@ -86,8 +94,7 @@ fn outer_variables(trace: &Trace, function: NodeId, verdict: &mut Verdict) {
                 .is_some_and(|it| program.text(it).ends_with("++") || program.text(it).starts_with("++"));
             counts
                 || program.access_of(it).is_some_and(|it| {
-                    program.node(it).is_target
-                        || matches!(program.key(it), Some("push" | "append" | "add" | "set" | "update"))
+                    program.node(it).is_target || program.method(it).is_some_and(Method::changes_receiver)
                 })
         };
         let is_module = trace.library_path(name).is_some();
@@ -201,13 +208,13 @@ fn result(trace: &Trace, function: NodeId, verdict: &mut Verdict) -> Option<Stri
         (Kind::Record { entries, .. }, _) => {
             let last = *entries.last().filter(|&&it| matches!(program.kind(it), Kind::Entry { .. }))?;
             let mut part = |key: &str| {
-                let local = match trace.entry(pattern, key) {
+                let local = match trace.program.entry(pattern, key) {
                     Some((_, value)) if matches!(program.kind(value), Kind::Name(_)) => program.text(value).to_owned(),
                     Some(_) => return None,
                     None => text::fresh(program.text(function), key),
                 };
                 let entry = if local == key { local } else { format!("{key}: {local}") };
-                if trace.entry(pattern, key).is_none() {
+                if trace.program.entry(pattern, key).is_none() {
                     verdict.edit(Edit::insert(program.file(last).id, program.span(last).end, format!(", {entry}")));
                 }
                 Some(entry)

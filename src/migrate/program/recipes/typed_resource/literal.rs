@@ -58,7 +58,7 @@ fn members_within(trace: &Trace, node: NodeId, spreads: usize) -> Option<Members
 pub fn entries(trace: &Trace, record: NodeId, spreads: usize) -> Members {
     let (program, mut found) = (trace.program, Members::default());
     let spread = |inner| members_within(trace, inner, spreads + 1).unwrap_or(Members::unknown());
-    for &entry in trace.entries(record) {
+    for &entry in trace.program.entries(record) {
         found.add(match (program.kind(entry), program.key(entry)) {
             (Kind::Entry { value, .. } | Kind::ComputedEntry { value, .. }, Some(key)) if !key.contains('\\') => {
                 let member = Member { key: key.to_owned(), entry, value: *value, may_be_replaced: false };

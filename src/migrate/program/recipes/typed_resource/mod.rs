@@ -19,8 +19,6 @@ use crate::migrate::program::model::{Kind, NodeId};
 use crate::migrate::{Cause, Findings, Job, Note, Recipe, Site};
 use crate::schema::{Catalog, Entry};
 
-pub const RECIPE: Recipe = Recipe::TypedCustomResource;
-
 /// A construction of `CustomResource` whose kind is among the CRDs.
 struct Resource<'c> {
     call: NodeId,
@@ -54,8 +52,8 @@ pub fn find(job: &Job, trace: &Trace) -> Findings {
             continue;
         };
         let manual = |message: String| {
-            let cause = Cause { entry: id.clone(), ..Cause::of_api(RECIPE, untyped(&id)) };
-            Site::new(program.file(call).id, program.span(class), RECIPE, cause, message)
+            let cause = Cause { entry: id.clone(), ..Cause::of_api(Recipe::TypedCustomResource, untyped(&id)) };
+            Site::new(program.file(call).id, program.span(class), Recipe::TypedCustomResource, cause, message)
         };
         let Some(catalog) = job.new.filter(|_| job.has_kinds()) else {
             findings.sites.push(manual(format!("Name the CRD of {id} with --to, to check and type this resource.")));
@@ -83,7 +81,7 @@ pub fn find(job: &Job, trace: &Trace) -> Findings {
         }
         findings.merge(reads::find(trace, &package, &resources));
     }
-    findings.notes.retain(|_| job.runs(RECIPE));
+    findings.notes.retain(|_| job.runs(Recipe::TypedCustomResource));
     findings
 }
 
@@ -110,16 +108,19 @@ impl Resource<'_> {
     /// A site that is part of the switch to the generated class.
     fn step(&self, trace: &Trace, node: NodeId, message: String) -> Site {
         let program = trace.program;
-        let cause = Cause { entry: self.entry.id.clone(), ..Cause::of_api(RECIPE, untyped(&self.entry.id)) };
-        Site::new(program.file(node).id, program.span(node), RECIPE, cause, message)
+        let cause = Cause {
+            entry: self.entry.id.clone(),
+            ..Cause::of_api(Recipe::TypedCustomResource, untyped(&self.entry.id))
+        };
+        Site::new(program.file(node).id, program.span(node), Recipe::TypedCustomResource, cause, message)
             .because(format!("the CustomResource at {} is a {}", text::place(program, self.call), self.entry.name()))
-            .together_with(text::tie(RECIPE, self.call, program))
+            .together_with(text::tie(Recipe::TypedCustomResource, self.call, program))
     }
 
     /// A site for a mistake, which is there with either class.
     fn fault(&self, trace: &Trace, node: NodeId, path: String, message: String) -> Site {
         let summary = format!("{path} does not fit the CRD of {}", self.entry.id);
-        let cause = Cause { entry: self.entry.id.clone(), path, ..Cause::of_api(RECIPE, summary) };
+        let cause = Cause { entry: self.entry.id.clone(), path, ..Cause::of_api(Recipe::TypedCustomResource, summary) };
         Site { cause: cause.into(), together: Vec::new(), ..self.step(trace, node, message) }
     }
 

@@ -1,6 +1,6 @@
 //! Finds the resources that an expression may hold, also through lists and loops.
 
-use crate::migrate::program::model::{Kind, NodeId};
+use crate::migrate::program::model::{Kind, Method, NodeId};
 use crate::migrate::program::recipes::trace::{Origins, Trace};
 
 /// Lists within lists are followed this far.
@@ -36,16 +36,16 @@ fn list_around(trace: &Trace, node: NodeId) -> Option<NodeId> {
             let callback = program.parent(holder)?;
             let (list, method) = method_of(trace, program.parent(callback)?)?;
             let is_element = program.function(callback)?.parameters.first() == Some(&holder);
-            (is_element && ["map", "flatMap", "forEach", "filter", "find"].contains(&method)).then_some(list)
+            (is_element && method.visits_elements()).then_some(list)
         }
         _ => None,
     }
 }
 
-fn method_of<'a>(trace: &Trace<'_, 'a>, call: NodeId) -> Option<(NodeId, &'a str)> {
+fn method_of(trace: &Trace, call: NodeId) -> Option<(NodeId, Method)> {
     let Kind::Call { callee, .. } = trace.program.kind(call) else { return None };
     let Kind::Member { object, .. } = trace.program.kind(*callee) else { return None };
-    Some((*object, trace.program.key(*callee)?))
+    Some((*object, trace.program.method(*callee)?))
 }
 
 fn add_elements(trace: &Trace, list: NodeId, origins: &mut Origins) {
@@ -54,9 +54,8 @@ fn add_elements(trace: &Trace, list: NodeId, origins: &mut Origins) {
     for end in elements.ends {
         let made = match (program.kind(end), method_of(trace, end), program.arguments(end)) {
             (Kind::Comprehension { element, .. }, ..) => vec![*element],
-            (_, Some((_, "map")), &[callback]) if program.function(callback).is_some() => {
-                let value = |&exit| if let Kind::Return(value) = program.kind(exit) { Some(*value) } else { None };
-                program.returns(callback).iter().filter_map(value).collect()
+            (_, Some((_, Method::Map)), &[callback]) if program.function(callback).is_some() => {
+                trace.returned(callback)
             }
             _ => vec![end],
         };

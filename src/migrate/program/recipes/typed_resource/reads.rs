@@ -7,11 +7,11 @@ use super::package::{Package, add};
 use super::switch::{python_name, python_names};
 use super::{Resource, owners};
 use crate::doc::closest;
-use crate::migrate::program::model::{Kind, NodeId, Program};
+use crate::migrate::program::model::{Kind, Method, NodeId, Program};
 use crate::migrate::program::recipes::text::{self, Dialect};
 use crate::migrate::program::recipes::trace::Trace;
 use crate::migrate::program::recipes::views::parameter;
-use crate::migrate::{Edit, Findings, Language, Note, Safety, Site};
+use crate::migrate::{Edit, Findings, Language, Note, Recipe, Safety, Site};
 use crate::schema::{Schema, Shape};
 
 pub fn find(trace: &Trace, package: &Package, resources: &[Resource]) -> Findings {
@@ -51,7 +51,8 @@ pub fn find(trace: &Trace, package: &Package, resources: &[Resource]) -> Finding
             (_, None) => first.fault(trace, node, name.to_owned(), format!("{} has no `{name}`.", first.entry.name())),
         };
         if !site.together.is_empty() {
-            site.together.extend(owners.iter().skip(1).map(|it| text::tie(super::RECIPE, it.call, program)));
+            site.together
+                .extend(owners.iter().skip(1).map(|it| text::tie(Recipe::TypedCustomResource, it.call, program)));
         }
         sites.push(site);
     }
@@ -202,15 +203,15 @@ impl<'r, 'p, 'a> Reader<'r, 'p, 'a> {
         let (trace, program) = (self.trace, self.trace.program);
         let first = program.arguments(call).first().copied();
         let pattern = first.and_then(|callback| parameter(trace, callback, 0));
-        match (program.key(access), pattern, part.schema.element()) {
-            (Some("apply"), Some(pattern), _) if !part.is_plain => {
+        match (program.method(access), pattern, part.schema.element()) {
+            (Some(Method::Apply), Some(pattern), _) if !part.is_plain => {
                 let part = Part { is_plain: true, ..part };
                 if !self.is_python {
                     self.require(node, &part);
                 }
                 self.bind(pattern, &part);
             }
-            (Some("get"), None, _) if self.is_python && first.is_some() => {
+            (Some(Method::Get), None, _) if self.is_python && first.is_some() => {
                 self.require(node, &part);
                 let key = first.filter(|&key| matches!(program.kind(key), Kind::Text(_)));
                 let Some(inner) = self.child(call, key.and_then(|key| program.key(key)), &part) else { return };
@@ -220,7 +221,7 @@ impl<'r, 'p, 'a> Reader<'r, 'p, 'a> {
                 }
                 self.follow(call, Part { may_be_absent: false, ..inner });
             }
-            (Some("map" | "find" | "filter" | "some" | "every" | "forEach"), Some(pattern), Some(item)) => {
+            (Some(method), Some(pattern), Some(item)) if method.visits_elements() => {
                 self.require(node, &part);
                 self.bind(
                     pattern,

@@ -125,7 +125,7 @@ fn rename_keys(trace: &Trace, node: NodeId, schema: &Schema, edits: &mut Vec<Edi
                 (Kind::ComputedEntry { .. }, None) => None,
                 _ => Some((entry, schema)),
             };
-            trace.entries(node).iter().filter_map(part).collect()
+            trace.program.entries(node).iter().filter_map(part).collect()
         }
         _ => return false,
     };

@@ -1,5 +1,4 @@
-use super::RECIPE;
-use crate::migrate::{Plan, Project, Safety, plan};
+use crate::migrate::{Plan, Project, Recipe, Safety, plan};
 use crate::schema::Catalog;
 
 const DATABASE: &str = include_str!("../../../../../samples/crds/database.yaml");
@@ -39,7 +38,7 @@ fn migrated(name: &str, text: &str) -> String {
 
 #[test]
 fn the_rules_page_shows_what_it_does() {
-    let rule = crate::rules::Category::Recipe.find(RECIPE.id()).unwrap();
+    let rule = crate::rules::Category::Recipe.find(Recipe::TypedCustomResource.id()).unwrap();
     assert_eq!(&migrated("index.ts", rule.before.as_ref().unwrap()), rule.after.as_ref().unwrap());
 }
 
@@ -192,7 +191,7 @@ fn twins_do_not_fire() {
 fn without_crds_it_is_only_offered() {
     let text = program("", VALID, "");
     let plan = plan(Project::of_texts([("index.ts", &*text)]), None, None, &Default::default());
-    assert!(plan.sites.is_empty() && plan.offered[&RECIPE] == 1);
+    assert!(plan.sites.is_empty() && plan.offered[&Recipe::TypedCustomResource] == 1);
 }
 
 #[test]

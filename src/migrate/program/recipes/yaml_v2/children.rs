@@ -175,8 +175,9 @@ impl<'r> Reader<'r, '_, '_> {
     fn object(&self, node: NodeId) -> Option<Object> {
         let trace = self.trace;
         let entry = |record: NodeId, key| {
-            let is_plain = trace.entries(record).iter().all(|&it| matches!(trace.program.kind(it), Kind::Entry { .. }));
-            trace.entry(record, key).filter(|_| is_plain).map(|(_, value)| value)
+            let is_plain =
+                trace.program.entries(record).iter().all(|&it| matches!(trace.program.kind(it), Kind::Entry { .. }));
+            trace.program.entry(record, key).filter(|_| is_plain).map(|(_, value)| value)
         };
         let metadata = trace.sole(entry(node, "metadata")?)?;
         let namespace = match entry(metadata, "namespace") {

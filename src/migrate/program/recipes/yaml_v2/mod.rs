@@ -10,10 +10,9 @@ use super::text::{self, Dialect, place, tie};
 use super::trace::Trace;
 use super::verdict::Verdict;
 use super::views::{Action, Views};
-use crate::migrate::program::model::{Kind, NodeId};
+use crate::migrate::program::model::{Kind, Method, NodeId};
 use crate::migrate::{Edit, Job, Project, Recipe, Site};
 
-pub const RECIPE: Recipe = Recipe::YamlToV2;
 const SUMMARY: &str = "yaml.v2 replaces yaml.ConfigGroup and yaml.ConfigFile";
 const WARNING: &str =
     "Every child's URN changes: without an alias for each, Pulumi deletes and recreates the live resources.";
@@ -79,7 +78,7 @@ impl Component {
                 record => record,
             },
         };
-        for &entry in record.map_or(&[][..], |record| trace.entries(record)) {
+        for &entry in record.map_or(&[][..], |record| trace.program.entries(record)) {
             let keys =
                 ["name", "file", "files", "yaml", "objs", "opts", "transformations", "resourcePrefix", "skipAwait"];
             let written = program.key(entry).unwrap_or_default().replace("file_id", "file").replace('_', "");
@@ -113,13 +112,14 @@ pub fn find(job: &Job, trace: &Trace) -> Vec<Site> {
         let uses: Vec<NodeId> =
             names.iter().flat_map(|name| trace.library_uses(name)).filter(is_old).map(|it| it.0).collect();
         // Which components a type stands for is not known, so all of its class go with it.
-        let shared = uses.iter().any(|&it| program.call_of(it).is_none()).then(|| format!("{RECIPE} {class}"));
+        let shared =
+            uses.iter().any(|&it| program.call_of(it).is_none()).then(|| format!("{} {class}", Recipe::YamlToV2));
         for mention in uses {
             let mut verdict = Verdict { together: shared.iter().cloned().collect(), ..Verdict::default() };
             point_at_v2(trace, mention, &mut verdict);
             let call = program.call_of(mention);
             match call.map(|call| Component::read(trace, call, class)) {
-                Some(Ok(_)) if !job.runs(RECIPE) => {}
+                Some(Ok(_)) if !job.runs(Recipe::YamlToV2) => {}
                 Some(Ok(component)) => rewrite(job.project, trace, &component, &mut verdict),
                 Some(Err(reason)) => verdict.manual(mention, format!("{reason} Write them there, and run this again.")),
                 None if matches!(program.parent_kind(mention), Some(Kind::Class { .. })) => {
@@ -131,7 +131,7 @@ pub fn find(job: &Job, trace: &Trace) -> Vec<Site> {
                 None => verdict.review(mention, "The type follows the components."),
             }
             let why = format!("It is the {class} that is built in the SDK, and not the one that the provider builds.");
-            sites.push(verdict.site(program, call.unwrap_or(mention), RECIPE, SUMMARY, WARNING).because(why));
+            sites.push(verdict.site(program, call.unwrap_or(mention), Recipe::YamlToV2, SUMMARY, WARNING).because(why));
         }
     }
     sites.extend(members(trace));
@@ -172,12 +172,12 @@ fn point_at_v2(trace: &Trace, mention: NodeId, verdict: &mut Verdict) {
     }
     let separator = if Dialect::of(program) == Dialect::Python { '.' } else { '/' };
     verdict.edit(Edit::insert(file.id, path.span().end, format!("{separator}v2")));
-    verdict.together.push(format!("{RECIPE} {} import {}", file.path, path.start));
+    verdict.together.push(format!("{} {} import {}", Recipe::YamlToV2, file.path, path.start));
 }
 
 fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mut Verdict) {
     let (program, call) = (trace.program, component.call);
-    verdict.together.push(tie(RECIPE, call, program));
+    verdict.together.push(tie(Recipe::YamlToV2, call, program));
     check_callbacks(trace, component, verdict);
     let written = children::past(project, trace, component).and_then(|past| {
         let count: usize = past.generations.iter().map(|it| it.children.len()).sum();
@@ -236,20 +236,18 @@ fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mu
 fn check_callbacks(trace: &Trace, component: &Component, verdict: &mut Verdict) {
     let program = trace.program;
     let Some(list) = component.value(trace, "transformations") else { return };
-    for callback in trace.elements(list).ends {
+    let callbacks = trace.elements(list);
+    for &callback in &callbacks.ends {
         if program.function(callback).is_none() {
-            let source = program.text(callback).lines().next().unwrap_or_default();
-            verdict.manual(
-                callback,
-                format!("`{source}` cannot be seen, and if it renames or drops objects, the aliases would be wrong."),
-            );
+            let unseen = callbacks.unseen(program.text(callback));
+            verdict
+                .manual(callback, format!("{unseen}, and if it renames or drops objects, the aliases would be wrong."));
             continue;
         }
         let identity: [&[&str]; 4] = [&["kind"], &["apiVersion"], &["metadata", "name"], &["metadata", "namespace"]];
         for view in Views::of(trace, callback, 0).all {
             let at = place(program, view.node);
-            let is_kept = view.path == ["metadata"]
-                && (keeps_itself(trace, view.node) || program.text(view.node).contains("setdefault"));
+            let is_kept = view.path == ["metadata"] && (keeps_itself(trace, view.node) || is_default(trace, view.node));
             let changed = identity.iter().find(|path| view.covers(path));
             match changed {
                 Some(path) if view.writes() && !is_kept => verdict.manual(
@@ -305,12 +303,17 @@ fn check_callbacks(trace: &Trace, component: &Component, verdict: &mut Verdict) 
     }
 }
 
+/// Whether `node` is `x.setdefault(key, value)`.
+fn is_default(trace: &Trace, node: NodeId) -> bool {
+    matches!(*trace.program.kind(node), Kind::Call { callee, .. } if trace.program.method(callee) == Some(Method::Set))
+}
+
 /// Whether the assignment to `target` starts from its old value and names nothing anew: `x = x ?? {}`.
 fn keeps_itself(trace: &Trace, target: NodeId) -> bool {
     let program = trace.program;
     let Some(Kind::Define { value, .. }) = program.parent_kind(target) else { return false };
     let parts = text::nodes_in(program, *value);
-    let renames = trace.entry(*value, "name").or(trace.entry(*value, "namespace")).is_some();
+    let renames = trace.program.entry(*value, "name").or(trace.program.entry(*value, "namespace")).is_some();
     program.key(target) == Some("metadata") && !renames && parts.iter().any(|&it| program.key(it) == Some("metadata"))
 }
 
@@ -341,10 +344,11 @@ fn members(trace: &Trace) -> Vec<Site> {
                 "yaml.v2 has no `{name}`: search the list `resources`, or read the object with its class's `get`."
             ),
         };
-        let mut site = text::site(program, member, RECIPE, SUMMARY, advice);
+        let mut site = text::site(program, member, Recipe::YamlToV2, SUMMARY, advice);
         site.span.start = program.key_extent(member)?.span().start;
         // A method that is gone fails loudly. These two would not, so the component waits for them.
-        site.together.extend(call.filter(|_| !methods.contains(&name)).map(|call| tie(RECIPE, call, program)));
+        site.together
+            .extend(call.filter(|_| !methods.contains(&name)).map(|call| tie(Recipe::YamlToV2, call, program)));
         Some(site.because(format!(
             "`{}` is a {}.",
             program.text(*object).lines().next()?,

@@ -31,7 +31,7 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
     }
     component.arguments.iter().for_each(|&argument| reshape(trace, argument, verdict));
     let callbacks = component.get("transformations");
-    let last = component.record.and_then(|record| trace.entries(record).last());
+    let last = component.record.and_then(|record| trace.program.entries(record).last());
     match (callbacks, last, component.record) {
         (Some(callbacks), ..) if added.is_empty() => verdict.edit(text::remove_item(program, callbacks.entry)),
         (Some(callbacks), ..) => verdict.edit(text::replace(program, callbacks.entry, added.join(", "))),
@@ -86,7 +86,7 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
             matches!(program.kind(it), Kind::Entry { .. }) && !matches!(program.key(it), Some("aliases" | "transforms"))
         };
         matches!(program.kind(options), Kind::Record { .. })
-            && trace.entries(options).iter().all(is_other)
+            && trace.program.entries(options).iter().all(is_other)
             && !program.text(options).contains('/')
     };
     let (span, pieces): (_, Vec<Piece>) = match component.options {
@@ -94,6 +94,7 @@ pub fn rewrite(trace: &Trace, component: &Component, past: &Past, verdict: &mut 
         Some(options) if is_plain(options) => {
             let inner = indent.clone() + file.indent_unit();
             let kept = trace
+                .program
                 .entries(options)
                 .iter()
                 .flat_map(|&it| [format!("\n{inner}").into(), moved(program, it, &inner), ",".into()]);

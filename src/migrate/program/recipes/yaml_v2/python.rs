@@ -188,5 +188,5 @@ fn takes_more(trace: &Trace, call: NodeId) -> bool {
     };
     trace.callee_path(call).as_deref() == Some("@pulumi.ResourceOptions")
         && !program.text(call).contains('#')
-        && trace.entries(call).iter().all(is_other)
+        && trace.program.entries(call).iter().all(is_other)
 }
