@@ -108,6 +108,17 @@
     What is deployed changes although the code does not. Write the old value out to keep it, or leave the field out to
     take the new one.
 
+- id: signature-changed
+  title: A function takes its arguments in other places
+  explanation: |
+    Arguments that are given by position are put in the new order, for review. Where a function went from one object of
+    arguments to several parameters or back, the call is manual.
+  language: typescript
+  before: |
+    acme.joinOutput(left, right);
+  after: |
+    acme.joinOutput(right, left); // schemaview: migrated
+
 - id: unfollowed-value
   title: A value that the upgrade affects could not be followed
   explanation: |

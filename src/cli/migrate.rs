@@ -168,8 +168,9 @@ pub fn run(mut args: Args) -> Result<Status> {
         }
         Format::Json => output::print(&json::render(&report))?,
         Format::Patch => {
-            output::print(&report.patch())?;
-            output::tell(text::beside_patch(&report).trim_end());
+            let (patch, omitted) = report.patch();
+            output::print(&patch)?;
+            output::tell(text::beside_patch(&report, omitted).trim_end());
         }
     }
     Ok(Status::findings_if(report.work_is_left()))

@@ -38,11 +38,26 @@ impl<'a> LineDiff<'a> {
         nearby.filter(same).min_by_key(|at| at.abs_diff(expected)).unwrap_or(expected) + 1
     }
 
-    /// In the unified format, with the bytes that `git apply` expects to find in a UTF-8 file.
-    pub fn unified(&self) -> String {
+    /// In the unified format, with the bytes that `git apply` expects to find; or why the file fits in no patch.
+    pub fn unified(&self) -> Result<String, &'static str> {
+        // Git takes a UTF-16 file for binary.
+        if !matches!(self.file.encoding, Encoding::Utf8 | Encoding::Utf8WithMark) {
+            return Err("it is UTF-16");
+        }
+        let shown: Vec<&str> = self.file.shown().split_inclusive('\n').collect();
+        let hides_nothing = |hunks: &Vec<Vec<DiffOp>>| {
+            hunks.iter().flatten().flat_map(DiffOp::old_range).all(|line| shown.get(line) == self.old.get(line))
+        };
+        // A masked line would not apply, so the context shrinks to keep clear of one.
+        let mut choices =
+            (1..=CONTEXT_LINES).rev().map(|lines| similar::group_diff_ops(self.operations.clone(), lines));
+        Ok(self.spell(choices.find(hides_nothing).ok_or("it would show a Secret's value")?))
+    }
+
+    fn spell(&self, hunks: Vec<Vec<DiffOp>>) -> String {
         let mut out = format!("--- {}\n+++ {}\n", header_name("a", &self.file.path), header_name("b", &self.file.path));
         let marked = self.file.encoding == Encoding::Utf8WithMark;
-        for hunk in similar::group_diff_ops(self.operations.clone(), CONTEXT_LINES) {
+        for hunk in hunks {
             let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
             let extent = |start: usize, end: usize| format!("{},{}", start + usize::from(end > start), end - start);
             let old = extent(first.old_range().start, last.old_range().end);

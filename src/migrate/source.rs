@@ -1,7 +1,11 @@
 //! The files of the folder being migrated.
 
+use std::borrow::Cow;
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
+
+use crate::left_out::LeftOut;
+use crate::secrets;
 
 const DISMISSAL: &str = "schemaview: ignore";
 
@@ -57,6 +61,11 @@ impl Language {
             (_, "java" | "kt" | "scala") => Language::Java,
             _ => return None,
         })
+    }
+
+    /// A text in this language without the values of Secrets.
+    pub fn masked(self, text: &str) -> Cow<'_, str> {
+        if matches!(self, Language::Yaml | Language::Json) { secrets::masked(text) } else { Cow::Borrowed(text) }
     }
 }
 
@@ -116,12 +125,26 @@ pub struct SourceFile {
     line_starts: OnceLock<Vec<usize>>,
     indent_unit: OnceLock<Span>,
     dismissed_lines: OnceLock<Vec<usize>>,
+    /// `None` where the text has no secret.
+    masked: OnceLock<Option<String>>,
 }
 
 impl SourceFile {
     pub fn new(id: FileId, path: String, language: Language, text: String, encoding: Encoding) -> SourceFile {
-        let (excluded, link, line_starts, indent_unit, dismissed_lines) = Default::default();
-        SourceFile { id, path, language, text, encoding, excluded, link, line_starts, indent_unit, dismissed_lines }
+        let (excluded, link, line_starts, indent_unit, dismissed_lines, masked) = Default::default();
+        SourceFile {
+            id,
+            path,
+            language,
+            text,
+            encoding,
+            excluded,
+            link,
+            line_starts,
+            indent_unit,
+            dismissed_lines,
+            masked,
+        }
     }
 
     /// The folder part of the path; empty at the top.
@@ -135,6 +158,20 @@ impl SourceFile {
 
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span).unwrap_or_default()
+    }
+
+    /// The text as it may be printed: with the values of Secrets masked, and every span in its place.
+    pub fn shown(&self) -> &str {
+        let mask = || match self.language.masked(&self.text) {
+            Cow::Owned(masked) => Some(masked),
+            Cow::Borrowed(_) => None,
+        };
+        self.masked.get_or_init(mask).as_deref().unwrap_or(&self.text)
+    }
+
+    /// The line that holds `offset` as it may be printed, without its indentation.
+    pub fn excerpt(&self, offset: usize) -> &str {
+        self.shown().get(self.line_span(offset)).unwrap_or_default().trim()
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -244,6 +281,7 @@ pub struct Project {
     pub unread: Vec<Unread>,
     /// Folders of dependencies and caches that were not entered.
     pub skipped: Vec<String>,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Project {

@@ -41,6 +41,7 @@ pub fn render(report: &Report) -> String {
         "files_read": plan.files_read(),
         "files_written": written.map(|rewrite| plan.project[rewrite.file].path.as_str()).collect::<Value>(),
         "folders_skipped": plan.project.skipped,
+        "left_out": plan.project.left_out,
         "dismissed": plan.dismissed,
     });
     format!("{document:#}\n")

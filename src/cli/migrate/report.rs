@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::migrate::{Encoding, FileId, LineDiff, Outcome, Plan, Safety, Site, SourceFile};
+use crate::migrate::{FileId, LineDiff, Outcome, Plan, Safety, Site, SourceFile};
 
 pub struct Report<'a> {
     pub plan: &'a Plan,
@@ -58,16 +58,16 @@ impl<'a> Report<'a> {
         !self.plan.unread.is_empty() || self.rows.iter().any(|row| !self.is_done(row))
     }
 
-    /// Git takes a UTF-16 file for binary, so a patch cannot hold its lines.
-    pub fn fits_a_patch(file: &SourceFile) -> bool {
-        matches!(file.encoding, Encoding::Utf8 | Encoding::Utf8WithMark)
-    }
-
-    pub fn patch(&self) -> String {
-        let files = self.outcome.rewrites.iter().map(|rewrite| (&self.plan.project[rewrite.file], &rewrite.text));
-        files
-            .filter(|(file, _)| Report::fits_a_patch(file))
-            .map(|(file, text)| LineDiff::new(file, text).unified())
-            .collect()
+    /// The patch, and a line on each file that it leaves out.
+    pub fn patch(&self) -> (String, Vec<String>) {
+        let (mut patch, mut omitted) = (String::new(), Vec::new());
+        for rewrite in &self.outcome.rewrites {
+            let file = &self.plan.project[rewrite.file];
+            match LineDiff::new(file, &rewrite.text).unified() {
+                Ok(part) => patch += &part,
+                Err(reason) => omitted.push(format!("{}: not in the patch, as {reason}; use --write", file.path)),
+            }
+        }
+        (patch, omitted)
     }
 }

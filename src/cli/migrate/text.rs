@@ -5,10 +5,10 @@ use rayon::prelude::*;
 
 use super::report::{Report, Row};
 use crate::doc::{count, printable};
+use crate::left_out;
 use crate::migrate::Safety;
 
 const LONGEST_EXCERPT: usize = 160;
-const SKIPPED_NAMED: usize = 3;
 const ROWS_AT_ONCE: usize = 512;
 
 /// A word between the place and the text of a line, and its colour.
@@ -58,11 +58,9 @@ pub fn whole(report: &Report, coloured: bool) -> Vec<String> {
 }
 
 /// What a patch does not say.
-pub fn beside_patch(report: &Report) -> String {
+pub fn beside_patch(report: &Report, omitted: Vec<String>) -> String {
     let left = sites(report, report.rows.iter().filter(|row| !row.chosen), false);
-    let files = report.outcome.rewrites.iter().map(|rewrite| &report.plan.project[rewrite.file]);
-    let omitted = files.filter(|file| !Report::fits_a_patch(file));
-    let omitted = plain(omitted.map(|file| format!("{}: not in the patch, as it is UTF-16; use --write", file.path)));
+    let omitted = plain(omitted);
     paragraphs([left, omitted, unread(report, false), advice(report, false), summary(report)].map(|it| vec![it]))
         .concat()
 }
@@ -99,7 +97,7 @@ fn sites<'r>(report: &Report, rows: impl Iterator<Item = &'r Row<'r>>, coloured:
         lines.place(&file.path, Some(report.line(file.id, site.span.start)));
         lines.labelled(label, &[&row.message, " [", site.recipe.id(), "]"]);
         if row.safety != Safety::Safe {
-            let code = file.slice(file.line_span(site.span.start)).trim();
+            let code = file.excerpt(site.span.start);
             let end = code.floor_char_boundary(LONGEST_EXCERPT);
             lines.add(&["    | ", &code[..end], if end < code.len() { " ..." } else { "" }]);
             if !site.why.is_empty() {
@@ -145,11 +143,7 @@ fn summary(report: &Report) -> String {
     say(plan.dismissed > 0, format!("{} dismissed.", count(plan.dismissed, "site")));
 
     let mut lines = vec![facts.join(" ")];
-    if let skipped @ [_, ..] = plan.project.skipped.as_slice() {
-        let (named, rest) = skipped.split_at(skipped.len().min(SKIPPED_NAMED));
-        let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        lines.push(format!("Did not look into {}{rest}.", named.join(", ")));
-    }
+    lines.extend(left_out::summary(&plan.project.left_out));
     let undo = format!("`{}` takes the rewrites back.", super::undo_command(&plan.project.folder));
     let steps = [
         (wrote, undo.as_str()),

@@ -37,6 +37,8 @@ pub enum Kind {
     /// The SDK's type for it has another name, or is gone.
     TypeRenamed,
     VersionMoved,
+    /// A function's parameters come in another order or form.
+    Signature,
     /// The upgrade as a whole, where a site cannot be tied to one change.
     Upgraded,
     /// A change in no schema, which this recipe knows.
@@ -63,6 +65,7 @@ impl Kind {
             Kind::TakesId => Recipe::IdToInteger,
             Kind::TypeRenamed => Recipe::TypeRenamed,
             Kind::VersionMoved => Recipe::VersionMoved,
+            Kind::Signature => Recipe::SignatureChanged,
             Kind::Api(recipe) => recipe,
         }
     }

@@ -18,7 +18,9 @@ impl<'a> FieldChange<'a> {
     pub(super) fn new(object: &ValueChange<'a>, both: FieldPair<'a>) -> Self {
         let only = both.old.or(both.new);
         let pair = both.values().or(only.map(|it| Pair { old: it.value, new: it.value })).unwrap_or(object.pair);
-        FieldChange { both, value: object.below(only.map(|it| Step::Field(it.name)), pair) }
+        let mut value = object.below(only.map(|it| Step::Field(it.name)), pair);
+        value.guess = value.guess.or((both.values().is_some() && !both.is_clear()).then_some(both.evidence));
+        FieldChange { both, value }
     }
 
     /// The old name, or the new one of a field that was added.
@@ -62,7 +64,7 @@ impl<'a> FieldChange<'a> {
 
     /// What to check of any rewrite that takes the two fields for the same. `None` where their names prove it.
     pub fn doubt(&self) -> Option<String> {
-        (!self.both.is_clear()).then(|| entry::guess(self.both.evidence))
+        self.value.doubt()
     }
 
     /// What to check where a string became a list of strings or the reverse, since the string may hold several, joined.

@@ -51,6 +51,7 @@ recipes! {
     NowRequired "now-required"
     TypeChanged "type-changed"
     DefaultChanged "default-changed"
+    SignatureChanged "signature-changed"
     UnfollowedValue "unfollowed-value"
     VersionMoved "version-moved"
     ApiVersion "api-version"

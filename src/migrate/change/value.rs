@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cause, FieldChange, Kind};
-use crate::diff::{Effect, Pair, Place, Reshape, Upgrade, ValueKind};
+use super::{Cause, FieldChange, Kind, entry};
+use crate::diff::{Effect, Evidence, Pair, Place, Reshape, Upgrade, ValueKind};
 use crate::schema::{Entry, Side, Step};
 
 /// Lists and maps nest this deep without an object between them; a type may be a list of itself.
@@ -58,6 +58,8 @@ pub struct ValueChange<'a> {
     pub pair: Pair<'a>,
     pub side: Side,
     pub typing: Typing,
+    /// The likeness on which the first guessed pairing on the way here rests. All below it are as doubtful.
+    pub guess: Option<Evidence>,
 }
 
 impl Scalar {
@@ -100,7 +102,7 @@ impl<Element: Copy> Form<Element> {
 impl<'a> ValueChange<'a> {
     /// `pair` holds the roots of an old entry and of what it became.
     pub fn of_entry(upgrade: &'a Upgrade<'a>, pair: Pair<'a>, side: Side, typing: Typing) -> Self {
-        ValueChange { upgrade, entry: pair.old.entry, path: Vec::new(), pair, side, typing }
+        ValueChange { upgrade, entry: pair.old.entry, path: Vec::new(), pair, side, typing, guess: None }
     }
 
     /// `pair`, which is one `step` further, or at the same path.
@@ -224,6 +226,11 @@ impl<'a> ValueChange<'a> {
         self.upgrade.effects(pair, self.side).any(&breaking)
     }
 
+    /// What to check of any rewrite here. `None` where the names prove that the two are the same.
+    pub fn doubt(&self) -> Option<String> {
+        self.guess.map(entry::guess)
+    }
+
     /// The old path, as `diff` spells it.
     pub fn path(&self) -> String {
         let mut path = String::new();
@@ -292,6 +299,7 @@ impl<'a> ValueChange<'a> {
             Kind::Validated => "is checked differently".into(),
             Kind::TakesId => "takes an integer, and an id is a string".into(),
             Kind::TypeRenamed => "has other types in the SDK".into(),
+            Kind::Signature => "takes its arguments in other places".into(),
             Kind::Inside | Kind::VersionMoved | Kind::Upgraded | Kind::Api(_) => "has changes inside it".into(),
         }
     }

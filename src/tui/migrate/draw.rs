@@ -8,6 +8,7 @@ use ratatui::style::Style;
 use super::walk::{Decision, Walk};
 use super::{MigrateScreen, Stage};
 use crate::doc::count;
+use crate::left_out;
 use crate::migrate::{Plan, Safety, Site, SiteId};
 use crate::tui::chrome::Hint;
 use crate::tui::keymap::Action;
@@ -66,7 +67,7 @@ fn progress(at: usize, total: usize) -> Text {
 fn excerpt(plan: &Plan, site: &Site) -> Hunks {
     let (file, line) = (plan.file(site), plan.line(site));
     let (mut rows, mut start) = (Hunks::default(), 0);
-    for (number, written) in (1..=line + EXCERPT_LINES).zip(file.text.split_inclusive('\n')) {
+    for (number, written) in (1..=line + EXCERPT_LINES).zip(file.shown().split_inclusive('\n')) {
         if number + EXCERPT_LINES >= line {
             let marked = site.span.start.saturating_sub(start)..site.span.end.saturating_sub(start);
             let code = text::styled(written.trim_end(), theme::PLAIN, &[(marked, theme::BAD.bold())]);
@@ -158,6 +159,7 @@ impl MigrateScreen {
             let line = unread.line.map(|line| format!(":{line}")).unwrap_or_default();
             sentences.push(signed("✗", theme::BAD, &format!("Not read: {}{line}: {}", unread.path, unread.reason)));
         }
+        sentences.extend(left_out::summary(&plan.project.left_out).map(|line| text::prose(&line, theme::FAINT)));
         sentences.extend(plan.advice().iter().map(|advice| signed("→", theme::KEYWORD, advice)));
         sentences
     }
@@ -189,7 +191,7 @@ impl MigrateScreen {
         let mut rows = text::wrap(&text::prose(&cause.summary, theme::STRONG), width, 0);
         for &id in of_change.iter().take(self.body.top + 2 * self.body.height()) {
             let (site, file) = (&plan.sites[id], plan.file(&plan.sites[id]));
-            let code = text::styled(file.slice(file.line_span(site.span.start)).trim(), theme::PLAIN, &[]);
+            let code = text::styled(file.excerpt(site.span.start), theme::PLAIN, &[]);
             let at = text::line(format!("{}  ", place(plan, site)), style_of(site.safety));
             rows.push(text::join(text::join(state_of(walk, &[id]), at), code));
             if site.safety != Safety::Safe {

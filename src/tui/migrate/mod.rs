@@ -101,7 +101,7 @@ impl Preview {
         for rewrite in &outcome.rewrites {
             let file = &plan.project[rewrite.file];
             preview.files.push((file.path.clone(), preview.hunks.rows.len()));
-            let hunks = Hunks::new(&file.text, &rewrite.text, context_lines);
+            let hunks = Hunks::new(file.shown(), &file.language.masked(&rewrite.text), context_lines);
             if outcome.rewrites.len() == 1 { preview.hunks = hunks } else { preview.hunks.append(&file.path, hunks) }
         }
         for (&id, held_back) in &outcome.held_back {

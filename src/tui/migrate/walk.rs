@@ -51,7 +51,8 @@ impl Walk {
         let spelled = |site: &Site| {
             let file = self.plan.file(site);
             let line = file.slice(file.line_span(site.span.start));
-            let mut identity = format!("{}\0{}\0{}\0{line}", file.path, site.safety.name(), site.cause.summary);
+            let Cause { entry, path, .. } = &*site.cause;
+            let mut identity = [&file.path, site.safety.name(), site.recipe.id(), entry, path, line].join("\0");
             for edit in &site.edits {
                 let file = &self.plan.project[edit.file];
                 identity += file.slice(edit.span.clone());

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::{Upgrade, catalog};
-use crate::migrate::Safety;
 
 /// A kind with these versions, of which the last is stored. `logging` is a list where the flag says so.
 fn crd(versions: &[(&str, bool)]) -> Value {
@@ -47,11 +46,7 @@ fn a_change_inside_one_version_is_safe() {
 
 #[test]
 fn a_new_version_is_for_review_and_comes_with_the_alias() {
-    let moves = |main, program: &str| {
-        let upgrade = upgrade(&[("v1", true), ("v2", false)], main);
-        assert_eq!(upgrade.plan(&upgrade.files(program, 0)).up_to(Safety::Safe), [0; 0]);
-        assert_eq!(upgrade.run(program, Safety::Review), [""; 0]);
-    };
+    let moves = |main, program: &str| upgrade(&[("v1", true), ("v2", false)], main).offers(program);
     moves(
         "index.ts",
         "import { Bucket } from '@pulumi/crds/storage/«v1¦v2»';\n\

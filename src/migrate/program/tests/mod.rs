@@ -2,6 +2,8 @@
 //! another file. Every result is migrated again, and must then stay as it is.
 
 mod kinds;
+mod names;
+mod proofs;
 mod python;
 mod typescript;
 
@@ -75,6 +77,27 @@ struct Upgrade {
 }
 
 impl Upgrade {
+    /// Between two versions of a package called acme, each given by its `resources`, `functions` and `types`.
+    fn between(old: Value, new: Value, main: &'static str) -> Upgrade {
+        let package = |mut parts: Value| {
+            parts["name"] = "acme".into();
+            catalog(&parts)
+        };
+        let header = match main.rsplit('.').next() {
+            Some("ts") => "import * as acme from '@pulumi/acme';\n",
+            Some("py") => "import pulumi_acme as acme\n",
+            _ => "",
+        };
+        Upgrade { old: Some(package(old)), new: package(new), main: (main, header) }
+    }
+
+    /// Nothing in `program` is safe, and with the rewrites for review it migrates.
+    #[track_caller]
+    fn offers(&self, program: &str) {
+        assert_eq!(self.plan(&self.files(program, 0)).up_to(Safety::Safe), [0; 0], "in\n{program}");
+        assert_eq!(self.run(program, Safety::Review), [""; 0], "in\n{program}");
+    }
+
     fn of_acme(main: &'static str, header: &'static str) -> Upgrade {
         Upgrade { old: Some(acme(false)), new: acme(true), main: (main, header) }
     }

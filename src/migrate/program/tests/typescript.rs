@@ -187,7 +187,7 @@ fn what_cannot_be_followed_or_rewritten_is_reported() {
         ("inspect({ servers: [web] });", "not read"),
         ("each(() => web);", "not read"),
         ("load().map([web], it => it.backup);", "not read"),
-        ("make(acme.Server);", "not read"),
+        ("make(acme.Server, { subjects: [one] });", "not read"),
         ("new acme[kind]('a', {});", "is computed"),
         ("web[key];", "keys that the source does not show"),
         ("Object.keys(found);", "keys that the source does not show"),

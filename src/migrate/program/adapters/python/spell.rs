@@ -24,6 +24,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             return Ok(vec![guard.unwrap_or_else(|| fill(program, access, value, "$"))]);
         }
         Step::TestFilled => return Ok(speller.test_filled().into_iter().collect()),
+        Step::Require { .. } if absence_allowed => return Ok(Vec::new()),
         Step::Require { scalar } => {
             let empty = match scalar {
                 Some(Scalar::Text) => format!("{0}{0}", layout::quote(program, value)),

@@ -9,6 +9,13 @@ use crate::migrate::program::model::{Exported, Kind, Meaning, NodeId};
 use crate::migrate::{Cause, Recipe};
 use crate::schema::Family;
 
+#[rustfmt::skip]
+const RESOURCE_OPTIONS: [&str; 20] = [
+    "additionalSecretOutputs", "aliases", "customTimeouts", "deleteBeforeReplace", "deletedWith", "dependsOn",
+    "hideDiffs", "hooks", "ignoreChanges", "import", "parent", "pluginDownloadURL", "protect", "provider", "providers",
+    "replaceOnChanges", "retainOnDelete", "transformations", "transforms", "version",
+];
+
 /// For each container that was looked into, the first changed type inside it.
 type Found = FxHashMap<(Origin, Escape), Option<ShapeId>>;
 
@@ -87,14 +94,16 @@ impl Decider<'_> {
                     .facts
                     .usages
                     .extend(sdk.read.filter(|_| how != Escape::Opened).map(|read| (read, Usage::Typed)));
-                let is_reference =
-                    matches!(how, Escape::Package | Escape::Compared) && self.flow.surface.is_resource(sdk.shape);
+                // Nothing but Pulumi has a use for a provider.
+                let is_reference = self.flow.surface.is_resource(sdk.shape)
+                    && (matches!(how, Escape::Package | Escape::Compared)
+                        || (how == Escape::Unknown && self.flow.surface.is_provider(sdk.shape)));
                 let shows_keys = is_deep
                     || (how == Escape::Opened
                         && !matches!(self.flow.surface.form(sdk.shape), Form::List(_) | Form::Map(_)));
                 Some(sdk.shape).filter(|_| shows_keys && !is_reference)
             }
-            Origin::Symbol(symbol) if how == Escape::Unknown => {
+            Origin::Symbol(symbol) if how == Escape::Unknown && self.goes_with_data(node) => {
                 let symbol = self.flow.surface.symbol(symbol);
                 let shapes = [symbol.inputs, symbol.outputs];
                 let makes_values = matches!(symbol.meaning, Meaning::Resource | Meaning::Function(_));
@@ -120,11 +129,8 @@ impl Decider<'_> {
                 found.insert((value.origin, how), None);
                 let inner = self.inside(node, how, value);
                 // A component holds its children as references.
-                let inner_how = if matches!(value.origin, Origin::Instance(_)) && how == Escape::Exported {
-                    Escape::Package
-                } else {
-                    how
-                };
+                let is_component = matches!(value.origin, Origin::Instance(_)) && how == Escape::Exported;
+                let inner_how = if is_component || self.holds_references(value) { Escape::Package } else { how };
                 let changed: Vec<_> =
                     inner.iter().filter_map(|&inner| self.changed_inside(node, inner_how, inner, found)).collect();
                 found.insert((value.origin, how), changed.first().copied());
@@ -133,6 +139,25 @@ impl Decider<'_> {
             _ => None,
         };
         shape.filter(|&shape| self.flow.surface.is_affected(shape))
+    }
+
+    /// Whether `node` is an argument beside a record, a keyword or a callback, which may be the inputs of what it names.
+    fn goes_with_data(&self, node: NodeId) -> bool {
+        let arguments = self.program.parent(node).map_or(&[][..], |call| self.program.arguments(call));
+        let is_data = |value: &Value| matches!(value.origin, Origin::Record(_) | Origin::Function(_));
+        let is_keyword = |argument| matches!(self.program.kind(argument), Kind::Entry { .. } | Kind::SpreadEntries(_));
+        arguments.iter().any(|&argument| is_keyword(argument) || self.flow.values(argument).iter().any(is_data))
+    }
+
+    /// Whether `value` is a record of resource options, in which a resource is only a reference.
+    fn holds_references(&mut self, value: Value) -> bool {
+        let Origin::Record(record) = value.origin else { return false };
+        let adapter = self.program.adapter;
+        let is_option = |key: &str| RESOURCE_OPTIONS.iter().any(|&name| name == key || adapter.property(name) == key);
+        let parts = self.flow.parts(record).into_iter();
+        let keys: Vec<&str> =
+            parts.filter_map(|(part, _)| if let Part::Entry { key, .. } = part { Some(key) } else { None }).collect();
+        !keys.is_empty() && keys.into_iter().all(is_option)
     }
 
     fn inside(&mut self, node: NodeId, how: Escape, value: Value) -> Values {

@@ -3,8 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Decider;
-use crate::migrate::Recipe;
-use crate::migrate::change;
 use crate::migrate::program::engine::flow::{Base, Escape, Origin, Part, SdkValue, TypeId, Usage, Value, Values};
 use crate::migrate::program::engine::surface::{Form, Naming, PropertyId, ShapeId};
 use crate::migrate::program::model::{Kind, NodeId, Scalar};
@@ -31,7 +29,7 @@ pub struct Route {
     /// Whether the record holds the inputs themselves, of which the SDK drops those that it does not know.
     pub is_top: bool,
     /// Whether every required entry has to be there.
-    is_complete: bool,
+    pub is_complete: bool,
 }
 
 impl<'a> Decider<'a> {
@@ -40,13 +38,15 @@ impl<'a> Decider<'a> {
         for ((record, symbol), invocation) in self.flow.facts.invocations.clone() {
             let symbol = self.flow.surface.symbol(symbol);
             let Some(shape) = symbol.inputs.or(symbol.outputs) else { continue };
+            let has_one_object = symbol.entry.positional_inputs().is_empty();
             let route = Route { is_top: invocation.options.is_some(), ..route(record, invocation.is_complete) };
-            if invocation.options.is_some_and(|position| self.has_inputs_by_position(record, position)) {
+            if has_one_object && invocation.options.is_some_and(|it| self.has_inputs_by_position(record, it)) {
                 self.unfollowed(record, shape, "Inputs are given by position here, and positions move");
                 continue;
             }
+            self.check_signature(record, shape);
             self.fill(record, shape, route, &[]);
-            self.check_required(record, &Origin::Record(record).into(), shape, route);
+            self.check_left_out(record, &Origin::Record(record).into(), shape, route);
         }
         for ((at, ty), values) in std::mem::take(&mut self.flow.facts.declared) {
             self.give_declared(at, &values, ty, route(at, false), &mut FxHashSet::default());
@@ -96,7 +96,7 @@ impl<'a> Decider<'a> {
         match form {
             Form::Scalar { .. } | Form::Retyped => return,
             Form::Any => return self.let_out(at, Escape::Package, values, &mut FxHashMap::default()),
-            Form::Object => self.check_required(at, values, shape, route),
+            Form::Object => self.check_left_out(at, values, shape, route),
             _ => {}
         }
         let inner = Route { is_direct: false, ..route };
@@ -298,52 +298,6 @@ impl<'a> Decider<'a> {
         if let Some(inner) = self.flow.surface.property(property).shape {
             self.give_node(value, inner, Route { is_direct: false, is_top: false, ..route });
         }
-    }
-
-    fn check_required(&mut self, at: NodeId, values: &Values, shape: ShapeId, route: Route) {
-        if !route.is_complete
-            || !self.flow.surface.is_upgrade
-            || self.flow.surface.shape(shape).change.side != Side::Input
-        {
-            return;
-        }
-        for id in self.flow.surface.newly_required(shape) {
-            let property = self.flow.surface.property(id);
-            let names = [property.field.old, property.field.new].into_iter().flatten().map(|member| member.name);
-            let keys: Vec<String> =
-                names.flat_map(|name| [name.to_owned(), self.program.adapter.property(name)]).collect();
-            let is_stored = self
-                .flow
-                .facts
-                .stores
-                .iter()
-                .any(|&(at, ..)| self.program.key(at).is_some_and(|key| keys.iter().any(|it| it == key)));
-            let lacks = |value: &Value| matches!(value.origin, Origin::Record(record) if self.lacks(record, &keys, &mut FxHashSet::default()));
-            if !is_stored && values.iter().any(lacks) {
-                let message = format!("`{}` is required now and is not given here. Add it.", keys[keys.len() - 1]);
-                let site = self.site(
-                    at,
-                    Recipe::NowRequired,
-                    self.flow.surface.change(id).cause_of(change::Kind::NowRequired),
-                    message,
-                );
-                self.sites.push(site.because(format!("These are the inputs of {}.", self.flow.surface.label(shape))));
-            }
-        }
-    }
-
-    /// Whether the source shows that `record` may have none of `keys`.
-    fn lacks(&mut self, record: NodeId, keys: &[String], seen: &mut FxHashSet<NodeId>) -> bool {
-        !seen.insert(record)
-            || self.flow.parts(record).into_iter().all(|(part, _)| match part {
-                Part::Entry { key, .. } => !keys.iter().any(|it| it == key),
-                Part::Computed { .. } => false,
-                Part::Spread(source) => self.flow.values(source).iter().any(|value| match value.origin {
-                    Origin::Record(inner) => self.lacks(inner, keys, seen),
-                    origin => origin == Origin::Absent,
-                }),
-                _ => true,
-            })
     }
 
     /// `values` go where the program has written the type `ty`.

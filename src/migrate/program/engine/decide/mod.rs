@@ -5,12 +5,16 @@
 
 mod escapes;
 mod inputs;
+mod left_out;
+mod modules;
 mod names;
 mod options;
 mod reads;
 mod records;
 mod reshape;
 mod scalars;
+mod signatures;
+mod tokens;
 mod typed;
 
 use std::sync::Arc;
@@ -23,7 +27,7 @@ use super::flow::{Flow, Value, Values};
 use super::surface::{Form, PropertyId, ShapeId};
 use crate::diff::ValueKind;
 use crate::migrate::program::model::{Kind, NodeId, Program, Retyping, Rewrite, Step, Timing, layout};
-use crate::migrate::{Cause, Edit, Recipe, Site};
+use crate::migrate::{Cause, Edit, Findings, Note, Recipe, Safety, Site};
 
 /// Marks a line that has the new shape, where nothing else would show that to a second run.
 const MIGRATED: &str = "schemaview: migrated";
@@ -32,6 +36,9 @@ struct Decider<'a> {
     flow: Flow<'a>,
     program: &'a Program<'a>,
     sites: Vec<Site>,
+    notes: Vec<Note>,
+    /// What has a note already, and gets no second one.
+    noted: FxHashSet<String>,
     /// The entries that reach the SDK, by the node that has the key.
     visits: IndexMap<NodeId, Vec<Visit>>,
     filled: FxHashSet<(NodeId, ShapeId, NodeId)>,
@@ -50,6 +57,8 @@ struct Decider<'a> {
     site_of_input: FxHashMap<NodeId, usize>,
     /// The elements of the lists of scalars that are given to the SDK.
     scalar_inputs: FxHashMap<NodeId, Values>,
+    /// The outputs that may be absent now, and go into an input that may be left out.
+    optional_inputs: FxHashSet<NodeId>,
     /// The types on list literals that a rewrite takes away.
     dropped: FxHashSet<NodeId>,
 }
@@ -76,6 +85,11 @@ struct Subject {
     is_read: bool,
 }
 
+impl Subject {
+    /// Something that is written out, and given to the SDK.
+    const PLAIN: Subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: false, is_read: false };
+}
+
 impl Fix {
     fn and(mut self, other: Fix) -> Fix {
         self.edits.extend(other.edits);
@@ -89,12 +103,19 @@ fn tie_to(node: NodeId) -> String {
     format!("node {} {}", node.module, node.index)
 }
 
-/// Also gives `flow` back.
 pub fn sites(flow: Flow) -> (Vec<Site>, Flow) {
+    let (findings, flow) = findings(flow);
+    (findings.sites, flow)
+}
+
+/// Also gives `flow` back.
+pub fn findings(flow: Flow) -> (Findings, Flow) {
     let mut decider = Decider {
         program: flow.program,
         flow,
         sites: Vec::new(),
+        notes: Vec::new(),
+        noted: FxHashSet::default(),
         visits: IndexMap::new(),
         filled: FxHashSet::default(),
         checked: FxHashSet::default(),
@@ -105,6 +126,7 @@ pub fn sites(flow: Flow) -> (Vec<Site>, Flow) {
         unindexed: FxHashSet::default(),
         site_of_input: FxHashMap::default(),
         scalar_inputs: FxHashMap::default(),
+        optional_inputs: FxHashSet::default(),
         dropped: FxHashSet::default(),
     };
     let is_statically_typed = decider.program.conventions.is_statically_typed() && decider.flow.surface.is_upgrade;
@@ -119,7 +141,7 @@ pub fn sites(flow: Flow) -> (Vec<Site>, Flow) {
     }
     decider.rewrite_options();
     decider.rewrite_names();
-    (decider.sites, decider.flow)
+    (Findings { sites: decider.sites, notes: decider.notes, unread: Vec::new() }, decider.flow)
 }
 
 impl Decider<'_> {
@@ -156,8 +178,21 @@ impl Decider<'_> {
         }
     }
 
+    /// Safe where the names prove the pairing, and the fix keeps every value that the old schema allowed.
     fn fixed(&self, site: Site, fix: Fix, property: PropertyId) -> Site {
         site.rewrite_unless(fix.doubt.or_else(|| self.flow.surface.change(property).doubt()), fix.edits)
+    }
+
+    /// Makes the `fix` of a read a part of the site that rewrites the same expression as an input.
+    fn join_input(&mut self, input: usize, fix: Fix, property: PropertyId) {
+        let doubt = fix.doubt.or_else(|| self.flow.surface.change(property).doubt());
+        let site = &mut self.sites[input];
+        // Two edits around one expression nest in the order of their site's list.
+        site.edits.splice(0..0, fix.edits);
+        if let Some(doubt) = doubt.filter(|_| site.safety == Safety::Safe) {
+            site.message.extend([" ", &doubt]);
+            site.safety = Safety::Review;
+        }
     }
 
     /// Reports that `node` has to do with a value of `shape` that cannot be followed, if anything in that changed.

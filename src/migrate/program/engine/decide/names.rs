@@ -1,262 +1,144 @@
-//! The SDK's own names: classes, functions and types that are renamed, moved or gone.
+//! The SDK's own names: classes, functions, types and constants that are renamed or gone, or that no schema has.
 
-use indexmap::IndexMap;
-
-use super::{Decider, Subject};
+use super::Decider;
+use super::modules::Move;
 use crate::migrate::change::{self, entry};
 use crate::migrate::program::engine::flow::{Base, Origin};
-use crate::migrate::program::engine::surface::{Naming, Symbol, SymbolId};
-use crate::migrate::program::model::{Extent, Kind, Meaning, NodeId, Step, Timing, TypeForm};
-use crate::migrate::{Cause, Edit, Recipe, Safety, Site};
-use crate::schema::EntryKind;
-
-/// For each place that spells a module, the mentions that rely on it and the name that each needs there.
-type Modules = IndexMap<(NodeId, u32), Vec<(NodeId, SymbolId, Extent, String)>>;
+use crate::migrate::program::engine::surface::{Constant, Naming, SymbolId};
+use crate::migrate::program::model::{Extent, Kind, Meaning, NodeId, TypeForm};
+use crate::migrate::{Edit, Note, Recipe, Site};
+use crate::schema::Family;
 
 impl Decider<'_> {
     pub(super) fn rewrite_names(&mut self) {
         if !self.flow.surface.is_upgrade {
             return;
         }
-        let (program, mut modules) = (self.program, Modules::new());
+        let (program, mut moves) = (self.program, Vec::new());
         for (node, content) in program.nodes() {
-            match &content.kind {
-                Kind::Type(TypeForm::Applied, parts) if parts.len() > 2 => {
+            match content.kind {
+                Kind::Type(TypeForm::Applied, ref parts) if parts.len() > 2 => {
                     self.check_keys_in_type(parts[1], &parts[2..])
                 }
-                Kind::Index { object, index } if self.symbol_at(*object).is_some() => {
-                    self.check_keys_in_type(*object, &[*index])
+                Kind::Index { object, index } if self.symbol_at(object).is_some() => {
+                    self.check_keys_in_type(object, &[index]);
+                    self.check_member(node, object);
                 }
-                Kind::Member { object, name } if program.adapter.converts_to(program.slice(node, *name)).is_some() => {
-                    self.rewrite_conversion(node, *object, *name)
+                Kind::Member { object, name } if program.adapter.converts_to(program.slice(node, name)).is_some() => {
+                    self.rewrite_conversion(node, object, name)
                 }
+                Kind::Member { object, .. } if self.symbol_at(node).is_none() => self.check_member(node, object),
                 Kind::Name(_) | Kind::Member { .. } | Kind::Index { .. } | Kind::Entry { .. } => {
-                    let Some(id) = self.symbol_at(node) else { continue };
-                    let extent = program.key_extent(node).unwrap_or(content.extent);
-                    let is_dropped = || {
-                        std::iter::once(node)
-                            .chain(program.ancestors(node).take(3))
-                            .any(|it| self.dropped.contains(&it))
-                    };
-                    if program.slice(node, extent) == self.flow.surface.symbol(id).name
-                        && !is_dropped()
-                        && !self.replace_type(node, id)
-                    {
-                        self.rewrite_mention(node, extent, id, &mut modules);
-                    }
+                    moves.extend(self.rewrite_mention(node));
                 }
                 _ => {}
             }
         }
-        for mentions in modules.into_values() {
-            self.move_module(&mentions);
+        self.move_modules(&moves);
+        self.keep_resources();
+        self.report_untyped_kinds();
+    }
+
+    pub(super) fn symbol_at(&self, node: NodeId) -> Option<SymbolId> {
+        let symbol = |origin| if let Origin::Symbol(symbol) = origin { Some(symbol) } else { None };
+        self.flow.values(node).iter().find_map(|value| symbol(value.origin))
+    }
+
+    /// The dotted path of the library, or of the member of one, that `node` stands for.
+    pub(super) fn library_at(&self, node: NodeId) -> Option<std::rc::Rc<str>> {
+        self.flow.values(node).iter().find_map(|value| self.flow.path_of(value.origin))
+    }
+
+    /// Renames the SDK's name at `node`, if there is one. Gives its move, if it is in another module now.
+    fn rewrite_mention(&mut self, node: NodeId) -> Option<Move> {
+        let (program, id) = (self.program, self.symbol_at(node)?);
+        let extent = program.key_extent(node).unwrap_or(program.node(node).extent);
+        // A name of the program's own for it stays as it is.
+        if program.slice(node, extent) != self.flow.surface.symbol(id).name {
+            return None;
         }
-        self.move_resources();
-    }
-
-    fn symbol_at(&self, node: NodeId) -> Option<SymbolId> {
-        self.flow
-            .values(node)
-            .iter()
-            .find_map(|value| if let Origin::Symbol(symbol) = value.origin { Some(symbol) } else { None })
-    }
-
-    fn rewrite_mention(&mut self, node: NodeId, extent: Extent, id: SymbolId, modules: &mut Modules) {
-        let (symbol, file) = (self.flow.surface.symbol(id), self.program.file(node));
-        let is_type = matches!(symbol.meaning, Meaning::Type { .. });
-        let site = |message: String| {
-            let cause = match symbol.inputs.or(symbol.outputs).filter(|_| is_type) {
-                Some(shape) => self.flow.surface.type_cause(shape),
-                None => cause_of(symbol),
-            };
-            Site::new(file.id, extent.span(), cause.recipe(), cause, message)
-                .because(format!("`{}` is a name of the SDK.", symbol.name))
-        };
-        if symbol.successor.is_none() {
+        // The type on a list goes with the list.
+        if std::iter::once(node).chain(program.ancestors(node).take(3)).any(|it| self.dropped.contains(&it)) {
+            return None;
+        }
+        if self.replace_type(node, id) {
+            return None;
+        }
+        let symbol = self.flow.surface.symbol(id);
+        let Some(shape) = symbol.shape().filter(|_| symbol.successor.is_some()) else {
             let notice = symbol.entry.schema().facts().deprecated.as_deref();
-            return self.sites.push(site(entry::removal(symbol.name, notice)));
-        }
+            self.sites.push(self.mention_site(node, extent, id, entry::removal(symbol.name, notice)));
+            return None;
+        };
         if let Some(new_name) = &symbol.new_name {
-            let site = site(format!("Uses the name `{new_name}`."));
-            let is_taken = matches!(self.program.kind(node), Kind::Name(_))
-                && self.program.module(node).globals.contains_key(new_name.as_str());
-            let mut site = site.together_with(format!("{} {}", symbol.entry.id, symbol.name));
-            if is_taken {
-                site.message =
-                    format!("Its new name `{new_name}` is in use in this file. Import it under another name by hand.");
+            let site = |message| self.mention_site(node, extent, id, message);
+            let is_taken = matches!(program.kind(node), Kind::Name(_))
+                && program.module(node).globals.contains_key(new_name.as_str());
+            let site = if is_taken {
+                site(format!("Its new name `{new_name}` is in use in this file. Import it under another name by hand."))
             } else {
-                if !symbol.is_clear {
-                    site.message.push_str(&self.risk_of_rename(symbol));
-                }
-                site = site.rewrite(
-                    if symbol.is_clear { Safety::Safe } else { Safety::Review },
-                    vec![Edit::replace(file.id, extent.span(), new_name)],
-                );
-            }
-            self.sites.push(match symbol.inputs.or(symbol.outputs) {
-                Some(shape) => self.tied(site, shape),
-                None => site,
-            });
+                // Safe by the pairing of the entry, or of the properties that lead to the type.
+                let edit = Edit::replace(program.file(node).id, extent.span(), new_name);
+                let doubt = self.flow.surface.shape(shape).change.doubt();
+                site(format!("Uses the name `{new_name}`.")).rewrite_unless(doubt, vec![edit])
+            };
+            let is_type = matches!(symbol.meaning, Meaning::Type { .. });
+            let key = if is_type { format!("{} {}", symbol.entry.id, symbol.name) } else { symbol.entry.id.clone() };
+            self.sites.push(self.tied(site.together_with(key), shape));
         }
-        let Some(last) = symbol.module.last() else {
-            if symbol.new_module.is_some() {
-                self.sites.push(site("It is in another module now. Import it from there by hand.".to_owned()));
-            }
+        symbol.new_module.is_some().then_some(Move { mention: node, name: extent, symbol: id })
+    }
+
+    pub(super) fn mention_site(&self, node: NodeId, name: Extent, id: SymbolId, message: String) -> Site {
+        let symbol = self.flow.surface.symbol(id);
+        let cause = match symbol.shape() {
+            Some(shape) if matches!(symbol.meaning, Meaning::Type { .. }) => self.flow.surface.type_cause(shape),
+            _ => symbol.cause(),
+        };
+        Site::new(self.program.file(node).id, name.span(), cause.recipe(), cause, message)
+            .because(format!("`{}` is a name of the SDK.", symbol.name))
+    }
+
+    /// `node` takes something from `object` that is no entry of the schemas.
+    fn check_member(&mut self, node: NodeId, object: NodeId) {
+        let Some(name) = self.program.key(node) else { return };
+        if let Some(shape) = self.symbol_at(object).and_then(|id| self.flow.surface.symbol(id).shape()) {
+            let constant = self.flow.surface.constant(shape, name);
+            return constant.into_iter().for_each(|constant| self.rewrite_constant(node, name, &constant));
+        }
+        let (Some(module), Some(path)) = (self.library_at(object), self.library_at(node)) else { return };
+        let surface = &mut self.flow.surface;
+        if surface.family_at(&module) != Some(Family::Pulumi) || !surface.is_module(&module) || surface.is_module(&path)
+        {
             return;
-        };
-        let wanted = match &symbol.new_module {
-            None => Some(last),
-            Some(new) => new
-                .split_last()
-                .filter(|(_, outer)| symbol.module.starts_with(outer) && new.len() == symbol.module.len())
-                .map(|(new, _)| new),
-        };
-        let spellings = if symbol.entry.kube.is_some() || symbol.new_module.is_some() {
-            self.spellings(node, last)
-        } else {
-            Vec::new()
-        };
-        match wanted.filter(|_| !spellings.is_empty()) {
-            Some(wanted) => {
-                for (place, extent) in spellings {
-                    modules.entry((NodeId { index: 0, ..place }, extent.start)).or_default().push((
-                        place,
-                        id,
-                        extent,
-                        wanted.clone(),
-                    ));
-                }
-            }
-            None if symbol.new_module.is_some() => {
-                let site = site("It is in another module now. Import it from there by hand.".to_owned());
-                self.sites.push(site.together_with(&symbol.entry.id));
-            }
-            None => {}
         }
-    }
-
-    fn risk_of_rename(&self, symbol: &Symbol) -> String {
-        match symbol.entry.kind {
-            EntryKind::Resource => format!(
-                " Its type token changes, so Pulumi would replace the resource: add an alias to `{}`, or move it in the state.",
-                self.flow.surface.old_token(symbol.entry)
-            ),
-            _ => " The pairing is a guess: check it against the provider's upgrade guide.".to_owned(),
+        if let Some(constant) = surface.loose_constant(&module, name) {
+            return self.rewrite_constant(node, name, &constant);
         }
-    }
-
-    /// The places that spell the module `word` on the way from the mention `node` back to its import.
-    fn spellings(&self, mut node: NodeId, word: &str) -> Vec<(NodeId, Extent)> {
-        const LONGEST_CHAIN: usize = 32;
-        let (program, mut found) = (self.program, Vec::new());
-        for _ in 0..LONGEST_CHAIN {
-            node = match *program.kind(node) {
-                Kind::Member { name, .. } if program.slice(node, name) == word => {
-                    return [found, vec![(node, name)]].concat();
-                }
-                Kind::Member { object, .. } => object,
-                Kind::Import(path) => {
-                    let text = program.slice(node, path);
-                    let is_whole = |&(at, _): &(usize, &str)| {
-                        !text[..at].ends_with(char::is_alphanumeric)
-                            && !text[at + word.len()..].starts_with(char::is_alphanumeric)
-                    };
-                    let Some((at, _)) = text.rmatch_indices(word).find(is_whole) else { break };
-                    let start = path.start as usize + at;
-                    return [found, vec![(node, (start..start + word.len()).into())]].concat();
-                }
-                Kind::Name(Some(binding)) => {
-                    let &[target] = program.targets(binding) else { break };
-                    if program.text(node) == word {
-                        found.extend([node, target].map(|name| (name, program.node(name).extent)));
-                    }
-                    let Some(Kind::Define { value, .. }) = program.parent_kind(target) else { break };
-                    *value
-                }
-                _ => break,
-            };
-        }
-        Vec::new()
-    }
-
-    /// All of `mentions` rely on one spelling of a module.
-    fn move_module(&mut self, mentions: &[(NodeId, SymbolId, Extent, String)]) {
-        let agree = mentions.iter().all(|(.., wanted)| *wanted == mentions[0].3);
-        for (place, id, extent, wanted) in mentions {
-            let (symbol, file) = (self.flow.surface.symbol(*id), self.program.file(*place));
-            if symbol.new_module.is_none() {
-                continue;
-            }
-            let recipe = if symbol.entry.kube.is_some() { Recipe::VersionMoved } else { Recipe::Renamed };
-            let site = |message| Site::new(file.id, extent.span(), recipe, cause_of(symbol), message);
-            let site = match agree {
-                true => site(format!("Uses the module `{wanted}`."))
-                    .rewrite(Safety::Safe, vec![Edit::replace(file.id, extent.span(), wanted)]),
-                false => site(format!(
-                    "Only some of what comes from this module moves to `{wanted}`. Import the two apart, and run this again."
-                )),
-            };
-            let site = site
-                .because(format!("{} comes from this module.", symbol.entry.name()))
-                .together_with(&symbol.entry.id);
-            self.sites.push(site);
-        }
-    }
-
-    /// A kind's API version is part of its type token, so each resource that moves needs an alias.
-    fn move_resources(&mut self) {
-        for ((call, id), invocation) in self.flow.facts.invocations.clone() {
-            let symbol = self.flow.surface.symbol(id).clone();
-            let is_untyped = self.flow.facts.custom_resources.contains_key(&call);
-            let moves = symbol.inputs.is_some_and(|shape| self.flow.surface.moved_kind(shape).is_some());
-            let Some(kube) =
-                symbol.successor.and_then(|it| it.kube.as_ref()).filter(|_| moves && invocation.options.is_some())
-            else {
-                continue;
-            };
-            let token = self.flow.surface.old_token(symbol.entry);
-            let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: false, is_read: false };
-            let alias =
-                self.spell(call, Step::Alias { token: &token }, subject, None).ok().filter(|_| invocation.is_complete);
-            let keep = match alias {
-                Some(_) => format!("The alias to `{token}` keeps it: check that with `pulumi preview`."),
-                None => format!("Add an alias to the type `{token}` to its options, which keeps it."),
-            };
+        let (file, at) = (self.program.file(node), self.program.span(node).start);
+        if self.program.adapter.builtin(&path).is_none() && !file.dismisses(at) && self.noted.insert(path.to_string()) {
             let message = format!(
-                "The type token changes with the API version, so Pulumi would delete the object and create it again. {keep}"
+                "`{}` is not in the old schema, so it and its results are not checked. It may be hand-written in the SDK.",
+                path.trim_start_matches('@')
             );
-            let mut edits = alias.map(|fix| fix.edits).unwrap_or_default();
-            if let Some(version) =
-                self.flow.literal_input(call, "apiVersion").filter(|_| is_untyped || invocation.is_complete)
-            {
-                edits.extend(
-                    self.program
-                        .key_extent(version)
-                        .map(|it| Edit::replace(self.program.file(version).id, it.span(), kube.api_version())),
-                );
-            }
-            let site = self.site(call, Recipe::VersionMoved, cause_of(&symbol), message).rewrite(Safety::Review, edits);
-            self.sites.push(site.because(format!("This makes a {}.", symbol.entry.id)).together_with(&symbol.entry.id));
+            self.notes.push(Note { place: Some((file.id, at)), message });
         }
-        for (call, symbol) in self.flow.facts.custom_resources.clone() {
-            match symbol.map(|symbol| self.flow.surface.symbol(symbol)) {
-                Some(symbol) if symbol.successor.is_none() => {
-                    let cause = cause_of(symbol);
-                    self.sites.push(self.site(
-                        call,
-                        Recipe::Removed,
-                        cause,
-                        "This kind is gone. See the release notes for what takes its place.",
-                    ));
-                }
-                None if self.flow.surface.has_kinds() => {
-                    let cause = Cause::of_upgrade("kubernetes");
-                    let message = "The source does not show one `apiVersion` and `kind` for this. Check it against `schemaview diff` by hand.";
-                    self.sites.push(self.site(call, Recipe::UnfollowedValue, cause, message));
-                }
-                _ => {}
+    }
+
+    fn rewrite_constant(&mut self, node: NodeId, name: &str, constant: &Constant) {
+        let (change, value) = (&self.flow.surface.shape(constant.shape).change, &constant.member.value);
+        let cause = change.cause_of(change::Kind::FewerValues);
+        let site = match &constant.new_name {
+            Some(new_name) if new_name == name => return,
+            // Safe, since the value is the same.
+            Some(new_name) => self
+                .site(node, Recipe::Renamed, cause, format!("Uses `{new_name}`, which is {value} now."))
+                .rewrite_unless(None, self.rekey(node, new_name, false).into_iter().collect()),
+            None => {
+                self.site(node, Recipe::Removed, cause, entry::removal(name, constant.member.deprecated.as_deref()))
             }
-        }
+        };
+        self.sites.push(site.because(format!("`{name}` is the SDK's name for {value}.")));
     }
 
     /// A type may name properties of the SDK's type `object`: `Args["subjects"]`, `Omit<Args, "subjects">`.
@@ -291,8 +173,4 @@ impl Decider<'_> {
             }
         }
     }
-}
-
-fn cause_of(symbol: &Symbol) -> Cause {
-    entry::cause(symbol.entry, symbol.successor.map(|new| &**new))
 }

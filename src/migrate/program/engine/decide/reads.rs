@@ -5,6 +5,7 @@ use crate::migrate::program::engine::flow::{Found, Origin, SdkValue, Usage, Valu
 use crate::migrate::program::engine::surface::{Form, Naming, PropertyId, ShapeId};
 use crate::migrate::program::model::{Kind, Method, NodeId, Operator, Step, Timing, layout};
 use crate::migrate::{Edit, Recipe, Site};
+use crate::schema::RETURN_VALUE;
 
 /// A read of a changed property.
 #[derive(Clone, Copy)]
@@ -158,10 +159,9 @@ impl Decider<'_> {
                 let written_out: Vec<Edit> =
                     shorthands.filter_map(|entry| self.rekey(entry, self.program.key(entry)?, true)).collect();
                 fix.edits.extend(written_out);
-                // Two edits around one expression nest in the order of their site's list.
-                if let Some(input) = input.map(|at| &mut self.sites[at]) {
-                    input.edits.splice(0..0, fix.edits);
-                    return input.together.extend(together);
+                if let Some(input) = input {
+                    self.join_input(input, fix, read.property);
+                    return self.sites[input].together.extend(together);
                 }
                 self.fixed(site, fix, read.property)
             }
@@ -197,13 +197,17 @@ impl Decider<'_> {
                 self.quoted(node)
             ));
         }
+        let is_result = self.flow.surface.property(read.property).name() == RETURN_VALUE;
         let is_keyed = matches!(program.kind(node), Kind::Index { .. }) && program.key(node).is_none();
         let mut fix = match program.kind(node) {
             _ if keeps_form => Fix::default(),
             _ if is_keyed => {
                 return Err(format!("The key of {} is not written here. Adapt the read by hand.", self.quoted(node)));
             }
-            Kind::Call { .. } if self.has_fallback(node) => {
+            Kind::Call { .. } if is_result && program.conventions.is_statically_typed() => {
+                return Err(format!("{} gives another type now. Convert its result by hand.", self.quoted(node)));
+            }
+            Kind::Call { .. } if !is_result && self.has_fallback(node) => {
                 return Err(format!("{} has a default of the old shape. Adapt both by hand.", self.quoted(node)));
             }
             Kind::Entry { value, .. } => self.restore_pattern(read, *value)?,
@@ -228,7 +232,8 @@ impl Decider<'_> {
         if read.naming == Naming::Same && self.unindexed.contains(&node) && !is_told {
             fix.edits.push(self.mark(node)?);
         }
-        Ok(fix)
+        let joining = self.flow.surface.change(read.property).doubt_of_joining(None).filter(|_| !keeps_form);
+        Ok(Fix { doubt: fix.doubt.or(joining), ..fix })
     }
 
     /// Whether the call `read` gives something else where the property is missing: `get(key, default)`.
@@ -441,10 +446,11 @@ impl Decider<'_> {
             let step = match self.flow.surface.form(shape) {
                 Form::Object | Form::Map(_) if self.program.access_of(node).is_some() => Step::Guard,
                 Form::Scalar { new, .. } => Step::Require { scalar: Some(new) },
-                Form::Object | Form::List(_) => Step::Require { scalar: None },
+                Form::Object | Form::List(_) | Form::Any => Step::Require { scalar: None },
                 _ => continue,
             };
-            let subject = Subject { timing: values.timing(), optional: true, absence_allowed: false, is_read: true };
+            let absence_allowed = self.optional_inputs.contains(&node);
+            let subject = Subject { timing: values.timing(), optional: true, absence_allowed, is_read: true };
             let site = |this: &Self, message: &str| {
                 let mut site = this.read_site(node, property, message.to_owned());
                 site.recipe = if was_a_list { site.recipe } else { Recipe::NowOptional };
@@ -454,7 +460,7 @@ impl Decider<'_> {
                 Ok(fix) if fix.edits.is_empty() => {}
                 Ok(mut fix) => {
                     if let Some(&input) = self.site_of_input.get(&node) {
-                        self.sites[input].edits.splice(0..0, fix.edits);
+                        self.join_input(input, fix, property);
                         continue;
                     }
                     fix.edits.extend(

@@ -145,7 +145,7 @@ impl<'a> Decider<'a> {
     /// The edits that migrate `entry` where it is written.
     fn fix_entry(&mut self, entry: NodeId, visit: Visit) -> Attempt {
         let (program, property) = (self.program, self.flow.surface.property(visit.property));
-        let key = program.key(entry).unwrap_or_default();
+        let key = program.key(entry).filter(|_| entry != visit.value).unwrap_or(property.name());
         let Some(shape) = property.shape else {
             return Err(self.flow.surface.change(visit.property).removal(key));
         };
@@ -164,6 +164,10 @@ impl<'a> Decider<'a> {
             && let Some(removal) = layout::remove_entry(program, entry)
         {
             return Ok(Fix { edits: vec![removal], ..fix });
+        }
+        // An argument that is given by position has no key.
+        if entry == visit.value {
+            return Ok(fix);
         }
         let new_key = if visit.naming == Naming::Old { self.spelled_key(visit, key) } else { key.to_owned() };
         fix.edits.extend(self.rekey(entry, &new_key, !fix.edits.is_empty()));
@@ -194,12 +198,17 @@ impl<'a> Decider<'a> {
             .iter()
             .filter_map(|value| value.sdk())
             .any(|sdk| sdk.loosened && self.flow.surface.conversion(sdk.shape).is_none());
-        if is_loosened
-            && !self.flow.surface.property(visit.property).is_optional
-            && !self.flow.surface.property_form(visit.property).is_reshaped()
-        {
-            self.flow.facts.needed.insert(visit.value);
+        if !is_loosened || self.flow.surface.property_form(visit.property).is_reshaped() {
+            return;
         }
+        if self.flow.surface.property(visit.property).is_optional {
+            // To some type checkers, an input that may be absent is not an output of something that may.
+            if values.timing() != Timing::Output || self.program.conventions.is_statically_typed() {
+                return;
+            }
+            self.optional_inputs.insert(visit.value);
+        }
+        self.flow.facts.needed.insert(visit.value);
     }
 
     /// Leaves the record of `entry` alone, and replaces the entry wherever the record is handed to the SDK.
@@ -251,8 +260,7 @@ impl<'a> Decider<'a> {
         };
         let entry_optional = values.iter().any(|value| value.is_absent())
             || (!wrap && self.length(&values).is_some_and(|(least, _)| least == 0));
-        let subject =
-            Subject { timing: Timing::Plain, optional: false, absence_allowed: property.is_optional, is_read: false };
+        let subject = Subject { absence_allowed: property.is_optional, ..Subject::PLAIN };
         let mut fix = self
             .spell(via, Step::Override { old_key, key: &key, wrap, entry_optional }, subject, property.shape)
             .ok()?;

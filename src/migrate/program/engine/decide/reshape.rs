@@ -114,6 +114,9 @@ impl Decider<'_> {
         let subject = Subject { timing: values.timing(), optional, absence_allowed, is_read: false };
         if new == Layout::Single {
             let mut fix = self.take_element(node, &values, subject, shape)?;
+            if self.length(&values).is_some_and(|(least, _)| least == 0) {
+                fix.doubt = fix.doubt.or(self.flow.surface.change(visit.property).doubt_of_absence());
+            }
             let elements = self.flow.elements(&values);
             let is_told = elements.iter().all(|&element| self.layout(element) != Some(Layout::Unknown));
             if !is_told && visit.naming == Naming::Same && self.flow.surface.moved_kind(shape).is_none() {
@@ -124,7 +127,15 @@ impl Decider<'_> {
         let doubt = (!layouts.contains(&old) && visit.naming == Naming::Same).then(|| {
             format!("The source does not show what {} is: check that it is not a list already.", self.quoted(node))
         });
+        let field = self.flow.surface.change(visit.property);
+        let given = values.without_absent();
+        let doubt = doubt.or_else(|| given.iter().find_map(|&it| field.doubt_of_joining(self.written_text(it))));
         Ok(Fix { doubt, ..self.spell(node, Step::Wrap, subject, Some(shape))? })
+    }
+
+    /// The text of a string literal. An id is one word too.
+    fn written_text(&self, value: Value) -> Option<&str> {
+        if matches!(value.origin, Origin::Id) { Some("id") } else { self.flow.text_of(value) }
     }
 
     fn take_element(&mut self, node: NodeId, values: &Values, subject: Subject, shape: ShapeId) -> Attempt {

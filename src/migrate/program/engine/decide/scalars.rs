@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Attempt, Decider, Fix, Subject};
 use crate::diff::{Place, ValueKind};
 use crate::migrate::Cause;
@@ -94,6 +96,10 @@ impl Decider<'_> {
                 .into_iter()
                 .try_fold(Fix::default(), |all, (part, shape)| Ok(all.and(self.convert(part, property, shape)?)));
         }
+        if element.is_some() && self.declared_element(node).is_some_and(|declared| declared.is_none_or(|it| it == new))
+        {
+            return self.convert_items(node, &values, property, element.unwrap_or(shape));
+        }
         let texts = leaves.iter().filter_map(|&value| self.flow.text_of(value));
         if let Some(text) = texts
             .filter(|_| new == Scalar::Number)
@@ -116,6 +122,47 @@ impl Decider<'_> {
             Subject { timing: values.timing(), optional, absence_allowed, is_read: false },
             None,
         )
+    }
+
+    /// The scalar that the written type of the list `node` holds, in a language where that cannot change.
+    /// `Some(None)` for a library's type of which that is not known.
+    fn declared_element(&self, node: NodeId) -> Option<Option<Scalar>> {
+        let program = self.program;
+        let Kind::Name(Some(binding)) = *program.kind(node) else { return None };
+        let ty = match program.parent_kind(*program.targets(binding).first()?)? {
+            Kind::Define { ty: None, value, .. } => match program.kind(*value) {
+                Kind::List { ty, .. } | Kind::Record { ty, .. } => *ty,
+                _ => None,
+            },
+            Kind::Define { ty, .. } => *ty,
+            Kind::Parameter(parameter) => parameter.ty,
+            _ => None,
+        };
+        let path = self.library_at(ty.filter(|_| program.conventions.is_statically_typed())?)?;
+        Some(program.adapter.takes(&path))
+    }
+
+    /// Converts each element where it is put into the lists among `values`, whose type is the new one already.
+    fn convert_items(&mut self, node: NodeId, values: &Values, property: PropertyId, element: ShapeId) -> Attempt {
+        let problem = format!("The type of {} fits no conversion. Convert each element by hand.", self.quoted(node));
+        if self.declared_element(node) == Some(None) {
+            return Err(problem);
+        }
+        let (mut fix, mut waiting, mut seen) = (Fix::default(), values.without_absent().to_vec(), FxHashSet::default());
+        while let Some(value) = waiting.pop() {
+            let Origin::List(list) = value.origin else { return Err(problem) };
+            for (part, _) in self.flow.parts(list).into_iter().filter(|_| !seen.contains(&list)) {
+                match part {
+                    Part::Item(item) | Part::Computed { value: item, .. } => {
+                        fix = fix.and(self.convert(item, property, element)?);
+                    }
+                    Part::Spread(source) => waiting.extend(self.flow.values(source).without_absent().iter()),
+                    _ => return Err(problem),
+                }
+            }
+            seen.insert(list);
+        }
+        Ok(fix)
     }
 
     /// The one expression that the callback of `list.map(...)` gives.
@@ -199,7 +246,9 @@ impl Decider<'_> {
                 inner.is_some_and(|inner| self.fits(at, &contents, inner, inside_changed, depth + 1))
             }),
             Origin::Sdk(sdk) if self.flow.scalar_of(value).is_none() => {
-                !inside_changed && self.flow.surface.shape(sdk.shape).change.pair.new.type_label() == place.type_label()
+                let given = self.flow.surface.shape(sdk.shape).change.pair.new;
+                let is_a_variant = place.variants().iter().any(|variant| std::ptr::eq(variant.schema, given.schema));
+                is_a_variant || (!inside_changed && given.type_label() == place.type_label())
             }
             _ => {
                 self.final_scalar(value).is_some_and(|given| kinds.iter().any(|&kind| Scalar::of(kind) == Some(given)))

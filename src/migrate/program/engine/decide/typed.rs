@@ -7,7 +7,7 @@ use crate::migrate::change;
 use crate::migrate::program::engine::flow::{Found, Value};
 use crate::migrate::program::engine::surface::{Form, Holding, Naming, PropertyId, ShapeId, SymbolId};
 use crate::migrate::program::model::{Extent, Kind, Meaning, NodeId, Retyping, Scalar, Step, Timing};
-use crate::migrate::{Edit, Recipe, Safety, Site};
+use crate::migrate::{Edit, Recipe, Site};
 
 impl Decider<'_> {
     fn property_met(&self, read: NodeId) -> Option<(PropertyId, Naming, Timing)> {
@@ -114,8 +114,7 @@ impl Decider<'_> {
         else {
             return Ok(Fix::default());
         };
-        let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed: false, is_read: false };
-        self.spell(node, Step::Retype(Retyping::Elements(Scalar::of(element.kind()))), subject, None)
+        self.spell(node, Step::Retype(Retyping::Elements(Scalar::of(element.kind()))), Subject::PLAIN, None)
     }
 
     /// The method `name` of `receiver` is called after one of the SDK's types, and follows what becomes of that.
@@ -140,8 +139,10 @@ impl Decider<'_> {
         } else if old != new {
             let renamed = method.replacen(&old, &new, 1);
             let site = site(&format!("Uses the name `{renamed}`."));
-            self.sites
-                .push(site.rewrite(Safety::Safe, vec![Edit::replace(program.file(node).id, name.span(), renamed)]));
+            self.sites.push(site.rewrite_unless(
+                self.flow.surface.shape(shape).change.doubt(),
+                vec![Edit::replace(program.file(node).id, name.span(), renamed)],
+            ));
         }
     }
 
@@ -163,14 +164,14 @@ impl Decider<'_> {
         let Some(property) = self.property_that_needed(shape, list, suffix) else { return false };
         let symbol = self.flow.surface.symbol(id).clone();
         let absence_allowed = self.flow.surface.property(property).is_optional;
-        let subject = Subject { timing: Timing::Plain, optional: false, absence_allowed, is_read: false };
+        let subject = Subject { absence_allowed, ..Subject::PLAIN };
         let attempt = self.spell(node, Step::Retype(Retyping::Gone { suffix }), subject, Some(shape));
         let cause = self.flow.surface.type_cause(shape);
         let site =
             self.site(node, Recipe::TypeRenamed, cause, "Uses a type that holds the same, and that the SDK still has.");
         let site = site.because(format!("`{}` was there for `{}`.", symbol.name, self.flow.surface.path(property)));
         self.sites.push(match attempt {
-            Ok(fix) => site.rewrite(Safety::Safe, fix.edits),
+            Ok(fix) => site.rewrite_unless(self.flow.surface.shape(shape).change.doubt(), fix.edits),
             Err(message) => Site { message, ..site },
         });
         true

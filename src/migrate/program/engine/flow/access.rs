@@ -258,6 +258,10 @@ impl<'a> Flow<'a> {
         };
         let property = self.surface.find(shape, key).filter(|_| !(is_resource && key == "id"));
         let Some((id, naming)) = property else {
+            if let Some(method) = self.surface.method(shape, key) {
+                found.push(Origin::Symbol(method).into());
+                return true;
+            }
             self.hits.push(Found::Other);
             if matches!(self.surface.form(shape), Form::Scalar { .. }) {
                 self.record_usage(sdk, Usage::Typed);

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Cell, Escape, Flow, Found, Invocation, Origin, Part, Value, Values};
 use crate::migrate::program::engine::surface::SymbolId;
 use crate::migrate::program::model::{Kind, Meaning, Method, NodeId, Role, Timing};
+use crate::schema::RETURN_VALUE;
 
 impl<'a> Flow<'a> {
     /// The functions that the member `node` may be. The methods of the language and of outputs are not among them.
@@ -19,6 +20,7 @@ impl<'a> Flow<'a> {
             Origin::Library(_) => !matches!(self.program.adapter.method(name), Some(Method::Apply | Method::Then)),
             Origin::Unit(_) | Origin::Class(_) => true,
             Origin::Symbol(_) => name == "get",
+            Origin::Sdk(sdk) => self.surface.method(sdk.shape, name).is_some(),
             Origin::Instance(class) => !is_method || self.field(class, name).is_some(),
             Origin::Record(_) => {
                 let (values, entries) = self.entries_under(&owner.into(), name);
@@ -225,10 +227,28 @@ impl<'a> Flow<'a> {
         if self.surface.symbol(id).inputs.is_none() {
             return self.call_unknown(call, Escape::Package);
         }
-        let options = self.gather_inputs(call, position);
+        let parameters = self.surface.symbol(id).entry.positional_inputs();
+        let options = match parameters[..] {
+            [] => self.gather_inputs(call, position),
+            _ => self.gather_parameters(call, position, &parameters),
+        };
         let invocation = Invocation { options: Some(options), is_complete: meaning != Meaning::ResourceLookup };
         self.facts.invocations.insert((call, id), invocation);
-        outputs.map_or(Origin::Unknown.into(), Value::from).at(timing).into()
+        let result: Values = outputs.map_or(Origin::Unknown.into(), Value::from).at(timing).into();
+        // A result that is no object is the one output of its function.
+        match outputs.and_then(|outputs| self.surface.find(outputs, RETURN_VALUE)) {
+            Some(_) => self.reading(call, |flow| flow.member(&result, RETURN_VALUE)),
+            None => result,
+        }
+    }
+
+    /// As [`Flow::gather_inputs`], for a function that has one of `parameters` for each input, from `position` on.
+    fn gather_parameters(&mut self, call: NodeId, position: usize, parameters: &[&'a str]) -> usize {
+        for (value, &key) in self.program.positional(call).skip(position).zip(parameters) {
+            self.add_part(call, Part::Entry { at: value, key, value }, None);
+        }
+        self.gather_keywords(call, &[]);
+        position + parameters.len()
     }
 
     /// Makes `call` a record of its inputs, and gives the position of its options.

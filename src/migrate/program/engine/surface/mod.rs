@@ -1,6 +1,8 @@
 //! The old SDK beside the new one, as programs meet them. Only what a program touches is ever worked out.
 
+mod constants;
 mod holders;
+mod members;
 mod symbols;
 
 use std::cell::OnceCell;
@@ -9,9 +11,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::constants::Constant;
 pub use self::holders::Holding;
 pub use self::symbols::{Release, Symbol, SymbolId};
-use crate::diff::{FieldPair, Member, Pair, PairKey, Place, Upgrade, ValueKind};
+use crate::diff::{Evidence, FieldPair, Member, Pair, PairKey, Place, Upgrade, ValueKind};
 use crate::migrate::change::{self, Cause, FieldChange, ValueChange};
 use crate::migrate::program::model::{Adapter, Retyping, Scalar};
 use crate::projection::Language;
@@ -49,7 +52,8 @@ struct PropertyChange<'a> {
 #[derive(Default)]
 struct Properties {
     all: Vec<PropertyId>,
-    newly_required: Vec<PropertyId>,
+    /// Those that matter where they are left out: they are required now, or have another default.
+    missed: Vec<PropertyId>,
     by_key: FxHashMap<String, (PropertyId, Naming)>,
 }
 
@@ -82,10 +86,11 @@ pub struct Surface<'a> {
     /// Whether there is an old catalog at all.
     pub is_upgrade: bool,
     shapes: Vec<Shape<'a>>,
-    shape_ids: FxHashMap<(PairKey, Side, &'a str), ShapeId>,
+    shape_ids: FxHashMap<(PairKey, Side, &'a str, Option<Evidence>), ShapeId>,
     properties: Vec<(Property<'a>, PropertyChange<'a>)>,
     changes: FxHashMap<ShapeId, Rc<[PropertyId]>>,
     symbols: Vec<Symbol<'a>>,
+    methods: FxHashMap<(ShapeId, &'a str), Option<SymbolId>>,
 }
 
 impl<'a> Property<'a> {
@@ -108,6 +113,7 @@ impl<'a> Surface<'a> {
             properties: Vec::new(),
             changes: FxHashMap::default(),
             symbols: Vec::new(),
+            methods: FxHashMap::default(),
         }
     }
 
@@ -164,13 +170,15 @@ impl<'a> Surface<'a> {
         matches!(form, Form::Scalar { .. } | Form::List(_)).then(|| change.conversion())?
     }
 
-    fn intern_root(&mut self, pair: Pair<'a>, side: Side) -> ShapeId {
-        self.intern(ValueChange::of_entry(self.upgrade, pair, side, self.adapter.conventions().typing), 0)
+    fn intern_root(&mut self, pair: Pair<'a>, side: Side, guess: Option<Evidence>) -> ShapeId {
+        let mut root = ValueChange::of_entry(self.upgrade, pair, side, self.adapter.conventions().typing);
+        root.guess = guess;
+        self.intern(root, 0)
     }
 
     /// `depth` counts the lists and maps between `change` and its property.
     fn intern(&mut self, change: ValueChange<'a>, depth: usize) -> ShapeId {
-        let key = (change.pair.key(), change.side, change.entry.id.as_str());
+        let key = (change.pair.key(), change.side, change.entry.id.as_str(), change.guess);
         if let Some(&known) = self.shape_ids.get(&key) {
             return known;
         }
@@ -205,7 +213,7 @@ impl<'a> Surface<'a> {
             self.properties
                 .push((property, PropertyChange { kind: change.kind(), field: change, cause: OnceCell::new() }));
             properties.all.push(id);
-            properties.newly_required.extend(field.is_newly_required().then_some(id));
+            properties.missed.extend((field.is_newly_required() || field.defaults().is_some()).then_some(id));
             let names = match (field.old, field.new) {
                 (Some(old), Some(new)) if old.name == new.name => [Some((old.name, Naming::Same)), None],
                 (old, new) => [old.map(|old| (old.name, Naming::Old)), new.map(|new| (new.name, Naming::New))],
@@ -228,8 +236,9 @@ impl<'a> Surface<'a> {
         self.properties_of(object).all.clone()
     }
 
-    pub fn newly_required(&mut self, object: ShapeId) -> Vec<PropertyId> {
-        self.properties_of(object).newly_required.clone()
+    /// The properties that matter where they are left out.
+    pub fn missed_if_absent(&mut self, object: ShapeId) -> Vec<PropertyId> {
+        self.properties_of(object).missed.clone()
     }
 
     /// The id of the kind that `shape` belongs to, if that moves to another API version.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::holders::{Holding, Users, users_in};
 use super::{Form, Shape, ShapeId, Surface};
 use crate::diff::{Evidence, Place, View};
-use crate::migrate::change::{self, Cause};
+use crate::migrate::change::{self, Cause, entry};
 use crate::migrate::program::model::{Meaning, Reading, Scalar};
 use crate::projection::{Language, Projection, Sdk, casing};
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
@@ -28,36 +28,48 @@ pub struct Symbol<'a> {
     pub new_name: Option<String>,
     pub module: Vec<String>,
     pub new_module: Option<Vec<String>>,
-    /// Whether the successor is known to be the same thing.
-    pub is_clear: bool,
+    /// Whether a resource that goes by the old name is replaced unless it is given an alias.
+    pub needs_alias: bool,
+}
+
+impl Symbol<'_> {
+    pub fn shape(&self) -> Option<ShapeId> {
+        self.inputs.or(self.outputs)
+    }
+
+    pub fn cause(&self) -> Cause {
+        entry::cause(self.entry, self.successor.map(|new| &**new))
+    }
 }
 
 /// One catalog with its SDK's names.
 pub struct Release<'a> {
-    catalog: &'a Catalog,
+    pub(super) catalog: &'a Catalog,
     pub(super) language: Language,
-    sdk: Sdk,
-    by_stem: FxHashMap<String, Vec<usize>>,
+    pub(super) sdk: Sdk,
+    pub(super) by_stem: FxHashMap<String, Vec<usize>>,
     /// By the entry's index.
     projections: Vec<OnceLock<Projection>>,
     users: OnceLock<Users>,
+    /// Each package with its modules, and all that leads to one.
+    pub(super) modules: OnceLock<FxHashSet<Vec<String>>>,
 }
 
 /// Where in the libraries a name is looked for.
-struct Address {
+pub(super) struct Address {
     /// `None` for generated code in the project, whose package may be called anything. Empty outside Pulumi.
     package: Option<String>,
-    modules: Vec<String>,
+    pub(super) modules: Vec<String>,
     side: Option<Side>,
 }
 
 /// `name` without what languages spell differently.
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
 impl Address {
-    fn parse(path: &str) -> Address {
+    pub(super) fn parse(path: &str) -> Address {
         let mut parts = path.split('.').peekable();
         let package = match parts.next_if(|first| first.starts_with('@')) {
             Some("@") => None,
@@ -68,7 +80,7 @@ impl Address {
             match part.as_str() {
                 "input" | "inputs" => address.side = Some(Side::Input),
                 "output" | "outputs" => address.side = Some(Side::Output),
-                "" | "types" | "index" => {}
+                "" | "types" | "enums" | "index" => {}
                 _ => address.modules.push(part),
             }
         }
@@ -87,6 +99,7 @@ impl<'a> Release<'a> {
             by_stem,
             projections: catalog.entries().iter().map(|_| OnceLock::new()).collect(),
             users: OnceLock::new(),
+            modules: OnceLock::new(),
         }
     }
 
@@ -113,7 +126,7 @@ impl<'a> Release<'a> {
     }
 
     /// The name of the type at `place`, before `Args` and the like.
-    fn stem(&self, place: Place) -> String {
+    pub(super) fn stem(&self, place: Place) -> String {
         let Some(index) = self.catalog.index_of(&place.entry.id) else { return String::new() };
         if place.is_root() {
             return self.yielded_stem(index).unwrap_or_else(|| self.sdk.stem(index).to_owned());
@@ -243,13 +256,13 @@ impl<'a> Surface<'a> {
         self.old.catalog.index_of(&entry.id).map_or_else(String::new, |index| self.old.sdk.token(index).to_owned())
     }
 
-    fn keep(&mut self, symbol: Symbol<'a>) -> SymbolId {
+    pub(super) fn keep(&mut self, symbol: Symbol<'a>) -> SymbolId {
         self.symbols.push(symbol);
         SymbolId(self.symbols.len() as u32 - 1)
     }
 
     /// The entries called `stem` at `address`.
-    fn entries_at(&self, release: &Release<'a>, address: &Address, stem: &str) -> Vec<&'a Arc<Entry>> {
+    pub(super) fn entries_at(&self, release: &Release<'a>, address: &Address, stem: &str) -> Vec<&'a Arc<Entry>> {
         let at = |stem: &str, modules: &[String]| -> Vec<&'a Arc<Entry>> {
             let is_here = |index: &&usize| {
                 let package = release.sdk.package(**index);
@@ -288,21 +301,16 @@ impl<'a> Surface<'a> {
     /// An old entry with what it became.
     fn onwards(&self, old: &'a Arc<Entry>) -> Roots<'a> {
         let partner = self.upgrade.partner(old).map(|partner| (partner.entry, partner.evidence));
+        let Some(kube) = old.kube.as_ref().filter(|_| self.is_upgrade) else { return (old, partner) };
+        // Another version is another type token, so a program only moves when its own is on the way out.
         let stays = |new: &Entry| {
-            new.kube
-                .as_ref()
-                .zip(old.kube.as_ref())
-                .is_none_or(|(new, old)| new.served && (new.storage || !old.storage))
+            let is_current = new.kube.as_ref().is_none_or(|new| new.served && (new.storage || !kube.storage));
+            is_current && new.schema().facts().deprecated.is_none()
         };
-        if !self.is_upgrade || partner.is_some_and(|(new, _)| stays(new)) {
+        if partner.is_some_and(|(new, _)| stays(new)) {
             return (old, partner);
         }
-        let is_stored = |new: &&Arc<Entry>| {
-            old.kube.is_some()
-                && (new.group(), new.name()) == (old.group(), old.name())
-                && new.kube.as_ref().is_some_and(|it| it.storage)
-        };
-        (old, self.new.catalog.entries().iter().find(is_stored).map(|new| (new, Evidence::SameName)).or(partner))
+        (old, entry::destination(self.new.catalog, kube, None).map(|new| (new, Evidence::SameName)).or(partner))
     }
 
     /// An entry that only the new catalog has, with what it was. Code that uses it may be half migrated.
@@ -321,7 +329,7 @@ impl<'a> Surface<'a> {
             .or_else(|| pick(self.new).map(|new| (self.backwards(new), false)))
     }
 
-    fn root_symbol(&mut self, name: &'a str, meaning: Meaning, (entry, partner): Roots<'a>) -> Symbol<'a> {
+    pub(super) fn root_symbol(&mut self, name: &'a str, meaning: Meaning, (entry, partner): Roots<'a>) -> Symbol<'a> {
         let upgrade = self.upgrade;
         let pair = partner.map(|(new, _)| match self.old.catalog.get(&entry.id) {
             Some(_) => upgrade.between(entry, new, View::Sdk),
@@ -330,11 +338,9 @@ impl<'a> Surface<'a> {
                 crate::diff::Pair { old: place, new: place }
             }
         });
-        let [inputs, outputs] = [Side::Input, Side::Output].map(|side| pair.map(|pair| self.intern_root(pair, side)));
-        let is_clear = partner.is_some_and(|(_, evidence)| match entry.kind {
-            EntryKind::Resource => matches!(evidence, Evidence::SameName | Evidence::Spelling | Evidence::Alias),
-            _ => evidence.is_clear(),
-        });
+        let guess = partner.map(|(_, evidence)| evidence).filter(|evidence| !evidence.is_clear());
+        let [inputs, outputs] =
+            [Side::Input, Side::Output].map(|side| pair.map(|pair| self.intern_root(pair, side, guess)));
         let successor = partner.map(|(new, _)| new);
         Symbol {
             name,
@@ -346,7 +352,7 @@ impl<'a> Surface<'a> {
             new_name: None,
             module: Vec::new(),
             new_module: None,
-            is_clear,
+            needs_alias: false,
         }
     }
 
@@ -360,6 +366,7 @@ impl<'a> Surface<'a> {
         let mut symbol = self.root_symbol(name, reading.meaning, roots);
         if let Some(shape) = symbol.inputs.filter(|_| is_old) {
             self.note_new_name(&mut symbol, reading, shape);
+            symbol.needs_alias = self.upgrade.partner(symbol.entry).is_some_and(|new| new.replaces(symbol.entry));
         }
         Some(symbol)
     }
@@ -420,7 +427,7 @@ impl<'a> Surface<'a> {
             new_name: None,
             module: Vec::new(),
             new_module: None,
-            is_clear: true,
+            needs_alias: false,
         };
         if let Some(shape) = shape.filter(|_| new.is_none()) {
             self.note_new_name(&mut symbol, reading, shape);
@@ -477,7 +484,7 @@ impl<'a> Surface<'a> {
         if Arc::ptr_eq(old, new) {
             pair.old = pair.new;
         }
-        Some(self.intern_root(pair, side))
+        Some(self.intern_root(pair, side, None))
     }
 }
 

@@ -1,0 +1,153 @@
+//! Names of the SDK that are in another module now.
+//!
+//! ```text
+//! import * as insights from "@pulumi/acme/insights";   ->   import * as monitor from "@pulumi/acme/monitor";
+//! new insights.Alert("a");                                  new monitor.Alert("a");
+//! ```
+//!
+//! Where other names still need the old module, its import stays, and the new module gets one beside it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Decider;
+use crate::migrate::program::engine::surface::SymbolId;
+use crate::migrate::program::model::{Extent, Kind, NodeId};
+use crate::migrate::{Edit, Site};
+
+/// A mention of a name that moves.
+pub struct Move {
+    pub mention: NodeId,
+    pub name: Extent,
+    pub symbol: SymbolId,
+}
+
+/// A place that spells a module's name, and the node that it is in.
+type Spelling = (NodeId, Extent);
+
+/// Several nodes may share one spelling, as the names of one import do its path.
+fn place((node, extent): Spelling) -> (u32, u32) {
+    (node.module, extent.start)
+}
+
+impl Decider<'_> {
+    pub(super) fn move_modules(&mut self, moves: &[Move]) {
+        let needed = self.still_needed(moves);
+        // The module that each spelling gives way to. The first move to ask gets it.
+        let mut taken = FxHashMap::default();
+        for one in moves {
+            let symbol = self.flow.surface.symbol(one.symbol).clone();
+            let words = self.words(one.symbol);
+            let spellings = words.as_ref().map(|(old, _)| self.spellings(one.mention, old)).unwrap_or_default();
+            let (Some((_, new)), Some(&last)) = (words, spellings.last()) else {
+                let advice = "It is in another module now. Import it from there by hand.".to_owned();
+                let site = self.mention_site(one.mention, one.name, one.symbol, advice);
+                self.sites.push(site.together_with(&symbol.entry.id));
+                continue;
+            };
+            let is_free = !needed.contains(&place(last)) && *taken.entry(place(last)).or_insert(new.clone()) == new;
+            let sites = if is_free && !self.hides_a_name(&spellings, &new) {
+                spellings.into_iter().map(|spelling| self.respell_module(spelling, one.symbol, &new)).collect()
+            } else {
+                vec![self.import_apart(one, &new)]
+            };
+            self.sites.extend(sites.into_iter().map(|site| site.together_with(&symbol.entry.id)));
+        }
+    }
+
+    /// The last word of the old module and of the new, if they differ in no other.
+    fn words(&self, id: SymbolId) -> Option<(String, String)> {
+        let symbol = self.flow.surface.symbol(id);
+        let ((old, before), (new, after)) = (symbol.module.split_last()?, symbol.new_module.as_ref()?.split_last()?);
+        (before == after).then(|| (old.clone(), new.clone()))
+    }
+
+    /// The spellings of the old modules that something relies on which does not move.
+    fn still_needed(&self, moves: &[Move]) -> FxHashSet<(u32, u32)> {
+        let (program, mut needed) = (self.program, FxHashSet::default());
+        let moving: FxHashSet<NodeId> = moves.iter().map(|one| one.mention).collect();
+        let words: FxHashSet<String> = moves.iter().filter_map(|one| Some(self.words(one.symbol)?.0)).collect();
+        for (node, content) in program.nodes().filter(|_| !moves.is_empty()) {
+            let Some(user) = program.parent(node).filter(|user| !content.is_target && !moving.contains(user)) else {
+                continue;
+            };
+            // Giving the module a name is no use of it, but the uses of that name are.
+            let is_named = matches!(*program.kind(user), Kind::Define { target, .. } if matches!(program.kind(target), Kind::Name(_)));
+            let Some(path) = self.library_at(node).filter(|_| !is_named) else { continue };
+            for word in path.split('.').filter(|word| words.contains(*word)) {
+                needed.extend(
+                    self.spellings(node, word).into_iter().map(place).filter(|_| !self.leads_to(user, &moving)),
+                );
+            }
+        }
+        needed
+    }
+
+    /// Whether `node` is on the way to a mention that moves, as `a.b` is to `a.b.C`.
+    fn leads_to(&self, node: NodeId, moving: &FxHashSet<NodeId>) -> bool {
+        std::iter::successors(Some(node), |&inner| self.program.access_of(inner)).any(|it| moving.contains(&it))
+    }
+
+    /// Whether calling the module `new` would take that name from something else in the file.
+    fn hides_a_name(&self, spellings: &[Spelling], new: &str) -> bool {
+        let program = self.program;
+        let declares = |&(node, _): &Spelling| program.node(node).is_target;
+        spellings.iter().find(|it| declares(it)).is_some_and(|&(node, _)| self.is_declared(node, new))
+    }
+
+    /// Whether the file of `node` has something called `name`, in any scope.
+    fn is_declared(&self, node: NodeId, name: &str) -> bool {
+        let module = self.program.module(node);
+        module.nodes.iter().any(|it| matches!(it.kind, Kind::Name(_)) && module.file.slice(it.extent.span()) == name)
+    }
+
+    fn respell_module(&self, (node, extent): Spelling, id: SymbolId, new: &str) -> Site {
+        let (symbol, file) = (self.flow.surface.symbol(id), self.program.file(node).id);
+        let cause = symbol.cause();
+        Site::new(file, extent.span(), cause.recipe(), cause, format!("Uses the module `{new}`."))
+            .because(format!("{} comes from this module.", symbol.entry.name()))
+            .rewrite_unless(self.doubt_of_entry(id), vec![Edit::replace(file, extent.span(), new)])
+    }
+
+    fn doubt_of_entry(&self, id: SymbolId) -> Option<String> {
+        self.flow.surface.shape(self.flow.surface.symbol(id).shape()?).change.doubt()
+    }
+
+    fn import_apart(&self, one: &Move, new: &str) -> Site {
+        let message = format!("It moves to `{new}`, and other names do not. Import it from there by hand.");
+        self.mention_site(one.mention, one.name, one.symbol, message)
+    }
+
+    /// The places that spell the module `word` on the way from the mention `node` back to its import.
+    fn spellings(&self, mut node: NodeId, word: &str) -> Vec<Spelling> {
+        const LONGEST_CHAIN: usize = 32;
+        let (program, mut found) = (self.program, Vec::new());
+        for _ in 0..LONGEST_CHAIN {
+            node = match *program.kind(node) {
+                Kind::Member { name, .. } if program.slice(node, name) == word => {
+                    return [found, vec![(node, name)]].concat();
+                }
+                Kind::Member { object, .. } => object,
+                Kind::Import(path) => {
+                    let text = program.slice(node, path);
+                    let is_whole = |&(at, _): &(usize, &str)| {
+                        !text[..at].ends_with(char::is_alphanumeric)
+                            && !text[at + word.len()..].starts_with(char::is_alphanumeric)
+                    };
+                    let Some((at, _)) = text.rmatch_indices(word).find(is_whole) else { break };
+                    let start = path.start as usize + at;
+                    return [found, vec![(node, (start..start + word.len()).into())]].concat();
+                }
+                Kind::Name(Some(binding)) => {
+                    let &[target] = program.targets(binding) else { break };
+                    if program.text(node) == word {
+                        found.extend([node, target].map(|name| (name, program.node(name).extent)));
+                    }
+                    let Some(Kind::Define { value, .. }) = program.parent_kind(target) else { break };
+                    *value
+                }
+                _ => break,
+            };
+        }
+        Vec::new()
+    }
+}
