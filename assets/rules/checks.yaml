@@ -19,8 +19,8 @@
   level: error
   explanation: |
     `check` reads CRDs, Crossplane XRDs, OpenAPI documents, Terraform provider schemas and Pulumi package schemas. A
-    file named on the command line must hold at least one; other files in a folder are passed over. To judge a
-    manifest, use `validate`.
+    file named on the command line must hold at least one; other files in a folder are passed over, unless they hold a
+    definition whose `kind` is misspelt. To judge a manifest, use `validate`.
   wrong: |
     # At the top of the CRD:
     kind: CustomResource
@@ -72,13 +72,43 @@
     # Under the CRD's spec:
     names: {kind: Widget, plural: widgets}
 
+- id: documented-required
+  title: A built-in kind lacks a field that its OpenAPI document calls required
+  level: warning
+  explanation: |
+    The server judges built-in kinds by Go code, which fills in many such fields or does without them. Where it is
+    known always to refuse the object, the finding is `missing-field` instead. A custom resource in an OpenAPI v2
+    document gets this warning too, as that format leaves out the defaults.
+  wrong: |
+    swagger: "2.0"
+    definitions:
+      io.k8s.api.scheduling.v1.PriorityClass:
+        x-kubernetes-group-version-kind: [{group: scheduling.k8s.io, version: v1, kind: PriorityClass}]
+        properties: {value: {type: integer}}
+        required: [value]
+    # In a manifest:
+    apiVersion: scheduling.k8s.io/v1
+    kind: PriorityClass
+  right: |
+    swagger: "2.0"
+    definitions:
+      io.k8s.api.scheduling.v1.PriorityClass:
+        x-kubernetes-group-version-kind: [{group: scheduling.k8s.io, version: v1, kind: PriorityClass}]
+        properties: {value: {type: integer}}
+        required: [value]
+    # In a manifest:
+    apiVersion: scheduling.k8s.io/v1
+    kind: PriorityClass
+    value: 100
+
 - id: invalid-metadata
   title: An object's metadata breaks the rules that hold for every kind
   level: error
   explanation: |
-    A name is a lower-case DNS subdomain and a namespace is a DNS label. The keys of labels and annotations, and
-    finalizers, are names with an optional domain prefix. A label's value has at most 63 characters, and all
-    annotations together at most 256 KiB. Owner references must be complete, and only one may be the controller.
+    A name is a lower-case DNS subdomain, except in some built-in kinds: a Service, for one, takes only a DNS label,
+    and a Role nearly anything. A namespace is a DNS label. The keys of labels and annotations, and finalizers,
+    are names with an optional domain prefix. A label's value has at most 63 characters, and all annotations together
+    at most 256 KiB. Owner references must be complete, and only one may be the controller.
   wrong: |
     # At the top of the CRD:
     metadata:
@@ -98,6 +128,20 @@
   wrong: |
     # Among the fields of spec:
     size: {type: string, description: <4 MiB of text>}
+  right: |
+    # Among the fields of spec:
+    size: {type: string, description: How large the widget is.}
+
+- id: too-large-to-store
+  title: An object is larger than a cluster stores by default
+  level: error
+  explanation: |
+    etcd takes at most 1.5 MiB, and CRDs and custom resources are stored as JSON. A dry run passes, and the real
+    request fails with "request is too large". A schema that all versions of a CRD share counts once. If your
+    clusters raise etcd's `--max-request-bytes`, lower this rule in the configuration.
+  wrong: |
+    # Among the fields of spec:
+    size: {type: string, description: <2 MiB of text>}
   right: |
     # Among the fields of spec:
     size: {type: string, description: How large the widget is.}
@@ -135,8 +179,7 @@
   level: warning
   explanation: |
     The verdict covers only the rest. A Helm template is judged without the lines that its actions produce: run
-    `helm template` and check its output. An XRD is judged by its names and schemas, without the fields that
-    Crossplane adds. A pattern that is too large to run here is not applied.
+    `helm template` and check its output. A pattern that is too large to run here is not applied.
   wrong: |
     # At the top of the CRD:
     metadata:
@@ -151,6 +194,33 @@
         app: widgets
 
 # A CRD's names, versions and settings
+
+- id: xrd-setting
+  title: Crossplane refuses a setting of an XRD
+  level: error
+  explanation: |
+    Only a legacy composite resource, which is what a v1 XRD without `scope` defines, can have `claimNames` and
+    `connectionSecretKeys`. A claim's names must differ from the composite resource's. The API version and the default
+    policies take only the values that Crossplane knows.
+  wrong: |
+    apiVersion: apiextensions.crossplane.io/v2
+    kind: CompositeResourceDefinition
+    metadata: {name: xwidgets.example.com}
+    spec:
+      group: example.com
+      names: {kind: XWidget, plural: xwidgets}
+      claimNames: {kind: Widget, plural: widgets}
+      versions:
+        - {name: v1, served: true, referenceable: true, schema: {openAPIV3Schema: {type: object}}}
+  right: |
+    apiVersion: apiextensions.crossplane.io/v2
+    kind: CompositeResourceDefinition
+    metadata: {name: widgets.example.com}
+    spec:
+      group: example.com
+      names: {kind: Widget, plural: widgets}
+      versions:
+        - {name: v1, served: true, referenceable: true, schema: {openAPIV3Schema: {type: object}}}
 
 - id: crd-api-version
   title: The CRD is not apiextensions.k8s.io/v1

@@ -139,7 +139,8 @@ fn borrowed_syntax(name: &str, value: &Value) -> Option<String> {
     })
 }
 
-fn is_base64(text: &str) -> bool {
+/// As Go decodes it into bytes, which skips line breaks.
+pub fn is_base64(text: &str) -> bool {
     let config = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
     GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(text.replace(['\r', '\n'], "")).is_ok()
 }

@@ -52,6 +52,11 @@ impl Finding {
         }
     }
 
+    /// Whether it says that something could not be judged.
+    pub fn is_gap(&self) -> bool {
+        matches!(self.rule, "not-checked" | "cel-not-checked")
+    }
+
     pub fn on_key(&mut self) -> &mut Self {
         self.focus = Focus::Key;
         self

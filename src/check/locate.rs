@@ -58,6 +58,18 @@ impl<'d> Locator<'d> {
         self.objects.push(coverage);
     }
 
+    /// Counts an object, and traces its findings.
+    pub fn add(&mut self, coverage: Coverage, judged: Judged<'d>) {
+        let has_gaps = judged.findings.iter().any(|(_, finding)| finding.is_gap());
+        self.count(if has_gaps && coverage == Coverage::Full { Coverage::Partial } else { coverage });
+        self.trace(judged);
+    }
+
+    /// Whether the file has an error, or is a template whose actions may supply what it lacks.
+    pub fn explains_a_failure(&self) -> bool {
+        (self.template.is_some() && !self.is_empty()) || self.diagnostics.iter().any(|each| each.level == Level::Error)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.objects.is_empty() && self.diagnostics.is_empty()
     }

@@ -57,9 +57,27 @@ pub enum Owner {
     Custom {
         namespaced: bool,
     },
-    /// Each built-in kind has its own rule for names, so only the rule common to all is applied.
-    BuiltIn,
+    BuiltIn {
+        namespaced: bool,
+        names: Names,
+    },
     Embedded,
+}
+
+/// What a kind takes as a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Names {
+    Subdomain,
+    /// The server makes one up if there is none.
+    OptionalSubdomain,
+    /// Of at most so many characters.
+    ShortSubdomain(usize),
+    Label,
+    Rfc1035Label,
+    /// Anything that can stand in an address.
+    PathSegment,
+    /// The object is a question to the server, and is not stored.
+    Unread,
 }
 
 /// Metadata after a trip through the server's Go struct, which leaves out what is unknown or empty.
@@ -78,7 +96,16 @@ pub fn decoded(metadata: &Cursor, unknown: Unknown, findings: &mut Findings) -> 
 }
 
 pub fn check(metadata: &Cursor, owner: Owner, findings: &mut Findings) {
-    names(metadata, owner, findings);
+    let (rule, namespaced) = match owner {
+        Owner::BuiltIn { names: Names::Unread, .. } => return,
+        Owner::BuiltIn { names, namespaced } => (names, namespaced),
+        Owner::Custom { namespaced } => (Names::Subdomain, namespaced),
+        Owner::Embedded => (Names::PathSegment, true),
+    };
+    names(metadata, rule, owner != Owner::Embedded && rule != Names::OptionalSubdomain, findings);
+    if namespaced {
+        refuse(&metadata.at("namespace"), &dns1123_label(metadata.text("namespace")), findings);
+    }
     for (key, label) in metadata.at("labels").entries() {
         key_is_qualified("label", key, key, &label, findings);
         if let Some(reason) = label_value(label.as_text()).first() {
@@ -100,42 +127,49 @@ pub fn check(metadata: &Cursor, owner: Owner, findings: &mut Findings) {
     }
 }
 
-fn names(metadata: &Cursor, owner: Owner, findings: &mut Findings) {
+fn names(metadata: &Cursor, rule: Names, is_required: bool, findings: &mut Findings) {
     let (name, prefix) = (metadata.at("name"), metadata.at("generateName"));
     let unnamed = |at: &Cursor| at.value.is_null() || at.value == "";
-    if owner != Owner::Embedded && unnamed(&name) && unnamed(&prefix) {
+    if is_required && unnamed(&name) && unnamed(&prefix) {
         findings.missing(&name).hint("give `metadata.name` or `metadata.generateName`");
     }
-    let mut judge = |at: &Cursor, reasons: Vec<String>| {
-        if let Some(reason) = reasons.first().filter(|_| !at.as_text().is_empty()) {
-            findings.error(RULE, at, format!("{} cannot be {}", at.name(), shown(at.value))).hint(reason);
-        }
-    };
-    if let Owner::Custom { .. } = owner {
-        judge(&name, dns1123_subdomain(name.as_text()));
-        judge(&prefix, prefix_reasons(prefix.as_text(), unnamed(&name)));
-    } else {
-        let dots = [".", ".."].contains(&name.as_text()).then(|| "a name cannot be `.` or `..`".to_owned());
-        judge(&name, dots.into_iter().collect());
-        for at in [&name, &prefix] {
-            let reason = at.as_text().contains(['/', '%']).then(|| "a name cannot hold `/` or `%`".to_owned());
-            judge(at, reason.into_iter().collect());
-        }
+    refuse(&name, &rule.faults(name.as_text()), findings);
+    let mut faults = rule.prefix_faults(prefix.as_text());
+    if unnamed(&name) {
+        faults.extend(rule.faults(&generated_name(prefix.as_text())));
     }
-    if owner != (Owner::Custom { namespaced: false }) {
-        judge(&metadata.at("namespace"), dns1123_label(metadata.text("namespace")));
+    refuse(&prefix, &faults, findings);
+}
+
+fn refuse(at: &Cursor, faults: &[String], findings: &mut Findings) {
+    if let Some(fault) = faults.first().filter(|_| !at.as_text().is_empty()) {
+        findings.error(RULE, at, format!("{} cannot be {}", at.name(), shown(at.value))).hint(fault);
     }
 }
 
-fn prefix_reasons(prefix: &str, is_used: bool) -> Vec<String> {
-    // The server masks a final hyphen together with the byte before it.
-    let masked = prefix.strip_suffix('-').and_then(|rest| rest.get(..rest.len().checked_sub(1)?));
-    let mut reasons = dns1123_subdomain(&masked.map_or(prefix.to_owned(), |rest| format!("{rest}a")));
-    reasons.extend(if prefix.contains(['/', '%']) { dns1123_subdomain(prefix) } else { Vec::new() });
-    if is_used {
-        reasons.extend(dns1123_subdomain(&generated_name(prefix)));
+impl Names {
+    fn faults(self, name: &str) -> Vec<String> {
+        match self {
+            Self::ShortSubdomain(most) if name.len() > most => vec![format!("must be no more than {most} characters")],
+            Self::Subdomain | Self::OptionalSubdomain | Self::ShortSubdomain(_) => dns1123_subdomain(name),
+            Self::Label => dns1123_label(name),
+            Self::Rfc1035Label => dns1035_label(name),
+            Self::PathSegment if [".", ".."].contains(&name) => vec!["a name cannot be `.` or `..`".to_owned()],
+            Self::PathSegment if name.contains(['/', '%']) => vec!["a name cannot hold `/` or `%`".to_owned()],
+            Self::PathSegment | Self::Unread => Vec::new(),
+        }
     }
-    reasons
+
+    fn prefix_faults(self, prefix: &str) -> Vec<String> {
+        // The server masks a final hyphen together with the byte before it.
+        let masked = prefix.strip_suffix('-').and_then(|rest| rest.get(..rest.len().checked_sub(1)?));
+        match self {
+            _ if prefix.contains(['/', '%']) => self.faults(prefix),
+            Self::PathSegment => Vec::new(),
+            Self::ShortSubdomain(_) => Self::Subdomain.prefix_faults(prefix),
+            _ => self.faults(&masked.map_or(prefix.to_owned(), |rest| format!("{rest}a"))),
+        }
+    }
 }
 
 /// A name such as the server makes from `generateName`.

@@ -38,7 +38,8 @@ pub struct Diagnostic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
     Full,
-    /// By an OpenAPI document, an XRD or a snapshot, or without its template actions. The server has further rules.
+    /// By an OpenAPI document or a snapshot, without its template actions, or, for an XRD, without knowing which
+    /// Crossplane serves it.
     Partial,
     /// There is no schema for its kind.
     None,

@@ -39,7 +39,7 @@ pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
             hazards.into_iter().for_each(|hazard| locator.push(hazard));
         }
         // What is wrong with a CRD has been said more exactly.
-        Err(_) if !locator.is_empty() => {}
+        Err(_) if locator.explains_a_failure() => {}
         Err(_) if !named && !formats::holds_schema(doc) => {}
         Err(error) => {
             let mut report = Report::of_error(error).quoting(doc.text().as_bytes());
@@ -52,32 +52,35 @@ pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
 
 fn definitions<'d>(doc: &'d Doc, locator: &mut Locator<'d>) {
     for (coverage, judged) in objects::of(doc).par_iter().filter_map(definition).collect::<Vec<_>>() {
-        locator.count(coverage);
-        locator.trace(judged);
+        locator.add(coverage, judged);
     }
 }
 
 fn definition<'d>(object: &Object<'d>) -> Option<(Coverage, Judged<'d>)> {
     let is_xrd = object.kind == "CompositeResourceDefinition";
-    let is_meant_as_crd = object.api_version.starts_with("apiextensions.k8s.io/")
-        || (object.kind.is_empty() && object.node.get_in(&["spec", "names"]).is_some());
-    if !object.is_crd() && !is_xrd && !is_meant_as_crd {
+    let is_kindless = object.kind.is_empty()
+        && (object.api_version.starts_with("apiextensions.k8s.io/")
+            || object.node.get_in(&["spec", "names"]).is_some());
+    let intended = formats::intended_kind(object.node).or(is_kindless.then_some("CustomResourceDefinition"));
+    if !object.is_crd() && !is_xrd && intended.is_none() {
         return None;
     }
     let mut findings = Findings::default();
     let (value, ()) = rayon::join(|| object.to_json(), || spelling::check(object.node, true, &mut findings));
     let at = Cursor::new(&value);
-    if is_xrd {
-        crd::check_xrd(&at, &mut findings);
-    } else if object.is_crd() {
-        crd::check(&at, &mut findings);
-    } else {
-        findings
-            .error(NOT_A_SCHEMA, &at.at("kind"), "the document does not have the kind of a CRD")
-            .hint("write `kind: CustomResourceDefinition`");
+    match intended {
+        Some(kind) => wrong_kind(&at, kind, &mut findings),
+        None if is_xrd => crd::xrd::check(object.node, &at, &mut findings),
+        None => crd::check(&at, &mut findings),
     }
     let coverage = if is_xrd { Coverage::Partial } else { Coverage::Full };
     Some((coverage, Judged::new(object.node, findings, |steps| owner(&value, steps))))
+}
+
+pub(super) fn wrong_kind(definition: &Cursor, intended: &str, findings: &mut Findings) {
+    findings
+        .error(NOT_A_SCHEMA, &definition.at("kind"), "the document does not have the kind of a definition")
+        .hint(format!("write `kind: {intended}`"));
 }
 
 /// The entry and the node that a place in a CRD belongs to. What all versions share goes to the first.

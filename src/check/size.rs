@@ -7,9 +7,12 @@ use super::finding::Findings;
 use super::metadata::{ANNOTATIONS_LIMIT, annotations_size};
 
 const REQUEST_LIMIT: usize = 3 << 20;
+/// The default of etcd's `--max-request-bytes`.
+const STORE_LIMIT: usize = 3 << 19;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-pub fn check(object: &Cursor, findings: &mut Findings) {
+/// `unstored` gives the bytes of the object that do not reach the store.
+pub fn check(object: &Cursor, unstored: impl FnOnce() -> usize, findings: &mut Findings) {
     let size = json_size(object.value) + 1;
     let name = object.at("metadata").at("name");
     let annotations = object.at("metadata").at("annotations");
@@ -19,6 +22,7 @@ pub fn check(object: &Cursor, findings: &mut Findings) {
         .map_or(0, |copy| 2 * LAST_APPLIED.len() + copy.as_text().len() + json_size(copy.value));
     let added = if annotations.value.is_null() { r#""annotations":{},"#.len() } else { 0 };
     let applied = (annotations_size(&annotations) + LAST_APPLIED.len() + size + added).saturating_sub(earlier);
+    let stored = if size > STORE_LIMIT { size.saturating_sub(unstored()) } else { size };
     if size > REQUEST_LIMIT {
         findings
             .error(
@@ -27,6 +31,15 @@ pub fn check(object: &Cursor, findings: &mut Findings) {
                 format!("the object takes {} KiB as JSON; the limit is {} KiB", size >> 10, REQUEST_LIMIT >> 10),
             )
             .hint("shorten descriptions and other long values");
+    } else if stored > STORE_LIMIT {
+        let message = format!(
+            "the object takes {} KiB in etcd, which by default stores at most {} KiB",
+            stored.div_ceil(1024),
+            STORE_LIMIT >> 10
+        );
+        findings
+            .error("too-large-to-store", &name, message)
+            .hint("shorten descriptions and other long values; applying it on the server's side does not help");
     } else if applied > ANNOTATIONS_LIMIT {
         let message = format!(
             "`kubectl apply` would need {} KiB of annotations; the limit is {} KiB",
@@ -39,7 +52,7 @@ pub fn check(object: &Cursor, findings: &mut Findings) {
     }
 }
 
-fn json_size(value: &Value) -> usize {
+pub fn json_size(value: &Value) -> usize {
     match value {
         Value::String(text) => string_size(text),
         Value::Array(items) => 1 + items.len().max(1) + items.iter().map(json_size).sum::<usize>(),

@@ -6,8 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::Scope;
-use crate::formats::CROSSPLANE_FIELDS;
-use crate::schema::{Catalog, Combinator, Entry, EntryKind, Facts, Family, Field, Format, Object, Schema, Shape};
+use crate::schema::{Catalog, Combinator, Entry, EntryKind, Facts, Family, Field, Object, Schema, Shape};
 
 const METADATA: &str = "ObjectMeta";
 
@@ -110,14 +109,6 @@ impl<'c> Converter<'c> {
         if let Some(kube) = &entry.kube {
             let own = json!({"apiVersion": {"const": kube.api_version()}, "kind": {"const": kube.kind}});
             add_object_header(&mut converted, &schema, keywords(own));
-        }
-        if entry.format == Format::Xrd
-            && let Some(Value::Object(spec)) =
-                converted.get_mut("properties").and_then(|all| all.pointer_mut("/spec/properties"))
-        {
-            for name in CROSSPLANE_FIELDS {
-                spec.entry(name).or_insert(json!({}));
-            }
         }
         converted
     }

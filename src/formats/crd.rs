@@ -3,27 +3,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::crossplane::Generated;
 use super::json_schema;
 use crate::doc::{Doc, Kind, Node};
 use crate::error::Result;
 use crate::schema::{Entry, EntryKind, Format, Kube, Object, Schema, Shape, Side};
 
-/// What Crossplane adds to the `spec` of a composite resource or a claim.
-pub const CROSSPLANE_FIELDS: [&str; 13] = [
-    "claimRef",
-    "compositeDeletePolicy",
-    "compositionRef",
-    "compositionRevisionRef",
-    "compositionRevisionSelector",
-    "compositionSelector",
-    "compositionUpdatePolicy",
-    "crossplane",
-    "environmentConfigRefs",
-    "publishConnectionDetailsTo",
-    "resourceRef",
-    "resourceRefs",
-    "writeConnectionSecretToRef",
-];
+const CRD: &str = "CustomResourceDefinition";
+const XRD: &str = "CompositeResourceDefinition";
 
 /// The objects of a document: itself, or what its lists hold.
 pub fn objects(root: Node<'_>) -> Vec<Node<'_>> {
@@ -37,16 +24,34 @@ pub fn objects(root: Node<'_>) -> Vec<Node<'_>> {
 pub(super) fn recognises(object: Node<'_>) -> bool {
     let has = |name: &str| object.get_in(&["spec", name]).is_some();
     match object.get_str("kind").as_deref() {
-        Some("CustomResourceDefinition" | "CompositeResourceDefinition") => has("group") || has("names"),
-        Some(_) => false,
+        Some(CRD | XRD) => has("group") || has("names"),
+        Some(_) => intended_kind(object).is_some(),
         None => has("group") && has("names"),
     }
 }
 
+/// The kind that a definition should have, if it has another.
+pub fn intended_kind(object: Node<'_>) -> Option<&'static str> {
+    const MOST_SLIPS: usize = 3;
+    let written = object.get_str("kind").filter(|kind| ![CRD, XRD].contains(&&**kind))?.to_lowercase();
+    object.get("spec").filter(|spec| spec.get("group").or(spec.get("names")).is_some())?;
+    if object.get_str("apiVersion").is_some_and(|version| version.starts_with("apiextensions.k8s.io/")) {
+        return Some(CRD);
+    }
+    [CRD, XRD].into_iter().find(|kind| {
+        written.len().abs_diff(kind.len()) <= MOST_SLIPS
+            && strsim::osa_distance(&written, &kind.to_lowercase()) <= MOST_SLIPS
+    })
+}
+
 pub(super) fn entries(doc: &Arc<Doc>, definition: Node<'_>) -> Result<Vec<Entry>> {
+    if let Some((intended, kind)) = intended_kind(definition).zip(definition.get("kind")) {
+        let cause = format!("`{}` is not the kind of a definition", kind.text().unwrap_or_default());
+        return Err(kind.error(cause).hint(format!("Write `kind: {intended}`.")));
+    }
     let spec = definition.get("spec").unwrap_or(definition);
     let format = match (definition.get_str("kind").as_deref(), definition.get_str("apiVersion")) {
-        (Some("CompositeResourceDefinition"), _) => Format::Xrd,
+        (Some(XRD), _) => Format::Xrd,
         (_, Some(api_version)) if api_version.ends_with("/v1beta1") => Format::CrdV1beta1,
         _ => Format::Crd,
     };
@@ -58,25 +63,22 @@ pub(super) fn entries(doc: &Arc<Doc>, definition: Node<'_>) -> Result<Vec<Entry>
     let claim = spec.get("claimNames").filter(|names| format == Format::Xrd && !names.is_null());
     let mut entries = Vec::new();
     for names in [spec.get("names").unwrap_or(spec)].into_iter().chain(claim) {
+        let is_claim = claim.is_some_and(|claim| claim.id() == names.id());
+        let generate = if is_claim { Generated::claim } else { Generated::composite };
+        let generated = (format == Format::Xrd).then(|| generate(definition));
         for &version in &versions {
             let mut kube = kube(definition, spec, names, version)?;
-            if format == Format::Xrd {
+            if let Some(generated) = &generated {
                 kube.storage = version.flag("referenceable");
                 kube.status_subresource = true;
-                kube.scope = xrd_scope(definition, kube.scope, claim.is_some_and(|claim| claim.id() == names.id()));
+                kube.scope = Some(if generated.is_namespaced() { "Namespaced" } else { "Cluster" }.to_owned());
             }
-            let mut entry = version_entry(doc, kube.entry_id(), format, spec, version);
+            let mut entry = version_entry(doc, kube.entry_id(), format, spec, version, generated.clone());
             (entry.kube, entry.definition) = (Some(kube), definition.id());
             entries.push(entry);
         }
     }
     Ok(entries)
-}
-
-fn xrd_scope(definition: Node<'_>, stated: Option<String>, is_claim: bool) -> Option<String> {
-    let is_v1 = definition.get_str("apiVersion").is_some_and(|version| version.ends_with("/v1"));
-    let namespaced = is_claim || stated.map_or(!is_v1, |scope| scope == "Namespaced");
-    Some(if namespaced { "Namespaced" } else { "Cluster" }.to_owned())
 }
 
 fn needed(parent: Node<'_>, key: &str, path: &str) -> Result<String> {
@@ -111,16 +113,24 @@ fn kube(definition: Node<'_>, spec: Node<'_>, names: Node<'_>, version: Node<'_>
     })
 }
 
-fn version_entry(doc: &Arc<Doc>, id: String, format: Format, spec: Node<'_>, version: Node<'_>) -> Entry {
+fn version_entry(
+    doc: &Arc<Doc>,
+    id: String,
+    format: Format,
+    spec: Node<'_>,
+    version: Node<'_>,
+    generated: Option<Generated>,
+) -> Entry {
     let written = [version.get_in(&["schema", "openAPIV3Schema"]), spec.get_in(&["validation", "openAPIV3Schema"])];
     let written = written.into_iter().flatten().find(|schema| schema.kind() == Kind::Map);
     let has_schema = written.is_some();
     let deprecated =
         version.flag("deprecated").then(|| version.get_str("deprecationWarning").unwrap_or_default().into_owned());
     Entry::new(id, EntryKind::Resource, format, doc, written.unwrap_or(version).id(), move |node| {
-        let mut schema = match has_schema {
-            true => json_schema::lower(node, &|reference| Shape::External(reference.to_owned())),
-            false => Schema::new(node.id(), Shape::Any),
+        let mut schema = match &generated {
+            _ if !has_schema => Schema::new(node.id(), Shape::Any),
+            Some(generated) => generated.lower(node),
+            None => json_schema::lower(node, &|reference| Shape::External(reference.to_owned())),
         };
         if matches!(schema.shape, Shape::Any) {
             (schema.shape, schema.preserves_unknown) = (Shape::Object(Object::default()), true);

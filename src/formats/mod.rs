@@ -1,6 +1,7 @@
 //! One reader per format: a Doc in, entries out. The content decides which.
 
 mod crd;
+pub mod crossplane;
 mod json_schema;
 mod openapi;
 mod pulumi;
@@ -15,7 +16,7 @@ use crate::doc::{Doc, Node, count};
 use crate::error::{Error, Result};
 use crate::schema::{Entry, SchemaFile};
 
-pub use crd::{CROSSPLANE_FIELDS, objects};
+pub use crd::{intended_kind, objects};
 
 pub const WHAT_IS_READ: &str = "Give a CRD, an XRD, a Kubernetes OpenAPI document, the output of \
     `terraform providers schema -json`, a Pulumi schema or a schemaview snapshot.";

@@ -157,3 +157,15 @@ fn text_output_cuts_a_flood_of_one_warning_and_long_lines() {
     assert!(run.out.contains("crd.yaml: 5 more of `untyped-field`") && run.out.ends_with("25 warnings.\n"));
     assert!(run.out.lines().all(|line| line.len() < 120), "{}", run.out);
 }
+
+#[test]
+fn a_definition_with_a_misspelt_kind_is_passed_over_by_no_command() {
+    let sandbox = Sandbox::new();
+    let sound = crd(&["size: {type: integer}"]);
+    sandbox.write("crds/a.yaml", &sound).write("crds/b.yaml", sound.replace("Definition", "Defintion"));
+    assert!(sandbox.run(&["check", "crds"]).exits(1).out.contains("write `kind: CustomResourceDefinition`"));
+    sandbox.run(&["validate", "--schema", "crds/a.yaml", "crds", "--ignore-missing-schemas"]).exits(1);
+    assert!(
+        sandbox.run(&["diff", "crds/a.yaml", "crds"]).exits(2).err.contains("b.yaml:2:1: `CustomResourceDefintion`")
+    );
+}

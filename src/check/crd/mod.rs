@@ -8,6 +8,7 @@ mod regrets;
 mod shapes;
 mod structure;
 mod versions;
+pub mod xrd;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -64,7 +65,7 @@ fn schemas<'v>(crd: &Cursor<'v>) -> impl Iterator<Item = (Cursor<'v>, Cursor<'v>
 /// Everything outside the schemas.
 fn settings(crd: &Cursor, findings: &mut Findings) {
     metadata::check(&crd.at("metadata"), Owner::Custom { namespaced: false }, findings);
-    size::check(crd, findings);
+    size::check(crd, || unstored_size(crd), findings);
     let spec = crd.at("spec");
     if !spec.value.is_object() {
         findings.required(&spec);
@@ -98,6 +99,14 @@ fn settings(crd: &Cursor, findings: &mut Findings) {
             findings.missing(&root).hint("give each version a schema under `schema.openAPIV3Schema`");
         }
     }
+}
+
+/// The server drops `status`, and stores a schema that all versions share only once.
+fn unstored_size(crd: &Cursor) -> usize {
+    let all: Vec<&Value> = schemas(crd).map(|(_, root)| root.value).collect();
+    let is_shared = all.iter().all(|root| are_alike(root, all[0]));
+    let copies = all.iter().skip(1).filter(|_| is_shared).map(|root| size::json_size(root));
+    size::json_size(crd.at("status").value) + copies.sum::<usize>()
 }
 
 fn structures(crd: &Cursor, findings: &mut Findings) {
@@ -136,31 +145,5 @@ fn values(crd: &Cursor, findings: &mut Findings) {
     for (_, root) in schemas(crd) {
         defaults::check(&root, &patterns, findings);
         regrets::check(&root, &patterns, findings);
-    }
-}
-
-/// Crossplane makes a CRD from an XRD's names and from the fields of its `spec` and `status`.
-pub fn check_xrd(xrd: &Cursor, findings: &mut Findings) {
-    findings
-        .warning("not-checked", &xrd.at("kind"), "an XRD is judged only by its names and schemas")
-        .hint("Crossplane's own rules, and the fields that it adds, are not checked");
-    metadata::check(&xrd.at("metadata"), Owner::Custom { namespaced: false }, findings);
-    names::check(xrd, findings);
-    let spec = xrd.at("spec");
-    if let Some(names) = spec.get("claimNames") {
-        names::resource_names(&names, findings);
-    }
-    versions::one_is_stored(&spec.at("versions"), "referenceable", findings);
-    values(xrd, findings);
-    for version in spec.at("versions").items() {
-        versions::columns(&version, findings);
-        let root = version.at("schema").at("openAPIV3Schema");
-        shapes::SCHEMA.decode(&root, Unknown::Ignored, findings);
-        for (_, field) in
-            ["spec", "status"].iter().flat_map(|part| root.at("properties").at(part).at("properties").entries())
-        {
-            structure::check(&field, structure::Position::default(), findings);
-        }
-        cel::check(&root, findings);
     }
 }

@@ -1,4 +1,4 @@
-//! The fields of `apiextensions.k8s.io/v1`.
+//! The fields of `apiextensions.k8s.io/v1`, and of Crossplane's XRDs.
 
 use crate::check::decode::Shape::{
     self, Any, Bytes, Flag, Int32, Int64, List, Map, Named, Number, OrFlag, OrList, Struct, Text, Time,
@@ -21,8 +21,45 @@ static SPEC: Shape = Struct(&[
     ("names", Named(&NAMES)),
     ("scope", Text),
     ("versions", List(&VERSION)),
-    ("conversion", Struct(&[("strategy", Text), ("webhook", Named(&WEBHOOK))])),
+    ("conversion", Named(&CONVERSION)),
     ("preserveUnknownFields", Flag),
+]);
+
+static CONVERSION: Shape = Struct(&[("strategy", Text), ("webhook", Named(&WEBHOOK))]);
+
+pub static XRD: Shape = Struct(&[
+    ("apiVersion", Text),
+    ("kind", Text),
+    ("metadata", Named(&OBJECT_META)),
+    ("spec", Named(&XRD_SPEC)),
+    ("status", Any),
+]);
+
+static XRD_SPEC: Shape = Struct(&[
+    ("group", Text),
+    ("names", Named(&NAMES)),
+    ("claimNames", Named(&NAMES)),
+    ("scope", Text),
+    ("versions", List(&XRD_VERSION)),
+    ("conversion", Named(&CONVERSION)),
+    ("connectionSecretKeys", List(&Text)),
+    ("defaultCompositeDeletePolicy", Text),
+    ("defaultCompositionUpdatePolicy", Text),
+    ("defaultCompositionRef", Struct(&[("name", Text)])),
+    ("enforcedCompositionRef", Struct(&[("name", Text)])),
+    ("defaultCompositionRevisionSelector", Struct(&[("matchLabels", Map(&Text)), ("matchExpressions", List(&Any))])),
+    ("metadata", Struct(&[("labels", Map(&Text)), ("annotations", Map(&Text))])),
+]);
+
+static XRD_VERSION: Shape = Struct(&[
+    ("name", Text),
+    ("served", Flag),
+    ("referenceable", Flag),
+    ("schema", Struct(&[("openAPIV3Schema", Any)])),
+    ("subresources", Struct(&[("scale", Named(&SCALE))])),
+    ("additionalPrinterColumns", List(&COLUMN)),
+    ("deprecated", Flag),
+    ("deprecationWarning", Text),
 ]);
 
 pub static NAMES: Shape = Struct(&[

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::rebuilt;
-use crate::check::cursor::Cursor;
-use crate::check::finding::Findings;
+use super::{built_in, rebuilt};
+use crate::check::cursor::{Cursor, Step};
+use crate::check::finding::{Finding, Findings};
 use crate::check::metadata::{self, Owner};
 use crate::check::report::Coverage;
-use crate::check::value::{self, Constraints, Dialect, PRESERVE, Patterns, Pruning};
+use crate::check::value::{self, Constraints, Dialect, Patterns, Pruning};
 use crate::check::{cel, size};
 use crate::doc::{self, Member, Node};
-use crate::formats::CROSSPLANE_FIELDS;
-use crate::schema::{Catalog, Entry, Format, Kube};
+use crate::formats::crossplane::{self, Generated};
+use crate::schema::{Catalog, Entry, Format, Kube, Schema};
 
 pub struct Kind {
     pub schema: Value,
@@ -22,7 +22,8 @@ pub struct Kind {
     rules: cel::Validator,
     pub pruning: Pruning,
     pub dialect: Dialect,
-    owner: Owner,
+    kube: Kube,
+    is_built_in: bool,
     drops_status: bool,
     scale: Value,
     /// The warning for a deprecated version.
@@ -33,9 +34,13 @@ impl Kind {
     pub fn new(catalog: &Catalog, entry: &Arc<Entry>, kube: &Kube) -> Self {
         let origin = entry.doc.node(entry.origin);
         let is_written = origin.key().and_then(Node::text).is_some_and(|key| key == "openAPIV3Schema");
-        let mut schema = if is_written { without_descriptions(origin) } else { rebuilt::schema(catalog, entry) };
+        let is_published = built_in::is_published_crd(entry, kube);
+        // OpenAPI v2 leaves a CRD's defaults out, so that a field which is filled in seems to be missing.
+        let is_whole = is_published && entry.doc.roots().any(|root| root.get("openapi").is_some());
+        let mut schema =
+            if is_written { without_descriptions(origin) } else { rebuilt::schema(catalog, entry, is_whole) };
         if entry.format == Format::Xrd {
-            add_crossplane_fields(&mut schema);
+            add_crossplane_fields(&mut schema, entry, kube, is_written);
         }
         let spec = entry.doc.node(entry.definition).get("spec");
         let mut versions = spec.and_then(|spec| spec.get("versions")).into_iter().flat_map(Node::items);
@@ -50,20 +55,17 @@ impl Kind {
                 .map(|_| setting(&["deprecationWarning"]).and_then(Node::as_str).unwrap_or_default().into_owned()),
             false => entry.schema().facts().deprecated.clone(),
         };
-        let is_built_in = entry.format == Format::OpenApi;
+        let is_built_in = entry.format == Format::OpenApi && !is_published;
         Kind {
             rules: cel::Validator::new(&schema, true),
             schema,
             is_served: kube.served,
-            coverage: if is_written && entry.format != Format::Xrd { Coverage::Full } else { Coverage::Partial },
+            coverage: if is_written { Coverage::Full } else { Coverage::Partial },
             pruning: if keeps_all { Pruning::Off } else { Pruning::Strict },
-            dialect: if is_built_in { Dialect::BuiltIn } else { Dialect::Resource },
-            owner: if is_built_in {
-                Owner::BuiltIn
-            } else {
-                Owner::Custom { namespaced: kube.scope.as_deref() != Some("Cluster") }
-            },
-            drops_status: kube.status_subresource || is_built_in,
+            dialect: if entry.format == Format::OpenApi && !is_whole { Dialect::BuiltIn } else { Dialect::Resource },
+            kube: kube.clone(),
+            is_built_in,
+            drops_status: kube.status_subresource || (entry.format == Format::OpenApi && !is_whole),
             scale: setting(&["subresources", "scale"]).map(Node::to_json).unwrap_or_default(),
             deprecation: warning.map(|text| match text.is_empty() {
                 true => format!("{} {} is deprecated", kube.api_version(), kube.kind),
@@ -83,7 +85,7 @@ impl Kind {
                 .warning("deprecated-version", &sent.at("apiVersion"), warning)
                 .hint("`schemaview migrate` moves manifests to a newer version");
         }
-        size::check(&sent, findings);
+        size::check(&sent, || self.unstored_size(&sent), findings);
         let mut object = self.pruning.apply(&sent, &self.schema, true, findings);
         if !value::fill_defaults(&mut object, &self.schema) {
             findings
@@ -91,7 +93,7 @@ impl Kind {
                 .hint("look for defaults inside defaulted lists");
             return;
         }
-        metadata::check(&sent.at("metadata"), self.owner, findings);
+        metadata::check(&sent.at("metadata"), self.owner(sent.value), findings);
         self.prepare(&mut object);
 
         let (at, mut found) = (Cursor::new(&object), Findings::default());
@@ -102,7 +104,28 @@ impl Kind {
         if !value::blocks_rules(&found) {
             self.rules.validate(&at, &mut found);
         }
+        // The object's own metadata has been judged by the server's rules.
+        let is_in_metadata =
+            |finding: &Finding| matches!(finding.steps.first(), Some(Step::Key(key)) if key == "metadata");
+        found.0.retain(|finding| finding.rule != "documented-required" || !is_in_metadata(finding));
         findings.0.extend(found.0);
+    }
+
+    fn owner(&self, object: &Value) -> Owner {
+        let namespaced = self.kube.scope.as_deref() != Some("Cluster");
+        match self.is_built_in {
+            true => Owner::BuiltIn { namespaced, names: built_in::names(&self.kube, object) },
+            false => Owner::Custom { namespaced },
+        }
+    }
+
+    fn unstored_size(&self, object: &Cursor) -> usize {
+        match () {
+            // It is stored as a protocol buffer, whose size is not known here.
+            () if self.is_built_in => usize::MAX,
+            () if self.drops_status => size::json_size(object.at("status").value),
+            () => 0,
+        }
     }
 
     /// What the server changes between decoding and validation.
@@ -146,13 +169,19 @@ impl Kind {
     }
 }
 
-fn add_crossplane_fields(root: &mut Value) {
-    let place = ["properties", "spec", "properties"]
-        .iter()
-        .try_fold(root, |parent, key| Some(parent.as_object_mut()?.entry(*key).or_insert(json!({}))));
-    if let Some(fields) = place.and_then(Value::as_object_mut) {
-        fields.extend(CROSSPLANE_FIELDS.map(|name| (name.to_owned(), json!({ PRESERVE: true }))));
+fn add_crossplane_fields(schema: &mut Value, entry: &Entry, kube: &Kube, is_written: bool) {
+    let xrd = entry.doc.node(entry.definition);
+    if is_written {
+        let is_claim =
+            xrd.get_in(&["spec", "claimNames", "kind"]).and_then(Node::as_str).is_some_and(|kind| kind == kube.kind);
+        *schema = if is_claim { Generated::claim(xrd) } else { Generated::composite(xrd) }.schema(schema);
+    } else if !entry.schema().field("spec").is_some_and(|spec| spec.required && has_crossplane_fields(&spec.schema)) {
+        crossplane::allow_any_added_field(schema);
     }
+}
+
+fn has_crossplane_fields(spec: &Schema) -> bool {
+    spec.field("crossplane").or(spec.field("compositionRevisionRef")).is_some()
 }
 
 /// Descriptions are most of a schema's text, and judge nothing.

@@ -1,5 +1,6 @@
 //! `validate`: manifests against the schemas of a catalog.
 
+mod built_in;
 mod fragment;
 mod kind;
 mod rebuilt;
@@ -16,8 +17,9 @@ use super::objects::{self, Object};
 use super::report::{Coverage, Diagnostic, Report};
 use super::value::Patterns;
 use super::wording::{did_you_mean, listed};
-use super::{crd, spelling};
+use super::{crd, schemas, spelling};
 use crate::doc::Doc;
+use crate::formats;
 use crate::rules::Level;
 use crate::schema::{self, Catalog, Entry, Path};
 pub use fragment::Fragment;
@@ -73,8 +75,7 @@ impl<'c> Validator<'c> {
             locator.push(Diagnostic::new(NOT_A_MANIFEST, Level::Error, doc, 0..0, message, hint));
         } else if named || objects.iter().any(looks_like_manifest) {
             for (coverage, judged) in objects.par_iter().map(|object| self.judge(object)).collect::<Vec<_>>() {
-                locator.count(coverage);
-                locator.trace(judged);
+                locator.add(coverage, judged);
             }
         }
         locator.finish()
@@ -92,12 +93,15 @@ impl<'c> Validator<'c> {
         } else if object.is_crd() {
             crd::check(&at, &mut findings);
             // Warnings are for the CRD's author, who gets them from `check`.
-            findings.0.retain(|finding| finding.level == Level::Error || finding.rule.ends_with("not-checked"));
+            findings.0.retain(|finding| finding.level == Level::Error || finding.is_gap());
             Coverage::Full
         } else if let Some(kind) = kind {
             spelling::check(object.node, false, &mut findings);
             kind.judge(&value, &self.patterns, &mut findings);
             kind.coverage
+        } else if let Some(intended) = formats::intended_kind(object.node) {
+            schemas::wrong_kind(&at, intended, &mut findings);
+            Coverage::Full
         } else {
             self.without_schema(&at, &mut findings)
         };

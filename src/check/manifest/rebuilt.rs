@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::check::value::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS};
+use super::built_in;
+use crate::check::value::{
+    CALLED_REQUIRED, EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, VALIDATIONS,
+};
 use crate::doc::MAX_DEPTH;
 use crate::schema::{Catalog, CelRule, Entry, Format, Schema, Shape};
 
 /// References are written out in place until the schema has this many nodes. A Pod has about 1,500.
 const MOST_NODES: usize = 50_000;
 
-pub fn schema(catalog: &Catalog, entry: &Arc<Entry>) -> Value {
-    let mut builder =
-        Builder { catalog, open: vec![&entry.id], nodes: 0, is_built_in: entry.format == Format::OpenApi };
-    builder.node(entry.schema(), 0)
+/// `is_whole` says that the entry's own fields are as a CRD wrote them, though it is in an OpenAPI document.
+pub fn schema(catalog: &Catalog, entry: &Arc<Entry>, is_whole: bool) -> Value {
+    let is_openapi = entry.format == Format::OpenApi;
+    Builder { catalog, open: vec![&entry.id], nodes: 0, is_openapi, is_whole }.node(entry.schema(), 0)
 }
 
 struct Builder<'c> {
@@ -22,10 +25,16 @@ struct Builder<'c> {
     /// The entries that are being written out.
     open: Vec<&'c str>,
     nodes: usize,
-    is_built_in: bool,
+    is_openapi: bool,
+    is_whole: bool,
 }
 
 impl<'c> Builder<'c> {
+    /// Whether the type that is being written out is described loosely, as the server's Go structs are.
+    fn is_built_in(&self) -> bool {
+        self.is_openapi && !(self.is_whole && self.open.len() == 1)
+    }
+
     fn node(&mut self, schema: &'c Schema, depth: usize) -> Value {
         self.nodes += 1;
         let mut node = self.shape(schema, depth + 1);
@@ -39,8 +48,8 @@ impl<'c> Builder<'c> {
         // A built-in kind publishes Go's zero values as defaults, and may repeat the keys of a list.
         let is_zero = |value: &Value| *value == "" || *value == 0 || *value == false || *value == json!({});
         let keywords = json!({
-            "default": facts.default.as_ref().filter(|value| !(self.is_built_in && is_zero(value))),
-            LIST_TYPE: facts.list_type.as_ref().filter(|_| !self.is_built_in),
+            "default": facts.default.as_ref().filter(|value| !(self.is_built_in() && is_zero(value))),
+            LIST_TYPE: facts.list_type.as_ref().filter(|_| !self.is_built_in()),
             LIST_KEYS: facts.list_map_keys, MAP_TYPE: facts.map_type,
             "nullable": schema.nullable, PRESERVE: schema.preserves_unknown, EMBEDDED: schema.embedded_resource,
             "format": facts.format, "pattern": facts.pattern, "multipleOf": facts.multiple_of,
@@ -73,13 +82,16 @@ impl<'c> Builder<'c> {
             Shape::List(items) => json!({"type": "array", "items": self.node(items, depth)}),
             Shape::Map(values) => json!({"type": "object", "additionalProperties": self.node(values, depth)}),
             // Such as `RawExtension`, which decodes itself.
-            Shape::Object(object) if self.is_built_in && object.fields.is_empty() => {
+            Shape::Object(object) if self.is_built_in() && object.fields.is_empty() => {
                 json!({"type": "object", PRESERVE: true})
             }
             Shape::Object(object) => {
                 let required = object.fields.iter().filter(|field| field.required).map(|field| &field.name);
-                let required: Vec<_> = required.chain(&schema.facts().undeclared_required).collect();
-                let mut node = json!({"type": "object", "required": required});
+                let owner = self.open.last().copied().unwrap_or_default();
+                let (required, called_required): (Vec<_>, Vec<_>) = required
+                    .chain(&schema.facts().undeclared_required)
+                    .partition(|name| !self.is_built_in() || built_in::enforces(owner, name));
+                let mut node = json!({"type": "object", "required": required, CALLED_REQUIRED: called_required});
                 for field in &object.fields {
                     node["properties"][&field.name] = self.node(&field.schema, depth);
                 }

@@ -151,10 +151,18 @@ fn a_crd_without_its_kind_is_not_passed() {
 }
 
 #[test]
-fn an_xrd_is_judged_by_its_schema() {
-    let example = "# At the top of the CRD:\napiVersion: apiextensions.crossplane.io/v1\nkind: CompositeResourceDefinition\n\
-                   # In a version:\nreferenceable: true\n# Among the fields of spec:\na: {type: array}\n";
-    assert_eq!(said(&Case::new(example).report()), ["array-items array", "not-checked CompositeResourceDefinition"]);
+fn a_schema_that_all_versions_share_is_stored_once() {
+    let findings = |second: usize| {
+        let version = |name: &str, size: usize| {
+            let schema = format!("{{openAPIV3Schema: {{type: object, description: {}}}}}", "x".repeat(size));
+            format!("{{name: {name}, served: true, storage: {}, schema: {schema}}}", name == "v1")
+        };
+        let versions =
+            format!("# Under the CRD's spec:\nversions: [{}, {}]\n", version("v1", 900_000), version("v2", second));
+        said(&Case::new(&versions).report())
+    };
+    assert_eq!(findings(900_000), ["too-large-to-apply widgets.example.com"]);
+    assert_eq!(findings(900_001), ["too-large-to-store widgets.example.com"]);
 }
 
 #[test]
@@ -173,4 +181,11 @@ fn a_pulumi_reference_may_lead_to_the_provider_or_another_package() {
     let report = checked(schema);
     assert_eq!(said(&report), [r##"dangling-reference "#/types/shop:index:C""##]);
     assert_eq!(report.count(crate::rules::Level::Error), 0);
+}
+
+#[test]
+fn a_rule_that_cannot_be_judged_leaves_its_crd_checked_in_part() {
+    let rule = "a: {type: integer, x-kubernetes-validations: [{rule: 'google.protobuf.Int64Value{value: 1} == self'}]}";
+    assert_eq!(with_fields(rule).report().partly_checked, 1);
+    assert_eq!(with_fields("a: {type: integer}").report().partly_checked, 0);
 }

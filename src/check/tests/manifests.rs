@@ -98,7 +98,7 @@ fn a_built_in_kind_is_judged_as_its_go_struct_decodes() {
     };
     let report = judge("[{name: a, size: 1}, {name: a, size: 1Gi, parts: [{name: b}]}]");
     assert_eq!((said(&report), report.partly_checked), (vec![], 1));
-    assert_eq!(said(&judge("[{nmae: a}]")), ["unknown-field nmae", "missing-field nmae"]);
+    assert_eq!(said(&judge("[{nmae: a}]")), ["unknown-field nmae", "documented-required nmae"]);
 }
 
 #[test]

@@ -1,7 +1,10 @@
+mod built_in;
 mod crds;
+mod crossplane;
 mod examples;
 mod manifests;
 mod robustness;
+mod secrets;
 
 use std::sync::Arc;
 
@@ -20,6 +23,7 @@ impl Case {
     fn new(example: &str) -> Self {
         let example = example
             .replace("<4 MiB of text>", &"x".repeat(4 << 20))
+            .replace("<2 MiB of text>", &"x".repeat(2 << 20))
             .replace("<300 KiB of text>", &"x".repeat(300 << 10));
         let part = |heading: &str, defaults: &[&str]| {
             let after = example.split_once(&format!("# {heading}:\n")).map_or("", |(_, after)| after);
@@ -45,13 +49,11 @@ impl Case {
             "metadata: {name: widgets.example.com}",
         ];
         let manifest = part("In a manifest", &["apiVersion: example.com/v1", "kind: Widget", "metadata: {name: one}"]);
-        match example.starts_with("# ") {
-            true => Case {
-                crd: part("At the top of the CRD", &[&head[..], &[&spec]].concat()) + "\n",
-                manifest: example.contains("# In a manifest:").then_some(manifest + "\n"),
-            },
-            false => Case { crd: example, manifest: None },
-        }
+        let crd = match example.starts_with("# ") {
+            true => part("At the top of the CRD", &[&head[..], &[&spec]].concat()) + "\n",
+            false => example.split("# In a manifest:").next().unwrap().to_owned(),
+        };
+        Case { crd, manifest: example.contains("# In a manifest:").then_some(manifest + "\n") }
     }
 
     /// The report on the manifest if there is one, and else on the CRD.

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::numbers::{self, is_whole, truncated};
-use super::{INT_OR_STRING, TYPES, branches, field_schema};
+use super::{CALLED_REQUIRED, INT_OR_STRING, TYPES, branches, field_schema};
 use crate::check::cursor::{Cursor, Lookup};
+use crate::check::decode::{self, Shape, Unknown};
 use crate::check::finding::Findings;
 use crate::check::pattern::Pattern;
 use crate::check::wording::{did_you_mean, listed, shown};
@@ -57,6 +58,9 @@ impl Constraints<'_> {
         if let Some(wanted) = self.wanted_instead(at.value, schema) {
             findings.wrong_type(at, wanted);
             return false;
+        }
+        if self.dialect == Dialect::BuiltIn {
+            fits_go_type(at, schema, findings);
         }
         match at.value {
             Value::Null => return true,
@@ -132,8 +136,12 @@ impl Constraints<'_> {
                 }
             }
         }
-        let is_valid = if self.dialect == Dialect::Default { format::is_valid_default } else { format::is_valid };
-        if let Some(name) = schema.field("format").as_str().filter(|name| !is_valid(name, text)) {
+        let is_valid = |name: &str| match self.dialect {
+            Dialect::Default => format::is_valid_default(name, text),
+            Dialect::BuiltIn if name == "byte" => decode::is_base64(text),
+            _ => format::is_valid(name, text),
+        };
+        if let Some(name) = schema.field("format").as_str().filter(|name| !is_valid(name)) {
             findings
                 .error(
                     "format-mismatch",
@@ -158,6 +166,16 @@ impl Constraints<'_> {
                 }
             }
         }
+        let called_required = schema.field(CALLED_REQUIRED).as_array().into_iter().flatten().filter_map(Value::as_str);
+        for name in called_required.filter(|name| at.value.get(name).is_none()) {
+            findings
+                .warning(
+                    "documented-required",
+                    &at.at(name),
+                    format!("`{name}` is documented as required, but missing"),
+                )
+                .hint("give it a value, unless you know that the server does without");
+        }
         for (name, field) in at.entries() {
             match field_schema(schema, name) {
                 Some(Value::Bool(false)) => {
@@ -170,6 +188,14 @@ impl Constraints<'_> {
                 None => {}
             }
         }
+    }
+}
+
+fn fits_go_type(at: &Cursor, schema: &Value, findings: &mut Findings) {
+    match (schema.field("format").as_str(), at.value) {
+        (Some("int32"), Value::Number(_)) => Shape::Int32.decode(at, Unknown::Refused, findings),
+        (Some("byte"), Value::Array(_)) => Shape::Bytes.decode(at, Unknown::Refused, findings),
+        _ => {}
     }
 }
 

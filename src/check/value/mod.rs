@@ -23,6 +23,8 @@ pub const LIST_TYPE: &str = "x-kubernetes-list-type";
 pub const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
 pub const MAP_TYPE: &str = "x-kubernetes-map-type";
 pub const VALIDATIONS: &str = "x-kubernetes-validations";
+/// Ours: what a built-in type calls required, though the server is not known to ask for it.
+pub const CALLED_REQUIRED: &str = "x-called-required";
 pub const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 
 /// Whether every resource has a field of this name.

@@ -2,7 +2,8 @@
 """Compare the program with a real API server on CEL rules, their costs and values, patterns and formats.
 
 The server reports every fault of an object at once, so one request carries many cases, each in a property of its own.
-The run fails on any disagreement. The same seed gives the same cases.
+The run fails on any disagreement, and on a topic of which too little was compared.
+The same seed gives the same cases.
 """
 
 import argparse
@@ -27,6 +28,9 @@ SOURCES = Path(__file__).parents[3] / "src/check"
 CASES = yaml.safe_load((SOURCES / "cel/cases.yaml").read_text())
 FORMATS = yaml.safe_load((SOURCES / "format/cases.yaml").read_text())
 BUDGET = 10_000_000
+TOPICS = ("verdicts", "costs", "results", "values", "limits", "patterns", "matches", "formats")
+# The share of a topic's cases that the program may decline to judge.
+MOST_NOT_CHECKED = 0.02
 PATTERN_PARTS = r"""a b é . ^ $ | * + ? *? ( ) (?: (?i) (?s: (?P<n> (?= (?-m) [ ] [^ [a-c] - {2} {1,} {,2} {3,1} {600}
     { } \d \W \s \b \B \A \z \Z \Q \E \pL \p{Greek} \PN \p{^Lu} \x41 \x{e9} \101 \1 \- \e \ [:alpha:] [[:^digit:]] &&"""
 
@@ -84,7 +88,7 @@ class Judges:
         if run.returncode not in (0, 1):
             raise RuntimeError(run.stderr)
         findings = [each for each in json.loads(run.stdout)["diagnostics"] if each["rule"] != "cel-total-cost"]
-        findings = [each for each in findings if each["level"] == "error" or each["rule"] == "cel-not-checked"]
+        findings = [each for each in findings if each["level"] == "error" or each["rule"].endswith("not-checked")]
         ours = [(each["field"], f"{each['rule']}: {each['message']}") for each in findings]
         causes = [] if verdict.accepted else verdict.reply["details"]["causes"]
         theirs = [(cause.get("field", ""), cause["message"]) for cause in causes]
@@ -110,7 +114,7 @@ class Judges:
         return self.both(len(properties), self.validation(crd, resource), verdict)
 
     def record(self, topic, case, agrees, ours, theirs):
-        outcome = "not checked" if "cel-not-checked" in str(ours) else "agree" if agrees else "disagree"
+        outcome = "not checked" if "not-checked: " in str(ours) else "agree" if agrees else "disagree"
         self.counts[topic, outcome] += 1
         if outcome == "disagree":
             print(f"{topic}: {case}\n  program: {ours}\n  server: {[each[-400:] for each in theirs]}", flush=True)
@@ -242,10 +246,13 @@ def main():
         judges = Judges(options.program, server, Path(folder))
         run(judges, Random(options.seed), options.count)
         print(f"against {server.version()}")
-    for topic in dict.fromkeys(topic for topic, _ in judges.counts):
+    has_failed = False
+    for topic in TOPICS:
         agree, disagree, skipped = (judges.counts[topic, each] for each in ("agree", "disagree", "not checked"))
-        print(f"{topic}: {agree}/{agree + disagree} agree, {skipped} more not checked")
-    return any(outcome == "disagree" for _, outcome in judges.counts)
+        is_thin = agree == 0 or skipped > MOST_NOT_CHECKED * (agree + disagree + skipped)
+        print(f"{topic}: {agree}/{agree + disagree} agree, {skipped} more not checked{': too few compared' * is_thin}")
+        has_failed |= disagree > 0 or is_thin
+    return has_failed
 
 
 if __name__ == "__main__":
