@@ -852,6 +852,22 @@
     # Among the fields of spec:
     values: {type: object, x-kubernetes-preserve-unknown-fields: true}
 
+- id: damaged-schema
+  title: A type, limit or flag in a provider's schema cannot be read
+  level: error
+  explanation: |
+    Terraform and Pulumi never write such a value, so the file was edited or damaged. The value is ignored: a field
+    with an unknown type becomes `any`, and a block without its `max_items` is a list where the SDK has an object.
+  language: json
+  wrong: |
+    {"format_version": "1.0", "provider_schemas": {"example.com/acme/shop": {"resource_schemas": {
+      "shop_cart": {"block": {"attributes": {"name": {"type": "strng", "required": true}}}}
+    }}}}
+  right: |
+    {"format_version": "1.0", "provider_schemas": {"example.com/acme/shop": {"resource_schemas": {
+      "shop_cart": {"block": {"attributes": {"name": {"type": "string", "required": true}}}}
+    }}}}
+
 - id: dangling-reference
   title: A reference names a type that the document does not define
   level: error

@@ -16,6 +16,8 @@ pub struct Finding {
     pub focus: Focus,
     pub message: String,
     pub hint: Option<String>,
+    /// The CEL rule that failed or could not be run.
+    pub expression: Option<String>,
     /// The message for a value that is secret. Only a finding whose hint does not quote the value has one.
     discreet: Option<String>,
 }
@@ -32,6 +34,11 @@ pub enum Focus {
 impl Finding {
     pub fn hint(&mut self, hint: impl Into<String>) -> &mut Self {
         self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn of_rule(&mut self, expression: &str) -> &mut Self {
+        self.expression = Some(expression.to_owned());
         self
     }
 
@@ -74,7 +81,16 @@ pub struct Findings(pub Vec<Finding>);
 
 impl Findings {
     pub fn add(&mut self, rule: &'static str, level: Level, steps: Vec<Step>, message: String) -> &mut Finding {
-        self.0.push_mut(Finding { rule, level, steps, focus: Focus::Value, message, hint: None, discreet: None })
+        self.0.push_mut(Finding {
+            rule,
+            level,
+            steps,
+            focus: Focus::Value,
+            message,
+            hint: None,
+            expression: None,
+            discreet: None,
+        })
     }
 
     pub fn error(&mut self, rule: &'static str, at: &Cursor, message: impl Into<String>) -> &mut Finding {

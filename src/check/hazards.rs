@@ -96,6 +96,12 @@ impl<'c> Search<'c> {
                 .zip(node.get("$ref"))
                 .for_each(|((_, span), reference)| *span = reference.span());
         }
+        // A CRD's keywords are judged by the server's rules.
+        for damage in schema.damage().filter(|_| self.entry.family() != Family::Kubernetes).collect::<Vec<_>>() {
+            let hint = "write the schema again with the provider's own tool, or correct the value".to_owned();
+            self.add("damaged-schema", path, schema, [format!("ignored: {damage}"), hint]).diagnostic.level =
+                Level::Error;
+        }
         self.collisions(path, schema);
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::doc::{Doc, Span, printable};
 use crate::error::{Error, Position};
+use crate::left_out::LeftOut;
 use crate::rules::Level;
 use crate::schema::Path;
 use crate::secrets::{self, Secrets};
@@ -58,6 +59,7 @@ pub struct Report {
     pub not_checked: usize,
     /// How many findings the configuration turned off.
     pub silenced: usize,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Diagnostic {
@@ -184,7 +186,7 @@ impl Report {
             checked: objects.len() - count(Coverage::None),
             partly_checked: count(Coverage::Partial),
             not_checked: count(Coverage::None),
-            silenced: 0,
+            ..Report::default()
         }
     }
 
@@ -212,6 +214,7 @@ impl FromIterator<Report> for Report {
             all.partly_checked += report.partly_checked;
             all.not_checked += report.not_checked;
             all.silenced += report.silenced;
+            all.left_out.extend(report.left_out);
         }
         all
     }

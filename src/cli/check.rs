@@ -9,7 +9,7 @@ use super::{Status, output};
 use crate::check::{self, Config, Format, Report, Subject};
 use crate::doc::{Doc, FILES_AT_ONCE};
 use crate::error::{Error, Result};
-use crate::io::source::{self, Input};
+use crate::io::source::{self, Input, Listing};
 use crate::rules::Level;
 
 const CONFIG_FILE: &str = ".schemaview.yaml";
@@ -77,9 +77,10 @@ impl Reporting {
             Err(error) if error.position.is_none() => Err(error),
             Err(error) => Ok(Report::of_error(error).quoting(&input.read().unwrap_or_default())),
         };
-        let inputs: Vec<Vec<Input>> = sources.iter().map(|source| source::inputs(source)).collect::<Result<_>>()?;
-        let of_source = |inputs: &Vec<Input>| {
-            inputs
+        let listings: Vec<Listing> = sources.iter().map(|source| source::list(source)).collect::<Result<_>>()?;
+        let of_source = |listing: &Listing| {
+            listing
+                .inputs
                 .par_iter()
                 .with_max_len(FILES_AT_ONCE)
                 .map(of_input)
@@ -88,16 +89,13 @@ impl Reporting {
                 .collect::<Result<Report>>()
         };
         let mut reports = Vec::new();
-        for ((source, inputs), report) in
-            sources.iter().zip(&inputs).zip(inputs.par_iter().map(of_source).collect::<Vec<_>>())
+        for ((source, listing), report) in
+            sources.iter().zip(&listings).zip(listings.par_iter().map(of_source).collect::<Vec<_>>())
         {
-            if reports.push_mut(report?).files == 0 && !inputs.iter().any(|input| input.named) {
-                return Err(match subject {
-                    Subject::Schemas => source::no_schemas(source),
-                    Subject::Manifests => Error::new("no manifests were found here")
-                        .in_file(source)
-                        .hint("A folder's .yaml, .yml and .json files are read."),
-                });
+            let report = reports.push_mut(report?);
+            report.left_out.clone_from(&listing.left_out);
+            if report.files == 0 && !listing.inputs.iter().any(|input| input.named) {
+                return Err(source::with_left_out(nothing_found(source, subject), &listing.left_out));
             }
         }
         let mut report: Report = reports.into_iter().collect();
@@ -106,5 +104,14 @@ impl Reporting {
         Ok(Status::findings_if(
             report.count(Level::Error) > 0 || (self.deny.is_some() && !report.diagnostics.is_empty()),
         ))
+    }
+}
+
+fn nothing_found(source: &str, subject: Subject) -> Error {
+    match subject {
+        Subject::Schemas => source::no_schemas(source),
+        Subject::Manifests => Error::new("no manifests were found here")
+            .in_file(source)
+            .hint("A folder's .yaml, .yml and .json files are read."),
     }
 }

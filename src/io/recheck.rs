@@ -54,6 +54,9 @@ impl Checker {
             self.schemas.renew(&sources.files, |file, doc| check::check(doc, file.named)),
             self.examples.renew(&examples.files, |file, doc| validator.validate(doc, file.named)),
         ];
+        for (report, reading) in reports.iter_mut().zip([sources, examples]) {
+            report.left_out.clone_from(&reading.catalog.left_out);
+        }
         reports.iter_mut().for_each(|report| self.config.apply(report));
         reports
     }

@@ -169,3 +169,14 @@ fn a_definition_with_a_misspelt_kind_is_passed_over_by_no_command() {
         sandbox.run(&["diff", "crds/a.yaml", "crds"]).exits(2).err.contains("b.yaml:2:1: `CustomResourceDefintion`")
     );
 }
+
+#[test]
+fn the_summary_accounts_for_what_was_left_out() {
+    let sandbox = Sandbox::new();
+    let sound = crd(&["size: {type: integer}"]);
+    sandbox.write("crds/a.yaml", &sound).write("crds/node_modules/b.yaml", &sound);
+    assert!(sandbox.run(&["check", "crds"]).exits(0).out.contains("Left out 1 path: crds/node_modules/"));
+    let report = sandbox.run(&["check", "crds", "--format", "json"]).exits(0).json();
+    assert_eq!(report["summary"]["left_out"], 1);
+    assert_eq!(report["left_out"][0]["reason"], "dependencies");
+}

@@ -83,3 +83,21 @@ fn a_broken_manifest_is_a_finding_and_a_broken_schema_is_a_failure() {
     assert!(sandbox.run(&["validate", "--schema", "broken.yaml", "good.yaml"]).exits(2).err.contains("broken.yaml:1"));
     assert!(sandbox.run(&["validate", "--schema", "crd.yaml", "none"]).exits(2).err.contains("no manifests"));
 }
+
+#[test]
+fn a_deprecated_version_is_pointed_to_the_highest_current_one() {
+    let version = |name: &str, more: &str| {
+        format!("{{name: {name}, served: true, {more}schema: {{openAPIV3Schema: {{type: object}}}}}}")
+    };
+    let versions = [
+        version("v1", "deprecated: true, "),
+        version("v2", ""),
+        version("v3", ""),
+        version("v4", "deprecated: true, "),
+    ];
+    let spec = format!("{{group: example.com, names: {{kind: Widget}}, versions: [{}]}}", versions.join(", "));
+    let sandbox = Sandbox::new();
+    sandbox.write("crd.yaml", format!("kind: CustomResourceDefinition\nspec: {spec}\n"));
+    sandbox.write("one.yaml", "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: one}\n");
+    assert!(sandbox.run(&["validate", "--schema", "crd.yaml", "one.yaml"]).exits(0).out.contains("to example.com/v3"));
+}

@@ -112,6 +112,7 @@ impl Run<'_> {
                 self.findings
                     .error("cel-failed", &field, format!("{subject}{message}"))
                     .discreetly(format!("{subject}{fixed}"))
+                    .of_rule(&rule.text)
                     .hint(quoted(rule));
             }
             Err(Fault::Error(reason)) => {
@@ -120,6 +121,7 @@ impl Run<'_> {
                 let message = if rule.message.is_empty() { String::new() } else { format!(" ({})", rule.message) };
                 self.findings
                     .error("cel-error", at, format!("a rule could not be evaluated: {reason}{message}"))
+                    .of_rule(&rule.text)
                     .hint(format!("{advice}{}", quoted(rule)));
             }
             Err(Fault::Unjudged(reason)) => {
@@ -149,11 +151,15 @@ impl Run<'_> {
         self.has_stopped = true;
         self.findings
             .error("cel-cost-limit", at, format!("{reason}, so the server runs no further rules"))
+            .of_rule(&rule.text)
             .hint(format!("make the value smaller or the rule cheaper; {}", quoted(rule)));
     }
 
     fn not_checked(&mut self, rule: &Rule, at: &Cursor, reason: &str) {
-        self.findings.warning("cel-not-checked", at, format!("a rule was not checked: {reason}")).hint(quoted(rule));
+        self.findings
+            .warning("cel-not-checked", at, format!("a rule was not checked: {reason}"))
+            .of_rule(&rule.text)
+            .hint(quoted(rule));
     }
 }
 

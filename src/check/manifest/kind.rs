@@ -26,8 +26,8 @@ pub struct Kind {
     is_built_in: bool,
     drops_status: bool,
     scale: Value,
-    /// The warning for a deprecated version.
-    deprecation: Option<String>,
+    /// The warning for a deprecated version, and its hint.
+    deprecation: Option<(String, String)>,
 }
 
 impl Kind {
@@ -67,10 +67,12 @@ impl Kind {
             is_built_in,
             drops_status: kube.status_subresource || (entry.format == Format::OpenApi && !is_whole),
             scale: setting(&["subresources", "scale"]).map(Node::to_json).unwrap_or_default(),
-            deprecation: warning.map(|text| match text.is_empty() {
-                true => format!("{} {} is deprecated", kube.api_version(), kube.kind),
-                false => text,
-            }),
+            deprecation: warning
+                .map(|text| match text.is_empty() {
+                    true => format!("{} {} is deprecated", kube.api_version(), kube.kind),
+                    false => text,
+                })
+                .map(|warning| (warning, way_forward(catalog, kube))),
         }
     }
 
@@ -80,10 +82,8 @@ impl Kind {
             findings.wrong_type(&sent, "an object");
             return;
         }
-        if let Some(warning) = &self.deprecation {
-            findings
-                .warning("deprecated-version", &sent.at("apiVersion"), warning)
-                .hint("`schemaview migrate` moves manifests to a newer version");
+        if let Some((warning, hint)) = &self.deprecation {
+            findings.warning("deprecated-version", &sent.at("apiVersion"), warning).hint(hint);
         }
         size::check(&sent, || self.unstored_size(&sent), findings);
         let mut object = self.pruning.apply(&sent, &self.schema, true, findings);
@@ -166,6 +166,21 @@ impl Kind {
                 }
             }
         }
+    }
+}
+
+fn way_forward(catalog: &Catalog, from: &Kube) -> String {
+    let is_later = |kube: &Kube| {
+        (&kube.group, &kube.kind) == (&from.group, &from.kind)
+            && kube.served
+            && kube.version_rank() < from.version_rank()
+    };
+    let later =
+        catalog.entries().iter().filter_map(|entry| Some((entry, entry.kube.as_ref().filter(|kube| is_later(kube))?)));
+    let current = later.filter(|(entry, _)| entry.schema().facts().deprecated.is_none()).map(|(_, kube)| kube);
+    match current.min_by_key(|kube| kube.version_rank()) {
+        Some(kube) => format!("`schemaview migrate` moves manifests to {}", kube.api_version()),
+        None => "the schema serves no later version that is not deprecated".to_owned(),
     }
 }
 

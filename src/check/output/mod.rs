@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::report::{Diagnostic, Report};
 use crate::doc::{count, printable};
+use crate::left_out;
 use crate::rules::Level;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -50,6 +51,7 @@ fn summary(report: &Report, subject: Subject) -> String {
         (report.silenced, "Findings turned off by the configuration"),
     ];
     summary.extend(notes.iter().filter(|(number, _)| *number > 0).map(|(number, note)| format!(" {note}: {number}.")));
+    summary.extend(left_out::summary(&report.left_out).map(|line| format!("\n{line}")));
     summary
 }
 
@@ -73,6 +75,7 @@ fn json(report: &Report) -> Value {
     json!({
         "format_version": 1,
         "diagnostics": report.diagnostics.iter().map(diagnostic).collect::<Vec<_>>(),
+        "left_out": report.left_out,
         "summary": {
             "errors": report.count(Level::Error),
             "warnings": report.count(Level::Warning),
@@ -81,6 +84,7 @@ fn json(report: &Report) -> Value {
             "partly_checked": report.partly_checked,
             "not_checked": report.not_checked,
             "turned_off": report.silenced,
+            "left_out": report.left_out.len(),
         },
     })
 }

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::check::report::{Diagnostic, Report};
+use crate::left_out;
 use crate::rules::{Category, Rule};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -13,6 +14,8 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').
 pub fn log(report: &Report) -> Value {
     let used: BTreeSet<&str> = report.diagnostics.iter().map(|diagnostic| diagnostic.rule).collect();
     let rules: Vec<&Rule> = used.into_iter().filter_map(|id| Category::Check.find(id)).collect();
+    let note = |text: String| json!({"level": "note", "message": {"text": escaped(&text)}});
+    let notes: Vec<Value> = left_out::summary(&report.left_out).map(note).into_iter().collect();
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -22,6 +25,7 @@ pub fn log(report: &Report) -> Value {
                 "version": env!("CARGO_PKG_VERSION"),
                 "rules": rules.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>(),
             }},
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notes}],
             "columnKind": "unicodeCodePoints",
             "results": report.diagnostics.iter().map(|diagnostic| result(diagnostic, &rules)).collect::<Vec<_>>(),
         }],
@@ -38,12 +42,13 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
+/// In a message, single braces mark a placeholder and brackets a link.
+fn escaped(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace("](", "\\](")
+}
+
 fn result(diagnostic: &Diagnostic, rules: &[&Rule]) -> Value {
-    // In a message, single braces mark a placeholder and brackets a link.
-    let text = format!("{}\n{}", diagnostic.message, diagnostic.hint)
-        .replace('{', "{{")
-        .replace('}', "}}")
-        .replace("](", "\\](");
+    let text = escaped(&format!("{}\n{}", diagnostic.message, diagnostic.hint));
     json!({
         "ruleId": diagnostic.rule,
         "ruleIndex": rules.iter().position(|rule| rule.id == diagnostic.rule).map_or(-1, |index| index as i64),

@@ -90,10 +90,6 @@ pub fn list(source: &str) -> Result<Listing> {
     }
 }
 
-pub fn inputs(source: &str) -> Result<Vec<Input>> {
-    Ok(list(source)?.inputs)
-}
-
 /// Every schema of the sources. Any broken one is an error, and so is a source without one.
 pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
     let mut all = Schemas::default();

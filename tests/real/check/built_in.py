@@ -136,7 +136,9 @@ def record(api: Api) -> None:
     for (owner, key), found in sorted(verdicts.items()):
         if found - {None} == {True}:
             enforced[owner].append(key)
-    print(f"# Of the fields that OpenAPI calls required, those that kube-apiserver {api.server.version()} always asks for.")
+    print(
+        f"# Of the fields that OpenAPI calls required, those that kube-apiserver {api.server.version()} always asks for."
+    )
     print("# Printed by `tests/real/check/built_in.py BIN --record`.")
     for owner, keys in enforced.items():
         print(owner, *keys)
@@ -175,13 +177,20 @@ def compare_names(api: Api, judge: Judge) -> Outcomes:
     variants = [{"name": name} for name in NAMES] + [{"generateName": prefix} for prefix in PREFIXES]
     kinds = [kind for kind in api.kinds() if kind.head["kind"] not in NAMED_OTHERWISE]
     cases = [(kind, api.sample(kind.schema) | kind.head | {"metadata": each}) for kind in kinds for each in variants]
-    cases += [(kind, kind.head | {"metadata": {"name": "a", "namespace": "A"}}) for kind in kinds if "/default/" not in kind.collection]
+    cases += [
+        (kind, kind.head | {"metadata": {"name": "a", "namespace": "A"}})
+        for kind in kinds
+        if "/default/" not in kind.collection
+    ]
     for (kind, resource), found in zip(cases, judge([resource for _, resource in cases]), strict=True):
         if (causes := api.causes(kind, resource)) is not None:
             # A Job's name becomes a label of its Pods.
             as_label = ("spec.template.labels", "FieldValueInvalid") in causes and kind.head["kind"] == "Job"
             theirs = as_label or any(is_within(at, "metadata") for at, _ in causes)
-            yield f"{kind.head['kind']} {resource['metadata']}: refused {theirs}", errors_at(found, "metadata") == theirs
+            yield (
+                f"{kind.head['kind']} {resource['metadata']}: refused {theirs}",
+                errors_at(found, "metadata") == theirs,
+            )
 
 
 def compare_bytes(api: Api, judge: Judge) -> Outcomes:
