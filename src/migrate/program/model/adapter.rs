@@ -136,8 +136,14 @@ pub enum Builtin {
     Inspect,
     /// Tells the type of its first argument: `isinstance`.
     Classify,
-    /// Gives an object whose members are this path followed by `()`: `pulumi.Config`.
+    /// Gives an object whose members are this path followed by `()`: `pulumi.StackReference`.
     Instance,
+    /// An `Instance` that reads the stack's settings under the namespace that it is given.
+    Settings,
+    /// Calls its second argument with the inputs of each resource of the class that is its first.
+    Policy,
+    /// The type of any resource: `pulumi.Resource`.
+    Reference,
     /// Gives a value from outside the program, of a known type or not: `config.requireNumber`, `JSON.parse`.
     Setting {
         ty: Option<Scalar>,
@@ -215,6 +221,10 @@ pub enum Method {
     Export,
     /// Has no lasting use for its arguments: registering a component, logging.
     Inspect,
+    /// A record of the receiver's entries, then those of its arguments: `ResourceOptions.merge`.
+    Merge,
+    /// The outputs of a resource of the class that is its argument, as a policy sees them.
+    AsType,
     /// A resource's own id, where that is a method.
     Id,
 }
@@ -312,6 +322,8 @@ pub enum Step<'a> {
     Require { scalar: Option<Scalar> },
     /// `value` is the call that makes a resource: gives that an alias to its old type token.
     Alias { token: &'a str },
+    /// Beside the `Import` `value`, imports the module at `path`, or its `member`, under `name`.
+    Import { path: &'a str, member: Option<&'a str>, name: &'a str },
     /// `value` is only asked whether it is there, and is now a list: an empty one must count as absent.
     TestFilled,
     /// Converts `value`, or each of its elements, which then have that timing.

@@ -68,6 +68,21 @@ pub fn first_import(program: &Program, node: NodeId) -> usize {
     lines.find(begins_statement).map_or(0, |line| line.start)
 }
 
+/// Puts `statement` above the one that holds `import`, which begins a line with one of `openings`.
+pub fn import_before(
+    program: &Program,
+    import: NodeId,
+    statement: &str,
+    openings: &[&str],
+) -> Result<Vec<Edit>, String> {
+    let (file, start) = (program.file(import), program.span(import).start);
+    let above = |line: &Span| Some(file.line_span(line.start.checked_sub(1)?));
+    let opens = |line: &Span| openings.iter().any(|it| file.slice(line.clone()).trim_start().starts_with(it));
+    let line =
+        std::iter::successors(Some(file.line_span(start)), above).find(opens).ok_or("its import begins no line")?;
+    Ok(vec![Edit::insert(file.id, line.start, format!("{}{statement}\n", file.indent_at(line.start)))])
+}
+
 /// Replaces the literal `list` by its one `item`. Comments between the brackets move out of them.
 pub fn unwrap(program: &Program, list: NodeId, item: NodeId) -> Vec<Edit> {
     let (file, outer, inner) = (program.file(list), program.span(list), program.span(item));

@@ -27,6 +27,22 @@ fn a_module_is_renamed_when_all_that_comes_from_it_moves() {
 }
 
 #[test]
+fn a_module_that_other_names_need_keeps_its_import() {
+    split("index.ts").migrates(&[
+        "«¦import * as dns from '@pulumi/acme/dns';\n»import * as network from '@pulumi/acme/network';
+         new network.Subnet('a', {}); new «network¦dns».Zone('b', {});",
+        "«¦import { Zone } from '@pulumi/acme/dns';\n»import {\n  Subnet,\n«  Zone,\n¦»} from '@pulumi/acme/network';
+         new Subnet('a', {}); new Zone('b', {});",
+        "import { dns, network } from '@pulumi/acme';\nnew «network¦dns».Zone('b', {}); network.handWritten();",
+    ]);
+    split("main.py").migrates(&[
+        "«¦from pulumi_acme import dns\n»from pulumi_acme import network\nnetwork.Subnet('a')\n«network¦dns».Zone('b')",
+        "«¦from pulumi_acme.dns import Zone as Z\n»from pulumi_acme.network import Subnet«, Zone as Z¦»\nZ('b')",
+    ]);
+    split("main.py").leaves(&[("from pulumi_acme import network\ndns = 1\nnetwork.Zone('b')", "by hand")]);
+}
+
+#[test]
 fn a_token_that_changes_without_an_alias_is_given_one() {
     let [old, new] = ["acme:index/box:Box", "acme:index/Box:Box"]
         .map(|token| json!({ "meta": { "moduleFormat": "(.*)(?:/[^/]*)" }, "resources": { token: resource("size") } }));

@@ -55,7 +55,75 @@ fn references_and_classes_are_no_sites() {
         "library({ parent: new acme.Box('a', {}), protect: true });",
         "library({ cloud: new acme.Provider('a', {}) });",
         "resources.filter(one => one.isType(acme.Box));",
+        "acme.config.requireRegion();",
+        "import { Resource } from '@pulumi/pulumi';\nconst all: Resource[] = [new acme.Box('a', {})];\nlibrary(all);",
     ]);
+}
+
+#[test]
+fn a_policy_reads_the_class_that_it_is_written_for() {
+    one_box(json!({ "legacy": { "type": "string" } }), json!({}), "index.ts").leaves(&[
+        (
+            "import * as policy from '@pulumi/policy';\npolicy.validateResourceOfType(acme.Box, box => box.legacy);",
+            "is gone",
+        ),
+        ("run(resource => resource.asType(acme.Box).legacy);", "is gone"),
+    ]);
+}
+
+#[test]
+fn merged_options_keep_their_paths() {
+    one_box(json!({ "zones": texts() }), json!({ "zone": { "type": "string" } }), "main.py").migrates(&[
+        "import pulumi
+base = pulumi.ResourceOptions(parent=acme.Box('a'), ignore_changes=['«zones[0]¦zone»'])
+acme.Box('b', opts=base.merge(pulumi.ResourceOptions(protect=True)))",
+    ]);
+}
+
+#[test]
+fn a_setting_that_is_read_by_its_key_follows() {
+    let old = json!({ "zone": texts(), "roles": texts(), "region": { "type": "string" } });
+    let new = json!({ "zones": texts(), "role": { "type": "string" }, "region": { "type": "string" } });
+    let upgrade = |main| one_box(old.clone(), new.clone(), main);
+    let header = "import { Config } from '@pulumi/pulumi';\nconst settings = new Config('acme');\n";
+    upgrade("index.ts").migrates(&[&format!(
+        "{header}settings.getObject('«zone¦zones»'); settings.get('region'); new Config().get('zone');"
+    )]);
+    upgrade("index.ts").leaves(&[(&format!("{header}settings.getObject('roles');"), "manual list-to-object")]);
+    upgrade("main.py").leaves(&[("import pulumi\npulumi.Config('acme').require_object('roles')", "manual")]);
+    let go = "package main\n\nimport \"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config\"\n\n";
+    upgrade("main.go").migrates(&[&format!("{go}var zones = config.Get(ctx, \"acme:«zone¦zones»\")")]);
+}
+
+fn networks(main: &'static str) -> Upgrade {
+    let integer = json!({ "type": "integer" });
+    let inputs = json!({ "networkId": integer, "networkIds": { "type": "array", "items": integer } });
+    let schema = json!({ "resources": {
+        "acme:index:Network": {}, "acme:index:NetworkSubnet": {}, "acme:index:Server": { "inputProperties": inputs },
+    } });
+    Upgrade::between(schema.clone(), schema, main)
+}
+
+#[test]
+fn an_id_is_not_converted_for_an_input_that_is_named_after_another_resource() {
+    networks("main.py").migrates(&["acme.Server('a', network_id=acme.Network('b').id«¦.apply(int)»)"]);
+    let compound = "subnet = acme.NetworkSubnet('b').id\nacme.Server('a', network_id=subnet)";
+    networks("main.py").leaves(&[(compound, "manual id-to-integer: This is the id of a NetworkSubnet")]);
+}
+
+#[test]
+fn ids_are_converted_on_their_way_into_a_typed_list() {
+    let program = |list: &str, id: &str| {
+        format!(
+            "package main\n\nimport (\n\t\"strconv\"\n\n\t\"github.com/pulumi/pulumi-acme/sdk/go/acme\"
+\t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\n\nfunc run(ctx *pulumi.Context, lan *acme.Network) {{
+\tstrconv.Itoa(1)\n\tvar ids pulumi.{list}\n\tids = append(ids, {id})
+\tacme.NewServer(ctx, \"a\", &acme.ServerArgs{{NetworkIds: ids}})\n}}"
+        )
+    };
+    let converted = "lan.ID()«¦.ToStringOutput().ApplyT(strconv.Atoi).(pulumi.IntOutput)»";
+    networks("main.go").migrates(&[&program("IntArray", converted)]);
+    networks("main.go").leaves(&[(&program("IDArray", "lan.ID()"), "fits no conversion")]);
 }
 
 #[test]

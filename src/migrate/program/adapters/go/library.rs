@@ -54,6 +54,7 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         "@pulumi.IgnoreChanges" => Builtin::Option("ignoreChanges"),
         "@pulumi.ReplaceOnChanges" => Builtin::Option("replaceOnChanges"),
         "@pulumi.AdditionalSecretOutputs" => Builtin::Option("additionalSecretOutputs"),
+        "@pulumi.Resource" | "@pulumi.ProviderResource" | "@pulumi.CustomResource" => Builtin::Reference,
         "@pulumi.Composite" => Builtin::Merge,
         "@pulumi.NewStackReference" => Builtin::Instance,
         "@kubernetes.apiextensions.NewCustomResource" => Builtin::CustomResource,
@@ -96,7 +97,7 @@ pub fn takes(path: &str) -> Option<Scalar> {
 /// A getter of the configuration, such as `RequireSecretInt`.
 fn setting(getter: &str) -> Option<Builtin> {
     if getter == "New" {
-        return Some(Builtin::Instance);
+        return Some(Builtin::Settings);
     }
     let rest = ["Require", "Get", "Try"].iter().find_map(|verb| getter.strip_prefix(verb))?;
     let timing = if rest.starts_with("Secret") { Timing::Output } else { Timing::Plain };

@@ -35,7 +35,9 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         "json.loads" | "json.load" | "yaml.safe_load" | "range" => plain(None, false),
         "@pulumi.get_stack" | "@pulumi.get_project" | "@pulumi.get_organization" => plain(Some(Scalar::Text), false),
         "os.getenv" | "os.environ.get" => plain(Some(Scalar::Text), true),
-        "@pulumi.Config" | "@pulumi.StackReference" => Builtin::Instance,
+        "@pulumi.Config" => Builtin::Settings,
+        "@pulumi.StackReference" => Builtin::Instance,
+        "@pulumi.Resource" | "@pulumi.ProviderResource" => Builtin::Reference,
         "@pulumi.StackReference().get_output" => Builtin::Setting { ty: None, optional: true, timing: Timing::Output },
         "@pulumi.StackReference().require_output" => {
             Builtin::Setting { ty: None, optional: false, timing: Timing::Output }
@@ -96,6 +98,7 @@ pub fn method(name: &str) -> Option<Method> {
         "strip" | "lower" | "upper" | "replace" => Method::Gives(Scalar::Text),
         "startswith" | "endswith" => Method::Gives(Scalar::Bool),
         "index" | "count" => Method::Gives(Scalar::Number),
+        "merge" => Method::Merge,
         "register_outputs" => Method::Export,
         _ => return None,
     })

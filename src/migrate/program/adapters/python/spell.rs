@@ -44,6 +44,14 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                 _ => layout::loose(program, value, &format!("$ or {empty}")),
             }
         }
+        Step::Import { path, member, name } => {
+            let renamed = if member == Some(name) { String::new() } else { format!(" as {name}") };
+            let statement = match member {
+                Some(member) => format!("from {path} import {member}{renamed}"),
+                None => format!("import {path}{renamed}"),
+            };
+            return layout::import_before(program, value, &statement, &["from ", "import "]);
+        }
         Step::Alias { token } => return speller.alias(token),
         Step::Wrap => {
             let absent = if absence_allowed { "None" } else { "[]" };

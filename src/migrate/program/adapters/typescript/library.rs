@@ -30,7 +30,10 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         "@pulumi.jsonStringify" => Builtin::Serialise(Timing::Output),
         "JSON.parse" => Builtin::Setting { ty: None, optional: false, timing: Timing::Plain },
         "@pulumi.getStack" | "@pulumi.getProject" | "@pulumi.getOrganization" => text(false),
-        "@pulumi.Config" | "@pulumi.StackReference" => Builtin::Instance,
+        "@pulumi.Config" => Builtin::Settings,
+        "@pulumi.StackReference" => Builtin::Instance,
+        "@pulumi.Resource" | "@pulumi.ProviderResource" => Builtin::Reference,
+        "@policy.validateResourceOfType" | "@policy.remediateResourceOfType" => Builtin::Policy,
         "@pulumi.StackReference().getOutput" => Builtin::Setting { ty: None, optional: true, timing: Timing::Output },
         "@pulumi.StackReference().requireOutput" => {
             Builtin::Setting { ty: None, optional: false, timing: Timing::Output }
@@ -98,6 +101,7 @@ pub fn method(name: &str) -> Option<Method> {
         }
         "includes" | "has" | "startsWith" | "endsWith" | "isInstance" | "test" => Method::Gives(Scalar::Bool),
         "indexOf" => Method::Gives(Scalar::Number),
+        "asType" => Method::AsType,
         "registerOutputs" => Method::Export,
         _ => return None,
     })

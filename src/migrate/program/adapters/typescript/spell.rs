@@ -25,6 +25,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             Timing::Output | Timing::Promise => speller.later(subject, timing, "v => v!"),
             _ => format!("{subject}!"),
         },
+        Step::Import { path, member, name } => return import(program, value, path, member, name),
         Step::Alias { token } => return alias(program, value, token).map(|edit| vec![edit]),
         Step::Wrap => {
             let absent = if absence_allowed { "undefined" } else { "[]" };
@@ -91,6 +92,18 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         && !program.file(value).text.lines().any(|line| line.ends_with(';'));
     speller.edits.push(around(program, value, &if continues { format!(";{template}") } else { template }));
     Ok(speller.edits)
+}
+
+fn import(program: &Program, like: NodeId, path: &str, member: Option<&str>, name: &str) -> Result<Vec<Edit>, String> {
+    let (module, is_required) =
+        (format!("{0}{path}{0}", layout::quote(program, like)), program.text(like).starts_with("require"));
+    let statement = match member {
+        None if is_required => format!("const {name} = require({module});"),
+        None => format!("import * as {name} from {module};"),
+        Some(member) if member == name => format!("import {{ {name} }} from {module};"),
+        Some(member) => format!("import {{ {member} as {name} }} from {module};"),
+    };
+    layout::import_before(program, like, &statement, &["import ", "const "])
 }
 
 fn alias(program: &Program, call: NodeId, token: &str) -> Result<Edit, String> {

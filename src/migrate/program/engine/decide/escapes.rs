@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Decider;
-use crate::migrate::program::engine::flow::{Escape, Origin, Part, Usage, Value, Values};
+use crate::migrate::program::engine::flow::{Base, Escape, Origin, Part, Usage, Value, Values};
 use crate::migrate::program::engine::surface::{Form, ShapeId};
 use crate::migrate::program::model::{Exported, Kind, Meaning, NodeId};
 use crate::migrate::{Cause, Recipe};
@@ -94,16 +94,19 @@ impl Decider<'_> {
                     .facts
                     .usages
                     .extend(sdk.read.filter(|_| how != Escape::Opened).map(|read| (read, Usage::Typed)));
-                // Nothing but Pulumi has a use for a provider.
-                let is_reference = self.flow.surface.is_resource(sdk.shape)
-                    && (matches!(how, Escape::Package | Escape::Compared)
-                        || (how == Escape::Unknown && self.flow.surface.is_provider(sdk.shape)));
+                let is_resource = self.flow.surface.is_resource(sdk.shape);
+                let is_reference = match how {
+                    Escape::Package | Escape::Compared => is_resource,
+                    // Nothing but Pulumi has a use for a provider, or for the module with its settings.
+                    Escape::Unknown => self.flow.surface.is_provider(sdk.shape) || self.holds_references(value),
+                    _ => false,
+                };
                 let shows_keys = is_deep
                     || (how == Escape::Opened
                         && !matches!(self.flow.surface.form(sdk.shape), Form::List(_) | Form::Map(_)));
                 Some(sdk.shape).filter(|_| shows_keys && !is_reference)
             }
-            Origin::Symbol(symbol) if how == Escape::Unknown && self.goes_with_data(node) => {
+            Origin::Symbol(symbol) if matches!(how, Escape::Unknown | Escape::Package) && self.goes_with_data(node) => {
                 let symbol = self.flow.surface.symbol(symbol);
                 let shapes = [symbol.inputs, symbol.outputs];
                 let makes_values = matches!(symbol.meaning, Meaning::Resource | Meaning::Function(_));
@@ -149,8 +152,11 @@ impl Decider<'_> {
         arguments.iter().any(|&argument| is_keyword(argument) || self.flow.values(argument).iter().any(is_data))
     }
 
-    /// Whether `value` is a record of resource options, in which a resource is only a reference.
+    /// Whether the resources in `value` are only references: by its type, or since it is a record of resource options.
     fn holds_references(&mut self, value: Value) -> bool {
+        if self.flow.innermost_type(value).is_some_and(|ty| self.flow.declared(ty).base == Base::Reference) {
+            return true;
+        }
         let Origin::Record(record) = value.origin else { return false };
         let adapter = self.program.adapter;
         let is_option = |key: &str| RESOURCE_OPTIONS.iter().any(|&name| name == key || adapter.property(name) == key);

@@ -126,11 +126,7 @@ impl<'a> Decider<'a> {
 
     /// Whether `value` passed an annotation with the SDK's types. It was judged there, or is the callers' to migrate.
     fn has_sdk_type(&mut self, value: Value) -> bool {
-        let Some(mut ty) = value.ty else { return false };
-        while let Base::List(element) | Base::Map(element) = self.flow.declared(ty).base {
-            ty = element;
-        }
-        self.flow.facets(ty).1.is_some()
+        self.flow.innermost_type(value).is_some_and(|ty| self.flow.facets(ty).1.is_some())
     }
 
     fn give_list(&mut self, at: NodeId, list: NodeId, shape: ShapeId, element: ShapeId, route: Route) {
@@ -334,7 +330,7 @@ impl<'a> Decider<'a> {
                 self.give_declared(at, &contents, element, route, seen);
             }
             Base::Class(_) | Base::Several(_) => self.give_own_type(at, &values, ty, route, seen),
-            Base::Any | Base::Absent | Base::Scalar(_) => {}
+            Base::Any | Base::Absent | Base::Scalar(_) | Base::Reference => {}
         }
     }
 

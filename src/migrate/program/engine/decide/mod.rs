@@ -13,6 +13,7 @@ mod reads;
 mod records;
 mod reshape;
 mod scalars;
+mod settings;
 mod signatures;
 mod tokens;
 mod typed;

@@ -9,9 +9,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Decider;
+use super::{Decider, Subject};
 use crate::migrate::program::engine::surface::SymbolId;
-use crate::migrate::program::model::{Extent, Kind, NodeId};
+use crate::migrate::program::model::{Extent, Kind, NodeId, Step, layout};
 use crate::migrate::{Edit, Site};
 
 /// A mention of a name that moves.
@@ -38,7 +38,7 @@ impl Decider<'_> {
             let symbol = self.flow.surface.symbol(one.symbol).clone();
             let words = self.words(one.symbol);
             let spellings = words.as_ref().map(|(old, _)| self.spellings(one.mention, old)).unwrap_or_default();
-            let (Some((_, new)), Some(&last)) = (words, spellings.last()) else {
+            let (Some((old, new)), Some(&last)) = (words, spellings.last()) else {
                 let advice = "It is in another module now. Import it from there by hand.".to_owned();
                 let site = self.mention_site(one.mention, one.name, one.symbol, advice);
                 self.sites.push(site.together_with(&symbol.entry.id));
@@ -47,8 +47,11 @@ impl Decider<'_> {
             let is_free = !needed.contains(&place(last)) && *taken.entry(place(last)).or_insert(new.clone()) == new;
             let sites = if is_free && !self.hides_a_name(&spellings, &new) {
                 spellings.into_iter().map(|spelling| self.respell_module(spelling, one.symbol, &new)).collect()
+            } else if matches!(self.program.kind(one.mention), Kind::Name(_)) {
+                // It is a use of an imported name, and the import is a mention of its own.
+                continue;
             } else {
-                vec![self.import_apart(one, &new)]
+                vec![self.import_apart(one, last, [&old, &new])]
             };
             self.sites.extend(sites.into_iter().map(|site| site.together_with(&symbol.entry.id)));
         }
@@ -100,6 +103,15 @@ impl Decider<'_> {
         module.nodes.iter().any(|it| matches!(it.kind, Kind::Name(_)) && module.file.slice(it.extent.span()) == name)
     }
 
+    /// Whether, in the file of `node`, the name `module` is only ever the SDK's module of that name.
+    fn is_imported_as_itself(&self, node: NodeId, module: &str) -> bool {
+        let Some(&binding) = self.program.module(node).globals.get(module) else { return false };
+        let is_it = |&target: &NodeId| {
+            self.library_at(target).is_some_and(|path| self.flow.surface.is_module(&path) && path.ends_with(module))
+        };
+        self.program.targets(binding).iter().all(is_it)
+    }
+
     fn respell_module(&self, (node, extent): Spelling, id: SymbolId, new: &str) -> Site {
         let (symbol, file) = (self.flow.surface.symbol(id), self.program.file(node).id);
         let cause = symbol.cause();
@@ -112,9 +124,51 @@ impl Decider<'_> {
         self.flow.surface.shape(self.flow.surface.symbol(id).shape()?).change.doubt()
     }
 
-    fn import_apart(&self, one: &Move, new: &str) -> Site {
-        let message = format!("It moves to `{new}`, and other names do not. Import it from there by hand.");
-        self.mention_site(one.mention, one.name, one.symbol, message)
+    fn import_apart(&mut self, one: &Move, import: Spelling, [old, new]: [&str; 2]) -> Site {
+        let edits = self.edits_to_import_apart(one, import, new);
+        let site = |message| self.mention_site(one.mention, one.name, one.symbol, message);
+        match edits {
+            Some(edits) => site(format!("Takes it from the module `{new}`. Other names still need `{old}`."))
+                .rewrite_unless(self.doubt_of_entry(one.symbol), edits),
+            None => site(format!("It moves to `{new}`, and other names do not. Import it from there by hand.")),
+        }
+    }
+
+    /// `import` is where an import spells the old module: in its path, or as the name that it takes from there.
+    fn edits_to_import_apart(&mut self, one: &Move, (spelled_in, word): Spelling, new: &str) -> Option<Vec<Edit>> {
+        let (program, file) = (self.program, self.program.file(one.mention));
+        let Kind::Member { object: qualifier, .. } = *program.kind(one.mention) else { return None };
+        let (import, path, member) = match *program.kind(spelled_in) {
+            Kind::Import(path) => {
+                let (before, after) = (path.span().start..word.span().start, word.span().end..path.span().end);
+                (spelled_in, [file.slice(before), new, file.slice(after)].concat(), None)
+            }
+            Kind::Member { object, .. } => match *program.kind(object) {
+                Kind::Import(path) => (object, file.slice(path.span()).to_owned(), Some(new)),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let symbol = self.flow.surface.symbol(one.symbol).clone();
+        let (step, edit) = match *program.kind(qualifier) {
+            Kind::Name(_) => {
+                let edit = Edit::replace(file.id, program.span(qualifier), new);
+                if self.is_declared(qualifier, new) {
+                    return self.is_imported_as_itself(qualifier, new).then(|| vec![edit]);
+                }
+                (Step::Import { path: &path, member, name: new }, edit)
+            }
+            // The name itself is imported, so it goes from one list to another. A new name would be edited twice.
+            Kind::Import(_) if symbol.new_name.is_none() => {
+                let define = program.parent(one.mention)?;
+                let Kind::Define { target, .. } = *program.kind(define) else { return None };
+                let step = Step::Import { path: &path, member: Some(symbol.name), name: program.text(target) };
+                (step, layout::remove_entry(program, define)?)
+            }
+            _ => return None,
+        };
+        let added = self.spell(import, step, Subject::PLAIN, None).ok()?;
+        Some(added.edits.into_iter().chain([edit]).collect())
     }
 
     /// The places that spell the module `word` on the way from the mention `node` back to its import.

@@ -27,6 +27,7 @@ impl Decider<'_> {
                 Kind::Member { object, name } if program.adapter.converts_to(program.slice(node, name)).is_some() => {
                     self.rewrite_conversion(node, object, name)
                 }
+                Kind::Call { callee, .. } => self.check_setting(node, callee),
                 Kind::Member { object, .. } if self.symbol_at(node).is_none() => self.check_member(node, object),
                 Kind::Name(_) | Kind::Member { .. } | Kind::Index { .. } | Kind::Entry { .. } => {
                     moves.extend(self.rewrite_mention(node));

@@ -53,7 +53,7 @@ impl Decider<'_> {
         Some(match value.origin {
             Origin::Absent => return None,
             Origin::List(_) | Origin::Pair(_) | Origin::Zipped(_) => Layout::List,
-            Origin::Record(_) | Origin::Instance(_) | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id => {
+            Origin::Record(_) | Origin::Instance(_) | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_) => {
                 Layout::Single
             }
             Origin::Sdk(sdk) => match self.flow.surface.form(sdk.shape) {
@@ -135,7 +135,7 @@ impl Decider<'_> {
 
     /// The text of a string literal. An id is one word too.
     fn written_text(&self, value: Value) -> Option<&str> {
-        if matches!(value.origin, Origin::Id) { Some("id") } else { self.flow.text_of(value) }
+        if matches!(value.origin, Origin::Id(_)) { Some("id") } else { self.flow.text_of(value) }
     }
 
     fn take_element(&mut self, node: NodeId, values: &Values, subject: Subject, shape: ShapeId) -> Attempt {

@@ -10,6 +10,7 @@ use crate::migrate::Cause;
 use crate::migrate::program::engine::flow::{Found, Origin, Part, SdkValue, Usage, Value, Values};
 use crate::migrate::program::engine::surface::{Form, PropertyId, ShapeId};
 use crate::migrate::program::model::{Kind, Method, NodeId, Scalar, Step, Timing};
+use crate::projection::casing;
 use crate::schema::Side;
 
 impl Decider<'_> {
@@ -19,7 +20,7 @@ impl Decider<'_> {
     }
 
     pub(super) fn holds_id(&self, node: NodeId) -> bool {
-        self.leaves(node).iter().any(|value| value.origin == Origin::Id)
+        self.leaves(node).iter().any(|value| matches!(value.origin, Origin::Id(_)))
     }
 
     /// The change of the property from which `node` has a value of another type than before.
@@ -66,7 +67,7 @@ impl Decider<'_> {
             Some(given) => {
                 given != new
                     && new != Scalar::Bool
-                    && (value.origin == Origin::Id
+                    && (matches!(value.origin, Origin::Id(_))
                         || value.sdk().is_some_and(|it| self.flow.surface.conversion(it.shape).is_some()))
             }
             None => false,
@@ -100,6 +101,7 @@ impl Decider<'_> {
         {
             return self.convert_items(node, &values, property, element.unwrap_or(shape));
         }
+        leaves.iter().try_for_each(|&value| self.check_id(value, property))?;
         let texts = leaves.iter().filter_map(|&value| self.flow.text_of(value));
         if let Some(text) = texts
             .filter(|_| new == Scalar::Number)
@@ -163,6 +165,23 @@ impl Decider<'_> {
             seen.insert(list);
         }
         Ok(fix)
+    }
+
+    /// Refuses the id of one resource where the input is named after another. Such an id is often compound.
+    fn check_id(&self, value: Value, property: PropertyId) -> Result<(), String> {
+        let Origin::Id(Some(owner)) = value.origin else { return Ok(()) };
+        let (surface, input) = (&self.flow.surface, self.flow.surface.property(property));
+        let (resource, words) = (surface.label(owner), casing::snake(input.name()));
+        let Some(words) = words.strip_suffix("_id").or(words.strip_suffix("_ids")) else { return Ok(()) };
+        let mut endings = [0].into_iter().chain(words.match_indices('_').map(|(at, _)| at + 1)).map(|at| &words[at..]);
+        let is_own = |name: &str| resource.to_lowercase().replace('_', "").ends_with(&name.replace('_', ""));
+        match endings.find(|name| surface.has_resource(input.object, name)) {
+            Some(named) if !is_own(named) => Err(format!(
+                "This is the id of a {resource}, and `{}` is named after another resource. Give that one's id.",
+                input.name()
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// The one expression that the callback of `list.map(...)` gives.

@@ -159,7 +159,7 @@ impl<'a> Flow<'a> {
                     Origin::Unit(unit) => own.extend(self.unit_member(unit, key).iter()),
                     Origin::Library(path) => own.extend(self.library_value(path, key).iter()),
                     Origin::Symbol(symbol) if key == "get" => own.push(Origin::Lookup(symbol).into()),
-                    Origin::Foreign if key == "id" => own.push(Value::from(Origin::Id).at(Timing::Output)),
+                    Origin::Foreign if key == "id" => own.push(Value::from(Origin::Id(None)).at(Timing::Output)),
                     _ if self.is_length(key) => own.push(Origin::Scalar(Scalar::Number).into()),
                     _ => own.push(Origin::Unknown.into()),
                 }
@@ -252,6 +252,8 @@ impl<'a> Flow<'a> {
         let shape = self.object_in(sdk.shape);
         let is_resource = self.surface.is_resource(shape);
         let timing = match object.timing {
+            // A policy is given a resource with all its outputs known.
+            Timing::Resolved if object.settled => Timing::Resolved,
             _ if is_resource => Timing::Output,
             Timing::Plain if self.surface.shape(shape).change.side == Side::Input => Timing::Input,
             timing => timing,
@@ -267,7 +269,7 @@ impl<'a> Flow<'a> {
                 self.record_usage(sdk, Usage::Typed);
             }
             let value = match self.surface.form(shape) {
-                _ if is_resource && key == "id" => Origin::Id.into(),
+                _ if is_resource && key == "id" => Origin::Id(Some(shape)).into(),
                 Form::Scalar { .. } | Form::Map(_) if self.is_length(key) => Origin::Scalar(Scalar::Number).into(),
                 _ if self.is_length(key) => {
                     self.note_use(object, Usage::AsList);
@@ -298,7 +300,7 @@ impl<'a> Flow<'a> {
             let is_text = self.surface.form(shape) == Form::Scalar { old: Scalar::Text, new: Scalar::Text };
             let is_own_id = property.name() == "id" && self.surface.shape(property.object).change.side == Side::Output;
             if is_text && is_own_id && read.is_none() {
-                Origin::Id
+                Origin::Id(Some(property.object))
             } else {
                 Origin::Sdk(SdkValue { shape, read, loosened })
             }
@@ -411,7 +413,7 @@ impl<'a> Flow<'a> {
                 }
             }
             Origin::Record(made) if self.maps.contains(&made) => own.push(Origin::Pair(made).into()),
-            Origin::Record(_) | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id => {
+            Origin::Record(_) | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_) => {
                 own.push(Origin::Scalar(Scalar::Text).into())
             }
             Origin::Pair(source) if self.opening.insert(source) => {

@@ -2,7 +2,7 @@
 
 use super::eval::awaited;
 use super::{Cell, Escape, Flow, Invocation, Origin, Part, Usage, Value, Values};
-use crate::migrate::program::engine::surface::Form;
+use crate::migrate::program::engine::surface::{Form, Symbol};
 use crate::migrate::program::model::{Builtin, Kind, Method, NodeId, Scalar, Timing};
 
 fn scalar(scalar: Scalar, timing: Timing) -> Values {
@@ -130,6 +130,22 @@ impl<'a> Flow<'a> {
             }
             Builtin::Export => self.call_unknown(call, Escape::Exported),
             Builtin::Instance => self.library(&format!("{path}()")).into(),
+            Builtin::Settings => {
+                let namespace = arguments.iter().find_map(|&it| self.text_of(*self.values(it).first()?));
+                let ty = namespace.and_then(|name| self.surface.settings(name)).map(|shape| self.shape_type(shape));
+                Value { ty, ..self.library(&format!("{path}()")).into() }.into()
+            }
+            Builtin::Policy => {
+                let &[class, callback] = &arguments[..] else { return self.call_unknown(call, Escape::Package) };
+                let inputs = self.class_at(class).and_then(|class| class.inputs);
+                let inputs = inputs.map_or(Origin::Unknown.into(), Value::from).at(Timing::Resolved);
+                self.call_back(callback, &[inputs.into()]);
+                Origin::Unknown.into()
+            }
+            Builtin::Reference => {
+                self.call_unknown(call, Escape::Package);
+                first
+            }
             Builtin::Setting { ty, optional, timing } => {
                 let value = Value::from(ty.map_or(Origin::Unknown, Origin::Scalar)).at(timing);
                 [value].into_iter().chain(optional.then(|| Value::from(Origin::Absent).at(timing))).collect()
@@ -142,6 +158,12 @@ impl<'a> Flow<'a> {
             }
             Builtin::Type(_) | Builtin::Generic(_) => first,
         }
+    }
+
+    /// The SDK's class that `node` names.
+    fn class_at(&self, node: NodeId) -> Option<&Symbol<'a>> {
+        let symbol = |value: &Value| if let Origin::Symbol(id) = value.origin { Some(id) } else { None };
+        self.values(node).iter().find_map(symbol).map(|id| self.surface.symbol(id))
     }
 
     /// The builtin at `path` may take only the type that `values` had before.
@@ -346,7 +368,7 @@ impl<'a> Flow<'a> {
                             value.origin,
                             Origin::Record(_)
                                 | Origin::Instance(_)
-                                | Origin::Id
+                                | Origin::Id(_)
                                 | Origin::Literal(_)
                                 | Origin::Scalar(_)
                         ) || value.sdk().is_some_and(|sdk| {
@@ -427,7 +449,21 @@ impl<'a> Flow<'a> {
                 self.call_unknown(call, Escape::Package)
             }
             Method::Export => self.call_unknown(call, Escape::Exported),
-            Method::Id => Value::from(Origin::Id).at(Timing::Output).into(),
+            Method::Id => receivers.map(|it| Value::from(Origin::Id(it.sdk().map(|sdk| sdk.shape))).at(Timing::Output)),
+            // A library's object may have a method of this name that does anything.
+            Method::Merge if receivers.iter().all(|it| !matches!(it.origin, Origin::Record(_))) => {
+                self.call_unknown(call, Escape::Unknown)
+            }
+            Method::Merge => {
+                let parts = [receiver].into_iter().chain(arguments.iter().copied());
+                parts.for_each(|part| self.add_part(call, Part::Spread(part), None));
+                Origin::Record(call).into()
+            }
+            Method::AsType => {
+                let outputs = callback.and_then(|class| self.class_at(class)).and_then(|class| class.outputs);
+                let known = |shape| Value { settled: true, ..Value::from(shape).at(Timing::Resolved) };
+                outputs.map_or(Origin::Unknown.into(), known).into()
+            }
         }
     }
 

@@ -242,7 +242,7 @@ impl<'a> Flow<'a> {
     pub fn scalar_of(&self, value: Value) -> Option<Scalar> {
         match value.origin {
             Origin::Scalar(scalar) => Some(scalar),
-            Origin::Id => Some(Scalar::Text),
+            Origin::Id(_) => Some(Scalar::Text),
             Origin::Literal(node) if matches!(self.program.kind(node), Kind::Number) => Some(Scalar::Number),
             Origin::Literal(_) => Some(Scalar::Text),
             Origin::Sdk(sdk) => match self.surface.form(sdk.shape) {
@@ -343,7 +343,7 @@ impl<'a> Flow<'a> {
         for container in containers.iter() {
             match container.origin {
                 Origin::List(made) | Origin::Record(made) => self.add_part(made, part, Some(by)),
-                Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id => {}
+                Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_) => {}
                 Origin::Sdk(sdk) => {
                     let is_entry = matches!(part, Part::Entry { .. });
                     self.note_use(*container, if is_entry { Usage::AsObject } else { Usage::AsList });

@@ -328,7 +328,7 @@ impl<'a> Flow<'a> {
                     | Origin::Unknown
                     | Origin::Scalar(_)
                     | Origin::Literal(_)
-                    | Origin::Id
+                    | Origin::Id(_)
                     | Origin::Foreign
             )
         };

@@ -17,6 +17,8 @@ pub enum Base {
     Any,
     Absent,
     Scalar(Scalar),
+    /// Any resource. What holds one by this type only refers to it.
+    Reference,
     /// One of the SDK's object types. It changes with the SDK, so what is given to it has to be migrated.
     Sdk(ShapeId),
     List(TypeId),
@@ -57,6 +59,15 @@ impl Types {
 impl<'a> Flow<'a> {
     pub fn declared(&self, ty: TypeId) -> &Declared {
         &self.types.all[ty.0 as usize]
+    }
+
+    /// What is left of the annotation of `value` inside all lists and maps.
+    pub fn innermost_type(&self, value: Value) -> Option<TypeId> {
+        let element = |&ty: &TypeId| match self.declared(ty).base {
+            Base::List(element) | Base::Map(element) => Some(element),
+            _ => None,
+        };
+        std::iter::successors(value.ty, element).last()
     }
 
     fn intern(&mut self, declared: Declared) -> TypeId {
@@ -106,6 +117,7 @@ impl<'a> Flow<'a> {
                 Denoted::Outside(Origin::Symbol(symbol)) => return self.symbol_type(symbol),
                 Denoted::Outside(origin) => match self.builtin_of(origin) {
                     Some(Builtin::Type(scalar)) => Base::Scalar(scalar),
+                    Some(Builtin::Reference) => Base::Reference,
                     Some(Builtin::Generic(generic)) => return self.apply(generic, &[]),
                     _ => Base::Any,
                 },
@@ -138,7 +150,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn shape_type(&mut self, shape: ShapeId) -> TypeId {
+    pub(super) fn shape_type(&mut self, shape: ShapeId) -> TypeId {
         let base = match self.surface.form(shape) {
             Form::Object => Base::Sdk(shape),
             Form::List(element) => Base::List(self.shape_type(element)),
@@ -210,7 +222,7 @@ impl<'a> Flow<'a> {
             self.need(at, values);
         }
         let has_parts = |value: &Value| {
-            !matches!(value.origin, Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id)
+            !matches!(value.origin, Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_))
         };
         if !matches!(declared.base, Base::Any | Base::Absent | Base::Scalar(_)) && values.iter().any(has_parts) {
             let known = self.facts.declared.entry((at, ty)).or_default();

@@ -21,8 +21,8 @@ pub enum Origin {
     Scalar(Scalar),
     /// A string, a template or a number, written at this node.
     Literal(NodeId),
-    /// The id of a resource, which is a string.
-    Id,
+    /// The id of a resource, which is a string; with the outputs that it is one of, where those are known.
+    Id(Option<ShapeId>),
     /// A resource of a package that is in neither schema.
     Foreign,
     /// The list or record that this node makes.

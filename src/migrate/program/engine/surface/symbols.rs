@@ -230,7 +230,12 @@ impl<'a> Surface<'a> {
 
     /// The configuration of the provider whose SDK has its `config` module at `path`.
     pub fn configuration(&mut self, path: &str) -> Option<ShapeId> {
-        let provider = self.look_up(path.strip_suffix(".config")?, "Provider")?;
+        self.settings(path.strip_suffix(".config")?.strip_prefix('@')?)
+    }
+
+    /// The settings that a stack has under the namespace `package`.
+    pub fn settings(&mut self, package: &str) -> Option<ShapeId> {
+        let provider = self.look_up(&format!("@{package}"), "Provider")?;
         self.symbol(provider).inputs
     }
 

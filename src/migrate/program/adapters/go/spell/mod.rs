@@ -40,6 +40,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                 .edits
                 .extend(program.arguments(value).last().map(|&last| add_option(program, last, vec![option.into()])));
         }
+        Step::Import { .. } => return Err("its package may be in a Go module of its own".to_owned()),
         Step::Override { .. } => {
             return Err("a struct cannot be copied with another field in one expression".to_owned());
         }
