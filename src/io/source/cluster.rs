@@ -19,12 +19,12 @@ pub(super) fn list(source: &str, context: &str) -> Result<Listing> {
         let context = (!context.is_empty()).then(|| format!("--context={context}"));
         program.output(Command::new("kubectl").args(context).args(arguments))
     };
-    // `--raw` drops the path of the server's address, which behind a gateway is what says which cluster is meant.
     let config = Input::given(source.to_owned(), kubectl(&["config", "view", "--output=json"])?, true).doc()?;
-    let prefix = config.roots().find_map(|config| server_path(config, context)).unwrap_or_default();
-    let name = |path: &str| format!("{source}{path}.json");
+    let Gateway { flags, prefix } = config.roots().find_map(|config| gateway(config, context)).unwrap_or_default();
     let get = |path: &str| -> Result<Input> {
-        Ok(Input::given(name(path), kubectl(&["get", &format!("--raw={prefix}{path}")])?, false))
+        let raw = format!("--raw={prefix}{path}");
+        let arguments: Vec<&str> = flags.iter().map(String::as_str).chain(["get", &raw]).collect();
+        Ok(Input::given(format!("{source}{path}.json"), kubectl(&arguments)?, false))
     };
     let index = get("/openapi/v3")?.doc()?;
     let mut warnings = Vec::new();
@@ -58,15 +58,29 @@ pub(super) fn list(source: &str, context: &str) -> Result<Listing> {
     Ok(Listing { inputs, left_out })
 }
 
-/// The path in the address of a context's server, without a final slash. In a pod there may be no context at all.
-fn server_path(config: Node<'_>, context: &str) -> Option<String> {
+/// Behind a gateway, the path of the server's address says which cluster is meant. Some releases of kubectl keep that
+/// path under `--raw` and others drop it, so it is taken out of the address and put before each request.
+#[derive(Default)]
+struct Gateway {
+    flags: Vec<String>,
+    prefix: String,
+}
+
+/// None if the address has no path, or there is no context, as in a pod.
+fn gateway(config: Node<'_>, context: &str) -> Option<Gateway> {
     let named =
         |list: &str, name: &str| config.get(list)?.items().find(|it| it.get_str("name").is_some_and(|it| it == name));
     let context = if context.is_empty() { config.get_str("current-context")? } else { context.into() };
-    let cluster = named("contexts", &context)?.get("context")?.get_str("cluster")?;
-    let server = named("clusters", &cluster)?.get("cluster")?.get_str("server")?;
-    let address = server.split_once("://").map_or(&*server, |(_, rest)| rest).split(['?', '#']).next()?;
-    Some(address[address.find('/')?..].trim_end_matches('/').to_owned())
+    let name = named("contexts", &context)?.get("context")?.get_str("cluster")?;
+    let cluster = named("clusters", &name)?.get("cluster")?;
+    let server = cluster.get_str("server")?;
+    let host = server.find("://").map_or(0, |scheme| scheme + "://".len());
+    let (origin, path) = server.split_at(host + server[host..].find('/')?);
+    let prefix = path.split(['?', '#']).next()?.trim_end_matches('/').to_owned();
+    // With `--server`, kubectl forgets the name that the certificate must have.
+    let tls_name = cluster.get_str("tls-server-name").map(|name| format!("--tls-server-name={name}"));
+    let flags = [format!("--server={origin}")].into_iter().chain(tls_name).collect();
+    (!prefix.is_empty()).then_some(Gateway { flags, prefix })
 }
 
 /// Each `GROUP/VERSION` that a CRD serves. Another version of the same group may belong to an aggregated API.

@@ -32,9 +32,34 @@ def definition(group, version, kind, plural):
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}", "annotations": {"api-approved.kubernetes.io": "unapproved, a test"}},
+        "metadata": {"name": f"{plural}.{group}"},
         "spec": {"group": group, "scope": "Cluster", "names": {"kind": kind, "plural": plural}, "versions": [served]},
     }
+
+
+def tls_of(server):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*(server.kubeconfig.with_name(name) for name in ("server.crt", "server.key")))
+    return context
+
+
+def answering(answer):
+    """A request handler, from a function of the path that gives a status and a JSON value."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, reply = answer(self.path.partition("?")[0])
+            body = json.dumps(reply).encode()
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    return Handler
 
 
 class Sources(unittest.TestCase):
@@ -96,7 +121,9 @@ class Sources(unittest.TestCase):
         pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {CRD.stat().st_size}\n"
         self.write("repo/large/database.yaml", pointer)
         links = {"chart/crds": "../plain", "one/a.yaml": "../plain/database.yaml", "deep/in": "../sub/v1"}
-        for link, target in (links | {"chart/up": "..", "chart/again": ".", "away/api": "../../api"}).items():
+        for link, target in (
+            links | {"chart/up": "..", "chart/again": ".", "away/api": "../../api", "late": "built"}
+        ).items():
             (self.folder / "repo" / link).parent.mkdir(exist_ok=True)
             (self.folder / "repo" / link).symlink_to(target)
         self.call("git", "init", "-q", cwd="repo")
@@ -115,8 +142,10 @@ class Sources(unittest.TestCase):
         for path in (*links, "chart", "chart/crds/database.yaml", "one", "deep", "sub", "sub/v1", "named", "large"):
             with self.subTest(path=path):
                 self.assertIn("parameters", diff(path, 1))
+        self.write("repo/built/database.yaml", CRD.read_text())
+        self.assertIn("not committed", diff("late", 2))
         self.assertIn("out of the repository", diff("away", 2))
-        self.call("git", "submodule", "deinit", "-qf", "sub", cwd="repo")
+        self.call("git", "submodule", "--quiet", "deinit", "-f", "sub", cwd="repo")
         self.assertIn("not checked out", diff("sub/v1", 2))
         self.assertIn("not checked out", self.call(BIN, "explain", "sub", cwd="repo", exits=2))
 
@@ -194,34 +223,62 @@ class Sources(unittest.TestCase):
                 self.assertEqual(self.rows("cluster:", "--select", plural), self.rows("cluster:", "--select", entry))
 
     def check_a_group_that_a_crd_shares(self, server):
-        with server.installed(definition("networking.k8s.io", "v1alpha7", "Ferry", "ferries")):
+        group, version = "harbour.example.com", "v1alpha1"
+        kind = {"group": group, "version": version, "kind": "Tide"}
+        schemas = {"com.example.harbour.v1alpha1.Tide": {"type": "object", "x-kubernetes-group-version-kind": [kind]}}
+        api = f"apis/{group}/{version}"
+        replies = {
+            f"/{api}": {"kind": "APIResourceList", "groupVersion": f"{group}/{version}", "resources": []},
+            "/openapi/v3": {"paths": {api: {"serverRelativeURL": f"/openapi/v3/{api}"}}},
+            f"/openapi/v3/{api}": {"openapi": "3.0.0", "paths": {}, "components": {"schemas": schemas}},
+        }
+        port = self.serve(
+            answering(lambda path: (200, replies[path]) if path in replies else (404, {})), tls_of(server)
+        )
+        service = {"metadata": {"name": "tides"}, "spec": {"type": "ExternalName", "externalName": "127.0.0.1"}}
+        aggregated = {"group": group, "version": version, "groupPriorityMinimum": 1, "versionPriority": 1}
+        aggregated |= {
+            "insecureSkipTLSVerify": True,
+            "service": {"namespace": "default", "name": "tides", "port": port},
+        }
+        for collection, body in [
+            ("/api/v1/namespaces/default/services", service),
+            (
+                "/apis/apiregistration.k8s.io/v1/apiservices",
+                {"metadata": {"name": f"{version}.{group}"}, "spec": aggregated},
+            ),
+        ]:
+            status, reply = server.request("POST", collection, body)
+            self.assertEqual(status, 201, reply)
+            self.addCleanup(server.request, "DELETE", f"{collection}/{body['metadata']['name']}")
+        server.wait_for(f"/openapi/v3/{api}", 200)
+        with server.installed(definition(group, "v1", "Ferry", "ferries")):
             listed = self.call(BIN, "explain", "cluster:")
-        self.assertIn("networking.k8s.io/v1alpha7/Ferry", listed)
-        self.assertIn("networking.k8s.io/v1/Ingress", listed)
+        self.assertIn(f"{group}/v1/Ferry", listed)
+        self.assertIn(f"{group}/{version}/Tide", listed)
 
     def check_a_gateway(self, server):
         prefix = "/k8s/clusters/field"
 
-        class Gateway(http.server.BaseHTTPRequestHandler):
-            def do_GET(self):
-                status, reply = 404, {}
-                if self.path.startswith(prefix + "/"):
-                    client = apiserver.Server(server.kubeconfig.parent)
-                    with contextlib.closing(client.connection):
-                        status, reply = client.request("GET", self.path.removeprefix(prefix))
-                self.send_response(status)
-                self.end_headers()
-                self.wfile.write(json.dumps(reply).encode())
-
-            def log_message(self, *_):
-                pass
+        def forward(path):
+            if not path.startswith(prefix + "/"):
+                return 404, {}
+            client = apiserver.Server(server.kubeconfig.parent)
+            with contextlib.closing(client.connection):
+                return client.request("GET", path.removeprefix(prefix))
 
         direct = self.call(BIN, "explain", "cluster:")
+        config = json.loads(server.kubeconfig.read_text())
+        # The certificate is for the address, and not for this name of it.
+        address = f"https://localhost:{self.serve(answering(forward), tls_of(server))}{prefix}/"
+        far = config["clusters"][0]["cluster"] | {"server": address, "tls-server-name": "127.0.0.1"}
+        config["clusters"].append({"name": "far", "cluster": far})
+        config["contexts"].append({"name": "field", "context": {"cluster": "far", "user": "admin"}})
+        self.write("gateway", json.dumps(config))
         self.env["KUBECONFIG"] = str(self.folder / "gateway")
-        self.call(
-            "kubectl", "config", "set-cluster", "far", f"--server=http://127.0.0.1:{self.serve(Gateway)}{prefix}/"
-        )
-        self.call("kubectl", "config", "set-context", "field", "--cluster=far")
+        self.assertEqual(self.call(BIN, "explain", "cluster:field"), direct)
+        # Under `--raw`, this release drops the path of the address, which 1.34 keeps.
+        self.add_to_path(hcl_scorer.install("kubernetes-client=1.30.3") / "bin")
         self.assertEqual(self.call(BIN, "explain", "cluster:field"), direct)
 
     def test_yaml_is_read_as_kubectl_reads_it(self):
