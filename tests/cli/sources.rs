@@ -53,6 +53,12 @@ fn no_command_shows_the_secrets_of_an_address() {
 }
 
 #[test]
+fn a_password_with_a_bare_slash_is_refused_before_anything_is_sent() {
+    let refused = Sandbox::new().run(&["explain", "http://127.0.0.1:sec/ret@127.0.0.1/crd"]).exits(2);
+    assert!(refused.err.starts_with("error: http://127.0.0.1/crd: this is not a valid address"), "{refused:?}");
+}
+
+#[test]
 fn a_download_takes_the_proxy_or_is_refused() {
     // Which of two listeners that hang up is asked, if any.
     let route = |settings: &[(&str, &str)]| {

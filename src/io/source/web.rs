@@ -40,6 +40,8 @@ fn proxy(name: &str, is_https: bool) -> Result<Option<Proxy>> {
 
 pub(super) fn input(address: &str) -> Result<Input> {
     let name = without_secrets(address);
+    // The client would take the start of a password with an unescaped `/` for the host, and send the rest there.
+    url::Url::parse(address).map_err(|_| invalid(&name))?;
     let is_https = name.to_lowercase().starts_with("https");
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with any C compiler")]
     let tls = TlsConfig::builder()
@@ -64,6 +66,10 @@ pub(super) fn input(address: &str) -> Result<Input> {
     Ok(Input::given(name, bytes, true))
 }
 
+fn invalid(name: &str) -> Error {
+    Error::new("this is not a valid address").in_file(name).hint("Percent-encode any special character in it.")
+}
+
 fn failure(name: &str, error: &ureq::Error) -> Error {
     let (cause, hint) = match error {
         ureq::Error::Timeout(_) => return program::timed_out(name, "the download"),
@@ -72,7 +78,7 @@ fn failure(name: &str, error: &ureq::Error) -> Error {
         }
         ureq::Error::StatusCode(status) => (format!("the server answered {status}"), "Check the address."),
         // The library would quote the address.
-        ureq::Error::BadUri(_) => ("this is not a valid address".to_owned(), "Percent-encode any special character."),
+        ureq::Error::BadUri(_) => return invalid(name),
         _ => (format!("could not download it: {error}"), "Check the address, the connection and HTTPS_PROXY."),
     };
     Error::new(words_without_secrets(&cause)).in_file(name).hint(hint)

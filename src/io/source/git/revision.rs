@@ -147,12 +147,16 @@ impl Place {
             return Ok(Place { revision: Rc::new(inner), path: rest.to_owned() });
         }
         let target = revision.contents(std::iter::once(object))?.concat();
-        let path = object.path.with_file_name(&*String::from_utf8_lossy(&target)).join(rest);
-        let path = normalised(&path).ok_or_else(|| {
-            let cause = format!("{name} links out of the repository, so git does not know what it held");
-            refuse(cause, "Name a path beside it, or give the old schemas as a file or a snapshot.")
-        })?;
-        Ok(Place { revision: Rc::clone(revision), path })
+        let unknown = |cause| refuse(cause, "Name a path beside it, or give the old schemas as a file or a snapshot.");
+        let path = normalised(&object.path.with_file_name(&*String::from_utf8_lossy(&target)))
+            .ok_or_else(|| unknown(format!("{name} links out of the repository, so git does not know what it held")))?;
+        let target = Place { revision: Rc::clone(revision), path };
+        // Such as a folder that a build fills, which was not empty then either.
+        let is_absent = revision.ls_tree("-z", &target.path)?.is_empty() && target.nearest_parent()?.is_empty();
+        if is_absent && revision.top.join(&target.path).exists() {
+            return Err(unknown(format!("{name} links to {}, which was not committed", target.path.display())));
+        }
+        Ok(Place { path: target.path.iter().chain(rest).collect(), ..target })
     }
 }
 
