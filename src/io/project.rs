@@ -60,7 +60,8 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     }
     project.unread.retain(|unread| !excluded(&unread.path));
     left_out.retain(|one| !excluded(one.path.trim_end_matches('/')));
-    project.skipped = left_out.iter().map(|one| one.path.trim_end_matches('/').to_owned()).collect();
+    project.skipped = left_out.iter().filter_map(|one| Some(one.path.strip_suffix('/')?.to_owned())).collect();
+    project.left_out = left_out;
 
     if !places.iter().any(|&(is_link, ..)| is_link) {
         return Ok(project);

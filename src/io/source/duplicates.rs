@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::doc::Node;
 use crate::error::Result;
-use crate::schema::{Entry, Family, Format, SchemaFile};
+use crate::schema::{Entry, Format, SchemaFile};
 
 pub(super) fn is_snapshot(file: &SchemaFile) -> bool {
     file.entries.first().is_some_and(|entry| {
@@ -27,9 +27,9 @@ pub fn is_snapshot_of(files: &[&SchemaFile]) -> impl Fn(&SchemaFile) -> bool + u
 
 /// Equal copies do no harm.
 pub(super) fn refuse_conflicts(files: &[SchemaFile]) -> Result<()> {
-    let mut first: FxHashMap<(Family, &str), &Arc<Entry>> = FxHashMap::default();
+    let mut first: FxHashMap<_, &Arc<Entry>> = FxHashMap::default();
     for entry in files.iter().flat_map(|file| &file.entries) {
-        let other = *first.entry((entry.family(), &entry.id)).or_insert(entry);
+        let other = *first.entry((entry.family(), entry.provider(), entry.unqualified_id())).or_insert(entry);
         if Arc::ptr_eq(other, entry) || !conflicts(entry, other) {
             continue;
         }
