@@ -147,7 +147,8 @@ class Sources(unittest.TestCase):
         self.assertIn("out of the repository", diff("away", 2))
         self.call("git", "submodule", "--quiet", "deinit", "-f", "sub", cwd="repo")
         self.assertIn("not checked out", diff("sub/v1", 2))
-        self.assertIn("not checked out", self.call(BIN, "explain", "sub", cwd="repo", exits=2))
+        report = json.loads(self.call(BIN, "check", ".", "--format=json", cwd="repo"))
+        self.assertIn({"path": "sub/", "reason": "empty-submodule"}, report["left_out"])
 
     def test_git(self):
         crds = self.folder / "config/my crds"
