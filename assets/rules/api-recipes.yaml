@@ -52,6 +52,9 @@
     callback gains a `return`, for review. Python's snake_case keys become the wire's camelCase, and Go's options
     become fields of a struct, also for review. A callback that reads `args.resource` or typed props is manual.
 
+    A transform does not run for a resource that is read with `get`. Where the callback may reach one, or a class that
+    may be a remote component, the site is for review. `--to` with the provider's schema tells which classes are.
+
     Run it with `--recipe transformations-to-transforms`.
   language: typescript
   before: |

@@ -40,7 +40,7 @@ pub fn find_in(job: &Job, whole: &Program, parts: &[Program], outlines: &[Vec<Ou
 fn across_programs(job: &Job, trace: &Trace) -> Findings {
     let mut sites = transforms::deprecated_names(job, trace);
     if job.wants(Recipe::TransformationsToTransforms) {
-        sites.extend(transforms::find(trace));
+        sites.extend(transforms::find(job, trace));
     }
     if job.wants(Recipe::YamlToV2) {
         sites.extend(yaml_v2::find(job, trace));

@@ -165,6 +165,156 @@ fn only_a_callback_that_returns_its_changes_is_safe() {
     with_option("imported").leaves("cannot be seen");
 }
 
+const OWNER: &str = "a => ({ props: { ...a.props, owner: 1 }, opts: a.opts })";
+
+impl Run {
+    #[track_caller]
+    fn doubts(&self, reason: &str) {
+        self.writes(Safety::Review, &[]);
+        assert!(self.messages.contains(reason), "no `{reason}` in\n{}", self.messages);
+    }
+}
+
+#[test]
+fn a_stack_wide_callback_is_safe_only_if_it_reaches_the_same_resources() {
+    let node = |code: &str| {
+        let import = "import * as acme from \"@pulumi/acme\";";
+        typescript(TRANSFORMS, &format!("{import}\npulumi.runtime.registerStackTransformation({OWNER});\n{code}"))
+    };
+    let py = |code: &str| {
+        python(TRANSFORMS, &format!("pulumi.runtime.register_stack_transformation(lambda a: None)\n{code}"))
+    };
+    let golang = |code: &str| {
+        let callback = "func(a *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult { return nil }";
+        go(
+            TRANSFORMS,
+            &format!("func g(ctx *pulumi.Context) {{\n\tctx.RegisterStackTransformation({callback})\n\t{code}\n}}"),
+        )
+    };
+    let same = [
+        node(
+            "new k8s.core.v1.Pod('a'); new acme.Provider('b'); new pulumi.ComponentResource('t', 'c', {}, {}, false);",
+        ),
+        py("k8s.core.v1.Pod('a', metadata=k8s.meta.v1.ObjectMetaArgs(name='a'))"),
+        golang("yaml.NewConfigFile(ctx, \"a\", nil)"),
+    ];
+    same.iter().for_each(|run| run.writes(Safety::Safe, &[]));
+    let reads = [
+        node("acme.Net.get('a', 'id');"),
+        node("new k8s.core.v1.Pod('a', {}, { id: 'b' });"),
+        node("new pulumi.StackReference('a');"),
+        py("k8s.core.v1.Pod.get('a', 'id')"),
+        py("k8s.core.v1.Pod('a', opts=pulumi.ResourceOptions(urn=b))"),
+        golang("yaml.GetPod(ctx, \"a\", id, nil)"),
+        golang("ctx.ReadResource(\"t\", \"a\", id, nil, nil)"),
+    ];
+    reads.iter().for_each(|run| run.doubts("only read"));
+    let remote = [
+        node("new k8s.helm.v4.Chart('a');"),
+        node("class A extends pulumi.ComponentResource { constructor() { super('t', 'a', {}, {}, true); } }"),
+        py(
+            "class A(pulumi.ComponentResource):\n    def __init__(self):\n        super().__init__('t', 'a', remote=True)",
+        ),
+        golang("ctx.RegisterRemoteComponentResource(\"t\", \"a\", nil, nil)"),
+    ];
+    remote.iter().for_each(|run| run.doubts("which a provider builds"));
+    node("new acme.Site('a');").doubts("no schema given");
+    node("import { Site } from 'kit';\nnew Site('a', {});").doubts("no schema given");
+    node("new k8s.core.v1.Pod('a', {}, { transforms: [f] });").doubts("may now run after it");
+}
+
+#[test]
+fn a_schema_tells_components_from_other_resources() {
+    let schema = r#"{"name": "acme", "resources": {"acme:index:Box": {}, "acme:index:Site": {"isComponent": true}}}"#;
+    let catalog = crate::schema::Catalog::new([&crate::formats::read_text("schema.json", schema).unwrap()]);
+    let options = crate::migrate::Options {
+        recipes: vec![crate::migrate::Recipe::TransformationsToTransforms],
+        ..Default::default()
+    };
+    for (class, safety) in [("Box", Safety::Safe), ("Site", Safety::Review)] {
+        let text = format!(
+            "import * as acme from '@pulumi/acme';\nnew acme.{class}('a', {{}}, {{ transformations: [{OWNER}] }});"
+        );
+        let plan = plan(Project::of_texts([("a.ts", &*text)]), None, Some(&catalog), &options);
+        assert_eq!(plan.sites.iter().map(|site| site.safety).collect::<Vec<_>>(), [safety]);
+    }
+}
+
+#[test]
+fn an_option_reaches_its_resource_and_the_children_in_its_own_project() {
+    let pod = format!("const a = new k8s.core.v1.Pod('a', {{}}, {{ transformations: [{OWNER}] }});");
+    let with = |code: &str| typescript(TRANSFORMS, &format!("{pod}\n{code}"));
+    with("k8s.core.v1.Pod.get('b', a.id);").writes(Safety::Safe, &[]);
+    with("k8s.core.v1.Pod.get('b', 'id', { parent: a });").doubts("only read");
+    assert!(with("pulumi.runtime.registerStackTransformation(unseen);").messages.contains("may now run before these"));
+
+    let wide =
+        format!("import * as pulumi from '@pulumi/pulumi';\npulumi.runtime.registerStackTransformation({OWNER});");
+    let read = "import * as acme from '@pulumi/acme';\nacme.Net.get('a', 'id');";
+    let beside =
+        |path| run(&[TRANSFORMS], &[("a/index.ts", &wide), (path, read), ("a/Pulumi.yaml", ""), ("b/Pulumi.yaml", "")]);
+    beside("b/index.ts").writes(Safety::Safe, &[]);
+    beside("lib/index.ts").doubts("only read");
+}
+
+#[test]
+fn what_the_engine_sends_in_another_form_is_not_safe() {
+    with_option("a => ({ props: a.props, opts: { ...a.opts, protect: a.opts.protect ?? true } })")
+        .doubts("is false where");
+    with_option("a => Object.keys(a.props).length ? a : undefined").doubts("goes through them");
+    with_option("a => { new k8s.core.v1.Pod(a.name); }").doubts("makes a resource");
+    with_option("a => ({ props: a.props, opts: { ...a.opts, id: a.name } })").leaves("the option `id`");
+}
+
+#[test]
+fn a_field_is_followed_only_on_its_own_object() {
+    let given = |before: &str, list: &str| {
+        typescript(TRANSFORMS, &format!("{before}\nnew k8s.core.v1.Pod('a', {{}}, {{ transformations: {list} }});"))
+    };
+    let class = format!("class A {{ hooks = [{OWNER}]; }}\nclass B extends A {{}}");
+    given(&class, "new B().hooks").writes(Safety::Safe, &[]);
+    given(&class, "load().hooks").leaves("cannot be seen");
+    given(&class, "(on ? new A() : load()).hooks").leaves("cannot be seen");
+    given(&format!("{class}\nconst a = new A();\na.hooks.push(unseen);"), "a.hooks").leaves("cannot be seen");
+    given(&format!("const a = {{ hooks: [{OWNER}] }};\na.hooks = load();"), "a.hooks").leaves("cannot be seen");
+}
+
+#[test]
+fn what_is_past_the_bound_is_named_as_not_followed() {
+    let chain: String = (0..300).map(|at| format!("const f{} = f{at};\n", at + 1)).collect();
+    let code = format!("const f0 = {OWNER};\n{chain}pulumi.runtime.registerStackTransformation(f300);");
+    typescript(TRANSFORMS, &code).leaves("was not followed");
+}
+
+#[test]
+fn a_partial_moves_the_argument_along() {
+    let code = "from functools import partial\ndef f(owner, args):\n    args.props[\"owner\"] = owner\n\
+                pulumi.runtime.register_stack_transformation(partial(f, \"a\"))";
+    python(TRANSFORMS, code).writes(Safety::Review, &["Result(props=args.props, opts=args.opts)"]);
+}
+
+#[test]
+fn aliases_have_the_names_that_each_sdk_gave() {
+    let yaml = |namespace| format!("{{apiVersion: v1, kind: Secret, metadata: {{name: a, namespace: {namespace}}}}}");
+    let (empty, null) = (yaml("''"), yaml("null"));
+    typescript(YAML, &format!("new k8s.yaml.ConfigGroup('g', {{ yaml: \"{empty}\" }});"))
+        .writes(Safety::Review, &["Secret::a\": \"a\""]);
+    let py = |text| python(YAML, &format!("k8s.yaml.ConfigGroup('g', yaml=[\"{text}\"])"));
+    py(&empty).writes(Safety::Review, &["Secret::a\": \"/a\""]);
+    py(&null).leaves("null namespace");
+    let golang = |before: &str, text: &str| {
+        let call =
+            format!("yaml.NewConfigGroup(ctx, \"g\", &yaml.ConfigGroupArgs{{YAML: []string{{`{empty}`, {text}}}}})");
+        go(YAML, &format!("{before}\n\nfunc run(ctx *pulumi.Context) {{\n\t{call}\n}}"))
+    };
+    golang("//go:embed app.yaml\nvar text string", "text").writes(Safety::Review, &["\"/a\"", "\"b/a\""]);
+    golang("//go:embed app.yaml\nvar text []byte", "string(text)").writes(Safety::Review, &["\"b/a\""]);
+    golang("//go:embed app.txt\nvar text string", "text").leaves("at run time");
+    golang("var text string\n\nfunc init() { load(&text) }", "text").leaves("at run time");
+    let renamed = "const o = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a' } };\no.metadata.name = b;";
+    typescript(YAML, &format!("{renamed}\nnew k8s.yaml.ConfigGroup('g', {{ objs: [o] }});")).leaves("at run time");
+}
+
 #[test]
 fn other_things_called_transformations_stay() {
     typescript(

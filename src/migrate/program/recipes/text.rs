@@ -3,7 +3,7 @@
 use crate::migrate::program::adapters::go::imports;
 pub use crate::migrate::program::model::layout::after_item;
 use crate::migrate::program::model::{Kind, NodeId, Program, layout};
-use crate::migrate::{Cause, Edit, Language, Piece, Recipe, Site, SourceFile, Span};
+use crate::migrate::{Cause, Edit, Language, Piece, Project, Recipe, Site, SourceFile, Span};
 
 /// The languages that recipes tell apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,12 @@ pub fn site(program: &Program, node: NodeId, recipe: Recipe, summary: &str, mess
 pub fn place(program: &Program, node: NodeId) -> String {
     let file = program.file(node);
     format!("{}:{}", file.path, file.line(program.span(node).start))
+}
+
+/// The folder of the Pulumi project that `file` lies in, with its last slash.
+pub fn project_folder<'f>(project: &Project, file: &'f SourceFile) -> Option<&'f str> {
+    let mut folders = file.path.rmatch_indices('/').map(|(end, _)| &file.path[..=end]).chain([""]);
+    folders.find(|folder| ["yaml", "yml"].iter().any(|it| project.find(&format!("{folder}Pulumi.{it}")).is_some()))
 }
 
 /// A key that ties together the sites that depend on `node`.

@@ -27,6 +27,7 @@ impl Verdict {
         }
     }
 
+    /// Safe only means that nothing was held against it. Where a recipe can end so, it says what that rests on.
     pub fn safety(&self) -> Safety {
         self.concerns.iter().map(|(safety, ..)| *safety).max().unwrap_or(Safety::Safe)
     }

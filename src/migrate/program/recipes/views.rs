@@ -49,6 +49,8 @@ impl View<'_> {
 
 #[derive(Default)]
 pub struct Views<'a> {
+    /// The parameter that is given the argument.
+    pub pattern: Option<NodeId>,
     pub all: Vec<View<'a>>,
     /// The functions of the project that a part is given to.
     pub helpers: Vec<NodeId>,
@@ -65,8 +67,8 @@ pub fn parameter(trace: &Trace, function: NodeId, position: usize) -> Option<Nod
 
 impl<'a> Views<'a> {
     pub fn of(trace: &Trace<'_, 'a>, function: NodeId, position: usize) -> Views<'a> {
-        let mut views = Views::default();
-        if let Some(pattern) = parameter(trace, function, position) {
+        let mut views = Views { pattern: parameter(trace, function, position), ..Views::default() };
+        if let Some(pattern) = views.pattern {
             views.bind(trace, pattern, Vec::new(), None);
         }
         views

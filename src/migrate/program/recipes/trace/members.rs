@@ -43,6 +43,15 @@ impl<'a> Trace<'_, 'a> {
             values.extend(fields);
             classes.extend(family);
         }
+        // The fields that a type declares are on the way, so that their own types can be found.
+        let mut types: Vec<NodeId> =
+            self.annotations(&owners).into_iter().filter_map(|ty| self.class_named(ty)).collect();
+        types.extend(&classes);
+        for class in types.into_iter().flat_map(|class| self.with_bases(class)) {
+            let Kind::Class { members, .. } = self.program.kind(class) else { continue };
+            let declares = |it: &&NodeId| matches!(self.program.kind(**it), Kind::Field { value: None, .. });
+            origins.trail.extend(members.iter().filter(declares).filter(|&&it| self.program.key(it) == Some(name)));
+        }
         values.extend(self.stores(name, &owners.ends, &classes, origins));
         values.sort_unstable();
         values.dedup();
@@ -120,7 +129,7 @@ impl<'a> Trace<'_, 'a> {
             owners.contains(&end) || (!classes.is_empty() && self.class_of(end).is_some_and(is_related))
         };
         let mut values = Vec::new();
-        for &target in self.mentions(name) {
+        for &target in self.assignments(name) {
             let (&Kind::Member { object, .. }, Some(value)) = (program.kind(target), self.assigned(target)) else {
                 continue;
             };

@@ -8,12 +8,16 @@ use std::cell::{Cell, OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub use self::values::Origins;
-use crate::migrate::program::model::{BindingId, Builtin, Definition, Kind, NodeId, Program, Resolver};
+use crate::migrate::program::model::{BindingId, Builtin, Definition, Kind, Node, NodeId, Program, Resolver};
+
+/// Nodes by the name that they spell.
+type Index<'a> = FxHashMap<&'a str, Vec<NodeId>>;
 
 pub struct Trace<'p, 'a> {
     pub program: &'p Program<'a>,
     resolver: Resolver<'p, 'a>,
-    mentions: OnceCell<FxHashMap<&'a str, Vec<NodeId>>>,
+    mentions: OnceCell<Index<'a>>,
+    assignments: OnceCell<Index<'a>>,
     function_uses: RefCell<FxHashMap<NodeId, Vec<NodeId>>>,
     /// How many look-ups wait for each other, and how many the outermost has caused.
     depth: Cell<usize>,
@@ -22,26 +26,41 @@ pub struct Trace<'p, 'a> {
 
 impl<'p, 'a> Trace<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
-        let (mentions, function_uses, depth, effort) = Default::default();
-        Trace { program, resolver: Resolver::without_schema(program), mentions, function_uses, depth, effort }
+        let (mentions, assignments, function_uses, depth, effort) = Default::default();
+        Trace {
+            program,
+            resolver: Resolver::without_schema(program),
+            mentions,
+            assignments,
+            function_uses,
+            depth,
+            effort,
+        }
     }
 
     /// The `Name`s and `Member`s that are spelled `name`, and the entries and fields with that key.
     pub fn mentions(&self, name: &str) -> &[NodeId] {
-        let program = self.program;
-        let all = self.mentions.get_or_init(|| {
-            let mut all = FxHashMap::<_, Vec<_>>::default();
-            for (id, node) in program.nodes() {
-                let extent = match node.kind {
-                    Kind::Name(_) => node.extent,
-                    Kind::Member { name, .. } | Kind::Entry { key: name, .. } | Kind::Field { name, .. } => name,
-                    _ => continue,
-                };
-                all.entry(program.slice(id, extent)).or_default().push(id);
-            }
-            all
-        });
+        let all = self.mentions.get_or_init(|| self.index(|_| true));
         all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The mentions of `name` that are given a value.
+    fn assignments(&self, name: &str) -> &[NodeId] {
+        let all = self.assignments.get_or_init(|| self.index(|node| node.is_target));
+        all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn index(&self, wanted: fn(&Node) -> bool) -> Index<'a> {
+        let mut all = Index::default();
+        for (id, node) in self.program.nodes().filter(|(_, node)| wanted(node)) {
+            let extent = match node.kind {
+                Kind::Name(_) => node.extent,
+                Kind::Member { name, .. } | Kind::Entry { key: name, .. } | Kind::Field { name, .. } => name,
+                _ => continue,
+            };
+            all.entry(self.program.slice(id, extent)).or_default().push(id);
+        }
+        all
     }
 
     /// The mentions of the name `node` in its own file.
@@ -83,8 +102,16 @@ impl<'p, 'a> Trace<'p, 'a> {
 
     /// The places where the variable `name` is given a value.
     pub fn targets(&self, name: NodeId) -> Vec<NodeId> {
-        let names = self.bindings(name).into_iter().flat_map(|binding| self.program.names(binding));
-        names.copied().filter(|&it| self.program.node(it).is_target).collect()
+        let (program, bindings) = (self.program, self.bindings(name));
+        let mut targets: Vec<NodeId> = bindings.iter().flat_map(|&it| program.targets(it)).copied().collect();
+        // Where the files of a unit share their variables, any of them may assign one.
+        let (unit, text) = (program.unit_of(name), program.text(name));
+        if program.conventions.shares_scope && program.globals(unit, text).iter().any(|it| bindings.contains(it)) {
+            let assigns =
+                |it: &&NodeId| matches!(program.kind(**it), Kind::Name(None)) && program.unit_of(**it) == unit;
+            targets.extend(self.assignments(text).iter().filter(assigns));
+        }
+        targets
     }
 
     /// The places where what `declared` names is read, in any file. `declared` is a `Field` or a target.

@@ -48,6 +48,46 @@ impl<'a> Trace<'_, 'a> {
         ends.first().copied().filter(|_| ends.len() == 1 && !varies)
     }
 
+    /// The types that are written on the variables, parameters and fields through which a value came.
+    pub fn annotations(&self, origins: &Origins) -> Vec<NodeId> {
+        let annotation = |&holder: &NodeId| match self.program.kind(holder) {
+            Kind::Define { ty, .. } | Kind::Field { ty, .. } => *ty,
+            Kind::Parameter(parameter) => parameter.ty,
+            _ => None,
+        };
+        let mut types: Vec<NodeId> = origins.trail.iter().filter_map(annotation).collect();
+        types.sort_unstable();
+        types
+    }
+
+    /// How many of the arguments of `function`, one of the ends of `origins`, a `partial` gave it on the way.
+    pub fn given_in_advance(&self, origins: &Origins, function: NodeId) -> usize {
+        let given = |&call: &NodeId| {
+            let mut arguments = self.program.positional(call);
+            let first = arguments.next().filter(|_| self.builtin(call) == Some(Builtin::Partial))?;
+            (self.resolver.definitions(first) == [Definition::Node(function)]).then(|| arguments.count())
+        };
+        origins.trail.iter().filter_map(given).max().unwrap_or(0)
+    }
+
+    /// Whether a variable through which a value came is written into, or given to code that could do that.
+    pub fn may_change(&self, origins: &Origins) -> bool {
+        let program = self.program;
+        let is_variable = |it: &&NodeId| program.node(**it).is_target && matches!(program.kind(**it), Kind::Name(_));
+        let cast_of =
+            |it| program.parent(program.parenthesized(it)).filter(|&it| matches!(program.kind(it), Kind::Cast { .. }));
+        let uses = origins.trail.iter().filter(is_variable).flat_map(|&variable| self.uses(variable));
+        uses.filter(|name| !origins.trail.contains(name)).any(|name| {
+            let chain = std::iter::successors(Some(name), |&part| program.access_of(part).or_else(|| cast_of(part)));
+            let part = program.parenthesized(chain.last().unwrap_or(name));
+            let is_only_read = program.parent_kind(part).is_some_and(|user| {
+                matches!(user, Kind::Entry { .. } | Kind::Spread(_) | Kind::SpreadEntries(_) | Kind::List { .. })
+                    || matches!(user, Kind::Template(_) | Kind::Test(_) | Kind::Export(..))
+            });
+            program.node(part).is_target || !is_only_read
+        })
+    }
+
     /// The origins of the elements of the list `node`, in order.
     pub fn elements(&self, node: NodeId) -> Origins {
         let mut origins = Origins::default();
@@ -213,7 +253,13 @@ impl<'a> Trace<'_, 'a> {
         // In Go, a function's type converts to itself: `yaml.Transformation(f)`.
         let converts = || self.library_path(callee).is_some_and(|path| path.ends_with("Transformation"));
         match (self.builtin(call), program.arguments(call)) {
-            (Some(Builtin::Same), &[.., value]) | (Some(Builtin::Partial), &[value, ..]) => return Some(vec![value]),
+            (Some(Builtin::Same), &[.., value]) => return Some(vec![value]),
+            // Only of a function itself, so that it is known which parameter gets the next argument.
+            (Some(Builtin::Partial), &[first, ref given @ ..]) => {
+                let is_counted = !given.iter().any(|&it| matches!(program.kind(it), Kind::Spread(_)));
+                let is_function = matches!(self.resolver.definitions(first)[..], [Definition::Node(it)] if program.function(it).is_some());
+                return (is_counted && is_function).then(|| vec![first]);
+            }
             (_, &[value]) if program.conventions.shares_scope && converts() => return Some(vec![value]),
             _ => {}
         }
@@ -258,6 +304,7 @@ impl<'a> Trace<'_, 'a> {
             Kind::Define { value, .. } => match self.resolver.definitions(*value)[..] {
                 [Definition::Unit(unit)] => self.whole(unit),
                 _ if program.import_text(*value).is_some() => None,
+                _ if self.is_filled_unseen(target, *value) => None,
                 _ => Some(vec![*value]),
             },
             Kind::Entry { .. } => {
@@ -286,6 +333,22 @@ impl<'a> Trace<'_, 'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether a Go variable that is declared without a value gets one from `//go:embed`, or through its address.
+    fn is_filled_unseen(&self, target: NodeId, value: NodeId) -> bool {
+        let program = self.program;
+        let is_zero_value = program.conventions.shares_scope && program.span(value).is_empty();
+        let is_address = |it: NodeId| program.is_used_in_place(it);
+        is_zero_value && (self.embedded(target).is_some() || self.uses(target).into_iter().any(is_address))
+    }
+
+    /// What the `//go:embed` line above the declaration of `target` names.
+    pub fn embedded(&self, target: NodeId) -> Option<&'a str> {
+        let file = self.program.file(target);
+        let above = file.slice(0..file.line_span(self.program.span(target).start).start).lines().rev().map(str::trim);
+        let mut comments = above.take_while(|line| line.is_empty() || line.starts_with("//"));
+        comments.find_map(|line| line.strip_prefix("//go:embed")).map(|name| name.trim().trim_matches(['"', '`']))
     }
 
     /// The value in `module.exports = value`.

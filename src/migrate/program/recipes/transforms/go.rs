@@ -12,6 +12,13 @@ use crate::migrate::program::recipes::views::{Action, Views};
 const STRUCT: &str =
     "A transform's Opts is a pulumi.ResourceOptions struct: change the fields of args.Opts and return it.";
 
+/// Whether the member `method` is read from something that is declared as a `*pulumi.Context`.
+pub fn is_on_context(trace: &Trace, method: NodeId) -> bool {
+    let Kind::Member { object, .. } = *trace.program.kind(method) else { return false };
+    let types = trace.annotations(&trace.origins(object));
+    types.into_iter().any(|ty| trace.library_path(ty).as_deref() == Some("@pulumi.Context"))
+}
+
 pub fn judge(trace: &Trace, function: NodeId, views: &Views) -> Verdict {
     let (program, mut verdict) = (trace.program, Verdict::default());
     for view in &views.all {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{core_uses, rename_use, stack_names};
 use crate::migrate::Recipe;
 use crate::migrate::program::model::{Kind, Method, NodeId};
-use crate::migrate::program::recipes::text::{self, Dialect, is_within, tie};
+use crate::migrate::program::recipes::text::{self, Dialect, tie};
 use crate::migrate::program::recipes::trace::{Origins, Trace};
 use crate::migrate::program::recipes::verdict::Verdict;
 use crate::migrate::program::recipes::views::Views;
@@ -19,7 +19,8 @@ pub struct Registration {
     pub verdict: Verdict,
 }
 
-pub fn find(trace: &Trace) -> Vec<Registration> {
+/// `known` are the records that are a resource's options.
+pub fn find(trace: &Trace, known: &FxHashSet<NodeId>) -> Vec<Registration> {
     let (program, dialect) = (trace.program, Dialect::of(trace.program));
     let by_call = |at: NodeId, names: [&str; 2], is_list: bool| {
         let mut verdict = Verdict::default();
@@ -40,44 +41,14 @@ pub fn find(trace: &Trace) -> Vec<Registration> {
             let names = ["Transformations", "Transforms"];
             found.extend(core_uses(trace, names[0]).into_iter().map(|at| by_call(at, names, true)));
         }
-        _ => found.extend(options(trace)),
-    }
-    if let Some(remote) = remote_component(trace) {
-        for registration in found.iter_mut().filter(|it| may_reach(trace, it.at)) {
-            let sentence =
-                format!("They now also run for the children of remote components, such as those of {remote}.");
-            registration.verdict.review(registration.at, sentence);
-        }
+        _ => found.extend(options(trace, known)),
     }
     found
 }
 
-/// Packages and modules whose resources are built in a provider's process, where only transforms reach.
-fn is_remote(path: &str) -> bool {
-    let known = ["@awsx", "@eks", "@kubernetes.yaml.v2", "@kubernetes.helm.v4", "@kubernetes.kustomize.v2"];
-    known.iter().any(|start| path.starts_with(start))
-}
-
-fn remote_component(trace: &Trace) -> Option<String> {
-    let program = trace.program;
-    let imports = program.nodes().filter(|(_, node)| matches!(node.kind, Kind::Import(_))).map(|(id, _)| id);
-    let candidates = imports.chain(["v2", "v4"].iter().flat_map(|name| trace.mentions(name)).copied());
-    candidates.filter_map(|it| trace.library_path(it)).find(|path| is_remote(path)).map(|path| path[1..].to_owned())
-}
-
-/// Whether the registration at `at` is on anything but a provider's own resource.
-fn may_reach(trace: &Trace, at: NodeId) -> bool {
-    let mut paths = trace.program.ancestors(at).filter_map(|call| trace.callee_path(call));
-    paths.find(|path| !path.starts_with("@pulumi.")).is_none_or(|path| !path.starts_with('@') || is_remote(&path))
-}
-
 /// The `transformations` entries of resource options, in TypeScript and Python.
-fn options(trace: &Trace) -> Vec<Registration> {
+fn options(trace: &Trace, known: &FxHashSet<NodeId>) -> Vec<Registration> {
     let program = trace.program;
-    if trace.mentions(OLD).is_empty() {
-        return Vec::new();
-    }
-    let known = option_records(trace);
     let is_options = |value: NodeId| trace.records(value).ends.iter().any(|it| known.contains(it));
     let (mut sure, mut likely) = (Vec::new(), Vec::new());
     for &at in trace.mentions(OLD) {
@@ -155,7 +126,7 @@ fn looks_like_callback(trace: &Trace, node: NodeId) -> bool {
 }
 
 /// The literals and calls that are a resource's options.
-fn option_records(trace: &Trace) -> FxHashSet<NodeId> {
+pub fn option_records(trace: &Trace) -> FxHashSet<NodeId> {
     let program = trace.program;
     let is_options_type = |ty: NodeId| {
         let mut named = text::nodes_in(program, ty).into_iter().filter_map(|it| trace.library_path(it));
@@ -180,9 +151,7 @@ fn options_argument(trace: &Trace, call: NodeId, callee: NodeId) -> Option<NodeI
         return None;
     }
     let class = match program.kind(callee) {
-        Kind::Super => program
-            .ancestors(call)
-            .find(|&it| matches!(program.kind(it), Kind::Class { .. }) && is_within(program, call, it)),
+        Kind::Super => program.ancestors(call).find(|&it| matches!(program.kind(it), Kind::Class { .. })),
         _ => trace.sole(callee),
     };
     // A class of the project takes what its base takes, unless its constructor says otherwise.

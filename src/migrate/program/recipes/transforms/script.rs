@@ -2,110 +2,125 @@
 
 use super::keys;
 use crate::migrate::Edit;
-use crate::migrate::program::model::{Kind, Method, NodeId, Operator};
+use crate::migrate::program::model::{Builtin, Kind, Method, NodeId, Operator};
 use crate::migrate::program::recipes::text::{self, Dialect, is_within, nodes_in, statement_of};
 use crate::migrate::program::recipes::trace::Trace;
 use crate::migrate::program::recipes::verdict::Verdict;
-use crate::migrate::program::recipes::views::{Action, View, Views, parameter};
+use crate::migrate::program::recipes::views::{Action, View, Views};
 
 pub const RULES: &str =
     "A transform must return what it changes, has no `resource`, and sees props as they go over the wire.";
 pub const NO_RESOURCE: &str = "A transform runs outside the constructor and is not given the resource. \
     Pick resources by their type, their name or `custom` instead.";
 
+const ONLY_SET: &str = "A transform's props hold only the keys that are set";
+const REBUILT: &str = "A transform's props are rebuilt from the wire";
+
+/// Options that hold resources.
+const RESOURCES: [&str; 7] =
+    ["parent", "provider", "providers", "dependsOn", "depends_on", "deletedWith", "deleted_with"];
+/// Options that reach a transform with a default filled in.
+const FLAGS: [&str; 5] =
+    ["protect", "retainOnDelete", "retain_on_delete", "deleteBeforeReplace", "delete_before_replace"];
+/// Options that only the SDK's constructor acts on. The engine neither sends them to a transform nor takes them back.
+const UNSENT: [&str; 4] = ["id", "urn", "transformations", "transforms"];
+
 pub fn judge<'a>(trace: &Trace<'_, 'a>, function: NodeId, views: &Views<'a>) -> Verdict {
     let (program, mut verdict) = (trace.program, Verdict::default());
-    for view in &views.all {
-        let access = program.access_of(view.node);
-        let outer = program.parent(view.node).unwrap_or(view.node);
-        let is_last = program.span(outer).end == program.span(view.node).end;
-        let asks = |word| {
-            matches!(program.kind(outer), Kind::Operation(Operator::Compare | Operator::Inspect, _))
-                && program.text(outer).contains(word)
-        };
-        match view.path[..] {
-            ["resource"] => verdict.manual(view.node, NO_RESOURCE),
-            ["opts", held @ ("parent" | "provider" | "providers" | "dependsOn" | "depends_on")] if !view.writes() => {
-                verdict.review(
-                    view.node,
-                    format!(
-                        "In a transform `opts.{held}` holds stand-ins that have \
-                     only a URN, not your objects."
-                    ),
-                );
-            }
-            ["props"]
-                if (asks(" in ") && is_last) || access.and_then(|it| program.key(it)) == Some("hasOwnProperty") =>
-            {
-                verdict.manual(
-                    view.node,
-                    "A transform's props hold only the keys that are set, so this no longer tells which \
-                     ones the resource takes. Test its type instead.",
-                )
-            }
-            ["props", _, ..]
-                if asks(" instanceof ") || access.and_then(|it| program.method(it)) == Some(Method::Apply) =>
-            {
-                verdict.manual(
-                    view.node,
-                    "A transform's props are rebuilt from the wire: a value that was an output or an \
-                     instance of a class may be plain. Handle both.",
-                )
-            }
-            ["props"] if matches!(program.kind(outer), Kind::Cast { .. }) && program.text(outer).contains("Args") => {
-                verdict.review(
-                    view.node,
-                    "The props are rebuilt from the wire, and are no longer the \
-                     object that the constructor was given.",
-                );
-            }
-            [] | ["props" | "opts", ..] if view.action == Action::Escape => {
-                verdict.review(view.node, format!("It hands its argument to code that cannot be seen. {RULES}"));
-            }
-            _ => {}
-        }
-    }
+    views.all.iter().for_each(|view| judge_use(trace, view, &mut verdict));
     if Dialect::of(program) == Dialect::Python {
         keys::judge(trace, function, views, &mut verdict);
     }
-    outer_variables(trace, function, &mut verdict);
+    unsent_options(trace, function, views, &mut verdict);
     returns(trace, function, views, &mut verdict);
     verdict
 }
 
-/// A transform runs later than the constructor, so what it shares with the program may have moved on.
-fn outer_variables(trace: &Trace, function: NodeId, verdict: &mut Verdict) {
+/// Holds against the rewrite a use of anything that a transform is given in another form.
+fn judge_use(trace: &Trace, view: &View, verdict: &mut Verdict) {
+    let (program, node) = (trace.program, view.node);
+    let (access, outer) = (program.access_of(node), program.parent(node).unwrap_or(node));
+    let is_operand_of = |operator| {
+        matches!(program.kind(outer), Kind::Operation(Operator::Compare | Operator::Inspect, _))
+            && program.text(outer).contains(operator)
+    };
+    let is_asked_for_key = (is_operand_of(" in ") && program.span(outer).end == program.span(node).end)
+        || access.and_then(|it| program.key(it)) == Some("hasOwnProperty");
+    let is_taken_for_object =
+        is_operand_of(" instanceof ") || access.and_then(|it| program.method(it)) == Some(Method::Apply);
+    let is_cast_to_args = matches!(program.kind(outer), Kind::Cast { .. }) && program.text(outer).contains("Args");
+    match view.path[..] {
+        ["resource"] => verdict.manual(node, NO_RESOURCE),
+        ["opts", key] if RESOURCES.contains(&key) && !view.writes() => {
+            verdict.review(node, format!("In a transform `opts.{key}` holds stand-ins that have only a URN."))
+        }
+        ["opts", key] if FLAGS.contains(&key) && !view.writes() => {
+            verdict.review(node, format!("In a transform `opts.{key}` is false where it was not given."))
+        }
+        ["props"] if is_asked_for_key => {
+            verdict.manual(node, format!("{ONLY_SET}, not all that the resource takes. Test its type instead."))
+        }
+        ["props"] if lists_keys(trace, node) => verdict.review(node, format!("{ONLY_SET}, and it goes through them.")),
+        ["props"] if is_cast_to_args => {
+            verdict.review(node, format!("{REBUILT}, and are not the object that the constructor was given."))
+        }
+        ["props", _, ..] if is_taken_for_object => {
+            verdict.manual(node, format!("{REBUILT}: an output or an instance of a class may be plain. Handle both."))
+        }
+        [] | ["props" | "opts", ..] if view.action == Action::Escape => {
+            verdict.review(node, format!("It hands its argument to code that was not followed. {RULES}"))
+        }
+        _ => {}
+    }
+}
+
+/// Whether the keys or the values of `node` are listed.
+fn lists_keys(trace: &Trace, node: NodeId) -> bool {
     let program = trace.program;
+    let method = match program.parent(node).and_then(|call| trace.builtin(call)) {
+        Some(Builtin::Method(method)) => Some(method),
+        _ => program.access_of(node).and_then(|access| program.method(access)),
+    };
+    matches!(method, Some(Method::Keys | Method::Values | Method::Pairs))
+        || matches!(program.parent_kind(node), Some(Kind::Each { .. }))
+}
+
+fn unsent_options(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict) {
+    let program = trace.program;
+    let options_in = |result| program.entry(result, "opts").map(|it| it.1).or(program.positional(result).nth(1));
+    let results = trace.returned(function).into_iter().flat_map(|value| trace.origins(value).ends);
+    let records: Vec<NodeId> = results.filter_map(options_in).flat_map(|it| trace.records(it).ends).collect();
+    for key in UNSENT {
+        let used = views.all.iter().filter(|view| view.path == ["opts", key]).map(|view| view.node);
+        for node in used.chain(records.iter().filter_map(|&record| Some(program.entry(record, key)?.0))) {
+            verdict.manual(node, format!("A transform can neither read nor set the option `{key}`."));
+        }
+    }
+}
+
+/// A transform runs later than the constructor, so what `function` shares with the program may have moved on.
+/// `function` is the `callback` or a helper of it.
+pub fn outer_variables(trace: &Trace, function: NodeId, callback: NodeId, verdict: &mut Verdict) {
+    let program = trace.program;
+    let is_own = |it: &NodeId| is_within(program, *it, function) || is_within(program, *it, callback);
+    // Python has one variable for all the rounds of a loop.
+    let is_in_loop = |&it: &NodeId| {
+        let mut outer = program.ancestors(it).take_while(|&it| program.function(it).is_none());
+        Dialect::of(program) == Dialect::Python && outer.any(|it| matches!(program.kind(it), Kind::Repeat(_)))
+    };
+    let is_changed = |it: NodeId| {
+        let changes =
+            |access| program.node(access).is_target || program.method(access).is_some_and(Method::changes_receiver);
+        program.is_used_in_place(it) || program.access_of(it).is_some_and(changes)
+    };
     for name in nodes_in(program, function) {
         let targets = trace.targets(name);
-        if targets.is_empty()
-            || targets.iter().any(|&it| is_within(program, it, function))
-                && targets.iter().all(|&it| is_within(program, it, function))
-        {
+        if targets.iter().all(is_own) || targets.iter().all(|&it| program.names_import(it)) {
             continue;
         }
-        let is_loop = |&it: &NodeId| {
-            let mut outer = program.ancestors(it).take_while(|&it| program.function(it).is_none());
-            Dialect::of(program) == Dialect::Python && outer.any(|it| matches!(program.kind(it), Kind::Repeat(_)))
-        };
-        let is_changed = |&it: &NodeId| {
-            let counts = program
-                .parent(it)
-                .is_some_and(|it| program.text(it).ends_with("++") || program.text(it).starts_with("++"));
-            counts
-                || program.access_of(it).is_some_and(|it| {
-                    program.node(it).is_target || program.method(it).is_some_and(Method::changes_receiver)
-                })
-        };
-        let is_module = trace.library_path(name).is_some();
-        if !is_module && (targets.len() > 1 || targets.iter().any(is_loop) || trace.uses(name).iter().any(is_changed)) {
-            verdict.review(
-                name,
-                format!(
-                    "A transform runs after the constructor has returned, and `{}` changes while the program runs.",
-                    program.text(name)
-                ),
-            );
+        if targets.len() > 1 || targets.iter().any(is_in_loop) || trace.uses(name).into_iter().any(is_changed) {
+            let variable = program.text(name);
+            verdict.review(name, format!("A transform runs after the constructor has returned, and `{variable}` changes while the program runs."));
         }
     }
 }
@@ -161,7 +176,7 @@ fn returns(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict
         }
     }
     let Some(change) = first_change else { return };
-    match result(trace, function, verdict) {
+    match views.pattern.and_then(|pattern| result(trace, function, pattern, verdict)) {
         Some(result) => {
             verdict.review(
                 change,
@@ -195,8 +210,8 @@ fn mentions_part(trace: &Trace, views: &Views, value: NodeId, change: &View) -> 
 }
 
 /// The expression that gives the props and options back.
-fn result(trace: &Trace, function: NodeId, verdict: &mut Verdict) -> Option<String> {
-    let (program, pattern) = (trace.program, parameter(trace, function, 0)?);
+fn result(trace: &Trace, function: NodeId, pattern: NodeId, verdict: &mut Verdict) -> Option<String> {
+    let program = trace.program;
     matches!(program.kind(program.function(function)?.body), Kind::Block(_)).then_some(())?;
     let name = program.text(pattern);
     match (program.kind(pattern), Dialect::of(program)) {

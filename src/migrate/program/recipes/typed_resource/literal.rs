@@ -48,7 +48,7 @@ pub fn members(trace: &Trace, node: NodeId) -> Option<Members> {
 fn members_within(trace: &Trace, node: NodeId, spreads: usize) -> Option<Members> {
     let record = origin(trace, node).filter(|&record| spreads <= MOST_SPREADS && is_record(trace, record))?;
     let mut found = entries(trace, record, spreads);
-    if may_change(trace, node) {
+    if trace.may_change(&trace.origins(node)) {
         found.add(Members::unknown());
     }
     Some(found)
@@ -84,27 +84,6 @@ fn origin(trace: &Trace, node: NodeId) -> Option<NodeId> {
         (Some(Builtin::Defer(Timing::Output)), &[inner]) => trace.sole(inner),
         _ => Some(found),
     }
-}
-
-/// Whether a variable on the way to the value is written to, or given to code that could write to it.
-fn may_change(trace: &Trace, node: NodeId) -> bool {
-    let program = trace.program;
-    let trail = trace.origins(node).trail;
-    let holders = trail.iter().filter(|&&it| program.node(it).is_target && matches!(program.kind(it), Kind::Name(_)));
-    holders.flat_map(|&holder| trace.uses(holder)).filter(|name| !trail.contains(name)).any(|name| {
-        let chain =
-            std::iter::successors(Some(name), |&part| program.access_of(part).or_else(|| cast_of(program, part)));
-        let part = program.parenthesized(chain.last().unwrap_or(name));
-        let is_only_read = program.parent_kind(part).is_some_and(|user| {
-            matches!(user, Kind::Entry { .. } | Kind::Spread(_) | Kind::SpreadEntries(_) | Kind::List { .. })
-                || matches!(user, Kind::Template(_) | Kind::Test(_) | Kind::Export(..))
-        });
-        program.node(part).is_target || !is_only_read
-    })
-}
-
-fn cast_of(program: &Program, node: NodeId) -> Option<NodeId> {
-    program.parent(program.parenthesized(node)).filter(|&parent| matches!(program.kind(parent), Kind::Cast { .. }))
 }
 
 /// A string without escapes.
@@ -183,7 +162,7 @@ impl Written {
         }
         let found = origin(trace, node)?;
         match program.kind(found) {
-            Kind::List { items, .. } if !may_change(trace, node) => {
+            Kind::List { items, .. } if !trace.may_change(&trace.origins(node)) => {
                 let mut values = Vec::new();
                 for (index, &item) in items.iter().enumerate() {
                     if matches!(program.kind(item), Kind::Spread(_)) {

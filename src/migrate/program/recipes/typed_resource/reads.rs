@@ -9,7 +9,7 @@ use super::{Resource, owners};
 use crate::doc::closest;
 use crate::migrate::program::model::{Kind, Method, NodeId, Program};
 use crate::migrate::program::recipes::text::{self, Dialect};
-use crate::migrate::program::recipes::trace::Trace;
+use crate::migrate::program::recipes::trace::{Origins, Trace};
 use crate::migrate::program::recipes::views::parameter;
 use crate::migrate::{Edit, Findings, Language, Note, Recipe, Safety, Site};
 use crate::schema::{Schema, Shape};
@@ -44,7 +44,7 @@ pub fn find(trace: &Trace, package: &Package, resources: &[Resource]) -> Finding
             }
             (_, Some(field)) => {
                 let mut reader = Reader::new(trace, first);
-                reader.retype_holders(package, &origins.trail);
+                reader.retype_holders(package, &origins);
                 reader.site(node, object, name, &field.schema, &mut sites)
             }
             (_, None) if first.entry.schema().preserves_unknown => continue,
@@ -136,15 +136,8 @@ impl<'r, 'p, 'a> Reader<'r, 'p, 'a> {
     }
 
     /// Gives the generated class to the variables and parameters through which the resource reaches the read.
-    fn retype_holders(&mut self, package: &Package, trail: &FxHashSet<NodeId>) {
-        let annotation = |&holder: &NodeId| match self.trace.program.kind(holder) {
-            Kind::Define { ty, .. } | Kind::Field { ty, .. } => *ty,
-            Kind::Parameter(parameter) => parameter.ty,
-            _ => None,
-        };
-        let mut annotations: Vec<NodeId> = trail.iter().filter_map(annotation).collect();
-        annotations.sort_unstable();
-        for ty in annotations {
+    fn retype_holders(&mut self, package: &Package, origins: &Origins) {
+        for ty in self.trace.annotations(origins) {
             self.stays_hidden |= !package.retype(self.resource, ty, &mut self.edits);
         }
     }

@@ -5,7 +5,7 @@ use globset::GlobBuilder;
 use super::{Component, Past, quoted};
 use crate::doc::{self, Doc};
 use crate::migrate::program::model::{Kind, NodeId, Operator};
-use crate::migrate::program::recipes::text::{Dialect, fill};
+use crate::migrate::program::recipes::text::{Dialect, fill, project_folder};
 use crate::migrate::program::recipes::trace::Trace;
 use crate::migrate::{Project, SourceFile};
 
@@ -33,9 +33,13 @@ impl Generation {
 struct Object {
     api_version: String,
     kind: String,
+    /// An empty one is not the same as none.
     namespace: Option<String>,
     name: String,
 }
+
+/// Aliases in YAML can make a short list hold any number.
+const MAX_OBJECTS: usize = 100_000;
 
 const NOT_LITERAL: &str = "Its YAML is worked out at run time, so the aliases cannot be written for you.";
 
@@ -60,14 +64,19 @@ pub fn past(project: &Project, trace: &Trace, component: &Component) -> Result<P
     };
     for pattern in files.map(|it| reader.strings(it)).transpose()?.unwrap_or_default() {
         for file in reader.files(&pattern, is_group)? {
-            parse(&file.path, file.text.clone(), &mut from_files)?;
+            parse(&file.path, file.text.clone(), dialect, &mut from_files)?;
         }
     }
     for text in component.value(trace, "yaml").map(|it| reader.strings(it)).transpose()?.unwrap_or_default() {
-        parse("the inline YAML", text, &mut inline)?;
+        parse("the inline YAML", text, dialect, &mut inline)?;
     }
-    for object in component.value(trace, "objs").map(|it| reader.items(it)).transpose()?.unwrap_or_default() {
-        inline.push(reader.object(object).ok_or(NOT_LITERAL)?);
+    if let Some(list) = component.value(trace, "objs") {
+        if trace.may_change(&trace.elements(list)) {
+            return Err(NOT_LITERAL.to_owned());
+        }
+        for object in reader.items(list)? {
+            inline.push(reader.object(object).ok_or(NOT_LITERAL)?);
+        }
     }
 
     let own = if is_group { "yaml:ConfigGroup" } else { "yaml:ConfigFile" };
@@ -76,9 +85,13 @@ pub fn past(project: &Project, trace: &Trace, component: &Component) -> Result<P
         false => vec![(own, from_files.into_iter().chain(inline).collect())],
     };
     let named = |Object { api_version, kind, namespace, name }| {
-        let id = namespace.map_or_else(|| name.clone(), |namespace| format!("{namespace}/{name}"));
+        let qualified =
+            |namespace: Option<&String>| namespace.map_or_else(|| name.clone(), |it| format!("{it}/{name}"));
+        let id = qualified(namespace.as_ref().filter(|it| !it.is_empty()));
+        // The Python and Go SDKs ask whether the key is there, so an empty namespace gave `/name`.
+        let old = if dialect == Dialect::Node { id.clone() } else { qualified(namespace.as_ref()) };
         let group = if api_version.contains('/') { "" } else { "core/" };
-        let old = prefix.as_ref().map_or_else(|| id.clone(), |prefix| format!("{prefix}-{id}"));
+        let old = prefix.as_ref().map_or_else(|| old.clone(), |prefix| format!("{prefix}-{old}"));
         (format!("kubernetes:{group}{api_version}:{kind}::{id}"), old)
     };
     let generation = |(parent, objects): (_, Vec<Object>)| {
@@ -87,16 +100,26 @@ pub fn past(project: &Project, trace: &Trace, component: &Component) -> Result<P
         children.dedup();
         (!children.is_empty()).then_some(Generation { parent, children })
     };
-    let generations = generations.into_iter().filter_map(generation).collect();
+    let generations: Vec<Generation> = generations.into_iter().filter_map(generation).collect();
+    // No object at all more likely means one that was not seen.
+    if generations.is_empty() {
+        return Err("No object was found in its YAML, so the aliases cannot be written for you.".to_owned());
+    }
+    if let Some(pair) = generations.iter().flat_map(|it| it.children.windows(2)).find(|it| it[0].0 == it[1].0) {
+        return Err(format!("Two of its objects are both {}.", pair[0].0));
+    }
     let renames_itself = dialect == Dialect::Python || (dialect == Dialect::Node && !is_group);
     Ok(Past { generations, own_prefix: prefix.filter(|_| renames_itself) })
 }
 
-fn parse(name: &str, text: String, objects: &mut Vec<Object>) -> Result<(), String> {
+fn parse(name: &str, text: String, dialect: Dialect, objects: &mut Vec<Object>) -> Result<(), String> {
     let unreadable = || format!("The objects in {name} cannot be read, so the aliases cannot be written for you.");
     let doc = Doc::parse(name, text).ok().filter(|doc| doc.templates().is_empty()).ok_or_else(unreadable)?;
     let mut waiting: Vec<doc::Node> = doc.roots().filter(|root| !root.is_null()).collect();
-    while let Some(node) = waiting.pop().filter(|_| objects.len() + waiting.len() < 100_000) {
+    while let Some(node) = waiting.pop() {
+        if objects.len() + waiting.len() > MAX_OBJECTS {
+            return Err(format!("The objects in {name} were not followed, as there are over {MAX_OBJECTS}."));
+        }
         let text = |path: &[&str]| node.get_in(path).filter(|it| !it.is_null())?.text().map(String::from);
         let (api_version, kind) = text(&["apiVersion"]).zip(text(&["kind"])).ok_or_else(unreadable)?;
         match node.get("items").filter(|_| kind.ends_with("List")) {
@@ -105,7 +128,11 @@ fn parse(name: &str, text: String, objects: &mut Vec<Object>) -> Result<(), Stri
                 waiting.extend(items.items().filter(|item| item.resolved().span().start > node.resolved().span().start))
             }
             None => {
-                let namespace = text(&["metadata", "namespace"]).filter(|it| !it.is_empty());
+                let namespace = text(&["metadata", "namespace"]);
+                if namespace.is_none() && node.get_in(&["metadata", "namespace"]).is_some() && dialect != Dialect::Node
+                {
+                    return Err(format!("An object in {name} has a null namespace, so its old name is not known."));
+                }
                 objects.push(Object {
                     api_version,
                     kind,
@@ -158,6 +185,11 @@ impl<'r> Reader<'r, '_, '_> {
                 if is_raw { Some(content) } else { unescaped(&content) }
             }
             (Kind::Name(None), _) if program.text(node) == "__dirname" => own_folder(),
+            (Kind::Name(_), _) => {
+                let [declared] = self.trace.targets(node)[..] else { return None };
+                let path = Project::resolve(program.file(declared).folder(), self.trace.embedded(declared)?)?;
+                Some(self.project.find(&path)?.text.clone())
+            }
             (Kind::Operation(Operator::Add, parts), _) => Some(all(parts)?.concat()),
             (Kind::Call { args, .. }, Some("os.path.dirname"))
                 if args.len() == 1 && program.text(args[0]) == "__file__" =>
@@ -179,7 +211,11 @@ impl<'r> Reader<'r, '_, '_> {
                 trace.program.entries(record).iter().all(|&it| matches!(trace.program.kind(it), Kind::Entry { .. }));
             trace.program.entry(record, key).filter(|_| is_plain).map(|(_, value)| value)
         };
-        let metadata = trace.sole(entry(node, "metadata")?)?;
+        let metadata = entry(node, "metadata").filter(|&it| !trace.may_change(&trace.origins(it)))?;
+        let metadata = trace.sole(metadata).filter(|&it| matches!(trace.program.kind(it), Kind::Record { .. }))?;
+        if !trace.program.entries(metadata).iter().all(|&it| matches!(trace.program.kind(it), Kind::Entry { .. })) {
+            return None;
+        }
         let namespace = match entry(metadata, "namespace") {
             Some(namespace) => Some(self.string(namespace)?),
             None => None,
@@ -201,13 +237,9 @@ impl<'r> Reader<'r, '_, '_> {
             ));
         }
         let missing = || format!("No YAML was found at {pattern}, so the aliases cannot be written for you.");
-        let mut folders = self.file.path.rmatch_indices('/').map(|(end, _)| &self.file.path[..=end]).chain([""]);
-        let is_project = |folder: &&str| {
-            ["yaml", "yml"].iter().any(|it| self.project.find(&format!("{folder}Pulumi.{it}")).is_some())
-        };
         let folder = match pattern.starts_with('/') {
             true => "",
-            false => folders.find(is_project).unwrap_or(self.file.folder()),
+            false => project_folder(self.project, self.file).unwrap_or(self.file.folder()),
         };
         let path = Project::resolve(folder, pattern).ok_or_else(missing)?;
         if let Some(file) = self.project.find(&path) {

@@ -244,6 +244,10 @@ fn check_callbacks(trace: &Trace, component: &Component, verdict: &mut Verdict) 
                 .manual(callback, format!("{unseen}, and if it renames or drops objects, the aliases would be wrong."));
             continue;
         }
+        if trace.given_in_advance(&callbacks, callback) > 0 {
+            verdict.manual(callback, "A callback is given arguments in advance, so what it changes was not followed.");
+            continue;
+        }
         let identity: [&[&str]; 4] = [&["kind"], &["apiVersion"], &["metadata", "name"], &["metadata", "namespace"]];
         for view in Views::of(trace, callback, 0).all {
             let at = place(program, view.node);
@@ -326,10 +330,7 @@ fn members(trace: &Trace) -> Vec<Site> {
             return None;
         };
         let origins = trace.origins(*object);
-        let declared = origins
-            .trail
-            .iter()
-            .filter_map(|&it| if let Kind::Parameter(parameter) = program.kind(it) { parameter.ty } else { None });
+        let declared = trace.annotations(&origins).into_iter();
         let made = origins.ends.iter().filter_map(|&end| Some((Some(end), trace.callee_path(end)?)));
         let mut classes = made.chain(declared.filter_map(|ty| Some((None, trace.library_path(ty)?))));
         let (call, path) =
