@@ -5,6 +5,7 @@ mod diff;
 mod migrate;
 mod pictures;
 mod reading;
+mod replay;
 mod snapshot;
 mod sources;
 mod support;

@@ -33,7 +33,6 @@ digitalocean-optional-reads:
     exports: { missing: null, public: false, all: [internal, routed, /api] }
     resources: { App shop: { spec: { services: [{ routes: null }, { routes: [{ path: /api }] }] } } }
 linode-broken-ids:
-  no_upgrade: true
   seen:
     resources:
       NodeBalancerConfig https: { nodebalancerId: 42 }
@@ -67,7 +66,6 @@ tls-component:
       SelfSignedCert internal:
         { subjects: null, subject: { commonName: Shop Internal }, $ignoreChanges: [subject.commonName] }
 tls-decoy-lookalikes:
-  decoy: true
   seen:
     resources: { "PrivateKey subjects[0].commonName": { $ignoreChanges: [subjects] } }
 tls-helpers:

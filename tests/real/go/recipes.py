@@ -11,7 +11,6 @@ from monitor import Monitor
 from workspace import CACHE, HERE, build, holds, install_linode, migrate, run, under_mocks
 
 WORK = CACHE / "recipes"
-RECIPES = {"lost": "go-yaml-lost-options", "transforms": "transformations-to-transforms", "yaml": "yaml-to-v2"}
 WEB, WORKER, CACHE_SET = "Deployment web", "Deployment jobs/worker", "StatefulSet cache"
 # For each program, the options that appear. Every other resource must stay exactly as it was.
 GAINED = {
@@ -91,10 +90,11 @@ def main(binary, shared):
     shutil.rmtree(WORK, ignore_errors=True)
     names = sorted(path.name for path in (HERE / "recipes").iterdir() if path.name != "manifests")
     for name in names:
-        before = shutil.copytree(HERE / "recipes" / name, WORK / "before" / name)
+        before = shutil.copytree(HERE / "recipes" / name / "before", WORK / "before" / name)
         shutil.copytree(HERE / "recipes/manifests", before / "manifests")
-        sites = migrate(binary, before, WORK / "after" / name, "--recipe", RECIPES[name.split("-")[0]])
-        assert bool(sites) != name.endswith("twin"), f"{name}: {sites}"
+        case = json.loads((HERE / "recipes" / name / "case.json").read_text())
+        sites = migrate(binary, before, WORK / "after" / name, *case["args"])
+        assert bool(sites) != (case["kind"] == "decoy"), f"{name}: {sites}"
         assert all(site["safety"] != "manual" for site in sites), f"{name}: {sites}"
         assert name.startswith("transforms") or all(site["safety"] == "review" for site in sites), f"{name}: {sites}"
 

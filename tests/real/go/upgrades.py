@@ -1,9 +1,10 @@
 """Migrates each program of programs/, and judges it on the new SDK. Usage: upgrades.py BINARY SHARED [NAME...]
 
 expected.yaml says for each what the mocks answer, and what it must register, ask and export. With `manual` lines it
-must be left for a person exactly there, and with `decoy` it must have no site.
+must be left for a person exactly there.
 """
 
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -40,13 +41,13 @@ def main(binary, shared, *only):
     assert sorted(cases) == sorted(path.name for path in (HERE / "programs").iterdir())
     programs = {}
     for name in only or cases:
-        provider, source, copy = name.split("-")[0], HERE / "programs" / name, CACHE / "upgrades" / name
-        old, new = (schemas / f"{provider}-{version}/schema.json" for version in PAIRS[provider])
-        pair = ["--to", new] if cases[name].get("no_upgrade") else ["--from", old, "--to", new]
+        source, copy = HERE / "programs" / name / "before", CACHE / "upgrades" / name
+        case = json.loads(source.with_name("case.json").read_text())
+        pair = [f"--{side}={Path(shared) / case[side]}" for side in ("from", "to") if side in case]
         sites = migrate(binary, source, copy, *pair)
         manual = sorted({site["line"] for site in sites if site["safety"] == "manual"})
         assert manual == cases[name].get("manual", []), f"{name}: {sites}"
-        if cases[name].get("decoy"):
+        if case["kind"] == "decoy":
             assert not sites and list(contents(copy).values()) == list(contents(source).values()), f"{name}: {sites}"
         else:
             assert sites, f"{name} has no site"

@@ -64,7 +64,7 @@ def main():
     program = Path(sys.argv[1]).resolve()
     for language, judge in {"typescript": judge_typescript, "python": judge_python}.items():
         with tempfile.TemporaryDirectory() as scratch:
-            count = migrate(program, shutil.copytree(HERE / language, Path(scratch) / language), judge)
+            count = migrate(program, shutil.copytree(HERE / language / "before", Path(scratch) / language), judge)
         print(f"{language}: {count} sites; it compiles, and registers the same resources as before")
 
 

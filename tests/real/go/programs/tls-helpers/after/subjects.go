@@ -1,0 +1,23 @@
+package main
+
+import (
+	"github.com/pulumi/pulumi-tls/sdk/v4/go/tls"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+var ignored = []string{"subject"}
+
+func subject(name string) *tls.CertRequestSubjectArgs {
+	return &tls.CertRequestSubjectArgs{CommonName: pulumi.String(name + ".shop.test")}
+}
+
+func adminSubjects() []tls.CertRequestSubjectPtrInput {
+	return []tls.CertRequestSubjectPtrInput{subject("admin")}
+}
+
+func requestFor(name string) *tls.CertRequestArgs {
+	return &tls.CertRequestArgs{
+		PrivateKeyPem: pulumi.String("pem"),
+		Subject:       subject(name),
+	}
+}
