@@ -32,14 +32,12 @@ def beside_parsing(
     bench.memory(what, ours.megabytes, 300)
 
 
-def noted_beside_parsing(bench: Bench, what: str, command: Command, folder: Path) -> None:
-    ours, parsing = bench.time_in_turns(command, [parser(bench.repo), folder], exits=(0, 1))
-    bench.note(what, f"{ours}; only parsing {parsing}; {ours.seconds / parsing.seconds:.1f}x as long")
-
-
 def with_rewrites(bench: Bench, what: str, command: Command) -> None:
     """Every rewritten file is parsed a second time, so no target applies."""
-    noted_beside_parsing(bench, f"{what}, as a patch", [*command, "--format", "patch"], Path(command[-1]))
+    patch = [*command, "--format", "patch"]
+    ours, parsing = bench.time_in_turns(patch, [parser(bench.repo), command[-1]], exits=(0, 1))
+    ratio = ours.seconds / parsing.seconds
+    bench.note(f"{what}, as a patch", f"{ours}; only parsing {parsing}; {ratio:.1f}x as long")
 
 
 def scales(bench: Bench, what: str, small: Command, tenfold: Command) -> None:

@@ -14,6 +14,7 @@ fn grammar(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
         "tf" => tree_sitter_hcl::LANGUAGE,
         "ts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        "js" | "mjs" | "cjs" => tree_sitter_typescript::LANGUAGE_TSX,
         "go" => tree_sitter_go::LANGUAGE,
         "py" => tree_sitter_python::LANGUAGE,
         _ => return None,

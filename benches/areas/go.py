@@ -32,12 +32,12 @@ def connect(folder: Path) -> None:
 def measure(bench: Bench) -> None:
     what = "`migrate` of 2,000 Go files"
     small, large = (migrate(bench, write_packages(bench, "programs/linode-outputs", files)) for files in (200, 2000))
-    migrations.beside_parsing(bench, what, large, f"{2000 * SITES_IN_A_PROGRAM} safe", 2)
+    migrations.beside_parsing(bench, what, large, f"{2000 * SITES_IN_A_PROGRAM} safe", 4)
     migrations.with_rewrites(bench, what, large)
     migrations.scales(bench, "`migrate` of Go files", small, large)
 
     connect(Path(large[-1]))
-    migrations.noted_beside_parsing(bench, f"{what}, all of one program", large, Path(large[-1]))
+    migrations.beside_parsing(bench, f"{what}, all of one program", large, f"{2000 * SITES_IN_A_PROGRAM} safe", 5)
 
     losing: Command = [bench.bin, "migrate", write_packages(bench, "recipes/lost-inline", 2000)]
-    migrations.beside_parsing(bench, "`go-yaml-lost-options` in each of 2,000 files", losing, "2000 sites", 2)
+    migrations.beside_parsing(bench, "`go-yaml-lost-options` in each of 2,000 files", losing, "2000 sites", 4)

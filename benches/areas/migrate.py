@@ -52,8 +52,8 @@ def measure(bench: Bench) -> None:
     for language, (program, sites, decoy) in PROGRAMS.items():
         what = f"`migrate` of 2,000 {language} files"
         mixed = migrate(bench, write_copies(bench, [cases / program, *[cases / decoy] * 9], 2000))
-        migrations.beside_parsing(bench, f"{what}, sites in one of ten", mixed, all_safe(200 * sites), 2)
+        migrations.beside_parsing(bench, f"{what}, sites in one of ten", mixed, all_safe(200 * sites), 4)
         small, large = (migrate(bench, write_copies(bench, [cases / program], files)) for files in (200, 2000))
-        migrations.beside_parsing(bench, what, large, all_safe(2000 * sites), 2)
+        migrations.beside_parsing(bench, what, large, all_safe(2000 * sites), 4)
         migrations.with_rewrites(bench, what, large)
         migrations.scales(bench, f"`migrate` of {language} files", small, large)

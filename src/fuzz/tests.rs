@@ -24,6 +24,6 @@ fn the_seeds_of_cel_hold() {
 #[test]
 fn the_seeds_of_the_rewriters_hold() {
     for seed in seeds("rewriters") {
-        assert!(super::rewriters(&seed).is_some() || !seed.starts_with("start"), "nothing is rewritten in\n{seed}");
+        assert!(super::rewriters(&seed).is_some(), "nothing is rewritten in\n{seed}");
     }
 }

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::left_out::{LeftOut, Reason};
 use crate::migrate::{Encoding, FileId, Language, Link, Project, SourceFile, Unread};
 
-const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_FILE_BYTES: u64 = 512 << 20;
 
 const WANTED: Wanted = Wanted { hidden: true, is_missed: |name| Language::of(name).is_some() };
 
@@ -50,7 +50,9 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     for (Found { name, language, real, is_link }, text) in found.into_iter().zip(texts) {
         match text {
             Ok((text, encoding)) => {
-                let mut file = SourceFile::new(FileId(project.files.len()), name, language, text, encoding);
+                let id = FileId(project.files.len());
+                let mut file = SourceFile::new(id, name, language, text, encoding.unwrap_or(Encoding::Utf8));
+                file.is_garbled = encoding.is_none();
                 file.excluded = !exclusions.is_empty() && excluded(&file.path);
                 places.push((is_link, file.id, real));
                 project.files.push(file);
@@ -106,7 +108,8 @@ fn walk(root: &Path, project: &mut Project) -> (Vec<Found>, Vec<LeftOut>) {
     (found, contents.left_out)
 }
 
-fn read_text(path: &Path) -> std::result::Result<(String, Encoding), String> {
+/// There is no encoding for a file that could not be written back as it is.
+fn read_text(path: &Path) -> std::result::Result<(String, Option<Encoding>), String> {
     let unreadable = |error: std::io::Error| format!("cannot be read: {}; fix that, or pass --exclude", error.kind());
     if path.to_str().is_none() {
         return Err("has a name that is not Unicode; rename it, or pass --exclude".to_owned());
@@ -118,6 +121,8 @@ fn read_text(path: &Path) -> std::result::Result<(String, Encoding), String> {
     }
     let mut bytes = Vec::with_capacity(length as usize + 1);
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Encoding::decode(&bytes)
-        .ok_or_else(|| "is not text in UTF-8 or UTF-16; save it as UTF-8, or pass --exclude".to_owned())
+    Ok(match Encoding::decode(&bytes) {
+        Some((text, encoding)) => (text, Some(encoding)),
+        None => (encoding_rs::UTF_8.decode(&bytes).0.into_owned(), None),
+    })
 }

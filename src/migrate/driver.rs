@@ -1,7 +1,6 @@
 //! Runs every language and recipe over a project.
 
-use std::collections::BTreeSet;
-
+use super::keywords::Keywords;
 use super::{Findings, Job, Note, Options, Plan, Project, Recipe, languages, syntax};
 use crate::schema::{Catalog, Family};
 
@@ -9,6 +8,7 @@ use crate::schema::{Catalog, Family};
 pub fn plan(project: Project, old: Option<&Catalog>, new: Option<&Catalog>, options: &Options) -> Plan {
     let job = Job { project: &project, old, new, options };
     let mut findings: Findings = syntax::on_deep_stacks(|| languages::PASSES.iter().map(|pass| pass(&job)).collect());
+    findings.leave_garbled_files_alone(&project);
     let caveats = [
         without_upgrade(&job),
         (findings.sites.is_empty() && findings.notes.is_empty()).then(|| unrelated(&job)).flatten(),
@@ -32,11 +32,9 @@ fn without_upgrade(job: &Job) -> Option<String> {
 
 /// Nor should it hide that the folder or the schemas are the wrong ones.
 fn unrelated(job: &Job) -> Option<String> {
-    let entries = job.old.into_iter().chain(job.new).flat_map(Catalog::entries);
-    let names: BTreeSet<&str> = entries.map(|it| it.kube.as_ref().map_or(it.group(), |kube| &kube.kind)).collect();
-    let spellings = names.iter().map(|name| regex::escape(name).replace("\\-", "[-_]?"));
-    let any = regex::Regex::new(&format!("(?i-u){}", spellings.collect::<Vec<_>>().join("|"))).ok()?;
-    let first = names.first().filter(|_| !job.project.files.iter().any(|file| any.is_match(&file.text)))?;
-    let others = if names.len() > 1 { ", or anything else in the schemas" } else { "" };
+    let keywords = Keywords::of(job);
+    let first =
+        keywords.names.first().filter(|_| !job.project.files.iter().any(|file| keywords.has_name(&file.text)))?;
+    let others = if keywords.names.len() > 1 { ", or anything else in the schemas" } else { "" };
     Some(format!("No file mentions {first}{others}. Check that the folder and the schemas are the right ones."))
 }

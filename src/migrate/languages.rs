@@ -7,16 +7,14 @@ pub const PASSES: [fn(&Job) -> Findings; 4] = [program::find, hcl::find, yaml::m
 
 /// The edited `text` of `file` as it should be written. `None` if it does not parse.
 pub fn finish(file: &SourceFile, text: String) -> Option<String> {
-    let text = match file.language {
-        Language::Go => return program::adapters::go::tidy(file, text),
-        Language::Hcl => hcl::tidy(file, text),
-        _ => text,
-    };
-    let parses = match syntax::has_grammar(file.language) {
-        true => syntax::parse_text(file.language, &text).is_ok(),
-        false => yaml::parses(file, &text),
-    };
-    parses.then_some(text)
+    match file.language {
+        Language::Go => program::adapters::go::tidy(file, text),
+        Language::Hcl => Some(hcl::tidy(file, text)).filter(|text| syntax::parse_text(Language::Hcl, text).is_ok()),
+        language if syntax::has_grammar(language) => {
+            syntax::gaps::parse_edited(language, &file.text, &text).map(|_| text)
+        }
+        _ => yaml::parses(file, &text).then_some(text),
+    }
 }
 
 /// The spans of `text` whose meaning would change if the lines that begin inside them were indented.

@@ -8,6 +8,7 @@ mod driver;
 mod edit;
 mod hcl;
 mod job;
+mod keywords;
 mod languages;
 mod patch;
 mod plan;
@@ -16,6 +17,7 @@ mod site;
 mod source;
 mod splice;
 pub mod syntax;
+mod unread;
 mod yaml;
 
 pub use apply::{Outcome, Rewrite};

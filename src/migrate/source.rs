@@ -119,6 +119,8 @@ pub struct SourceFile {
     /// Without a byte order mark; line endings are as on disk. Every span is in bytes of this text.
     pub text: String,
     pub encoding: Encoding,
+    /// Its encoding is not known, so `text` has replacement characters. It is searched, and never written.
+    pub is_garbled: bool,
     /// Matched by `--exclude`: values are followed through it, but it is neither reported nor rewritten.
     pub excluded: bool,
     pub link: Option<Link>,
@@ -138,6 +140,7 @@ impl SourceFile {
             language,
             text,
             encoding,
+            is_garbled: false,
             excluded,
             link,
             line_starts,

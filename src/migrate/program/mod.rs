@@ -5,62 +5,45 @@
 
 pub mod adapters;
 mod engine;
+mod gaps;
 mod model;
 mod recipes;
 #[cfg(test)]
 mod tests;
 mod unsupported;
 
-use rayon::prelude::*;
-
-use self::adapters::{go, go::Go, python::Python, typescript::TypeScript};
 use self::model::{Adapter, Program};
-use crate::migrate::{Findings, Job, Language, SourceFile};
-use crate::projection;
+use crate::migrate::{Findings, Job, SourceFile};
 
 /// A generator says so within this many bytes of a file's start.
 const HEADER_LENGTH: usize = 400;
 
 pub fn find(job: &Job) -> Findings {
-    let go = Go::new(job.project);
-    let languages: [(&dyn Adapter, _, &[Language]); 3] = [
-        (&TypeScript, projection::Language::TypeScript, &[Language::TypeScript, Language::Tsx, Language::JavaScript]),
-        (&Python, projection::Language::Python, &[Language::Python]),
-        (&go, projection::Language::Go, &[Language::Go]),
-    ];
-    languages
-        .into_iter()
-        .map(|(adapter, sdk, languages)| find_in(job, adapter, sdk, job.project.files_in(languages)))
-        .chain([unsupported::find(job)])
-        .collect()
+    let adapters = adapters::all(job.project);
+    adapters.iter().map(|adapter| find_in(job, &**adapter)).chain([unsupported::find(job)]).collect()
 }
 
-fn find_in(job: &Job, adapter: &dyn Adapter, language: projection::Language, files: Vec<&SourceFile>) -> Findings {
-    let (generated, written): (Vec<_>, Vec<_>) = files.into_par_iter().partition(|file| is_generated_sdk(file));
-    let has_recipes = written.par_iter().any(|file| recipes::concerns(file));
+fn find_in(job: &Job, adapter: &dyn Adapter) -> Findings {
+    let files = job.project.files_in(adapter.languages());
+    let (generated, written): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_generated_sdk(file));
+    let has_recipes = written.iter().any(|file| recipes::concerns(file));
     if written.is_empty() || (job.new.is_none() && !has_recipes) {
         return Findings::default();
     }
-    let (program, outlines, unread) = Program::read(adapter, &written, recipes::outlines);
+    let (program, outlines) = Program::read(adapter, &written, recipes::outlines);
     let parts = program.independent();
-    let mut findings = Findings { unread, ..Findings::default() };
+    let mut findings = Findings::default();
+    if let Some(new) = job.new {
+        findings = engine::follow(job, new, &program, &parts, &generated);
+        if job.old.is_some() {
+            findings.merge(adapter.move_imports(&program, new, !findings.sites.is_empty()));
+        }
+    }
     if has_recipes {
         findings.merge(recipes::find_in(job, &program, &parts, &outlines));
     }
-    let moved_imports = |is_affected| match job.old.zip(job.new).filter(|_| language == projection::Language::Go) {
-        Some((_, new)) => go::move_imports(&program, new, is_affected),
-        None => Findings::default(),
-    };
-    let upgraded =
-        || job.new.map(|new| engine::follow(job, new, language, &program, &parts, &generated)).unwrap_or_default();
-    let (imports, sites) = rayon::join(|| moved_imports(true), upgraded);
-    findings.merge(if sites.iter().all(Vec::is_empty) { moved_imports(false) } else { imports });
-    let gather = || {
-        findings.sites.reserve_exact(sites.iter().map(Vec::len).sum());
-        sites.into_iter().for_each(|mut share| findings.sites.append(&mut share));
-    };
-    drop(parts);
-    rayon::join(gather, || program.discard());
+    gaps::report(&program, &mut findings);
+    findings.leave_unread_files_alone(job.project);
     findings
 }
 

@@ -7,9 +7,17 @@ use super::builder::Builder;
 use super::nodes::NodeId;
 use super::program::Program;
 use crate::migrate::change::{Scalar, Typing};
-use crate::migrate::{Edit, SourceFile};
+use crate::migrate::{Edit, Findings, Language, SourceFile};
+use crate::projection;
+use crate::schema::Catalog;
 
 pub trait Adapter: Sync {
+    /// Those of the files that it reads.
+    fn languages(&self) -> &'static [Language];
+
+    /// Whose rules of naming the SDKs follow.
+    fn sdk_language(&self) -> projection::Language;
+
     fn conventions(&self) -> Conventions;
 
     fn lower(&self, tree: &Tree, builder: &mut Builder);
@@ -54,6 +62,12 @@ pub trait Adapter: Sync {
 
     /// The edits for `rewrite`, or why it cannot be written, as a clause: "the value has to be named first".
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String>;
+
+    /// Where imports name the version of an SDK, moves them to that of `new`. `is_affected` says whether `program` has
+    /// any other site.
+    fn move_imports(&self, _program: &Program, _new: &Catalog, _is_affected: bool) -> Findings {
+        Findings::default()
+    }
 }
 
 /// Facts about a language that decisions rest on.

@@ -1,28 +1,19 @@
 //! What an adapter lowers a syntax tree into. It keeps the scopes and ties every name to its binding.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::nodes::{Binding, BindingId, Extent, Kind, Module, Node, NodeId, Nodes};
-use crate::migrate::SourceFile;
-use crate::migrate::syntax::Fields;
+use crate::migrate::syntax::{Fields, SyntaxError};
+use crate::migrate::{SourceFile, Span};
 
 pub type Children<'t> = SmallVec<[tree_sitter::Node<'t>; 4]>;
 
 /// The named children of a syntax node, without comments.
 pub fn children(node: tree_sitter::Node) -> Children {
-    let mut found = Children::new();
-    let keep = |child| {
-        if !tree_sitter::Node::is_extra(&child) {
-            found.push(child);
-        }
-    };
-    match node.named_child_count() {
-        // A cursor costs an allocation, and finding a child by its position a walk.
-        count @ 0..=2 => (0..count).filter_map(|at| node.named_child(at as _)).for_each(keep),
-        _ => node.named_children(&mut node.walk()).for_each(keep),
-    }
-    found
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
 /// The ways to reach expressions that follow from lowering one.
@@ -83,16 +74,28 @@ pub struct Builder<'a> {
     waiting: Vec<(NodeId, bool)>,
     /// The `Return`s whose function is not built yet.
     returns: Vec<NodeId>,
+    /// From the start to the end of each gap in the tree that has no node yet.
+    gaps: BTreeMap<u32, u32>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(file: &'a SourceFile, index: u32) -> Builder<'a> {
-        let (names, bindings, globals, imports, exports, returns) = Default::default();
-        let nodes = Vec::with_capacity(file.text.len() / 4);
-        let module = Module { file, nodes, names, bindings, globals, imports, exports, returns };
-        let mut builder = Builder { index, module, scopes: Vec::new(), waiting: Vec::new(), returns: Vec::new() };
+    /// `gaps` are the stretches of `file` that its tree has a mask for.
+    pub fn new(file: &'a SourceFile, index: u32, gaps: &[Span]) -> Builder<'a> {
+        let masked = gaps.iter().map(|gap| (gap.start as u32, gap.end as u32)).collect();
+        let (nodes, names, bindings, globals, imports, exports, returns, gaps) = Default::default();
+        let module = Module { file, nodes, names, bindings, globals, imports, exports, returns, gaps, error: None };
+        let (scopes, waiting, returns) = Default::default();
+        let mut builder = Builder { index, module, scopes, waiting, returns, gaps: masked };
         builder.enter(Scope::Function);
         builder
+    }
+
+    /// The module of a file without a tree, which is one gap.
+    pub fn unparsed(file: &'a SourceFile, index: u32, error: SyntaxError) -> Module<'a> {
+        let whole = 0..file.text.len();
+        let mut builder = Builder::new(file, index, std::slice::from_ref(&whole));
+        builder.add(Kind::Block([].into()), whole);
+        Module { error: Some(error), ..builder.finish() }
     }
 
     pub fn text(&self, at: impl Into<Extent>) -> &'a str {
@@ -108,7 +111,26 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add(&mut self, kind: Kind, at: impl Into<Extent>) -> NodeId {
-        let (id, extent) = (NodeId { module: self.index, index: self.module.nodes.len() as u32 }, at.into());
+        let extent: Extent = at.into();
+        // The first node around a gap is in the gap's scope. If that is the mask itself, the gap takes its place.
+        while let Some((&start, &end)) = self.gaps.range(extent.start..).next().filter(|&(_, &end)| end <= extent.end) {
+            self.gaps.remove(&start);
+            let gap = self.stand_in(Extent { start, end }.span());
+            self.module.gaps.push(gap);
+            if matches!(kind, Kind::Name(None)) {
+                return gap;
+            }
+        }
+        let kind = self.without_masked_key(kind);
+        self.append(kind, extent)
+    }
+
+    pub(super) fn touches_gap(&self, at: Extent) -> bool {
+        self.module.gaps.iter().map(|&gap| self.extent(gap)).any(|gap| gap.start < at.end && at.start < gap.end)
+    }
+
+    pub(super) fn append(&mut self, kind: Kind, extent: Extent) -> NodeId {
+        let id = NodeId { module: self.index, index: self.module.nodes.len() as u32 };
         kind.for_each_child(|child| self.module.nodes[child.index as usize].parent = id.index);
         match &kind {
             Kind::Name(None) => self.waiting.push((id, false)),
@@ -185,26 +207,30 @@ impl<'a> Builder<'a> {
             self.leave();
         }
         self.gather_names();
-        let nodes = &mut self.module.nodes;
-        // Shrinking in place would keep up to half of the room.
-        *nodes = nodes.split_off(0);
+        self.module.nodes.shrink_to_fit();
         self.module
     }
 
     fn gather_names(&mut self) {
         let Module { nodes, names, bindings, .. } = &mut self.module;
-        let mut bound = Vec::with_capacity(nodes.len());
+        let mut bound = Vec::new();
         for (index, node) in (0..).zip(nodes.iter()) {
             if let Kind::Name(Some(binding)) = node.kind {
-                bound.push((binding.index, !node.is_target, index));
+                bound.push((binding.index, !node.is_target, node.extent.start, index));
             }
         }
         bound.sort_unstable();
-        names.reserve_exact(bound.len());
+        let function_around = |index: u32| {
+            let parent = |&inner: &u32| Some(nodes[inner as usize].parent).filter(|&outer| outer != inner);
+            std::iter::successors(Some(index), parent).find(|&it| matches!(nodes[it as usize].kind, Kind::Function(_)))
+        };
         for own in bound.chunk_by(|a, b| a.0 == b.0) {
-            let (start, targets) = (names.len() as u32, own.partition_point(|&(_, is_use, _)| !is_use) as u32);
+            let (start, targets) = (names.len() as u32, own.partition_point(|&(_, is_use, ..)| !is_use) as u32);
             names.extend(own.iter().map(|&(.., index)| NodeId { module: self.index, index }));
-            bindings[own[0].0 as usize] = Binding { start, first_use: start + targets, end: names.len() as u32 };
+            let has_one_owner =
+                own[..targets as usize].windows(2).all(|pair| function_around(pair[0].3) == function_around(pair[1].3));
+            let (first_use, end) = (start + targets, names.len() as u32);
+            bindings[own[0].0 as usize] = Binding { start, first_use, end, has_one_owner };
         }
     }
 

@@ -4,32 +4,43 @@ use super::adapter::Method;
 use super::nodes::{BindingId, Kind, NodeId};
 use super::program::Program;
 
-/// Past this many assignments to one name, each use is taken to see them all.
-const MOST_TOLD_APART: usize = 200;
-
 impl Program<'_> {
     /// The targets of `binding` whose value the use `name` may see.
     pub fn reaching(&self, name: NodeId, binding: BindingId) -> Vec<NodeId> {
-        let (targets, function) = (self.targets(binding), self.enclosing_function(name));
-        if targets.len() > MOST_TOLD_APART || targets.iter().any(|&target| self.enclosing_function(target) != function)
-        {
+        let targets = self.targets(binding);
+        let is_owner = |&first: &NodeId| self.enclosing_function(first) == self.enclosing_function(name);
+        if !self.has_one_owner(binding) || !targets.first().is_some_and(is_owner) {
             return targets.to_vec();
         }
-        let inside = |outer: NodeId, inner: NodeId| self.node(outer).extent.contains(self.node(inner).extent);
-        let precedes = |&target: &NodeId| self.precedes(target, name);
-        let Some(last) = targets.iter().copied().filter(precedes).max_by_key(|&target| self.span(target).start) else {
+        let before = |offset: usize| targets.partition_point(|&target| self.span(target).start < offset);
+        let earlier = &targets[..before(self.span(name).start)];
+        let Some(last) = earlier.iter().rposition(|&target| self.precedes(target, name)) else {
             return targets.to_vec();
         };
-        let comes_round = |target: NodeId| {
-            self.ancestors(name).any(|outer| {
-                matches!(self.kind(outer), Kind::Repeat(_)) && inside(outer, target) && !inside(outer, last)
-            })
+        let is_done =
+            |target: &&NodeId| self.statement_of(**target).is_some_and(|it| self.span(it).end <= self.span(name).start);
+        // What is assigned in a loop comes round to the use, unless the last assignment is in that loop too.
+        let comes_round = |&outer: &NodeId| {
+            matches!(self.kind(outer), Kind::Repeat(_))
+                && !self.node(outer).extent.contains(self.node(earlier[last]).extent)
         };
-        let is_between = |target: NodeId| {
-            self.span(target).start >= self.span(last).start
-                && self.statement_of(target).is_some_and(|it| self.span(it).end <= self.span(name).start)
+        let widest_loop = self.ancestors(name).filter(comes_round).last().map(|outer| self.span(outer));
+        let in_loop = widest_loop.map_or(&[][..], |span| &targets[before(span.start)..before(span.end)]);
+        let mut found: Vec<NodeId> = earlier[last..].iter().filter(is_done).chain(in_loop).copied().collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Whether the function with the parameter named `target` returns that as it came, and nothing else.
+    pub fn is_all_that_is_returned(&self, target: NodeId) -> bool {
+        let Kind::Name(Some(binding)) = *self.kind(target) else { return false };
+        let returns = self.enclosing_function(target).map_or(&[][..], |function| self.returns(function));
+        let gives_it = |&exit: &NodeId| match *self.kind(exit) {
+            Kind::Return(value) => matches!(*self.kind(value), Kind::Name(Some(other)) if other == binding),
+            _ => false,
         };
-        targets.iter().copied().filter(|&target| is_between(target) || comes_round(target)).collect()
+        self.targets(binding).len() == 1 && !returns.is_empty() && returns.iter().all(gives_it)
     }
 
     /// The annotation on the first declaration of the name `target`.

@@ -1,14 +1,8 @@
-//! Tells apart the programs in one folder. No value passes between them, so each can be followed on its own core.
+//! Tells apart the programs in one folder. No value passes between them, so each is followed by itself.
 
 use rayon::prelude::*;
 
-use super::nodes::{Kind, Module};
 use super::program::Program;
-
-/// Each share pairs the types of the two SDKs again, which takes about as long as following a few files.
-const FEWEST_FILES_IN_A_SHARE: usize = 128;
-/// Each share also has a table with a place for every file.
-const MOST_SHARES: usize = 256;
 
 /// Sets of units, each named by one of its members.
 struct Links(Vec<u32>);
@@ -29,22 +23,13 @@ impl Links {
 }
 
 impl<'a> Program<'a> {
-    /// `parts` in stretches that are worth a core's while. The cut does not depend on the number of cores.
-    pub fn shares<'p>(&self, parts: &'p [Program<'a>]) -> Vec<&'p [Program<'a>]> {
-        let (fewest, mut files) = (FEWEST_FILES_IN_A_SHARE.max(self.modules.len() / MOST_SHARES), 0);
-        let fills_share = |part: &Program| {
-            files += part.own.len();
-            files >= fewest && std::mem::take(&mut files) > 0
-        };
-        parts.split_inclusive(fills_share).collect()
-    }
-
     /// The smallest parts that import nothing from each other.
     pub fn independent(&self) -> Vec<Program<'a>> {
         let count = self.units.len() as u32;
         let imports = |unit: u32| {
             let modules = self.units[unit as usize].modules.iter().map(|&at| &self.modules[at as usize]);
-            modules.flat_map(|module| self.may_import(module)).map(move |other| (unit, other))
+            let imports = modules.flat_map(|module| &module.imports);
+            imports.filter_map(|&import| self.imported_unit(import)).map(move |other| (unit, other))
         };
         let mut links = Links((0..count).collect());
         let mut is_named: Vec<bool> = self.units.iter().map(|unit| !unit.modules.is_empty()).collect();
@@ -64,15 +49,6 @@ impl<'a> Program<'a> {
             sets[links.leader(unit) as usize].extend(&content.modules);
         }
         sets.into_iter().filter(|modules| !modules.is_empty()).map(|modules| self.narrowed_to(modules)).collect()
-    }
-
-    /// Every unit that an import of `module` could mean.
-    fn may_import(&self, module: &Module) -> impl Iterator<Item = u32> {
-        let keys = module.imports.iter().flat_map(|&node| match *self.kind(node) {
-            Kind::Import(path) => self.adapter.locate(module.file, module.file.slice(path.span())),
-            _ => Vec::new(),
-        });
-        keys.filter_map(|key| self.unit(&key))
     }
 }
 

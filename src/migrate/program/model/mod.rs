@@ -3,6 +3,7 @@
 mod adapter;
 mod builder;
 mod control;
+mod gaps;
 mod independent;
 pub mod layout;
 mod nodes;

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::migrate::syntax::SyntaxError;
 use crate::migrate::{SourceFile, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -290,6 +291,8 @@ pub struct Binding {
     pub start: u32,
     pub first_use: u32,
     pub end: u32,
+    /// Whether all its targets are in one function, or all outside any.
+    pub has_one_owner: bool,
 }
 
 /// One file.
@@ -308,4 +311,8 @@ pub struct Module<'a> {
     pub exports: Vec<NodeId>,
     /// The `Return` nodes of each function, by the function's index.
     pub returns: FxHashMap<u32, Vec<NodeId>>,
+    /// The `Opaque` nodes that stand in for code which could not be parsed.
+    pub gaps: Vec<NodeId>,
+    /// Why the whole file is one gap.
+    pub error: Option<SyntaxError>,
 }

@@ -12,7 +12,7 @@ use super::builder::Builder;
 use super::nodes::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId};
 use super::resolver::Exports;
 use crate::doc::FILES_AT_ONCE;
-use crate::migrate::{SourceFile, Span, Unread, syntax};
+use crate::migrate::{SourceFile, Span, syntax};
 
 /// Files that are imported as one, or a folder of such units.
 pub struct Unit<'a> {
@@ -28,7 +28,6 @@ type ImportedUnits = OnceLock<Box<[Option<u32>]>>;
 pub struct Program<'a> {
     pub adapter: &'a dyn Adapter,
     pub conventions: Conventions,
-    /// A file that does not parse has no nodes.
     pub modules: Arc<Vec<Module<'a>>>,
     pub units: Arc<[Unit<'a>]>,
     unit_by_key: Arc<FxHashMap<&'a str, u32>>,
@@ -39,20 +38,24 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// Also gives what `extract` takes from each file's tree, which is too large to keep, and the unread files.
+    /// Also gives what `extract` takes from each file's tree, which is too large to keep.
     pub fn read<T: Default + Send>(
         adapter: &'a dyn Adapter,
         files: &[&'a SourceFile],
         extract: fn(&Module, &Tree) -> T,
-    ) -> (Program<'a>, Vec<T>, Vec<Unread>) {
+    ) -> (Program<'a>, Vec<T>) {
         let lower = |(index, file): (usize, &&'a SourceFile)| {
-            let mut builder = Builder::new(file, index as u32);
-            let parsed = syntax::parse(file).inspect(|tree| adapter.lower(tree, &mut builder));
+            let parsed = match syntax::gaps::parse(file.language, &file.text) {
+                Ok(parsed) => parsed,
+                Err(error) => return (Builder::unparsed(file, index as u32, error), T::default()),
+            };
+            let mut builder = Builder::new(file, index as u32, &parsed.gaps);
+            adapter.lower(&parsed.tree, &mut builder);
             let module = builder.finish();
-            let extracted = parsed.as_ref().map(|tree| extract(&module, tree)).unwrap_or_default();
-            (module, (extracted, parsed.err()))
+            let extracted = extract(&module, &parsed.tree);
+            (module, extracted)
         };
-        let (modules, (extracted, unread)): (Vec<_>, (Vec<_>, Vec<_>)) =
+        let (modules, extracted): (Vec<_>, Vec<_>) =
             files.par_iter().with_max_len(FILES_AT_ONCE).enumerate().map(lower).unzip();
         let (mut units, mut unit_by_key) = (Vec::new(), FxHashMap::default());
         let mut add_unit = |key, module: Option<u32>| {
@@ -82,7 +85,7 @@ impl<'a> Program<'a> {
             imported_units: files.iter().map(|_| OnceLock::new()).collect(),
             own: (0..files.len() as u32).collect(),
         };
-        (program, extracted, unread.into_iter().flatten().collect())
+        (program, extracted)
     }
 
     pub(super) fn narrowed_to(&self, mut own: Vec<u32>) -> Program<'a> {
@@ -90,11 +93,6 @@ impl<'a> Program<'a> {
         let (modules, units, unit_by_key) = (self.modules.clone(), self.units.clone(), self.unit_by_key.clone());
         let (unit_by_module, imported_units) = (self.unit_by_module.clone(), self.imported_units.clone());
         Program { modules, units, unit_by_key, unit_by_module, imported_units, own, ..*self }
-    }
-
-    /// Frees the modules on every core, unless a part still has them.
-    pub fn discard(self) {
-        Arc::into_inner(self.modules).unwrap_or_default().into_par_iter().for_each(drop);
     }
 
     pub fn own_modules(&self) -> impl Iterator<Item = (u32, &Module<'a>)> {
@@ -202,7 +200,12 @@ impl<'a> Program<'a> {
         self.names_in(binding, |it| it.start..it.end)
     }
 
-    /// The `Name`s that give `binding` a value.
+    /// Whether all the targets of `binding` are in one function, or all outside any.
+    pub fn has_one_owner(&self, binding: BindingId) -> bool {
+        self.modules[binding.module as usize].bindings[binding.index as usize].has_one_owner
+    }
+
+    /// The `Name`s that give `binding` a value, in the order of the text.
     pub fn targets(&self, binding: BindingId) -> &[NodeId] {
         self.names_in(binding, |it| it.start..it.first_use)
     }

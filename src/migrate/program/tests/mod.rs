@@ -1,6 +1,7 @@
 //! Text in, text out. In a program, `«old¦new»` is text that the migration changes, and a line `--- path` begins
 //! another file. Every result is migrated again, and must then stay as it is.
 
+mod bounds;
 mod kinds;
 mod names;
 mod proofs;

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::lower::{KINDS, Lowering};
+use super::lower::Lowering;
 use crate::migrate::program::model::{Extent, Kind, NodeId, Nodes, Operator, TypeForm, children};
 use crate::migrate::syntax::Fields;
 
@@ -24,7 +24,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn expression(&mut self, node: Node) -> NodeId {
-        let kind = match KINDS.of(node) {
+        let kind = match node.kind() {
             "identifier" | "package_identifier" => return self.name(node),
             "nil" => Kind::Absent,
             "true" | "false" => Kind::Bool,
@@ -140,7 +140,7 @@ impl Lowering<'_, '_> {
     }
 
     fn element(&mut self, node: Node, composite: Composite, ty: Option<Node>) -> NodeId {
-        let kind = match (KINDS.of(node), &children(node)[..]) {
+        let kind = match (node.kind(), &children(node)[..]) {
             ("literal_element", &[value]) if value.kind() == "literal_value" => {
                 let implied = ty.and_then(|ty| self.own_type(ty));
                 self.literal(value, ty, implied)
@@ -196,7 +196,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn written_type(&mut self, node: Node) -> NodeId {
-        let kind = match (KINDS.of(node), &children(node)[..]) {
+        let kind = match (node.kind(), &children(node)[..]) {
             ("type_identifier" | "identifier", _) => match self.builder.text(node) {
                 "string" => Kind::Type(TypeForm::Text, [].into()),
                 "int" | "int32" | "int64" | "float64" => Kind::Type(TypeForm::Number, [].into()),

@@ -1,20 +1,15 @@
 //! Lowers Go's declarations and statements into the engine's model.
 
-use std::sync::LazyLock;
-
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 use tree_sitter::Node;
 
 use super::imports::package_name;
 use super::library::pulumi_package;
-use crate::migrate::Language;
 use crate::migrate::program::model::{
     Builder, Exported, Extent, Function, Kind, NodeId, Operator, Parameter, Role, Scope, children,
 };
-use crate::migrate::syntax::{Fields, Kinds, walk};
-
-pub static KINDS: LazyLock<Kinds> = LazyLock::new(|| Kinds::new(Language::Go));
+use crate::migrate::syntax::{Fields, walk};
 
 /// A block of Go, which may take several of the builder's scopes.
 #[derive(Default)]
@@ -105,7 +100,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn statement(&mut self, node: Node, out: &mut Vec<NodeId>) {
-        let lowered = match KINDS.of(node) {
+        let lowered = match node.kind() {
             "package_clause" | "label_name" | "empty_statement" => return,
             "break_statement" | "continue_statement" | "goto_statement" | "fallthrough_statement" => return,
             "statement_list"

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::library::pulumi_package;
@@ -38,7 +37,7 @@ pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Find
         Kind::Import(path) => Some((node, path.span().start, program.slice(node, path))),
         _ => None,
     };
-    let imports: Vec<_> = program.modules.par_iter().flat_map_iter(|it| it.imports.iter().filter_map(import)).collect();
+    let imports: Vec<_> = program.modules.iter().flat_map(|it| it.imports.iter().filter_map(import)).collect();
     let root = |path: &str| pulumi_package(path).map(|it| it.split('.').next().unwrap_or_default().to_owned());
     let paths: FxHashSet<&str> = imports.iter().map(|&(.., path)| path).collect();
     let roots: BTreeSet<String> = paths.iter().filter_map(|path| root(path)).collect();

@@ -14,15 +14,15 @@ mod tidy;
 use rustc_hash::FxHashMap;
 use tree_sitter::Tree;
 
-pub use self::majors::move_imports;
 pub use self::tidy::tidy;
 use crate::migrate::change::Typing;
 use crate::migrate::program::model::layout::after_item;
 use crate::migrate::program::model::{
     Adapter, Builder, Builtin, Conventions, Kind, Method, NodeId, Program, Reading, Rewrite, Scalar,
 };
-use crate::migrate::{Edit, Piece, Project, SourceFile};
+use crate::migrate::{Edit, Findings, Language, Piece, Project, SourceFile};
 use crate::projection;
+use crate::schema::Catalog;
 
 pub struct Go<'a> {
     /// The path of the module that each folder with a `go.mod` holds.
@@ -64,6 +64,14 @@ fn outwards(path: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Adapter for Go<'_> {
+    fn languages(&self) -> &'static [Language] {
+        &[Language::Go]
+    }
+
+    fn sdk_language(&self) -> projection::Language {
+        projection::Language::Go
+    }
+
     fn conventions(&self) -> Conventions {
         Conventions {
             exports_globals: true,
@@ -138,5 +146,9 @@ impl Adapter for Go<'_> {
 
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
         spell::spell(program, rewrite)
+    }
+
+    fn move_imports(&self, program: &Program, new: &Catalog, is_affected: bool) -> Findings {
+        majors::move_imports(program, new, is_affected)
     }
 }

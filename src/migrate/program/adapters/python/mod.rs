@@ -12,7 +12,7 @@ use crate::migrate::change::Typing;
 use crate::migrate::program::model::{
     Adapter, Builder, Builtin, Conventions, Method, Program, Reading, Rewrite, Scalar,
 };
-use crate::migrate::{Edit, Project, SourceFile};
+use crate::migrate::{Edit, Language, Project, SourceFile};
 use crate::projection;
 
 pub struct Python;
@@ -23,6 +23,14 @@ struct Lowering<'b, 'a> {
 }
 
 impl Adapter for Python {
+    fn languages(&self) -> &'static [Language] {
+        &[Language::Python]
+    }
+
+    fn sdk_language(&self) -> projection::Language {
+        projection::Language::Python
+    }
+
     fn conventions(&self) -> Conventions {
         Conventions {
             exports_globals: true,

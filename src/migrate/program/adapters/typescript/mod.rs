@@ -12,7 +12,8 @@ use crate::migrate::change::Typing;
 use crate::migrate::program::model::{
     Adapter, Builder, Builtin, Conventions, Method, Program, Reading, Rewrite, Scalar,
 };
-use crate::migrate::{Edit, Project, SourceFile};
+use crate::migrate::{Edit, Language, Project, SourceFile};
+use crate::projection;
 
 pub struct TypeScript;
 
@@ -24,6 +25,14 @@ struct Lowering<'b, 'a> {
 }
 
 impl Adapter for TypeScript {
+    fn languages(&self) -> &'static [Language] {
+        &[Language::TypeScript, Language::Tsx, Language::JavaScript]
+    }
+
+    fn sdk_language(&self) -> projection::Language {
+        projection::Language::TypeScript
+    }
+
     fn conventions(&self) -> Conventions {
         Conventions {
             exports_globals: false,

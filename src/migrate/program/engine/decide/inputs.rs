@@ -95,11 +95,13 @@ impl<'a> Decider<'a> {
         let form = self.flow.surface.form(shape);
         match form {
             Form::Scalar { .. } | Form::Retyped => return,
+            _ if self.was_given(values, shape, route, &[]) => return,
             Form::Any => return self.let_out(at, Escape::Package, values, &mut FxHashMap::default()),
             Form::Object => self.check_left_out(at, values, shape, route),
             _ => {}
         }
         let inner = Route { is_direct: false, ..route };
+        let route = if values.crowd().is_some() { inner } else { route };
         for &value in values.iter() {
             if !self.checked.insert((value, shape, route.via.unwrap_or(at))) {
                 continue;
@@ -122,6 +124,14 @@ impl<'a> Decider<'a> {
                 _ => self.unfollowed(at, shape, &format!("The source does not show what is in {}", self.quoted(at))),
             }
         }
+    }
+
+    /// Whether `values` are a crowd that went into `shape` in the same way before. One route then stands for all, so
+    /// a crowd's route is never direct: a copy made on it would not serve the others.
+    fn was_given(&mut self, values: &Values, shape: ShapeId, route: Route, covered: &[&'a str]) -> bool {
+        let Some(crowd) = values.crowd() else { return false };
+        let manner = [route.is_top, route.is_complete, self.flow.facts.custom_resources.contains_key(&route.sink)];
+        !self.crowds.insert((crowd, shape, manner, covered.to_vec()))
     }
 
     /// Whether `value` passed an annotation with the SDK's types. It was judged there, or is the callers' to migrate.
@@ -237,7 +247,12 @@ impl<'a> Decider<'a> {
                         && matches!(self.program.kind(record), Kind::Call { .. });
                     let route = Route { is_top: route.is_top && !is_keywords, ..self.through(route, source) };
                     let covered = if route.is_top { covered.clone() } else { replaced.clone() };
-                    for &value in self.flow.values(source).iter() {
+                    let values = self.flow.values(source);
+                    if self.was_given(&values, shape, route, &covered) {
+                        continue;
+                    }
+                    let route = Route { is_direct: route.is_direct && values.crowd().is_none(), ..route };
+                    for &value in values.iter() {
                         match value.origin {
                             Origin::Record(inner) => self.fill(inner, shape, route, &covered),
                             Origin::Sdk(sdk) => self.give_sdk_value(source, sdk, shape),

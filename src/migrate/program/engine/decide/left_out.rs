@@ -74,11 +74,21 @@ impl Decider<'_> {
             || self.flow.parts(record).into_iter().all(|(part, _)| match part {
                 Part::Entry { key, .. } => !keys.iter().any(|it| it == key),
                 Part::Computed { .. } => false,
-                Part::Spread(source) => self.flow.values(source).iter().any(|value| match value.origin {
-                    Origin::Record(inner) => self.lacks(inner, keys, seen),
-                    origin => origin == Origin::Absent,
-                }),
+                Part::Spread(source) => self.any_lacks(&self.flow.values(source), keys, seen),
                 _ => true,
             })
+    }
+
+    fn any_lacks(&mut self, values: &Values, keys: &[String], seen: &mut FxHashSet<NodeId>) -> bool {
+        let question = values.crowd().map(|crowd| (crowd, keys.to_vec()));
+        if let Some(&known) = question.as_ref().and_then(|it| self.lacking.get(it)) {
+            return known;
+        }
+        let lacks = values.iter().any(|value| match value.origin {
+            Origin::Record(inner) => self.lacks(inner, keys, seen),
+            origin => origin == Origin::Absent,
+        });
+        self.lacking.extend(question.map(|it| (it, lacks)));
+        lacks
     }
 }

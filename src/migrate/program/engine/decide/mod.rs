@@ -24,7 +24,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::inputs::Visit;
-use super::flow::{Flow, Value, Values};
+use super::flow::{Crowd, Flow, Value, Values};
 use super::surface::{Form, PropertyId, ShapeId};
 use crate::diff::ValueKind;
 use crate::migrate::program::model::{Kind, NodeId, Program, Retyping, Rewrite, Step, Timing, layout};
@@ -44,6 +44,10 @@ struct Decider<'a> {
     visits: IndexMap<NodeId, Vec<Visit>>,
     filled: FxHashSet<(NodeId, ShapeId, NodeId)>,
     checked: FxHashSet<(Value, ShapeId, NodeId)>,
+    /// The crowds that went into the SDK, each with where, how, and without which keys.
+    crowds: FxHashSet<(Crowd, ShapeId, [bool; 3], Vec<&'a str>)>,
+    /// Whether a record of each crowd may have none of the keys.
+    lacking: FxHashMap<(Crowd, Vec<String>), bool>,
     /// The lists and records that are also used whole, with where.
     shared: FxHashMap<NodeId, NodeId>,
     /// The lists that code out of sight may add to.
@@ -104,12 +108,6 @@ fn tie_to(node: NodeId) -> String {
     format!("node {} {}", node.module, node.index)
 }
 
-pub fn sites(flow: Flow) -> (Vec<Site>, Flow) {
-    let (findings, flow) = findings(flow);
-    (findings.sites, flow)
-}
-
-/// Also gives `flow` back.
 pub fn findings(flow: Flow) -> (Findings, Flow) {
     let mut decider = Decider {
         program: flow.program,
@@ -120,6 +118,8 @@ pub fn findings(flow: Flow) -> (Findings, Flow) {
         visits: IndexMap::new(),
         filled: FxHashSet::default(),
         checked: FxHashSet::default(),
+        crowds: FxHashSet::default(),
+        lacking: FxHashMap::default(),
         shared: FxHashMap::default(),
         exposed: FxHashSet::default(),
         pinned: FxHashMap::default(),

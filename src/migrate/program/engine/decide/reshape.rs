@@ -117,10 +117,11 @@ impl Decider<'_> {
             if self.length(&values).is_some_and(|(least, _)| least == 0) {
                 fix.doubt = fix.doubt.or(self.flow.surface.change(visit.property).doubt_of_absence());
             }
-            let elements = self.flow.elements(&values);
-            let is_told = elements.iter().all(|&element| self.layout(element) != Some(Layout::Unknown));
-            if !is_told && visit.naming == Naming::Same && self.flow.surface.moved_kind(shape).is_none() {
-                fix.edits.push(self.mark(node)?);
+            if visit.naming == Naming::Same && self.flow.surface.moved_kind(shape).is_none() {
+                let elements = self.flow.elements(&values);
+                if elements.iter().any(|&element| self.layout(element) == Some(Layout::Unknown)) {
+                    fix.edits.push(self.mark(node)?);
+                }
             }
             return Ok(fix);
         }

@@ -1,8 +1,8 @@
 //! Takes entries, properties and elements out of values.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Escape, Flow, Origin, SdkValue, Usage, Value, Values};
+use super::{Cell, Crowd, Escape, Flow, Origin, SdkValue, Usage, Value, Values};
 use crate::migrate::program::engine::surface::{Form, Naming, PropertyId, ShapeId};
 use crate::migrate::program::model::{Kind, Method, NodeId, Scalar, Timing};
 use crate::schema::Side;
@@ -43,11 +43,32 @@ pub enum Found {
 
 type Seen = FxHashSet<NodeId>;
 
+/// What is known about the program's lists and records.
+#[derive(Default)]
+pub(super) struct Containers<'a> {
+    /// The parts besides those of a literal, each with the node that stored it later on.
+    added: FxHashMap<NodeId, Vec<(Part<'a>, Option<NodeId>)>>,
+    known: FxHashSet<(NodeId, Part<'a>)>,
+    /// The records that give pairs when they are iterated.
+    pub maps: FxHashSet<NodeId>,
+    /// The sources of the pairs that are being taken apart, which may be made of those pairs.
+    opening: FxHashSet<NodeId>,
+    /// What a crowd gives for a key when it is spread, once all is solved. `None` while that is worked out.
+    spread: FxHashMap<(Crowd, &'a str), Option<SpreadEntry>>,
+}
+
+#[derive(Clone)]
+struct SpreadEntry {
+    values: Values,
+    hits: Vec<Found>,
+    is_in_all: bool,
+}
+
 impl<'a> Flow<'a> {
     pub(super) fn add_part(&mut self, container: NodeId, part: Part<'a>, stored_by: Option<NodeId>) {
-        if self.known_parts.insert((container, part)) {
-            self.parts.entry(container).or_default().push((part, stored_by));
-            self.wake(Cell::Parts(container));
+        if self.containers.known.insert((container, part)) {
+            self.containers.added.entry(container).or_default().push((part, stored_by));
+            self.solver.notify(Cell::Parts(container));
         }
     }
 
@@ -65,12 +86,16 @@ impl<'a> Flow<'a> {
 
     /// In order, each with the node that stored it after the container was made.
     pub fn parts(&mut self, container: NodeId) -> Vec<(Part<'a>, Option<NodeId>)> {
-        self.watch(Cell::Parts(container));
+        self.solver.subscribe(Cell::Parts(container));
         let written: &[NodeId] = match self.program.kind(container) {
             Kind::List { items: parts, .. } | Kind::Record { entries: parts, .. } => parts,
             _ => &[],
         };
-        let added = self.parts.get(&container).into_iter().flatten().copied();
+        let count = written.len() + self.containers.added.get(&container).map_or(0, Vec::len);
+        if !self.solver.spend(container, 1 + count) {
+            return Vec::new();
+        }
+        let added = self.containers.added.get(&container).into_iter().flatten().copied();
         written.iter().map(|&node| (self.part_of(node), None)).chain(added).collect()
     }
 
@@ -195,23 +220,7 @@ impl<'a> Flow<'a> {
                     }
                     false
                 }
-                Part::Spread(source) if seen.insert(source) => {
-                    let sources = self.follow(source);
-                    let mut in_all = !sources.is_empty();
-                    for &source in sources.iter() {
-                        in_all &= match source.origin {
-                            Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) => false,
-                            Origin::List(_) => {
-                                let pairs = self.elements(&source.into());
-                                found.extend(self.item(&pairs, Some(1)).iter());
-                                false
-                            }
-                            Origin::Sdk(sdk) if self.property_in(sdk.shape, wanted).is_none() => false,
-                            _ => self.member_of(source, wanted, seen, found),
-                        };
-                    }
-                    in_all
-                }
+                Part::Spread(source) if seen.insert(source) => self.entry_of_spread(source, wanted, seen, found),
                 Part::Omit(key) if key == wanted => return false,
                 _ => false,
             };
@@ -220,6 +229,48 @@ impl<'a> Flow<'a> {
             }
         }
         false
+    }
+
+    /// As [`Flow::entry_in_each`], but a crowd is asked for each key only once.
+    fn entry_of_spread(&mut self, source: NodeId, wanted: &'a str, seen: &mut Seen, found: &mut Vec<Value>) -> bool {
+        let crowd = self.values(source).crowd().filter(|_| self.solver.current.is_none());
+        let Some(key) = crowd.map(|crowd| (crowd, wanted)) else {
+            return self.entry_in_each(source, wanted, seen, found);
+        };
+        if !self.containers.spread.contains_key(&key) {
+            self.containers.spread.insert(key.clone(), None);
+            let (earlier_hits, mut values) = (std::mem::take(&mut self.hits), Vec::new());
+            let is_in_all = self.entry_in_each(source, wanted, &mut Seen::from_iter([source]), &mut values);
+            let mut hits = std::mem::replace(&mut self.hits, earlier_hits);
+            hits.sort_unstable();
+            hits.dedup();
+            let entry = SpreadEntry { values: values.into_iter().collect(), hits, is_in_all };
+            self.containers.spread.insert(key.clone(), Some(entry));
+        }
+        let Some(entry) = &self.containers.spread[&key] else { return self.entry_in_each(source, wanted, seen, found) };
+        self.hits.extend(&entry.hits);
+        found.extend(entry.values.iter());
+        self.solver.spend(source, entry.hits.len() + entry.values.len());
+        entry.is_in_all
+    }
+
+    /// Adds what spreading `source` gives for the key `wanted` to `found`, and says whether it surely gives something.
+    fn entry_in_each(&mut self, source: NodeId, wanted: &'a str, seen: &mut Seen, found: &mut Vec<Value>) -> bool {
+        let sources = self.follow(source);
+        let mut is_in_all = !sources.is_empty();
+        for &source in sources.iter() {
+            is_in_all &= match source.origin {
+                Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) => false,
+                Origin::List(_) => {
+                    let pairs = self.elements(&source.into());
+                    found.extend(self.item(&pairs, Some(1)).iter());
+                    false
+                }
+                Origin::Sdk(sdk) if self.property_in(sdk.shape, wanted).is_none() => false,
+                _ => self.member_of(source, wanted, seen, found),
+            };
+        }
+        is_in_all
     }
 
     /// The text of a string literal.
@@ -324,7 +375,7 @@ impl<'a> Flow<'a> {
                 _ if self.scalar_of(key) == Some(Scalar::Number) => self.item(objects, None),
                 // A slice, or a key that is not known.
                 _ if self.program.text(index).contains(':') && matches!(self.program.kind(index), Kind::Opaque(_)) => {
-                    let slice = self.current.unwrap_or(index);
+                    let slice = self.solver.current.unwrap_or(index);
                     self.elements(objects);
                     [Part::Spread(object), Part::Filtered]
                         .into_iter()
@@ -407,19 +458,19 @@ impl<'a> Flow<'a> {
                         Part::Spread(source) if seen.insert(source) => {
                             self.follow(source).iter().for_each(|&source| self.elements_of(source, seen, &mut own));
                         }
-                        Part::Mapped(_) => own.extend(self.read(Cell::Mapped(made)).iter()),
+                        Part::Mapped(_) => own.extend(self.solver.read(Cell::Mapped(made)).iter()),
                         _ => {}
                     }
                 }
             }
-            Origin::Record(made) if self.maps.contains(&made) => own.push(Origin::Pair(made).into()),
+            Origin::Record(made) if self.containers.maps.contains(&made) => own.push(Origin::Pair(made).into()),
             Origin::Record(_) | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_) => {
                 own.push(Origin::Scalar(Scalar::Text).into())
             }
-            Origin::Pair(source) if self.opening.insert(source) => {
+            Origin::Pair(source) if self.containers.opening.insert(source) => {
                 let sources = self.follow(source);
                 own.extend(self.contents(source, &sources).iter());
-                self.opening.remove(&source);
+                self.containers.opening.remove(&source);
             }
             Origin::Zipped(call) if seen.insert(call) => {
                 for source in self.program.positional(call) {
@@ -447,7 +498,7 @@ impl<'a> Flow<'a> {
 
     /// A class may give anything that it holds as an element, or under a key that is no field.
     fn lose_sight_of(&mut self, instance: Value) -> Value {
-        if let Some(current) = self.current {
+        if let Some(current) = self.solver.current {
             self.escape(current, Escape::Unknown, &instance.into());
         }
         Origin::Unknown.into()
@@ -455,11 +506,11 @@ impl<'a> Flow<'a> {
 
     /// The elements of lists and the values of records, whichever the node `at` stands for.
     pub fn contents(&mut self, at: NodeId, containers: &Values) -> Values {
-        let mut found = Vec::new();
+        let (mut found, mut opened) = (Vec::new(), Vec::new());
         for &container in containers.iter() {
             let form = container.sdk().map(|sdk| self.surface.form(sdk.shape));
             if self.has_keys(container) || matches!(form, Some(Form::ToList(_))) {
-                self.escape(at, Escape::Opened, &container.into());
+                opened.push(container);
             }
             match container.origin {
                 Origin::Record(_) => {
@@ -468,13 +519,14 @@ impl<'a> Flow<'a> {
                 }
                 Origin::Unit(unit) => found.extend(self.exported_values(unit).iter()),
                 Origin::Library(_) => {
-                    self.escape(at, Escape::Opened, &container.into());
+                    opened.push(container);
                     found.push(Origin::Unknown.into());
                 }
                 _ if matches!(form, Some(Form::ToList(_))) => found.push(Origin::Unknown.into()),
                 _ => self.elements_of(container, &mut Seen::default(), &mut found),
             }
         }
+        self.escape(at, Escape::Opened, &opened.into_iter().collect());
         found.into_iter().collect()
     }
 

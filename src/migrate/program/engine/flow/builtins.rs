@@ -58,7 +58,7 @@ impl<'a> Flow<'a> {
                 let keys = self.item(&pairs, Some(0));
                 self.note_typed(&keys);
                 if builtin == Builtin::FromPairs {
-                    self.maps.insert(call);
+                    self.containers.maps.insert(call);
                 }
                 Origin::Record(call).into()
             }
@@ -310,7 +310,7 @@ impl<'a> Flow<'a> {
 
     fn mapped(&mut self, call: NodeId, over: Option<NodeId>, elements: &Values) -> Value {
         self.add_part(call, Part::Mapped(over), None);
-        self.write(Cell::Mapped(call), elements);
+        self.solver.write(Cell::Mapped(call), elements);
         Origin::List(call).into()
     }
 
@@ -437,10 +437,10 @@ impl<'a> Flow<'a> {
                     return Origin::Unknown.into();
                 };
                 let start = arguments.get(1).map_or_else(|| elements.clone(), |&start| self.values(start));
-                let so_far = start.union(&self.read(Cell::Mapped(call)));
+                let so_far = start.union(&self.solver.read(Cell::Mapped(call)));
                 let result =
                     self.call_back(callback, &[so_far.clone(), elements, scalar(Scalar::Number, Timing::Plain)]);
-                self.write(Cell::Mapped(call), &result);
+                self.solver.write(Cell::Mapped(call), &result);
                 so_far.union(&result)
             }
             Method::Inspect => Origin::Unknown.into(),

@@ -128,7 +128,7 @@ impl<'a> Flow<'a> {
             positional.drain(..positional.len().min(1));
         }
         let spread = positional.iter().position(|&argument| matches!(program.kind(argument), Kind::Spread(_)));
-        let mut named = Vec::new();
+        let (mut named, mut handed_back) = (Vec::new(), None);
         for (position, &id) in function.parameters.iter().enumerate() {
             let Kind::Parameter(parameter) = program.kind(id) else { continue };
             let later = positional.get(spread.map_or(position, |spread| spread.min(position))..).unwrap_or_default();
@@ -159,15 +159,27 @@ impl<'a> Flow<'a> {
                         .unwrap_or_else(|| self.keyword(call, program.text(parameter.target)))
                 }
             };
-            self.give(id, at, &values);
+            let given = self.give(id, at, &values);
+            if !function.asynchronous
+                && parameter.default.is_none()
+                && program.is_all_that_is_returned(parameter.target)
+            {
+                handed_back = Some(given);
+            }
         }
-        self.result_of(id)
+        // Such a caller gets its own argument back, and not those of all callers.
+        let Some(given) = handed_back else { return self.result_of(id) };
+        self.called.insert(id);
+        let Some(ty) = function.returns.map(|ty| self.type_of(ty)) else { return given };
+        self.stamp(&given, ty)
     }
 
-    fn give(&mut self, id: NodeId, at: NodeId, values: &Values) {
-        let Kind::Parameter(parameter) = self.program.kind(id) else { return };
+    /// Also gives `values` as the parameter `id` has them.
+    fn give(&mut self, id: NodeId, at: NodeId, values: &Values) -> Values {
+        let Kind::Parameter(parameter) = self.program.kind(id) else { return Values::None };
         let values = self.annotated(at, values, parameter.ty);
-        self.write(Cell::Given(id), &values);
+        self.solver.write(Cell::Given(id), &values);
+        values
     }
 
     fn result_of(&mut self, id: NodeId) -> Values {
@@ -204,7 +216,7 @@ impl<'a> Flow<'a> {
             let Kind::Parameter(parameter) = self.program.kind(node) else { continue };
             let ty = parameter.ty.map(|ty| self.type_of(ty));
             let values = ty.map_or(Origin::Unknown.into(), |ty| self.stamp(&Origin::Unknown.into(), ty));
-            self.write(Cell::Given(node), &values);
+            self.solver.write(Cell::Given(node), &values);
         }
     }
 

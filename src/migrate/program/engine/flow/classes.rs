@@ -134,10 +134,10 @@ impl<'a> Flow<'a> {
     /// `None` if nothing in the program gives the class such a field.
     pub(super) fn field(&mut self, class: NodeId, name: &'a str) -> Option<Values> {
         self.hits.push(Found::Other);
-        let (mut found, mut is_known) = (Values::None, self.classes.assigned.contains(name));
+        let (mut found, mut is_known) = (Vec::new(), self.classes.assigned.contains(name));
         for &relative in self.family(class).iter() {
             is_known |= self.declaration(relative, name).is_some();
-            let mut values = self.read(Cell::Field(relative, name));
+            let mut values = self.solver.read(Cell::Field(relative, name));
             // A field of one of the SDK's types has that type, whatever fills it.
             if let Some(ty) = self.field_type(relative, name)
                 && let Base::Sdk(shape) = self.declared(ty).base
@@ -154,10 +154,11 @@ impl<'a> Flow<'a> {
                     }
                     _ => value.into(),
                 };
-                found = found.union(&own);
+                found.extend(own.iter());
             }
+            self.solver.spend(relative, 1 + values.len());
         }
-        is_known.then_some(found)
+        is_known.then(|| found.into_iter().collect())
     }
 
     /// All that is in the fields of an instance.
@@ -167,7 +168,9 @@ impl<'a> Flow<'a> {
             let declared = self.members(relative).into_iter().filter_map(|member| self.program.key(member));
             let names: Vec<&str> =
                 declared.chain(self.classes.stored.get(&relative).into_iter().flatten().copied()).collect();
-            found = names.into_iter().fold(found, |found, name| found.union(&self.read(Cell::Field(relative, name))));
+            found = names
+                .into_iter()
+                .fold(found, |found, name| found.union(&self.solver.read(Cell::Field(relative, name))));
         }
         found.iter().copied().filter(|value| !matches!(value.origin, Origin::Function(_))).collect()
     }
@@ -179,7 +182,7 @@ impl<'a> Flow<'a> {
         if !stored.contains(&name) {
             stored.push(name);
         }
-        self.write(Cell::Field(class, name), &values);
+        self.solver.write(Cell::Field(class, name), &values);
     }
 
     /// Makes an instance of a class without a constructor, from the entries of `record` and from `positional`.

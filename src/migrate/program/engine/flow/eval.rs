@@ -10,10 +10,10 @@ impl<'a> Flow<'a> {
             return self.distribute(node);
         }
         let values = self.compute(node);
-        if self.grow(node, &values)
+        if self.solver.grow(node, &values)
             && let Some(parent) = self.program.parent(node)
         {
-            self.unsettle(parent);
+            self.solver.invalidate(parent);
         }
     }
 
@@ -34,7 +34,7 @@ impl<'a> Flow<'a> {
             Kind::Member { object, name } => {
                 // A call looks at the receiver of its method itself.
                 if let Some(call) = program.call_of(node) {
-                    self.unsettle(call);
+                    self.solver.invalidate(call);
                     return self.callable_member(node, *object, program.slice(node, *name));
                 }
                 let (objects, name) = (self.values(*object), program.slice(node, *name));
@@ -93,7 +93,7 @@ impl<'a> Flow<'a> {
             Kind::Function(_) => Origin::Function(node).into(),
             Kind::Class { .. } => Origin::Class(node).into(),
             Kind::Parameter(parameter) => {
-                let mut values = self.read(Cell::Given(node));
+                let mut values = self.solver.read(Cell::Given(node));
                 if let Some(default) = parameter.default {
                     values =
                         values.without_absent().union(&self.annotated(default, &self.values(default), parameter.ty));
@@ -104,7 +104,7 @@ impl<'a> Flow<'a> {
             Kind::Field { name, ty, value: Some(value) } => {
                 let values = self.annotated(*value, &self.values(*value), *ty);
                 if let Some(class) = self.class_around(node) {
-                    self.write(Cell::Field(class, program.slice(node, *name)), &values);
+                    self.solver.write(Cell::Field(class, program.slice(node, *name)), &values);
                 }
                 Values::None
             }
@@ -125,7 +125,7 @@ impl<'a> Flow<'a> {
                 if let Some(function) = program.enclosing_function(node) {
                     let returns = program.function(function).and_then(|function| function.returns);
                     let values = self.annotated(*value, &self.values(*value), returns);
-                    self.write(Cell::Returns(function), &values);
+                    self.solver.write(Cell::Returns(function), &values);
                 }
                 Values::None
             }
@@ -177,7 +177,7 @@ impl<'a> Flow<'a> {
         if clauses.len() > sources.len() {
             self.add_part(node, Part::Filtered, None);
         }
-        self.write(Cell::Mapped(node), &self.values(element));
+        self.solver.write(Cell::Mapped(node), &self.values(element));
         Origin::List(node).into()
     }
 
@@ -254,10 +254,10 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn assign(&mut self, target: NodeId, values: &Values) {
-        if self.grow(target, values) {
-            let outer = self.current.replace(target);
+        if self.solver.grow(target, values) {
+            let outer = self.solver.current.replace(target);
             self.distribute(target);
-            self.current = outer;
+            self.solver.current = outer;
         }
     }
 
@@ -268,7 +268,6 @@ impl<'a> Flow<'a> {
             return;
         }
         match program.kind(target) {
-            Kind::Name(Some(binding)) => program.uses(*binding).iter().for_each(|&name| self.unsettle(name)),
             Kind::Name(None) => self.assign_global(target, &values),
             Kind::Member { object, .. } | Kind::Index { object, .. } => self.store(target, *object),
             Kind::Group(inner) | Kind::Spread(inner) | Kind::SpreadEntries(inner) => self.assign(*inner, &values),
@@ -303,7 +302,7 @@ impl<'a> Flow<'a> {
                     self.assign(entry, &taken);
                 }
             }
-            Kind::Absent => {}
+            Kind::Absent | Kind::Name(Some(_)) => {}
             _ => self.escape(target, Escape::Unknown, &values),
         }
     }

@@ -9,24 +9,24 @@ mod calls;
 mod classes;
 mod eval;
 mod names;
+mod solver;
 mod types;
 mod value;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::access::Containers;
 pub use self::access::{Found, Part};
 use self::classes::Classes;
 use self::names::Names;
+use self::solver::{Cell, STEPS_FOR_A_NODE, Solver};
 pub use self::types::Base;
 use self::types::Types;
-pub use self::value::{Origin, SdkValue, TypeId, Value, Values};
+pub use self::value::{Crowd, Origin, SdkValue, TypeId, Value, Values};
 use super::surface::{Form, ShapeId, Surface, SymbolId};
 use crate::migrate::program::model::{Kind, NodeId, Program};
-
-/// A guess that spares the tables most of their growing.
-const NODES_FOR_A_CELL: usize = 8;
 
 /// How a value gets out of sight, or is used as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,7 +77,10 @@ pub struct Facts {
     pub needed: BTreeSet<NodeId>,
     /// The uses of a package that name nothing in the schemas.
     pub unmatched: BTreeSet<NodeId>,
+    /// The units that other files import.
     pub imported: FxHashSet<u32>,
+    /// The nodes of code that could not be parsed, or was too costly to follow.
+    pub unseen: FxHashSet<NodeId>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,49 +91,17 @@ pub struct Invocation {
     pub is_complete: bool,
 }
 
-/// Something that nodes read and write besides their children.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Cell<'a> {
-    Node(NodeId),
-    /// What callers give a parameter.
-    Given(NodeId),
-    Returns(NodeId),
-    /// The elements that callbacks made for a list.
-    Mapped(NodeId),
-    Field(NodeId, &'a str),
-    Parts(NodeId),
-}
-
-#[derive(Default)]
-struct Content {
-    values: Values,
-    /// What is not among `values` yet. It joins them at the next read, since merging takes as long as there are many.
-    arrived: BTreeSet<Value>,
-    watchers: Vec<NodeId>,
-}
-
-#[derive(Clone, Default)]
-struct State {
-    values: Values,
-    is_settled: bool,
-    is_watched: bool,
-}
-
-/// What one program hands on to the next in its folder, which meets the same SDKs, libraries and types.
-pub struct Common<'a> {
+/// What is known of the SDKs, libraries and types. One program hands it on to the next in its folder.
+pub struct Libraries<'a> {
     surface: Surface<'a>,
     names: Names<'a>,
     types: Types,
-    /// An empty place for each module of the folder.
-    states: Vec<Vec<State>>,
-    is_queued: Vec<bool>,
 }
 
-impl<'a> Common<'a> {
+impl<'a> Libraries<'a> {
     /// `generated` are the keys of the units that hold a generated SDK.
-    pub fn new(folder: &Program, surface: Surface<'a>, generated: &FxHashSet<&'a str>) -> Common<'a> {
-        let (states, is_queued) = (vec![Vec::new(); folder.modules.len()], vec![false; folder.modules.len()]);
-        Common { surface, names: Names::new(generated.clone()), types: Types::default(), states, is_queued }
+    pub fn new(surface: Surface<'a>, generated: FxHashSet<&'a str>) -> Libraries<'a> {
+        Libraries { surface, names: Names::new(generated), types: Types::default() }
     }
 }
 
@@ -138,24 +109,11 @@ pub struct Flow<'a> {
     pub program: &'a Program<'a>,
     pub surface: Surface<'a>,
     pub facts: Facts,
-    states: Vec<Vec<State>>,
-    /// The modules that have nodes to evaluate again.
-    queue: VecDeque<u32>,
-    is_queued: Vec<bool>,
-    /// The node being evaluated. Once all is solved there is none, and questions leave no trace.
-    current: Option<NodeId>,
-    cells: FxHashMap<Cell<'a>, Content>,
-    watching: FxHashSet<(Cell<'a>, NodeId)>,
-    /// The parts of containers besides those of a literal, each with the node that stored it later on.
-    parts: FxHashMap<NodeId, Vec<(Part<'a>, Option<NodeId>)>>,
-    known_parts: FxHashSet<(NodeId, Part<'a>)>,
+    solver: Solver<'a>,
+    containers: Containers<'a>,
     /// The read under way, and what it has met.
     read_at: Option<NodeId>,
     hits: Vec<Found>,
-    /// The records that give pairs when they are iterated.
-    maps: FxHashSet<NodeId>,
-    /// The sources of the pairs that are being taken apart, which may be made of those pairs.
-    opening: FxHashSet<NodeId>,
     called: FxHashSet<NodeId>,
     names: Names<'a>,
     types: Types,
@@ -163,61 +121,45 @@ pub struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    pub fn solve(program: &'a Program<'a>, common: Common<'a>) -> Flow<'a> {
-        let Common { surface, names, types, mut states, mut is_queued } = common;
-        for (index, module) in program.own_modules() {
-            states[index as usize] = vec![State::default(); module.nodes.len()];
-            is_queued[index as usize] = true;
-        }
-        let room = program.own_modules().map(|(_, module)| module.nodes.len()).sum::<usize>() / NODES_FOR_A_CELL;
-        let mut flow = Flow {
-            program,
-            surface,
-            facts: Facts::default(),
-            states,
-            queue: program.own.iter().copied().collect(),
-            is_queued,
-            current: None,
-            cells: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
-            watching: FxHashSet::with_capacity_and_hasher(room, FxBuildHasher),
-            parts: FxHashMap::default(),
-            known_parts: FxHashSet::default(),
-            read_at: None,
-            hits: Vec::new(),
-            maps: FxHashSet::default(),
-            opening: FxHashSet::default(),
-            called: FxHashSet::default(),
-            names,
-            types,
-            classes: Classes::default(),
-        };
-        let mut uncalled = flow.survey();
-        flow.run();
+    pub fn new(program: &'a Program<'a>, Libraries { surface, names, types }: Libraries<'a>) -> Flow<'a> {
+        let (facts, containers, hits, called, classes) = Default::default();
+        let solver = Solver::new(program, Vec::new());
+        Flow { program, surface, facts, solver, containers, read_at: None, hits, called, names, types, classes }
+    }
+
+    pub fn finish(self) -> Libraries<'a> {
+        Libraries { surface: self.surface, names: self.names, types: self.types }
+    }
+
+    /// Evaluates the `followed` statements. Those that are `given_up` may do anything with the names that they use.
+    pub fn solve(&mut self, followed: &[&[NodeId]], given_up: &[&[NodeId]]) {
+        let program = self.program;
+        let mut nodes = followed.concat();
+        nodes.sort_unstable();
+        let mut uncalled = self.survey(&nodes);
+        self.facts.unseen.extend(nodes.iter().filter(|&&node| program.gap_around(node).is_some()));
+        self.facts.unseen.extend(given_up.concat());
+        let links = |node: &NodeId| matches!(program.kind(*node), Kind::Name(_) | Kind::Import(_) | Kind::Export(..));
+        nodes.extend(given_up.concat().into_iter().filter(links));
+        self.solver = Solver::new(program, nodes);
+        self.run();
         // Code outside calls the functions that nothing here does. The outer ones go first, as they may call the rest.
         while !uncalled.is_empty() {
-            uncalled.retain(|function| !flow.called.contains(function));
+            uncalled.retain(|function| !self.called.contains(function));
             let waits =
-                |function: &NodeId| program.enclosing_function(*function).is_some_and(|it| !flow.called.contains(&it));
+                |function: &NodeId| program.enclosing_function(*function).is_some_and(|it| !self.called.contains(&it));
             let (inner, outer): (Vec<_>, Vec<_>) = uncalled.into_iter().partition(waits);
-            outer.into_iter().for_each(|function| flow.call_from_outside(function));
-            flow.run();
+            outer.into_iter().for_each(|function| self.call_from_outside(function));
+            self.run();
             uncalled = inner;
         }
-        flow
     }
 
-    pub fn finish(self) -> Common<'a> {
-        let Flow { program, surface, mut names, mut types, mut states, is_queued, .. } = self;
-        program.own.iter().for_each(|&module| states[module as usize] = Vec::new());
-        names.forget_program();
-        types.forget_program();
-        Common { surface, names, types, states, is_queued }
-    }
-
-    /// Indexes the classes, and gives the functions.
-    fn survey(&mut self) -> Vec<NodeId> {
+    /// Indexes the classes among `nodes`, and gives the functions.
+    fn survey(&mut self, nodes: &[NodeId]) -> Vec<NodeId> {
         let mut functions = Vec::new();
-        for (id, node) in self.program.nodes() {
+        for &id in nodes {
+            let node = self.program.node(id);
             match node.kind {
                 Kind::Function(_) => functions.push(id),
                 Kind::Class { .. } | Kind::Extension { .. } => self.index_class(id),
@@ -229,95 +171,53 @@ impl<'a> Flow<'a> {
     }
 
     fn run(&mut self) {
-        while let Some(module) = self.queue.pop_front() {
-            self.is_queued[module as usize] = false;
-            for index in 0..self.states[module as usize].len() as u32 {
-                let node = NodeId { module, index };
-                if !std::mem::replace(&mut self.state(node).is_settled, true) {
-                    self.current = Some(node);
-                    self.evaluate(node);
-                }
-            }
+        while let Some(node) = self.solver.advance() {
+            if self.facts.unseen.contains(&node) { self.evaluate_unseen(node) } else { self.evaluate(node) }
         }
-        self.current = None;
     }
 
-    fn state(&mut self, node: NodeId) -> &mut State {
-        &mut self.states[node.module as usize][node.index as usize]
+    /// Code that is not seen defines what is unknown, and all that it names escapes.
+    fn evaluate_unseen(&mut self, node: NodeId) {
+        if self.program.node(node).is_target {
+            return self.assign(node, &Origin::Unknown.into());
+        }
+        if let Kind::Export(_, value) = *self.program.kind(node) {
+            self.solver.grow(value, &Origin::Unknown.into());
+            return;
+        }
+        self.evaluate(node);
+        let mut values = self.values(node);
+        for value in values.clone().iter() {
+            if let Origin::Unit(unit) = value.origin {
+                values = values.union(&self.exported_values(unit));
+            }
+        }
+        self.escape(node, Escape::Unknown, &values);
     }
 
     pub fn values(&self, node: NodeId) -> Values {
-        self.states[node.module as usize][node.index as usize].values.clone()
+        self.solver.values(node)
     }
 
-    fn unsettle(&mut self, node: NodeId) {
-        let was_settled = std::mem::replace(&mut self.state(node).is_settled, false);
-        if was_settled && !std::mem::replace(&mut self.is_queued[node.module as usize], true) {
-            self.queue.push_back(node.module);
-        }
-    }
-
-    /// Adds to the values of `node`, and says whether any was new.
-    fn grow(&mut self, node: NodeId, values: &Values) -> bool {
-        let state = self.state(node);
-        let grown = state.values.union(values);
-        if grown.len() == state.values.len() {
-            return false;
-        }
-        state.values = grown;
-        if state.is_watched {
-            self.wake(Cell::Node(node));
-        }
-        true
-    }
-
-    fn wake(&mut self, cell: Cell<'a>) {
-        let watchers = self.cells.get_mut(&cell).map(|content| std::mem::take(&mut content.watchers));
-        for watcher in watchers.unwrap_or_default() {
-            self.watching.remove(&(cell, watcher));
-            self.unsettle(watcher);
-        }
-    }
-
-    fn watch(&mut self, cell: Cell<'a>) {
-        if let Some(current) = self.current.filter(|&current| self.watching.insert((cell, current))) {
-            self.cells.entry(cell).or_default().watchers.push(current);
-        }
-    }
-
-    /// The values of a node that is no child of the current one.
+    /// The values of a node that is no child of the current one, paid for as if each were looked at.
     fn follow(&mut self, node: NodeId) -> Values {
-        if self.current.is_some() && self.program.parent(node) != self.current {
-            self.state(node).is_watched = true;
-            self.watch(Cell::Node(node));
-        }
-        self.values(node)
-    }
-
-    fn read(&mut self, cell: Cell<'a>) -> Values {
-        self.watch(cell);
-        let Some(content) = self.cells.get_mut(&cell) else { return Values::None };
-        if !content.arrived.is_empty() {
-            content.values = content.values.iter().copied().chain(std::mem::take(&mut content.arrived)).collect();
-        }
-        content.values.clone()
-    }
-
-    fn write(&mut self, cell: Cell<'a>, values: &Values) {
-        let Content { values: known, arrived, .. } = self.cells.entry(cell).or_default();
-        let before = known.len() + arrived.len();
-        if before == 0 {
-            *known = values.clone();
-        } else {
-            arrived.extend(values.iter().filter(|value| known.binary_search(value).is_err()));
-        }
-        if known.len() + arrived.len() > before {
-            self.wake(cell);
-        }
+        let values = self.solver.follow(node);
+        self.solver.spend(node, values.len());
+        values
     }
 
     pub fn returns(&mut self, function: NodeId) -> Values {
-        self.read(Cell::Returns(function))
+        self.solver.read(Cell::Returns(function))
+    }
+
+    /// If so, answers were cut short, and nothing may be concluded from any.
+    pub fn is_over_budget(&self) -> bool {
+        self.solver.is_over_budget()
+    }
+
+    /// Whether the nodes of `statement` took more than their share of the budget.
+    pub fn is_costly(&self, statement: &[NodeId]) -> bool {
+        statement.iter().map(|&node| self.solver.steps_of(node)).sum::<usize>() > STEPS_FOR_A_NODE * statement.len()
     }
 
     pub fn escape(&mut self, at: NodeId, how: Escape, values: &Values) {
@@ -332,7 +232,7 @@ impl<'a> Flow<'a> {
                     | Origin::Foreign
             )
         };
-        if self.current.is_none() || !values.iter().any(matters) {
+        if self.solver.current.is_none() || !values.iter().any(matters) {
             return;
         }
         let known = self.facts.escapes.entry((at, how)).or_default();
@@ -358,7 +258,7 @@ impl<'a> Flow<'a> {
     }
 
     fn record_usage(&mut self, sdk: SdkValue, usage: Usage) {
-        if let Some(read) = sdk.read.filter(|_| self.current.is_some()) {
+        if let Some(read) = sdk.read.filter(|_| self.solver.current.is_some()) {
             self.facts.usages.insert((read, usage));
         }
     }
@@ -376,7 +276,7 @@ impl<'a> Flow<'a> {
 
     /// Notes that the code around `node` does not expect it to be absent.
     fn need(&mut self, node: NodeId, values: &Values) {
-        if self.current.is_some() && values.iter().filter_map(Value::sdk).any(|sdk| sdk.loosened) {
+        if self.solver.current.is_some() && values.iter().filter_map(Value::sdk).any(|sdk| sdk.loosened) {
             self.facts.needed.insert(node);
         }
     }

@@ -33,10 +33,6 @@ impl<'a> Names<'a> {
     pub(super) fn new(generated: FxHashSet<&'a str>) -> Names<'a> {
         Names { generated, ..Names::default() }
     }
-
-    pub(super) fn forget_program(&mut self) {
-        self.exported.clear();
-    }
 }
 
 impl Sdks for Flow<'_> {
@@ -88,7 +84,7 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn library_value(&mut self, library: PathId, name: &'a str) -> Values {
-        let Some(node) = self.current else { return Origin::Unknown.into() };
+        let Some(node) = self.solver.current else { return Origin::Unknown.into() };
         if self.values(node).len() > MOST_PATHS_AT_A_NODE {
             return Origin::Unknown.into();
         }
@@ -105,7 +101,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn resolver(&self) -> Resolver<'_, 'a> {
+    pub fn resolver(&self) -> Resolver<'_, 'a> {
         Resolver::new(self.program, self)
     }
 
@@ -130,10 +126,7 @@ impl<'a> Flow<'a> {
 
     pub(super) fn import(&mut self, node: NodeId) -> Origin {
         match self.resolver().import(node) {
-            Definition::Unit(unit) => {
-                self.facts.imported.insert(unit);
-                Origin::Unit(unit)
-            }
+            Definition::Unit(unit) => Origin::Unit(unit),
             Definition::Library(name) => self.library(&name.owner),
             Definition::Node(_) => Origin::Unknown,
         }
@@ -207,12 +200,11 @@ impl<'a> Flow<'a> {
         };
         let own = match self.program.targets(binding) {
             [] => return Origin::Unknown.into(),
-            &[only] => self.values(only),
-            _ => self
-                .program
-                .reaching(node, binding)
-                .into_iter()
-                .fold(Values::None, |all, target| all.union(&self.values(target))),
+            &[only] => self.solver.follow(only),
+            _ => match self.program.reaching(node, binding)[..] {
+                [only] => self.solver.follow(only),
+                ref several => several.iter().flat_map(|&target| self.follow(target).to_vec()).collect(),
+            },
         };
         let is_global = self.program.conventions.shares_scope
             && !self.program.names_import(self.program.targets(binding)[0])
@@ -222,12 +214,12 @@ impl<'a> Flow<'a> {
 
     /// Where the files of a unit share a scope, what they assign to a variable that another one declares.
     fn assigned_elsewhere(&mut self, node: NodeId) -> Values {
-        self.shared_variable(node).map(|cell| self.read(cell)).unwrap_or_default()
+        self.shared_variable(node).map(|cell| self.solver.read(cell)).unwrap_or_default()
     }
 
     pub(super) fn assign_global(&mut self, target: NodeId, values: &Values) {
         match self.shared_variable(target) {
-            Some(cell) => self.write(cell, values),
+            Some(cell) => self.solver.write(cell, values),
             None => self.escape(target, Escape::Unknown, values),
         }
     }

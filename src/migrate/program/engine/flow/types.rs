@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::names::Denoted;
 use super::{Flow, Origin, TypeId, Usage, Value, Values};
@@ -47,12 +47,6 @@ impl Default for Types {
     fn default() -> Types {
         let ids = [(Declared::default(), ANY)].into_iter().collect();
         Types { all: vec![Declared::default()], ids, written: FxHashMap::default() }
-    }
-}
-
-impl Types {
-    pub(super) fn forget_program(&mut self) {
-        self.written = FxHashMap::with_capacity_and_hasher(self.written.len(), FxBuildHasher);
     }
 }
 
@@ -234,6 +228,9 @@ impl<'a> Flow<'a> {
     pub(super) fn stamp(&mut self, values: &Values, ty: TypeId) -> Values {
         if ty == ANY {
             return values.clone();
+        }
+        if let Some(current) = self.solver.current {
+            self.solver.spend(current, values.len());
         }
         let Declared { base, timing, optional } = self.declared(ty).clone();
         let stamped = |value: &Value| {

@@ -1,5 +1,6 @@
 //! What an expression may stand for.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -59,7 +60,7 @@ pub struct Value {
     pub timing: Timing,
     /// The last annotation that it passed, where that says something about what is inside it.
     pub ty: Option<TypeId>,
-    /// The promises directly inside it are kept.
+    /// Its elements are awaited already: it comes from `Promise.all` or the like.
     pub settled: bool,
 }
 
@@ -121,11 +122,24 @@ pub enum Values {
 }
 
 impl Values {
+    /// Where one holds the other, it is the result, and so stays the same [`Crowd`].
     pub fn union(&self, other: &Values) -> Values {
-        match (self, other) {
-            (Values::None, only) | (only, Values::None) => only.clone(),
-            _ if self == other => self.clone(),
-            _ => self.iter().chain(other.iter()).copied().collect(),
+        let (fewer, more) = if self.len() <= other.len() { (self, other) } else { (other, self) };
+        if fewer.is_same_as(more) || fewer.iter().all(|value| more.binary_search(value).is_ok()) {
+            return more.clone();
+        }
+        self.iter().chain(other.iter()).copied().collect()
+    }
+
+    /// Whether they are one set in memory, which takes no look at the values.
+    pub fn is_same_as(&self, other: &Values) -> bool {
+        matches!((self, other), (Values::Many(ours), Values::Many(theirs)) if Rc::ptr_eq(ours, theirs))
+    }
+
+    pub fn crowd(&self) -> Option<Crowd> {
+        match self {
+            Values::Many(values) if values.len() >= SMALLEST_CROWD => Some(Crowd(Rc::clone(values))),
+            _ => None,
         }
     }
 
@@ -144,6 +158,27 @@ impl Values {
             telling.map(|value| if value.timing == Timing::Resolved { Timing::Plain } else { value.timing });
         let first = timings.next().unwrap_or(Timing::Plain);
         if timings.all(|timing| timing == first) { first } else { Timing::Input }
+    }
+}
+
+/// Many values that met in one place, such as the parameter of a helper that every resource goes through. Each caller
+/// gets them all back, so work on them is kept under this key and done once. It compares by address.
+#[derive(Clone)]
+pub struct Crowd(Rc<[Value]>);
+
+const SMALLEST_CROWD: usize = 32;
+
+impl PartialEq for Crowd {
+    fn eq(&self, other: &Crowd) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Crowd {}
+
+impl Hash for Crowd {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.as_ptr().hash(state);
     }
 }
 

@@ -1,15 +1,15 @@
 //! Syntax trees for the languages that tree-sitter reads.
 
+pub mod gaps;
+
 use std::cell::RefCell;
-use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use regex::Regex;
-use rustc_hash::FxHashMap;
-use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::{Language, SourceFile, Span, Unread};
 use crate::doc::FILES_AT_ONCE;
@@ -17,13 +17,48 @@ use crate::doc::FILES_AT_ONCE;
 /// No tree is deeper than this, and passes run on stacks that let them recurse that far.
 pub const MAX_DEPTH: usize = 1000;
 
+/// A tree is many times the size of its text.
+const MAX_BYTES: usize = 32 << 20;
+
 /// Recovering from errors can take quadratic time, so the parser is stopped after this many reports of being at it.
 const RECOVERY_PATIENCE: usize = 200;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SyntaxError {
-    pub offset: usize,
-    pub message: String,
+    pub span: Span,
+    fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Fault {
+    Unexpected,
+    TooDeep,
+    TooLarge,
+    CarriageReturn,
+}
+
+impl SyntaxError {
+    pub fn unexpected(span: Span) -> SyntaxError {
+        SyntaxError { span, fault: Fault::Unexpected }
+    }
+
+    pub fn in_file(&self, file: &SourceFile) -> Unread {
+        let column = file.column(self.span.start);
+        let reason = match self.fault {
+            Fault::Unexpected => format!(
+                "cannot be read at column {column}, where the syntax is mistaken or too new; \
+                 rewrite that, or migrate the file by hand and pass --exclude"
+            ),
+            Fault::TooDeep => format!(
+                "is nested more than {MAX_DEPTH} levels deep at column {column}; split that up, or pass --exclude"
+            ),
+            Fault::TooLarge => format!("is larger than {} MB; migrate it by hand, or pass --exclude", MAX_BYTES >> 20),
+            Fault::CarriageReturn => {
+                "has lines that end in a carriage return alone; convert them, or pass --exclude".to_owned()
+            }
+        };
+        Unread::at(file, self.span.start, reason)
+    }
 }
 
 fn grammar(language: Language) -> Option<tree_sitter::Language> {
@@ -43,9 +78,16 @@ pub fn has_grammar(language: Language) -> bool {
 }
 
 /// The tree of `text`, which may have errors in it; or where the parser gave up.
-fn parse_leniently(language: Language, text: &str, earlier: Option<&Tree>) -> Result<Tree, usize> {
+fn parse_leniently(language: Language, text: &str) -> Result<Tree, SyntaxError> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-    PARSER.with_borrow_mut(|parser| {
+    if text.len() > MAX_BYTES {
+        return Err(SyntaxError { span: 0..0, fault: Fault::TooLarge });
+    }
+    // The grammars would take all that follows a comment for a part of it.
+    if let Some(at) = text.trim_end().find('\r').filter(|_| !text.contains('\n')) {
+        return Err(SyntaxError { span: at..at, fault: Fault::CarriageReturn });
+    }
+    let parsed = PARSER.with_borrow_mut(|parser| {
         parser.set_language(&grammar(language).ok_or(0usize)?).map_err(|_| 0usize)?;
         let (mut first_error, mut reports) = (None, 0);
         let mut progress = |state: &ParseState| {
@@ -57,8 +99,9 @@ fn parse_leniently(language: Language, text: &str, earlier: Option<&Tree>) -> Re
         };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut read, earlier, Some(options)).ok_or_else(|| first_error.unwrap_or(0))
-    })
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| first_error.unwrap_or(0))
+    });
+    parsed.map_err(|at| text.floor_char_boundary(at)).map_err(|at| SyntaxError::unexpected(at..at))
 }
 
 /// `text` at the same length, without two things that HCL allows and its grammar does not: an exponent on a whole
@@ -81,63 +124,32 @@ fn within_hcl_grammar(text: &str) -> String {
 
 /// The tree of `text`: free of errors and within [`MAX_DEPTH`].
 pub fn parse_text(language: Language, text: &str) -> Result<Tree, SyntaxError> {
-    parse_reusing(language, text, None)
-}
-
-/// As [`parse_text`] of `after`, but keeps what `tree`, that of `before`, has outside the stretch where they differ.
-pub fn parse_changed(language: Language, mut tree: Tree, before: &str, after: &str) -> Result<Tree, SyntaxError> {
-    let (old, new) = (before.as_bytes(), after.as_bytes());
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let point = |head: &[u8]| Point {
-        row: memchr::memchr_iter(b'\n', head).count(),
-        column: head.iter().rev().take_while(|&&byte| byte != b'\n').count(),
-    };
-    tree.edit(&InputEdit {
-        start_byte: start,
-        old_end_byte: old.len() - tail,
-        new_end_byte: new.len() - tail,
-        start_position: point(&old[..start]),
-        old_end_position: point(&old[..old.len() - tail]),
-        new_end_position: point(&new[..new.len() - tail]),
-    });
-    parse_reusing(language, after, Some(&tree))
-}
-
-fn parse_reusing(language: Language, text: &str, earlier: Option<&Tree>) -> Result<Tree, SyntaxError> {
-    let broken = |offset| SyntaxError { offset, message: "syntax error".to_owned() };
-    // The grammars would take all that follows a comment for a part of it.
-    if let Some(offset) = text.trim_end().find('\r').filter(|_| !text.contains('\n')) {
-        return Err(SyntaxError { offset, message: "a line ends in a carriage return alone".to_owned() });
-    }
-    let mut tree = parse_leniently(language, text, earlier);
+    let mut tree = parse_leniently(language, text);
     if language == Language::Hcl && tree.as_ref().map_or(true, |tree| tree.root_node().has_error()) {
-        tree = parse_leniently(language, &within_hcl_grammar(text), None);
+        tree = parse_leniently(language, &within_hcl_grammar(text));
     }
-    let tree = tree.map_err(broken)?;
+    let tree = tree?;
+    first_error(&tree).map_or(Ok(tree), Err)
+}
+
+fn first_error(tree: &Tree) -> Option<SyntaxError> {
     let mut error = None;
     walk(tree.root_node(), |node, depth| {
         if error.is_some() {
             return false;
         }
-        if node.is_missing() {
-            error = Some(SyntaxError { offset: node.start_byte(), message: format!("missing `{}`", node.kind()) });
-        } else if node.has_error() && !node.children(&mut node.walk()).any(|child| child.has_error()) {
-            error = Some(broken(node.start_byte()));
+        if node.has_error() && !node.children(&mut node.walk()).any(|child| child.has_error()) {
+            error = Some(SyntaxError::unexpected(node.byte_range()));
         } else if depth > MAX_DEPTH {
-            let message = format!("nested more than {MAX_DEPTH} levels deep");
-            error = Some(SyntaxError { offset: node.start_byte(), message });
+            error = Some(SyntaxError { span: node.byte_range(), fault: Fault::TooDeep });
         }
         node.has_error() || depth + node.descendant_count() > MAX_DEPTH
     });
-    error.map_or(Ok(tree), Err)
+    error
 }
 
 pub fn parse(file: &SourceFile) -> Result<Tree, Unread> {
-    parse_text(file.language, &file.text).map_err(|SyntaxError { offset, message }| {
-        let column = file.column(offset);
-        Unread::at(file, offset, format!("does not parse: {message} at column {column}; fix it, or pass --exclude"))
-    })
+    parse_text(file.language, &file.text).map_err(|error| error.in_file(file))
 }
 
 /// Parses `files` in parallel and hands each tree to `read`. The results keep the order of the files.
@@ -165,23 +177,6 @@ pub fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     }
 }
 
-/// The names of a grammar's kinds of node. Tree-sitter would measure and validate a name each time it is asked for.
-pub struct Kinds(Vec<String>);
-
-impl Kinds {
-    pub fn new(language: Language) -> Kinds {
-        let names = |grammar: tree_sitter::Language| {
-            let ids = 0..grammar.node_kind_count() as u16;
-            ids.map(|id| grammar.node_kind_for_id(id).unwrap_or_default().to_owned()).collect()
-        };
-        Kinds(grammar(language).map(names).unwrap_or_default())
-    }
-
-    pub fn of(&self, node: Node) -> &str {
-        self.0.get(usize::from(node.kind_id())).map_or("", String::as_str)
-    }
-}
-
 pub trait Fields<'t> {
     /// The child that the grammar calls `name`.
     fn field(self, name: &'static str) -> Option<Node<'t>>;
@@ -189,12 +184,7 @@ pub trait Fields<'t> {
 
 impl<'t> Fields<'t> for Node<'t> {
     fn field(self, name: &'static str) -> Option<Node<'t>> {
-        type Ids = FxHashMap<(tree_sitter::Language, &'static str), Option<NonZeroU16>>;
-        // Tree-sitter would compare the name with each of the grammar's, every time.
-        thread_local!(static IDS: RefCell<Ids> = RefCell::default());
-        let look_up = || self.language().field_id_for_name(name);
-        let id = IDS.with_borrow_mut(|ids| *ids.entry((self.language().clone(), name)).or_insert_with(look_up))?;
-        self.child_by_field_id(id.get())
+        self.child_by_field_name(name)
     }
 }
 
@@ -245,7 +235,7 @@ fn token(node: Node) -> Option<Token> {
 /// The tokens of `text` in order. Empty for a language without a grammar.
 pub fn tokens(language: Language, text: &str) -> Vec<(Span, Token)> {
     let mut found = Vec::new();
-    if let Ok(tree) = parse_leniently(language, text, None) {
+    if let Ok(tree) = parse_leniently(language, text) {
         walk(tree.root_node(), |node, _| token(node).map(|class| found.push((node.byte_range(), class))).is_none());
     }
     found
