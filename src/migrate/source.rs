@@ -47,7 +47,7 @@ impl Language {
             (_, "txt") if stem.starts_with("requirements") => Language::Settings,
             (_, "json") if stem.starts_with("tsconfig") || stem.starts_with("jsconfig") => Language::Settings,
             (_, "json") if stem.ends_with(".tf") || stem.ends_with(".tofu") => Language::HclJson,
-            (_, "hcl") if stem.ends_with(".tftest") || stem.ends_with(".tofutest") => Language::Hcl,
+            (_, "hcl") if [".tftest", ".tofutest", ".tfquery"].iter().any(|it| stem.ends_with(it)) => Language::Hcl,
             (_, "hcl") => Language::Settings,
             (_, "ts" | "mts" | "cts") => Language::TypeScript,
             (_, "tsx") => Language::Tsx,

@@ -1,7 +1,7 @@
 //! A field of an old object beside what it became, and what a rewrite of it rests on.
 
 use super::{Cause, Form, Kind, Typing, ValueChange, entry};
-use crate::diff::{FieldPair, Member, Pair, ValueKind};
+use crate::diff::{Evidence, FieldPair, Member, Pair, ValueKind};
 use crate::schema::{self, Step};
 
 /// What a string may have between the items that are joined in it.
@@ -35,13 +35,15 @@ impl<'a> FieldChange<'a> {
     /// What happened to the field itself, if any code that mentions it may have to change.
     pub fn kind(&self) -> Option<Kind> {
         let Some(new) = self.both.new else { return Some(Kind::Removed) };
-        let own = self.value.kind();
         // Only HCL spells a block and an attribute differently.
-        if self.value.typing == Typing::Converting && self.both.changes_block_form() && own != Some(Kind::Retyped) {
+        if self.value.typing == Typing::Converting
+            && self.both.changes_block_form()
+            && self.value.form() != Form::Retyped
+        {
             let is_block = new.field.form == schema::Form::Block;
             return Some(if is_block { Kind::AttributeToBlock } else { Kind::BlockToAttribute });
         }
-        own.or(self.both.renamed_to().map(|_| Kind::Renamed))
+        self.value.kind().or(self.both.renamed_to().map(|_| Kind::Renamed))
     }
 
     pub fn cause(&self) -> Cause {
@@ -77,8 +79,11 @@ impl<'a> FieldChange<'a> {
             member.field.schema.facts().max_items == Some(1)
                 || !member.value.single().schema.facts().enum_values.is_empty()
         };
-        // A name that gains or loses its plural says that the string is one item, and so does a list on the wire.
-        let is_proved = old.name != new.name || holds_one(old) || holds_one(new) || (is_plural(old) && is_plural(new));
+        // A name that gains or loses its plural says that the string is one item, unless the text shows otherwise.
+        let looks_joined = literal.is_some_and(|text| text.is_empty() || text.contains(','));
+        let is_named_so = self.both.evidence == Evidence::Plural && !looks_joined;
+        // So does a list on the wire.
+        let is_proved = is_named_so || holds_one(old) || holds_one(new) || (is_plural(old) && is_plural(new));
         let is_one_item = literal.is_some_and(|text| !text.is_empty() && !text.contains(SEPARATORS));
         let form = self.value.form();
         if !form.is_reshaped() || !is_text(old) || !is_text(new) || is_proved || is_one_item {
@@ -86,6 +91,15 @@ impl<'a> FieldChange<'a> {
         }
         let tense = if form == Form::ToList(()) { "may have held" } else { "may hold" };
         Some(format!("The string {tense} several items joined, or none: check that it is exactly one."))
+    }
+
+    /// What to check where an empty list takes the place of a field that was left out.
+    pub fn doubt_of_emptiness(&self) -> Option<String> {
+        let new = self.both.new.filter(|new| new.field.computed)?;
+        Some(format!(
+            "An empty list means none, while leaving `{}` out means what the provider finds: check that this is meant.",
+            new.name
+        ))
     }
 
     /// What to check where an empty list is left out, since an absent field may get a value from elsewhere.

@@ -6,6 +6,7 @@
 mod cause;
 pub mod entry;
 mod field;
+mod obstacle;
 pub mod path;
 mod recipe;
 mod value;

@@ -230,8 +230,16 @@ impl<'a> Expr<'a> {
         matches!(self.bare().kind, Kind::Null)
     }
 
-    pub fn is_zero(&self) -> bool {
-        matches!(self.kind, Kind::Number("0"))
+    /// The number of an index that is written out.
+    pub fn position(&self) -> Option<usize> {
+        match self.bare().kind {
+            Kind::Number(digits) => digits.parse().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn is_scalar_literal(&self) -> bool {
+        matches!(self.bare().kind, Kind::Bool(_) | Kind::Number(_) | Kind::Text(_) | Kind::Template(_))
     }
 
     pub fn is_term(&self) -> bool {

@@ -1,177 +1,254 @@
 //! Takes each top-level block of a file through the reads and the writes.
 
-use std::rc::Rc;
-
 use super::ast::{Attribute, Block, Expr, Item, Kind};
-use super::change::{Impact, ObjectChange};
-use super::entries::Fate;
-use super::ledger::site;
+use super::changed::{ChangedObject, Impact, is_scalar};
+use super::entries::{Fate, kind_of_block, provider_name};
 use super::module::{At, is_test, requirements};
-use super::reads::{Flow, Scope, Value};
+use super::reads::{Evaluator, Scope, Value};
+use super::sites;
 use super::writes::Writes;
-use crate::migrate::{Recipe, Site, Unread};
+use crate::migrate::{Recipe, Unread};
+use crate::schema::{EntryKind, Schema, Shape, Side};
 
-pub fn visit<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>) {
-    let module = &flow.modules.all[at.module];
+/// The attributes that are evaluated elsewhere, or that name things without taking their values.
+const NOT_VALUES: [&str; 3] = ["for_each", "provider", "depends_on"];
+const NOT_VALUES_IN_LIFECYCLE: [&str; 2] = ["ignore_changes", "replace_triggered_by"];
+
+/// Where the values in a body go.
+#[derive(Clone, Copy)]
+struct Destination<'a> {
+    /// Ends the sentence "This value ...".
+    how: &'static str,
+    /// The body's old schema, if it is known.
+    schema: Option<&'a Schema>,
+}
+
+const OUT_OF_MODULE: Destination = Destination { how: "leaves the module", schema: None };
+
+pub fn visit<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>) {
+    let module = &evaluator.modules.all[at.module];
+    if let Some(kind) = kind_of_block(block.kind.text) {
+        return typed_block(evaluator, at, kind, block);
+    }
     match block.kind.text {
-        "resource" | "data" => {
-            let fate = flow.entries.resource(module, block.kind.text, block.label(0), Some(block));
-            // An override file may give what the block lacks.
-            let declarations = module.resources.get(&[block.kind.text, block.label(0), block.label(1)]);
-            configure(flow, at, block, fate, declarations.is_none_or(|all| all.len() == 1));
-        }
         "provider" => {
-            let name = module.provider(block.label(0));
-            constraint(flow, at, name, block.attribute("version"));
-            let fate = flow.entries.provider(name);
-            configure(flow, at, block, fate, !at.file.name().contains("override."));
+            let source = module.provider(block.label(0));
+            constraint(evaluator, at, source, block.attribute("version"));
+            let fate = evaluator.entries.of_provider(source);
+            configure(evaluator, at, block, block, fate, !at.file.name().contains("override."));
         }
-        "locals" => block.attributes().for_each(|local| drop(flow.named(at, &local.value, None))),
+        "locals" => block.attributes().for_each(|local| drop(evaluator.named(at, &local.value, None))),
         "output" => {
             if let Some(expr) = block.attribute("value") {
-                let value = flow.named(at, expr, None);
+                let value = evaluator.named(at, expr, None);
                 if module.exported {
-                    flow.export(at, &expr.span, &value, "is an output, which others read");
+                    evaluator.export(at, &expr.span, &value, "is an output, which others read");
                 }
             }
-            body(flow, at, &mut Scope::new(), block, &["value", "depends_on"], "");
+            body(evaluator, at, &mut Scope::new(), block, &["value", "depends_on"], OUT_OF_MODULE);
         }
-        "module" => call(flow, at, block),
+        "module" => call(evaluator, at, block),
         "terraform" => {
             for (name, requirement) in requirements(block) {
                 let version = requirement.member("version").or(Some(requirement).filter(|it| it.text().is_some()));
-                constraint(flow, at, module.provider(name), version);
+                constraint(evaluator, at, module.provider(name), version);
             }
+            block.blocks().filter(|it| it.kind.text == "state_store").for_each(|store| visit(evaluator, at, store));
         }
-        "check" | "run" | "mock_provider" => block.blocks().for_each(|inner| visit(flow, at, inner)),
+        "check" | "run" | "mock_provider" => block.blocks().for_each(|inner| visit(evaluator, at, inner)),
         "mock_resource" | "mock_data" | "override_resource" | "override_data" if is_test(at.file) => {
-            mock(flow, at, block)
+            mock(evaluator, at, block)
         }
         "moved" | "removed" => {}
-        _ => {
-            let mut scope = flow.instance_scope(at, block);
-            body(
-                flow,
-                at,
-                &mut scope,
-                block,
-                &["for_each", "to", "type", "provider", "depends_on"],
-                "leaves the module",
-            );
+        keyword => {
+            if keyword == "import" {
+                identity(evaluator, at, block);
+            }
+            let mut scope = evaluator.instance_scope(at, block);
+            body(evaluator, at, &mut scope, block, &[&NOT_VALUES[..], &["to", "type"]].concat(), OUT_OF_MODULE);
         }
     }
 }
 
-fn constraint(flow: &mut Flow, at: At, provider: &str, version: Option<&Expr>) {
-    if let Some(version) = version.filter(|_| flow.entries.providers.contains(provider.to_ascii_lowercase().as_str())) {
-        let written = at.file.slice(version.span.clone());
-        let message = format!(
-            "{provider} is held to {written}. Widen this constraint to the new version, and run `init -upgrade`."
-        );
-        flow.ledger.note(at, version.span.start, message);
+/// A block whose first label is a provider's type.
+fn typed_block<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, kind: EntryKind, block: &'a Block<'a>) {
+    let module = &evaluator.modules.all[at.module];
+    let fate = evaluator.entries.of_type(module, kind, block.label(0), Some(block));
+    let inner = |keyword: &str| block.blocks().find(|inner| inner.kind.text == keyword);
+    let arguments = match kind {
+        EntryKind::ListResource | EntryKind::Action => inner("config").unwrap_or(block),
+        _ => block,
+    };
+    // An override file may give what the block lacks.
+    let declarations = module.resources.get(&(kind, block.label(0), block.label(1)));
+    configure(evaluator, at, block, arguments, fate, declarations.is_none_or(|all| all.len() == 1));
+    if let (EntryKind::StateStore, Some(provider)) = (kind, inner("provider")) {
+        visit(evaluator, at, provider);
     }
 }
 
-/// A block that a provider's schema describes. Unless it `is_whole`, what it lacks may be given elsewhere.
-fn configure<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>, fate: Fate<'a>, is_whole: bool) {
-    match &fate {
-        Fate::Kept(change) => Writes::new(at, flow.modules, &mut flow.ledger).body(block, change, is_whole),
-        Fate::Gone(old, successor) => {
-            let cause = crate::migrate::change::entry::cause(old, None);
-            let advice = match successor {
-                Some(new) => {
-                    format!("{} looks like its successor: change the type, and move the state with it", new.id)
-                }
-                None => "The provider's upgrade guide says what takes its place".to_owned(),
-            };
-            let message = format!("The {} `{}` no longer exists. {advice}.", old.noun(), block.label(0));
-            flow.ledger.add(Site::new(at.file.id, block.kind.span.clone(), Recipe::Removed, cause, message));
-        }
-        Fate::OtherProvider(entry) => {
-            let message =
-                format!("This {} belongs to another provider than {}, and is left alone.", entry.id, entry.group());
-            flow.ledger.note(at, block.span.start, message);
-        }
-        Fate::Hidden => {
-            let reason =
-                "configures a provider whose schema a Pulumi package of that name hides; run again without that";
-            flow.ledger.findings.unread.push(Unread::at(at.file, block.span.start, reason));
-        }
-        Fate::Unknown => {}
-    }
-    let change = fate.change();
-    let mut scope = flow.instance_scope(at, block);
-    scope.extend(change.as_ref().map(|change| ("self", Value::object(change))));
-    body(flow, at, &mut scope, block, &["for_each", "provider", "depends_on"], "is given to a provider");
-    let rules = block.blocks().filter(|inner| inner.kind.text == "lifecycle").flat_map(Block::attributes);
-    rules.for_each(|rule| lifecycle(flow, at, rule, change.as_ref()));
+/// The type of the resource that `address` names, in this module or through `module.NAME`.
+fn addressed_type<'a>(at: At, address: Option<&Expr<'a>>) -> Option<&'a str> {
+    let (first, steps) = address?.reference()?;
+    let dotted = steps.iter().filter(|step| at.file.slice(step.span.clone()).starts_with('.'));
+    [first].into_iter().chain(dotted.filter_map(|step| step.member())).rev().nth(1)
 }
 
-fn lifecycle<'a>(flow: &mut Flow<'a>, at: At<'a>, rule: &'a Attribute<'a>, change: Option<&Rc<ObjectChange<'a>>>) {
-    let Kind::Tuple(paths) = &rule.value.kind else { return };
-    match (rule.name.text, change) {
-        ("ignore_changes", Some(change)) => paths.iter().for_each(|path| flow.ignored_path(at, path, change)),
-        ("replace_triggered_by", _) => paths.iter().for_each(|path| flow.trigger_path(at, path)),
+/// The `identity` of an `import` block.
+fn identity<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>) {
+    let Some((type_name, given)) = addressed_type(at, block.attribute("to")).zip(block.attribute("identity")) else {
+        return;
+    };
+    match evaluator.entries.of_type(&evaluator.modules.all[at.module], EntryKind::Identity, type_name, Some(block)) {
+        Fate::Kept(object) => Writes::new(at, evaluator.modules, &mut evaluator.ledger).object(given, &object, true),
+        Fate::Gone(old, _) => evaluator.ledger.add(sites::gone(at, &given.span, old, None)),
         _ => {}
     }
 }
 
+fn constraint(evaluator: &mut Evaluator, at: At, source: &str, version: Option<&Expr>) {
+    let provider = provider_name(source);
+    if let Some(version) = version.filter(|_| evaluator.entries.providers.contains(provider.as_str())) {
+        let written = at.file.slice(version.span.clone());
+        let message = format!(
+            "{provider} is held to {written}. Widen this constraint to the new version, and run `init -upgrade`."
+        );
+        evaluator.ledger.note(at, version.span.start, message);
+    }
+}
+
+/// A block whose `arguments` a provider's schema describes. Unless it `is_whole`, what it lacks may be given elsewhere.
+fn configure<'a>(
+    evaluator: &mut Evaluator<'a>,
+    at: At<'a>,
+    block: &'a Block<'a>,
+    arguments: &'a Block<'a>,
+    fate: Fate<'a>,
+    is_whole: bool,
+) {
+    match &fate {
+        Fate::Kept(change) => {
+            Writes::new(at, evaluator.modules, &mut evaluator.ledger).body(arguments, change, is_whole)
+        }
+        Fate::Gone(old, successor) => evaluator.ledger.add(sites::gone(at, &block.kind.span, old, *successor)),
+        Fate::OtherProvider(entry) => {
+            let message = format!(
+                "This {} is not checked, since its provider is not {}. If that is upgraded too, put it in both dumps.",
+                entry.terraform_type(),
+                entry.group()
+            );
+            evaluator.ledger.note(at, block.span.start, message);
+        }
+        Fate::Hidden => {
+            let reason =
+                "configures a provider whose schema a Pulumi package of that name hides; run again without that";
+            evaluator.ledger.findings.unread.push(Unread::at(at.file, block.span.start, reason));
+        }
+        Fate::Unknown => {}
+    }
+    let change = fate.change();
+    let mut scope = evaluator.instance_scope(at, block);
+    scope.extend(change.as_ref().map(|change| ("self", Value::object(change))));
+    let destination = Destination { how: "is given to a provider", schema: change.as_ref().map(|change| change.old) };
+    body(evaluator, at, &mut scope, block, &NOT_VALUES, destination);
+    let rules = block.blocks().filter(|inner| inner.kind.text == "lifecycle").flat_map(Block::attributes);
+    rules.for_each(|rule| lifecycle(evaluator, at, rule, change.as_deref()));
+}
+
+fn lifecycle<'a>(
+    evaluator: &mut Evaluator<'a>,
+    at: At<'a>,
+    rule: &'a Attribute<'a>,
+    change: Option<&ChangedObject<'a>>,
+) {
+    let Kind::Tuple(paths) = &rule.value.kind else { return };
+    match (rule.name.text, change) {
+        ("ignore_changes", Some(change)) => paths.iter().for_each(|path| evaluator.ignored_path(at, path, change)),
+        ("replace_triggered_by", _) => paths.iter().for_each(|path| evaluator.trigger_path(at, path)),
+        _ => {}
+    }
+}
+
+/// Whether an argument of the type `schema` takes only scalars from `expr`.
+fn takes_scalars(schema: &Schema, expr: &Expr) -> bool {
+    // A map also takes an object of the provider's, but not as one of its values.
+    let may_take_object = matches!(schema.shape, Shape::Map(_)) && !matches!(expr.kind, Kind::Object(_) | Kind::For(_));
+    is_scalar(schema.element().unwrap_or(schema)) && !may_take_object
+}
+
 /// Evaluates everything in `block` but the attributes that are `passed_over`.
 fn body<'a>(
-    flow: &mut Flow<'a>,
+    evaluator: &mut Evaluator<'a>,
     at: At<'a>,
     scope: &mut Scope<'a>,
     block: &'a Block<'a>,
     passed_over: &[&str],
-    fate: &str,
+    destination: Destination<'a>,
 ) {
+    let schema_of = |name: &str| Some(&destination.schema?.field(name)?.schema);
     for item in &block.items {
         match item {
             Item::Attribute(attribute) if passed_over.contains(&attribute.name.text) => {}
-            Item::Attribute(attribute) => flow.consume(at, scope, &attribute.value, fate),
+            Item::Attribute(Attribute { name, value: expr, .. }) => {
+                let value = evaluator.evaluate(at, scope, expr);
+                match schema_of(name.text).is_some_and(|schema| takes_scalars(schema, expr)) {
+                    true => evaluator.escape_as_scalars(&value),
+                    false => evaluator.escape(at, &expr.span, &value, destination.how),
+                }
+            }
             Item::Block(inner) => {
+                let inside = Destination { schema: schema_of(inner.name().text).map(Schema::innermost), ..destination };
                 let Some(dynamic) = inner.dynamic() else {
-                    body(flow, at, scope, inner, &["ignore_changes", "replace_triggered_by"], fate);
+                    body(evaluator, at, scope, inner, &NOT_VALUES_IN_LIFECYCLE, inside);
                     continue;
                 };
-                let element = flow.iterate(at, scope, dynamic.collection, dynamic.uses_key());
+                let element = evaluator.iterate(at, scope, dynamic.collection, dynamic.uses_key());
                 scope.push((dynamic.iterator, element.entry()));
-                body(flow, at, scope, inner, &["for_each", "iterator"], fate);
+                inner
+                    .attribute("labels")
+                    .into_iter()
+                    .for_each(|labels| evaluator.consume(at, scope, labels, inside.how));
+                body(evaluator, at, scope, dynamic.content, &[], inside);
                 scope.pop();
             }
         }
     }
 }
 
-fn call<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>) {
-    let target = flow.modules.all[at.module].calls.get(block.label(0)).filter(|(_, call)| std::ptr::eq(*call, block));
-    let mut scope = flow.instance_scope(at, block);
+fn call<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>) {
+    let target =
+        evaluator.modules.all[at.module].calls.get(block.label(0)).filter(|(_, call)| std::ptr::eq(*call, block));
+    let mut scope = evaluator.instance_scope(at, block);
     for argument in block.attributes() {
         match (argument.name.text, target) {
             ("for_each" | "providers" | "depends_on", _) => {}
-            (name, Some(&(target, _))) if name != "count" => drop(flow.variable(target, name)),
-            _ => flow.consume(at, &mut scope, &argument.value, "goes to a module whose source is not in this folder"),
+            (name, Some(&(target, _))) if name != "count" => drop(evaluator.variable(target, name)),
+            _ => evaluator.consume(
+                at,
+                &mut scope,
+                &argument.value,
+                "goes to a module whose source is not in this folder",
+            ),
         }
     }
 }
 
 /// A test's stand-in for what a provider computes.
-fn mock<'a>(flow: &mut Flow<'a>, at: At<'a>, block: &'a Block<'a>) {
-    let kind = if block.kind.text.ends_with("data") { "data" } else { "resource" };
-    let target = block.attribute("target").and_then(Expr::reference).and_then(|(first, steps)| {
-        let dotted = steps.iter().filter(|step| at.file.slice(step.span.clone()).starts_with('.'));
-        [first].into_iter().chain(dotted.filter_map(|step| step.member())).rev().nth(1)
-    });
-    let fate = flow.entries.resource(&flow.modules.all[at.module], kind, target.unwrap_or(block.label(0)), None);
+fn mock<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>) {
+    let kind = if block.kind.text.ends_with("data") { EntryKind::Function } else { EntryKind::Resource };
+    let type_name = addressed_type(at, block.attribute("target")).unwrap_or(block.label(0));
+    let fate = evaluator.entries.of_type(&evaluator.modules.all[at.module], kind, type_name, None);
     let Some(object) = fate.change() else { return };
     for member in block.attributes().filter_map(|attribute| attribute.value.members()).flatten() {
         let Some(change) = object.field(member.name.text) else { continue };
-        let is_list = change.new.is_some_and(|new| matches!(new.schema.shape, crate::schema::Shape::List(_)));
+        let is_list = change.new.is_some_and(|new| matches!(new.schema.shape, Shape::List(_)));
         let fits = change.new.is_some_and(|new| new.name == member.name.text)
             && is_list == matches!(member.value.kind, Kind::Tuple(_));
-        if change.impact() >= Impact::Removal && !fits {
+        if change.is_removed() {
+            evaluator.ledger.findings.sites.extend(sites::obstacle(Side::Input, at, &member.name, change));
+        } else if change.impact == Impact::Reshaping && !fits {
             let message = format!("This stand-in for `{}` has the old shape. Give it the new one.", member.name.text);
-            flow.ledger.add(site(at, &member.span, Recipe::TypeChanged, change, message).because(change.setting()));
+            evaluator.ledger.add(sites::setting(at, &member.span, Recipe::TypeChanged, change, message));
         }
     }
 }

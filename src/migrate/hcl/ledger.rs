@@ -1,4 +1,4 @@
-//! Gathers the sites, and settles those that read the same before and after a migration.
+//! Gathers the sites, and settles the ambiguous ones, which read the same before and after a migration.
 //!
 //! `x.metadata` by itself is valid under both schemas, but is a list under one and an object under the other. Which is
 //! meant shows in the rest of the configuration: one that has syntax which only the new schema takes has been migrated.
@@ -7,9 +7,11 @@
 use rustc_hash::FxHashMap;
 
 use super::ast::Name;
-use super::change::FieldChange;
+use super::changed::ChangedField;
 use super::module::At;
-use crate::migrate::{Edit, Findings, Note, Recipe, Safety, Site, Span};
+use super::sites;
+use crate::migrate::{Findings, Note, Safety, Site};
+use crate::schema::Side;
 
 #[derive(Default)]
 struct Progress {
@@ -24,17 +26,7 @@ pub struct Ledger<'a> {
     pub findings: Findings,
     /// By configuration.
     progress: FxHashMap<usize, Progress>,
-    doubtful: Vec<(At<'a>, Site)>,
-}
-
-/// A manual site for `change`, until it is given a rewrite.
-pub fn site(at: At, span: &Span, recipe: Recipe, change: &FieldChange, message: impl Into<String>) -> Site {
-    Site::new(at.file.id, span.clone(), recipe, change.cause(), message)
-}
-
-pub fn renaming(at: At, change: &FieldChange, name: &Name, edits: Vec<Edit>) -> Site {
-    let message = format!("`{}` becomes `{}`.{}", name.text, change.new_name(), change.caveat());
-    site(at, &name.span, Recipe::Renamed, change, message).rewrite(change.safety(), edits)
+    ambiguous: Vec<(At<'a>, Site)>,
 }
 
 impl<'a> Ledger<'a> {
@@ -54,30 +46,31 @@ impl<'a> Ledger<'a> {
     }
 
     /// Adds a site whose rewrite leaves syntax that only the new schema takes.
-    pub fn add_telling(&mut self, at: At, site: Site) {
-        if site.safety == Safety::Safe && at.file.link.is_none() && !at.file.dismisses(site.span.start) {
+    pub fn add_leaving_new_syntax(&mut self, at: At, site: Site) {
+        // A site that is tied to others may yet be held back by them.
+        let is_certain = site.safety == Safety::Safe && site.together.is_empty();
+        if is_certain && at.file.link.is_none() && !at.file.dismisses(site.span.start) {
             self.progress.entry(at.configuration).or_default().witness.get_or_insert(self.findings.sites.len());
         }
         self.add(site);
     }
 
     /// Gives `name` the new name of its field, if that has one.
-    pub fn rename(&mut self, at: At, change: &FieldChange, name: &Name, why: &str) {
-        if name.text != change.new_name() {
-            let edit = Edit::replace(at.file.id, name.span.clone(), change.new_name());
-            self.add_telling(at, renaming(at, change, name, vec![edit]).because(why));
-        } else if change.is_renamed() {
+    pub fn rename(&mut self, side: Side, at: At, name: &Name, change: &ChangedField) {
+        if let Some(edit) = sites::new_name(at, name, change) {
+            self.add_leaving_new_syntax(at, sites::renaming(side, at, name, change, vec![edit]));
+        } else if change.is_new_name(name.text) {
             self.saw_new_syntax(at);
         }
     }
 
     /// Whether the configuration will show that it has been migrated.
-    pub fn will_tell(&self, at: At) -> bool {
+    pub fn will_have_new_syntax(&self, at: At) -> bool {
         self.progress.get(&at.configuration).is_some_and(|progress| progress.begun || progress.witness.is_some())
     }
 
     /// Adds a site whose rewrite leaves a read that could be taken for one still to migrate.
-    pub fn add_untelling(&mut self, at: At, mut site: Site) {
+    pub fn add_leaving_ambiguity(&mut self, at: At, mut site: Site) {
         if let Some(&Progress { begun: false, witness: Some(witness) }) = self.progress.get(&at.configuration)
             && site.safety == Safety::Safe
             && !at.file.dismisses(site.span.start)
@@ -90,14 +83,15 @@ impl<'a> Ledger<'a> {
     }
 
     /// Adds a site that is only one if the code there was written for the old schema.
-    pub fn add_doubtful(&mut self, at: At<'a>, site: Site) {
-        self.doubtful.push((at, site));
+    pub fn add_ambiguous(&mut self, at: At<'a>, site: Site) {
+        self.ambiguous.push((at, site));
     }
 
     pub fn close(mut self) -> Findings {
-        for (at, mut site) in std::mem::take(&mut self.doubtful) {
+        for (at, mut site) in std::mem::take(&mut self.ambiguous) {
             match self.progress.get(&at.configuration) {
-                Some(Progress { begun: true, witness: None }) => {
+                // A run that made the safe rewrites left the others, so these say nothing about one of those.
+                Some(Progress { begun: true, witness: None }) if site.safety == Safety::Safe => {
                     let change = &site.cause.summary;
                     self.note(
                         at,

@@ -1,27 +1,35 @@
 //! Terraform and OpenTofu configurations.
 //!
-//! `writes` carries what a block sets over to the new schema, and `reads` the references to what it holds.
+//! `migrate::change` says what became of each field, and `changed` keeps its answers for the fields that matter.
+//! `blocks` takes each block through `writes`, which carries what it sets over to the new schema, and through `reads`,
+//! which does so for the references in it.
+//!
+//! A new kind of change is let in by `ChangedField::of`, and spelt in `Writes::value` for an attribute,
+//! `Writes::blocks` for blocks and `Evaluator::field` for a read. Paths get it from `change::path`.
 
 mod ast;
 mod blocks;
-mod change;
+mod changed;
 mod entries;
 mod layout;
 mod ledger;
 mod lower;
 mod module;
 mod reads;
+mod sites;
 #[cfg(test)]
 mod tests;
+mod unparsed;
 mod writes;
 
 pub use layout::{tidy, verbatim};
+use rustc_hash::FxHashMap;
 
 use self::entries::Entries;
 use self::module::{Modules, Parsed};
-use self::reads::Flow;
+use self::reads::Evaluator;
 use crate::diff::Upgrade;
-use crate::migrate::{Findings, Job, Language, SourceFile, Unread, syntax};
+use crate::migrate::{Findings, Job, Language, Unread, syntax};
 
 pub fn find(job: &Job) -> Findings {
     let (Some(old), Some(new)) = (job.old, job.new) else { return Findings::default() };
@@ -30,41 +38,27 @@ pub fn find(job: &Job) -> Findings {
     if entries.providers.is_empty() {
         return Findings::default();
     }
-    let mut unread = in_other_syntax(job, &entries);
-    let (parsed, broken) = syntax::parse_each(&job.project.files_in(&[Language::Hcl]), |file, tree| Parsed {
+    let of_other_tools = unparsed::of_other_tools(job.project, entries.providers.iter().copied());
+    let (mut parsed, errors) = syntax::parse_each(&job.project.files_in(&[Language::Hcl]), |file, tree| Parsed {
         file,
         items: lower::lower(&file.text, &tree),
     });
-    unread.extend(broken);
+    // A file without a tree is still a part of its module.
+    let with_trees = parsed.len();
+    let broken = errors.iter().filter_map(|error| job.project.find(&error.path));
+    let without_trees = broken.chain(job.project.files_in(&[Language::HclJson]));
+    parsed.extend(without_trees.map(|file| Parsed { file, items: Vec::new() }));
+    let mut errors: FxHashMap<String, Unread> = errors.into_iter().map(|error| (error.path.clone(), error)).collect();
 
     let modules = Modules::new(&parsed);
-    let mut flow = Flow::new(&modules, entries);
+    let mut evaluator = Evaluator::new(&modules, entries);
     for &(at, items) in &modules.files {
-        ast::blocks(items).for_each(|block| blocks::visit(&mut flow, at, block));
+        ast::blocks(items).for_each(|block| blocks::visit(&mut evaluator, at, block));
     }
-    let mut findings = flow.close().close();
-    findings.unread.extend(unread);
+    for &(at, _) in &modules.files[with_trees..] {
+        unparsed::report(&mut evaluator, at, errors.remove(&at.file.path));
+    }
+    let mut findings = evaluator.close().close();
+    findings.unread.extend(of_other_tools);
     findings
-}
-
-/// The files that hold configuration in a form that is not migrated, and that the upgrade may affect.
-fn in_other_syntax(job: &Job, entries: &Entries) -> Vec<Unread> {
-    let unread = |file: &SourceFile| {
-        let providers = entries.providers.iter();
-        let (form, words): (_, Vec<String>) = match file.language {
-            // Any value of a provider's may be behind a local or a module's output.
-            Language::HclJson => {
-                ("JSON syntax", providers.chain(&["local.", "module."]).map(|it| (*it).to_owned()).collect())
-            }
-            _ if file.name().to_ascii_lowercase().ends_with(".hcl") => (
-                "another tool's file",
-                providers.flat_map(|it| [format!("provider \"{it}\""), format!("resource \"{it}_")]).collect(),
-            ),
-            _ => return None,
-        };
-        let offset = words.iter().filter_map(|word| file.text.find(word)).min()?;
-        let reason = format!("has configuration in {form}, which is not migrated; do so by hand, then pass --exclude");
-        Some(Unread::at(file, offset, reason))
-    };
-    job.project.files_in(&[Language::HclJson, Language::Settings]).into_iter().filter_map(unread).collect()
 }

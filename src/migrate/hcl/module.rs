@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::{Block, Expr, Item, Kind, blocks};
+use super::entries::kind_of_block;
 use crate::migrate::{Project, SourceFile};
+use crate::schema::EntryKind;
 
 pub struct Parsed<'a> {
     pub file: &'a SourceFile,
@@ -30,11 +32,13 @@ pub struct Module<'a> {
     pub outputs: BTreeMap<&'a str, Vec<(At<'a>, &'a Expr<'a>)>>,
     pub variables: FxHashMap<&'a str, &'a Block<'a>>,
     /// By the kind of block, the type and the name.
-    pub resources: Declared<'a, [&'a str; 3], Block<'a>>,
+    pub resources: Declared<'a, (EntryKind, &'a str, &'a str), Block<'a>>,
     /// The `module` blocks whose source is in the project, each with the module that it calls.
     pub calls: FxHashMap<&'a str, (usize, &'a Block<'a>)>,
     pub callers: Vec<(At<'a>, &'a Block<'a>)>,
-    /// From a provider's local name to the last part of its source address.
+    /// What the callers pass, by the variable's name.
+    pub arguments: FxHashMap<&'a str, Vec<(At<'a>, &'a Block<'a>, &'a Expr<'a>)>>,
+    /// From a provider's local name to its source address.
     providers: FxHashMap<&'a str, &'a str>,
     /// Whether its outputs are read from outside the project.
     pub exported: bool,
@@ -43,8 +47,10 @@ pub struct Module<'a> {
 pub struct Modules<'a> {
     pub all: Vec<Module<'a>>,
     pub files: Vec<(At<'a>, &'a [Item<'a>])>,
+    by_folder: FxHashMap<&'a str, usize>,
 }
 
+/// Whether it is a test or a query, which refer to a module and are no part of it.
 pub fn is_test(file: &SourceFile) -> bool {
     file.name().to_ascii_lowercase().ends_with(".hcl")
 }
@@ -56,7 +62,7 @@ pub fn requirements<'a>(settings: &'a Block<'a>) -> impl Iterator<Item = (&'a st
 }
 
 impl<'a> Module<'a> {
-    /// The provider that this module knows as `local_name`.
+    /// The source address, or else the name, of the provider that this module knows as `local_name`.
     pub fn provider(&self, local_name: &'a str) -> &'a str {
         self.providers.get(local_name).copied().unwrap_or(local_name)
     }
@@ -69,15 +75,18 @@ impl<'a> Module<'a> {
             }
             "output" => self.outputs.entry(label).or_default().extend(block.attribute("value").map(|it| (at, it))),
             "variable" => drop(self.variables.entry(label).or_insert(block)),
-            "resource" | "data" => self.resources.entry([kind, label, block.label(1)]).or_default().push((at, block)),
             "check" => block.blocks().for_each(|scoped| self.declare(at, scoped)),
             "terraform" => {
                 for (name, requirement) in requirements(block) {
                     let source = requirement.member("source").and_then(Expr::text);
-                    self.providers.extend(source.and_then(|source| Some((name, source.rsplit('/').next()?))));
+                    self.providers.extend(source.map(|source| (name, source)));
                 }
             }
-            _ => {}
+            _ => {
+                if let Some(kind) = kind_of_block(kind) {
+                    self.resources.entry((kind, label, block.label(1))).or_default().push((at, block));
+                }
+            }
         }
     }
 }
@@ -117,13 +126,20 @@ impl<'a> Modules<'a> {
             let at = files[position].0;
             all[at.module].calls.insert(block.label(0), (target, block));
             all[target].callers.push((at, block));
+            for argument in block.attributes() {
+                all[target].arguments.entry(argument.name.text).or_default().push((at, block, &argument.value));
+            }
         }
         for (folder, &module) in &numbers {
             // A published module is called by the examples inside it.
             let is_example = |(at, _): &(At, _)| std::path::Path::new(at.file.folder()).starts_with(folder);
             all[module].exported = all[module].callers.is_empty() || all[module].callers.iter().any(is_example);
         }
-        Modules { all, files }
+        Modules { all, files, by_folder: numbers }
+    }
+
+    pub fn in_folder(&self, folder: &str) -> Option<usize> {
+        self.by_folder.get(folder).copied()
     }
 }
 

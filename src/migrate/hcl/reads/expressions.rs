@@ -1,23 +1,21 @@
 //! Evaluates each kind of expression.
 
-use std::collections::BTreeMap;
-
-use super::super::ast::{Attribute, Expr, For, Kind};
-use super::super::change::Shift;
-use super::super::ledger::site;
-use super::super::module::At;
-use super::{Certainty, Flow, Scope, Value};
+use super::{Evaluator, Expects, Scope, Value};
+use crate::migrate::change::{Form, Scalar};
+use crate::migrate::hcl::ast::{Attribute, Expr, For, Kind};
+use crate::migrate::hcl::changed::ChangedField;
+use crate::migrate::hcl::module::At;
+use crate::migrate::hcl::sites;
 use crate::migrate::{Edit, Recipe, Safety, Unread};
-use crate::schema::Shape;
 
 /// Of expressions inside each other, counted through the names that lead from one to the next.
 const DEEPEST_CHAIN: usize = 5000;
 
-impl<'a> Flow<'a> {
+impl<'a> Evaluator<'a> {
     pub fn evaluate(&mut self, at: At<'a>, scope: &mut Scope<'a>, expr: &'a Expr<'a>) -> Value<'a> {
         if self.depth >= DEEPEST_CHAIN {
             let reason = format!("has a chain of references over {DEEPEST_CHAIN} long; migrate it by hand");
-            self.ledger.findings.unread.push(Unread::at(at.file, expr.span.start, reason));
+            self.cut_off.push((at.configuration, Unread::at(at.file, expr.span.start, reason)));
             return Value::Plain;
         }
         self.depth += 1;
@@ -43,7 +41,7 @@ impl<'a> Flow<'a> {
                 self.traverse(at, scope, expr, value, steps.get(taken..).unwrap_or_default())
             }
             Kind::Template(parts) => {
-                parts.iter().for_each(|part| self.consume(at, scope, part, "goes into a string"));
+                parts.iter().for_each(|part| self.consume_scalar(at, scope, part));
                 Value::Plain
             }
             Kind::Tuple(elements) if elements.is_empty() => Value::Empty,
@@ -60,7 +58,7 @@ impl<'a> Flow<'a> {
             Kind::For(each) => self.repeat(at, scope, each),
             Kind::Conditional(parts) => {
                 let mut values = self.evaluate_all(at, scope, &**parts);
-                self.restore(values.remove(0), Certainty::Doubtful);
+                self.restore(values.remove(0), Expects::Either);
                 self.join_all(values)
             }
             Kind::Operation(operands) => {
@@ -76,10 +74,10 @@ impl<'a> Flow<'a> {
 
     fn object(&mut self, at: At<'a>, scope: &mut Scope<'a>, members: &'a [Attribute<'a>]) -> Value<'a> {
         let keys: Vec<&Expr> = members.iter().filter_map(|member| member.computed_key.as_deref()).collect();
-        keys.iter().for_each(|key| self.consume(at, scope, key, "is used as a key"));
+        keys.iter().for_each(|key| self.consume_scalar(at, scope, key));
         let values: Vec<Value> = members.iter().map(|member| self.evaluate(at, scope, &member.value)).collect();
         if keys.is_empty() {
-            Value::record(BTreeMap::from_iter(members.iter().map(|member| member.name.text).zip(values)))
+            Value::record(members.iter().map(|member| member.name.text).zip(values))
         } else {
             self.join_all(values).in_map()
         }
@@ -88,13 +86,13 @@ impl<'a> Flow<'a> {
     /// An element of `collection`, for a loop that may use each one's key too.
     pub fn iterate(&mut self, at: At<'a>, scope: &mut Scope<'a>, collection: &'a Expr<'a>, keyed: bool) -> Value<'a> {
         let value = self.evaluate(at, scope, collection);
-        if let Value::Recast(change) = &value
+        if let Value::Coerced(change) = &value
             && keyed
-            && matches!(change.shift, Shift::ListToSet | Shift::SetToList)
+            && (change.loses_order() || change.gains_order())
         {
             let message =
                 "The key is a position in a list, and the element itself in a set. Check how the loop uses it.";
-            self.ledger.add(site(at, &collection.span, Recipe::TypeChanged, change, message).because(change.reading()));
+            self.ledger.add(sites::reading(at, &collection.span, Recipe::TypeChanged, change, message));
         }
         self.element(at, &collection.span, value)
     }
@@ -104,7 +102,7 @@ impl<'a> Flow<'a> {
         let element = self.iterate(at, scope, &each.collection, each.key_name.is_some_and(|name| name != "_"));
         scope.extend(each.key_name.map(|name| (name, Value::Plain)));
         scope.push((each.value_name, element));
-        each.key.iter().chain(&each.condition).for_each(|expr| self.consume(at, scope, expr, "is used as a key"));
+        each.key.iter().chain(&each.condition).for_each(|expr| self.consume_scalar(at, scope, expr));
         let value = self.evaluate(at, scope, &each.value);
         scope.truncate(depth);
         match each.key {
@@ -125,25 +123,37 @@ impl<'a> Flow<'a> {
                 _ => None,
             };
             match (&values[position], other.map(|other| (&operands[other].1, &values[other]))) {
-                (Value::Recast(change), Some((other, Value::Plain))) if change.shift == Shift::Converted => {
-                    let (function, is_old) = match (&change.old.schema.shape, &other.bare().kind) {
-                        (Shape::String, kind) => ("tostring", !matches!(kind, Kind::Number(_) | Kind::Bool(_))),
-                        (Shape::Boolean, kind) => ("tobool", !matches!(kind, Kind::Text(_) | Kind::Template(_))),
-                        (_, kind) => ("tonumber", !matches!(kind, Kind::Text(_) | Kind::Template(_))),
-                    };
-                    if is_old {
-                        let message = format!(
-                            "A comparison does not convert, so `{function}` is added. Check that the value is never empty."
-                        );
-                        let edit = Edit::wrap(at.file.id, operand.span.clone(), format!("{function}("), ")");
-                        let site = site(at, &operand.span, Recipe::IntegerString, change, message);
-                        self.ledger.add(site.because(change.reading()).rewrite(Safety::Review, vec![edit]));
-                    }
+                (Value::Coerced(change), Some((other, Value::Plain))) => self.compare(at, operand, change, other),
+                (value @ Value::Reshaped(_), Some((other, _))) if other.is_scalar_literal() => {
+                    self.restore(value.clone(), Expects::Single);
                 }
-                (value @ Value::Shifted(_), _) => drop(self.restore(value.clone(), Certainty::Doubtful)),
+                (value @ Value::Reshaped(_), _) => drop(self.restore(value.clone(), Expects::Either)),
                 (_, Some((_, Value::Null | Value::Empty))) => {}
-                (value, _) => self.escape(at, &operand.span, value, "is compared whole"),
+                (value, Some((other, _))) if !other.is_scalar_literal() => {
+                    self.escape(at, &operand.span, value, "is compared whole");
+                }
+                (value, _) => self.escape_as_scalars(value),
             }
         }
+    }
+
+    /// `operand`, a field of another type now, is compared with `other`.
+    fn compare(&mut self, at: At<'a>, operand: &Expr, change: &ChangedField, other: &Expr) {
+        let Form::Scalar { old, .. } = change.form else { return };
+        let is_text = matches!(other.bare().kind, Kind::Text(_) | Kind::Template(_));
+        // A literal of another type than the old one was written for the new one.
+        if other.is_scalar_literal() && is_text != (old == Scalar::Text) {
+            return;
+        }
+        let function = match old {
+            Scalar::Text => "tostring",
+            Scalar::Number => "tonumber",
+            Scalar::Bool => "tobool",
+        };
+        let message =
+            format!("A comparison does not convert, so `{function}` is added. Check that the value is never empty.");
+        let edit = Edit::wrap(at.file.id, operand.span.clone(), format!("{function}("), ")");
+        let site = sites::reading(at, &operand.span, Recipe::IntegerString, change, message);
+        self.ledger.add(site.rewrite(Safety::Review, vec![edit]));
     }
 }

@@ -1,21 +1,37 @@
-//! What the built-in functions do with a value. One that is not known here takes it out of sight.
+//! What functions do with a value. One that is not known here takes it out of sight.
 
 use std::rc::Rc;
 
-use super::super::ast::{Expr, Kind};
-use super::super::change::Shift;
-use super::super::module::At;
 use super::steps::Reading;
-use super::{Certainty, Flow, Scope, Value};
+use super::{Evaluator, Expects, Scope, Value};
 use crate::migrate::Edit;
+use crate::migrate::hcl::ast::{Expr, Kind, Name};
+use crate::migrate::hcl::entries::Fate;
+use crate::migrate::hcl::module::At;
+use crate::migrate::hcl::sites;
+use crate::migrate::hcl::writes::Writes;
+use crate::schema::RETURN_VALUE;
 
-impl<'a> Flow<'a> {
+/// The built-in functions whose arguments are all strings, numbers or bools.
+const OF_SCALARS: &str = "abs base64decode base64encode basename ceil chomp cidrhost cidrnetmask cidrsubnet dirname \
+    endswith floor indent jsondecode lower md5 parseint regex regexall replace sha1 sha256 split startswith \
+    strcontains substr title tobool tonumber tostring trim trimprefix trimspace trimsuffix upper urlencode \
+    yamldecode";
+
+/// Whether `format` may print a whole object.
+fn prints_objects(specification: &Expr) -> bool {
+    specification
+        .text()
+        .is_none_or(|text| text.split('%').skip(1).any(|verb| verb.matches(char::is_alphabetic).next() == Some("v")))
+}
+
+impl<'a> Evaluator<'a> {
     pub(super) fn call(
         &mut self,
         at: At<'a>,
         scope: &mut Scope<'a>,
         call: &'a Expr<'a>,
-        name: &str,
+        name: &'a str,
         arguments: &'a [Expr<'a>],
     ) -> Value<'a> {
         let depth = self.origins.tried.len();
@@ -29,12 +45,22 @@ impl<'a> Flow<'a> {
         }
         let values = self.evaluate_all(at, scope, arguments);
         self.origins.tried.truncate(depth);
-        if values.iter().all(|value| matches!(value, Value::Plain)) {
-            return Value::Plain;
-        }
         let closing = call.span.end - 1..call.span.end;
         let reading = Reading { at, span: call.span.clone(), step: closing, next: None, splat: None };
-        self.apply(&reading, name, arguments, values)
+        let is_plain = values.iter().all(|value| matches!(value, Value::Plain));
+        let result = if is_plain { Value::Plain } else { self.apply(&reading, name, arguments, values) };
+        match self.entries.of_function(&self.modules.all[at.module], name) {
+            Fate::Gone(old, successor) => self.ledger.add(sites::gone(at, &call.span, old, successor)),
+            Fate::Kept(function) => {
+                Writes::new(at, self.modules, &mut self.ledger).call(call, arguments, &function);
+                if let Some(returned) = function.field(RETURN_VALUE) {
+                    self.affected.insert(at.configuration);
+                    return self.field(&reading, returned, &Name { text: RETURN_VALUE, span: call.span.clone() });
+                }
+            }
+            _ => {}
+        }
+        result
     }
 
     fn apply(
@@ -52,18 +78,21 @@ impl<'a> Flow<'a> {
             ("sensitive" | "nonsensitive" | "ephemeralasnull", _) => first,
             ("try", _) => self.join_all(values),
             ("can" | "issensitive", _) => {
-                if let Value::Shifted(origin) = first {
+                if let Value::Reshaped(origin) = first {
                     self.origins.take_either_way(origin);
                 }
                 Value::Plain
             }
             ("length" | "keys", _) => {
-                self.restore(first, Certainty::Doubtful);
+                self.restore(first, Expects::Either);
                 Value::Plain
             }
             ("one", [list]) => self.only_element(call, list, first, true),
-            ("element", [list, position]) => self.only_element(call, list, first, position.is_zero()),
-            ("coalesce" | "tomap", _) => self.join_restored(values, Certainty::Doubtful),
+            ("element", [list, position]) => self.only_element(call, list, first, position.position() == Some(0)),
+            ("coalesce", [.., last]) if matches!(last.kind, Kind::Tuple(_)) => {
+                self.join_restored(values, Expects::List)
+            }
+            ("coalesce" | "tomap", _) => self.join_restored(values, Expects::Either),
             ("merge", _) => {
                 // An object that is written out adds its own keys, and no others.
                 for (argument, value) in arguments.iter().zip(&mut values) {
@@ -72,10 +101,15 @@ impl<'a> Flow<'a> {
                             Value::Record(Rc::new(members.iter().map(|it| (it.name.text, Value::Plain)).collect()));
                     }
                 }
-                self.join_restored(values, Certainty::Doubtful)
+                self.join_restored(values, Expects::Either)
             }
-            ("concat" | "coalescelist" | "setunion", _) => self.join_restored(values, Certainty::List),
-            ("tolist" | "toset" | "reverse" | "distinct" | "slice", _) => self.restore(first, Certainty::List),
+            ("concat" | "coalescelist" | "setunion", _) => self.join_restored(values, Expects::List),
+            ("tolist" | "toset" | "reverse" | "distinct" | "slice", _) => self.restore(first, Expects::List),
+            ("join", [_, _]) | ("compact" | "sort" | "sum", [_]) => self.take_scalars(values.pop(), Expects::List),
+            ("format", [specification, ..]) if !prints_objects(specification) => {
+                self.take_scalars(values, Expects::Single)
+            }
+            _ if OF_SCALARS.split(' ').any(|known| known == name) => self.take_scalars(values, Expects::Single),
             ("values", _) => self.element(at, span, first).in_list(),
             ("setproduct", _) => {
                 let elements: Vec<Value> = values.into_iter().map(|value| self.element(at, span, value)).collect();
@@ -90,7 +124,7 @@ impl<'a> Flow<'a> {
             ("lookup", [_, key, ..]) => {
                 let found = match &key.kind {
                     Kind::Text(name) => {
-                        let object = self.restore(first, Certainty::Doubtful);
+                        let object = self.restore(first, Expects::Either);
                         self.member(call, object, name)
                     }
                     _ => self.element(at, span, first),
@@ -98,18 +132,26 @@ impl<'a> Flow<'a> {
                 self.join(found, values.get(2).cloned().unwrap_or(Value::Null))
             }
             _ => {
-                let fate = format!("goes to `{name}`");
+                let how = format!("goes to `{name}`");
                 arguments
                     .iter()
                     .zip(&values)
-                    .for_each(|(argument, value)| self.escape(at, &argument.span, value, &fate));
+                    .for_each(|(argument, value)| self.escape(at, &argument.span, value, &how));
                 Value::Plain
             }
         }
     }
 
-    fn join_restored(&mut self, values: Vec<Value<'a>>, certainty: Certainty) -> Value<'a> {
-        let values: Vec<Value> = values.into_iter().map(|value| self.restore(value, certainty)).collect();
+    fn take_scalars(&mut self, values: impl IntoIterator<Item = Value<'a>>, expects: Expects) -> Value<'a> {
+        for value in values {
+            let value = self.restore(value, expects);
+            self.escape_as_scalars(&value);
+        }
+        Value::Plain
+    }
+
+    fn join_restored(&mut self, values: Vec<Value<'a>>, expects: Expects) -> Value<'a> {
+        let values: Vec<Value> = values.into_iter().map(|value| self.restore(value, expects)).collect();
         self.join_all(values)
     }
 
@@ -120,9 +162,7 @@ impl<'a> Flow<'a> {
         let is_bare =
             list.takes_a_step() && !around.into_iter().any(|span| file.slice(span).contains(['#', '/', '\n']));
         match value {
-            Value::Shifted(origin)
-                if self.origins.all[origin].change.shift == Shift::Unwrapped && is_first && is_bare =>
-            {
+            Value::Reshaped(origin) if self.origins.all[origin].change.was_unwrapped() && is_first && is_bare => {
                 let edit = Edit::new(file.id, call.span.clone(), vec![list.span.clone().into()]);
                 match file.text[call.span.end..]
                     .strip_prefix('.')
@@ -133,7 +173,7 @@ impl<'a> Flow<'a> {
                 }
             }
             _ => {
-                let list = self.restore(value, Certainty::List);
+                let list = self.restore(value, Expects::List);
                 self.element(call.at, &call.span, list)
             }
         }
@@ -141,7 +181,7 @@ impl<'a> Flow<'a> {
 
     /// An element of the flattened `value`.
     fn flatten(&mut self, value: Value<'a>) -> Value<'a> {
-        match self.restore(value, Certainty::Doubtful) {
+        match self.restore(value, Expects::Either) {
             Value::List(element) => self.flatten((*element).clone()),
             Value::Mixed(choices) => {
                 let elements: Vec<Value> = choices.iter().map(|choice| self.flatten(choice.clone())).collect();

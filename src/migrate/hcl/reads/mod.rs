@@ -2,33 +2,34 @@
 //!
 //! Every expression is evaluated once, to a [`Value`] that says where in it something has changed.
 
+mod escapes;
 mod expressions;
 mod functions;
 mod names;
 mod paths;
-mod shifted;
+mod reshaped;
 mod steps;
 mod value;
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use value::Value;
 
-use self::shifted::{Certainty, Origins};
+use self::reshaped::{Expects, Origins};
+use self::value::Record;
 use super::ast::Expr;
-use super::change::{FieldChange, Impact};
 use super::entries::Entries;
-use super::ledger::{Ledger, site};
+use super::ledger::Ledger;
 use super::module::{At, Modules};
-use crate::migrate::{Recipe, Span};
+use crate::migrate::{Span, Unread};
 
-const CHANGES_NAMED: usize = 4;
+const MOST_MEMBERS_COPIED: usize = 500;
 
 /// The variables that `for`, `dynamic` and the block bind, the innermost last.
 pub type Scope<'a> = Vec<(&'a str, Value<'a>)>;
 
-pub struct Flow<'a> {
+pub struct Evaluator<'a> {
     pub modules: &'a Modules<'a>,
     pub entries: Entries<'a>,
     pub ledger: Ledger<'a>,
@@ -37,69 +38,29 @@ pub struct Flow<'a> {
     named: FxHashMap<*const Expr<'a>, Value<'a>>,
     /// By module and name.
     variables: FxHashMap<(usize, &'a str), Value<'a>>,
+    /// All the outputs of a module, as one record.
+    outputs: FxHashMap<usize, Value<'a>>,
+    /// The modules whose outputs are being searched. Two calls of one module can make it seem to hold itself.
+    searched: FxHashSet<usize>,
     depth: usize,
+    /// Where a chain of references was too long to follow, each with its configuration.
+    cut_off: Vec<(usize, Unread)>,
+    /// The configurations that refer to an object with a change in it.
+    affected: FxHashSet<usize>,
 }
 
-impl<'a> Flow<'a> {
-    pub fn new(modules: &'a Modules<'a>, entries: Entries<'a>) -> Flow<'a> {
-        let (ledger, origins, named, variables, depth) = Default::default();
-        Flow { modules, entries, ledger, origins, named, variables, depth }
+impl<'a> Evaluator<'a> {
+    pub fn new(modules: &'a Modules<'a>, entries: Entries<'a>) -> Evaluator<'a> {
+        let (ledger, origins, named, variables, outputs, searched, depth, cut_off, affected) = Default::default();
+        Evaluator { modules, entries, ledger, origins, named, variables, outputs, searched, depth, cut_off, affected }
     }
 
     /// Once every file has been through.
     pub fn close(mut self) -> Ledger<'a> {
         self.origins.settle(&mut self.ledger);
+        let cut_off = self.cut_off.into_iter().filter(|(configuration, _)| self.affected.contains(configuration));
+        self.ledger.findings.unread.extend(cut_off.map(|(_, unread)| unread));
         self.ledger
-    }
-
-    /// Evaluates `expr`, whose value goes where it cannot be followed. `fate` ends "This value ...".
-    pub fn consume(&mut self, at: At<'a>, scope: &mut Scope<'a>, expr: &'a Expr<'a>, fate: &str) {
-        let value = self.evaluate(at, scope, expr);
-        self.escape(at, &expr.span, &value, fate);
-    }
-
-    /// Gives the fields in `value` their old shape back, and reports the objects in it, which cannot be given theirs.
-    pub fn escape(&mut self, at: At<'a>, span: &Span, value: &Value<'a>, fate: &str) {
-        self.leave(at, span, value, fate, Impact::Removal);
-    }
-
-    /// As `escape`, for a value that is handed out as data, where a field less is only worth a note.
-    pub fn export(&mut self, at: At<'a>, span: &Span, value: &Value<'a>, fate: &str) {
-        self.leave(at, span, value, fate, Impact::Reshaping);
-    }
-
-    fn leave(&mut self, at: At<'a>, span: &Span, value: &Value<'a>, fate: &str, least_reported: Impact) {
-        if matches!(value, Value::Plain) {
-            return;
-        }
-        let (mut waiting, mut objects, mut modules) = (vec![value.clone()], Vec::new(), BTreeSet::new());
-        while let Some(value) = waiting.pop() {
-            match value {
-                Value::Object(change) => objects.push(change),
-                Value::Shifted(_) | Value::Recast(_) => waiting.push(self.restore(value, Certainty::Doubtful)),
-                Value::Module(module) if modules.insert(module) => waiting.extend(self.outputs(module).into_values()),
-                _ => waiting.extend(value.parts().into_iter().cloned()),
-            }
-        }
-        let Some(impact) = objects.iter().map(|object| object.impact).max() else { return };
-        let changes: Vec<&FieldChange> = objects.iter().flat_map(|object| object.with_impact(impact)).collect();
-        let titles: Vec<String> =
-            BTreeSet::from_iter(changes.iter().map(|change| change.title())).into_iter().collect();
-        let (named, rest) = titles.split_at(titles.len().min(CHANGES_NAMED));
-        let named =
-            named.join(", ") + &if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        match (impact, changes.first()) {
-            (_, Some(first)) if impact >= least_reported => {
-                let what = if impact == Impact::Removal { "no longer exists" } else { "changed shape" };
-                let message = format!("This value {fate}, and {named} {what} inside it. Check what reads it there.");
-                let why = "It holds an object of the provider's whole.";
-                self.ledger.add(site(at, span, Recipe::UnfollowedValue, first, message).because(why));
-            }
-            (Impact::Removal, _) => {
-                self.ledger.note(at, span.start, format!("This value {fate}, and no longer holds {named}."));
-            }
-            _ => {}
-        }
     }
 
     /// A value that may be either.
@@ -107,24 +68,46 @@ impl<'a> Flow<'a> {
         match (a, b) {
             (a, b) if a.is(&b) => a,
             (Value::Null, other) | (other, Value::Null) => other,
-            (shifted @ Value::Shifted(_), other) | (other, shifted @ Value::Shifted(_)) => {
-                let [a, b] = [shifted, other].map(|value| self.restore(value, Certainty::Doubtful));
+            (reshaped @ Value::Reshaped(_), other) | (other, reshaped @ Value::Reshaped(_)) => {
+                let [a, b] = [reshaped, other].map(|value| self.restore(value, Expects::Either));
                 self.join(a, b)
             }
             (Value::Empty, other) | (other, Value::Empty) => other,
-            (Value::List(a), Value::List(b)) => self.join((*a).clone(), (*b).clone()).in_list(),
-            (Value::Map(a), Value::Map(b)) => self.join((*a).clone(), (*b).clone()).in_map(),
-            (Value::Record(a), Value::Record(b)) => {
-                let mut members = std::rc::Rc::unwrap_or_clone(a);
-                for (&name, value) in b.iter() {
-                    let own = members.remove(name).unwrap_or(Value::Null);
-                    members.insert(name, self.join(own, value.clone()));
+            (Value::List(a), Value::List(b)) => self.join(Rc::unwrap_or_clone(a), Rc::unwrap_or_clone(b)).in_list(),
+            (Value::Map(a), Value::Map(b)) => self.join(Rc::unwrap_or_clone(a), Rc::unwrap_or_clone(b)).in_map(),
+            // Each of many references would copy it, so its keys are given up.
+            (Value::Record(large), other @ Value::Record(_)) | (other @ Value::Record(_), Value::Record(large))
+                if large.members().len() > MOST_MEMBERS_COPIED && Rc::strong_count(&large) > 1 =>
+            {
+                let element = self.any_member(&large);
+                let other = match other {
+                    Value::Record(record) if record.members().len() > MOST_MEMBERS_COPIED => {
+                        self.any_member(&record).in_map()
+                    }
+                    small => small,
+                };
+                self.join(element.in_map(), other)
+            }
+            (Value::Record(mut a), Value::Record(b)) => {
+                for (&name, value) in b.members() {
+                    let own = a.members().get(name).cloned().unwrap_or(Value::Null);
+                    let joined = self.join(own.clone(), value.clone());
+                    if !joined.is(&own) {
+                        Rc::make_mut(&mut a).insert(name, joined);
+                    }
                 }
-                Value::record(members)
+                Value::Record(a)
             }
             (a, b) => {
-                let added = b.choices().iter().filter(|choice| !a.choices().iter().any(|known| known.is(choice)));
-                Value::Mixed(a.choices().iter().chain(added).cloned().collect())
+                let mut choices = a.choices().to_vec();
+                // Frees a record among the choices to grow in place.
+                drop(a);
+                for choice in b.choices().iter().cloned() {
+                    let known = choices.iter().position(|known| known.is(&choice) || known.is_like(&choice));
+                    let known = known.map_or(Value::Null, |position| choices.remove(position));
+                    choices.push(self.join(known, choice));
+                }
+                Value::Mixed(choices.into())
             }
         }
     }
@@ -133,19 +116,29 @@ impl<'a> Flow<'a> {
         values.into_iter().fold(Value::Null, |all, value| self.join(all, value))
     }
 
+    fn any_member(&mut self, record: &Record<'a>) -> Value<'a> {
+        record.element.get_or_init(|| self.join_all(record.members().values().cloned())).clone()
+    }
+
     /// Any one element of the collection `value`, which is written at `span`.
     pub fn element(&mut self, at: At<'a>, span: &Span, value: Value<'a>) -> Value<'a> {
-        let elements: Vec<Value> = match self.restore(value, Certainty::Doubtful) {
-            Value::List(element) | Value::Map(element) => return (*element).clone(),
-            Value::Record(members) => members.values().cloned().collect(),
-            Value::Module(module) => self.outputs(module).into_values().collect(),
-            Value::Mixed(choices) => choices.iter().map(|choice| self.element(at, span, choice.clone())).collect(),
-            Value::Null | Value::Empty => return Value::Null,
+        match self.restore(value, Expects::Either) {
+            Value::List(element) | Value::Map(element) => (*element).clone(),
+            Value::Record(record) => self.any_member(&record),
+            Value::Module(module) => {
+                let outputs = self.outputs(module);
+                self.element(at, span, outputs)
+            }
+            Value::Mixed(choices) => {
+                let elements: Vec<Value> =
+                    choices.iter().map(|choice| self.element(at, span, choice.clone())).collect();
+                self.join_all(elements)
+            }
+            Value::Null | Value::Empty => Value::Null,
             other => {
                 self.escape(at, span, &other, "is read by keys that are computed");
-                return Value::Plain;
+                Value::Plain
             }
-        };
-        self.join_all(elements)
+        }
     }
 }

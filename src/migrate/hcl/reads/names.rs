@@ -1,13 +1,11 @@
 //! Resolves the name that a reference begins with.
 
-use std::collections::BTreeMap;
-
-use super::super::ast::{Block, Expr, Kind, Step};
-use super::super::change::Shift;
-use super::super::ledger::site;
-use super::super::module::{At, is_test};
-use super::{Certainty, Flow, Scope, Value};
+use super::{Evaluator, Scope, Value};
 use crate::migrate::Recipe;
+use crate::migrate::hcl::ast::{Block, Expr, Kind, Step};
+use crate::migrate::hcl::module::{At, is_test};
+use crate::migrate::hcl::sites;
+use crate::schema::EntryKind;
 
 /// All instances of what `blocks` declare, from the value of one.
 fn instances<'a>(mut blocks: impl Iterator<Item = &'a Block<'a>> + Clone, one: Value<'a>) -> Value<'a> {
@@ -27,7 +25,11 @@ fn admits(constraint: &Expr, name: &str) -> bool {
         || constraint.children().into_iter().any(|part| admits(part, name))
 }
 
-impl<'a> Flow<'a> {
+fn has_object_type(constraint: &Expr) -> bool {
+    matches!(constraint.kind, Kind::Object(_)) || constraint.children().into_iter().any(has_object_type)
+}
+
+impl<'a> Evaluator<'a> {
     /// The value that a reference starts from, and how many of its steps it takes to name that.
     pub(super) fn root(
         &mut self,
@@ -44,32 +46,41 @@ impl<'a> Flow<'a> {
         match name {
             "output" if is_test(at.file) => (Value::Module(at.module), 0),
             "run" if is_test(at.file) => (Value::Module(at.module), 1),
-            "local" => (self.definitions(module.locals.get(word(0))), 1),
+            "local" => (self.local(at.module, word(0)), 1),
             "var" => (self.variable(at.module, word(0)), 1),
             "module" => {
                 let call = module.calls.get(word(0));
                 (call.map_or(Value::Plain, |&(target, block)| instances([block].into_iter(), Value::Module(target))), 1)
             }
-            "data" => (self.resource(at, ["data", word(0), word(1)], steps.get(2)), 2),
-            "resource" => (self.resource(at, ["resource", word(0), word(1)], steps.get(2)), 2),
-            _ => (self.resource(at, ["resource", name, word(0)], steps.get(1)), 1),
+            "data" => (self.resource(at, (EntryKind::Function, word(0), word(1)), steps.get(2)), 2),
+            "ephemeral" => (self.resource(at, (EntryKind::EphemeralResource, word(0), word(1)), steps.get(2)), 2),
+            "resource" => (self.resource(at, (EntryKind::Resource, word(0), word(1)), steps.get(2)), 2),
+            "list" => (self.resource(at, (EntryKind::ListResource, word(0), word(1)), steps.get(2)), 2),
+            _ => (self.resource(at, (EntryKind::Resource, name, word(0)), steps.get(1)), 1),
         }
     }
 
-    fn resource(&mut self, at: At<'a>, address @ [kind, type_name, _]: [&'a str; 3], next: Option<&Step>) -> Value<'a> {
-        let module = &self.modules.all[at.module];
+    fn resource(&mut self, at: At<'a>, address: (EntryKind, &'a str, &'a str), next: Option<&Step>) -> Value<'a> {
+        let (module, (kind, type_name, _)) = (&self.modules.all[at.module], address);
         let blocks = module.resources.get(&address).into_iter().flatten().map(|&(_, block)| block);
-        let Some(change) = self.entries.resource(module, kind, type_name, blocks.clone().next()).change() else {
-            return Value::Plain;
+        let first = blocks.clone().next();
+        let mut object = |kind| {
+            self.entries.of_type(module, kind, type_name, first).change().map_or(Value::Plain, |it| Value::object(&it))
         };
-        // Of one that is declared in a file that was not read, the reference tells whether it has instances.
-        let undeclared = blocks.clone().next().is_none();
-        match next.filter(|_| undeclared) {
-            Some(step) if step.is_splat() || at.file.slice(step.span.clone()).starts_with('[') => {
-                Value::object(&change).in_list()
+        let one = match kind {
+            // What a `list` block finds is under `data`.
+            EntryKind::ListResource => {
+                let found = [("state", object(EntryKind::Resource)), ("identity", object(EntryKind::Identity))];
+                Value::record([("data", Value::record(found).in_list())])
             }
-            _ => instances(blocks, Value::object(&change)),
+            _ => object(kind),
+        };
+        if !matches!(one, Value::Plain) {
+            self.affected.insert(at.configuration);
         }
+        // Of one that is declared in a file that was not read, the reference tells whether it has instances.
+        let is_indexed = |step: &Step| step.is_splat() || at.file.slice(step.span.clone()).starts_with('[');
+        if first.is_none() && next.is_some_and(is_indexed) { one.in_list() } else { instances(blocks, one) }
     }
 
     /// The value of `expr`, which a name stands for. In a `module` block, `each` is that of the `call`.
@@ -92,11 +103,11 @@ impl<'a> Flow<'a> {
     pub fn instance_scope(&mut self, at: At<'a>, block: &'a Block<'a>) -> Scope<'a> {
         let Some(collection) = block.attribute("for_each") else { return Scope::new() };
         let value = self.named(at, collection, None);
-        if let Value::Recast(change) = &value
-            && change.shift == Shift::SetToList
+        if let Value::Coerced(change) = &value
+            && change.gains_order()
         {
             let message = "`for_each` does not take a list. Put it in `toset`.";
-            self.ledger.add(site(at, &collection.span, Recipe::TypeChanged, change, message).because(change.reading()));
+            self.ledger.add(sites::reading(at, &collection.span, Recipe::TypeChanged, change, message));
         }
         vec![("each", self.element(at, &collection.span, value).entry())]
     }
@@ -107,12 +118,22 @@ impl<'a> Flow<'a> {
         self.join_all(values)
     }
 
+    pub fn local(&mut self, module: usize, name: &str) -> Value<'a> {
+        self.definitions(self.modules.all[module].locals.get(name))
+    }
+
     pub(super) fn output(&mut self, module: usize, name: &str) -> Value<'a> {
         self.definitions(self.modules.all[module].outputs.get(name))
     }
 
-    pub(super) fn outputs(&mut self, module: usize) -> BTreeMap<&'a str, Value<'a>> {
-        self.modules.all[module].outputs.keys().map(|&name| (name, self.output(module, name))).collect()
+    pub(super) fn outputs(&mut self, module: usize) -> Value<'a> {
+        if let Some(outputs) = self.outputs.get(&module) {
+            return outputs.clone();
+        }
+        let names = self.modules.all[module].outputs.keys();
+        let outputs = Value::record(names.map(|&name| (name, self.output(module, name))));
+        self.outputs.insert(module, outputs.clone());
+        outputs
     }
 
     /// Whatever any caller of the module passes.
@@ -123,19 +144,18 @@ impl<'a> Flow<'a> {
         self.variables.insert((module, name), Value::Plain);
         let called = &self.modules.all[module];
         let declaration = |part| called.variables.get(name).and_then(|block| block.attribute(part));
-        let mut all = if called.exported { Value::Plain } else { Value::Null };
-        for &(at, call) in &called.callers {
-            let value = match (call.attribute(name), declaration("default")) {
-                (Some(argument), _) => {
-                    let value = self.named(at, argument, Some(call));
-                    self.pass(at, argument, value, declaration("type"))
-                }
-                (None, Some(default)) if default.is_null() => Value::Null,
-                (None, Some(default)) if matches!(default.kind, Kind::Tuple(_) | Kind::Object(_)) => {
-                    if default.children().is_empty() { Value::Empty } else { Value::Plain }
-                }
-                (None, _) => Value::Plain,
-            };
+        let arguments = called.arguments.get(name).map_or(&[][..], Vec::as_slice);
+        let mut all = match declaration("default") {
+            _ if called.exported => Value::Plain,
+            _ if arguments.len() == called.callers.len() => Value::Null,
+            Some(default) if default.is_null() => Value::Null,
+            Some(default) if !default.is_scalar_literal() && default.children().is_empty() => Value::Empty,
+            _ => Value::Plain,
+        };
+        let constraint = declaration("type");
+        for &(at, call, argument) in arguments {
+            let value = self.named(at, argument, Some(call));
+            let value = self.pass(at, argument, value, constraint);
             all = self.join(all, value);
         }
         self.variables.insert((module, name), all.clone());
@@ -144,30 +164,9 @@ impl<'a> Flow<'a> {
 
     /// What a module's variable makes of `value`. Its interface stays as it is, so fields keep their old shape.
     fn pass(&mut self, at: At<'a>, argument: &Expr, value: Value<'a>, constraint: Option<&Expr>) -> Value<'a> {
-        let mut waiting = vec![value.clone()];
-        let mut admitted = false;
-        while let Some(part) = waiting.pop() {
-            match (&part, constraint) {
-                (Value::Shifted(_), _) => waiting.push(self.restore(part, Certainty::Doubtful)),
-                (Value::Object(change), Some(constraint)) => {
-                    admitted |= change.fields.iter().any(|field| admits(constraint, &field.old.name));
-                }
-                (Value::Module(_), _) => admitted = true,
-                _ => waiting.extend(part.parts().into_iter().cloned()),
-            }
-        }
-        let fixes_shapes = |constraint: &Expr| {
-            let mut found = false;
-            constraint.visit_unshadowed("", &mut |part| {
-                found |= matches!(part.kind, Kind::Object(_));
-                true
-            });
-            found
-        };
-        if !constraint.is_some_and(fixes_shapes) {
-            return value;
-        }
-        if admitted {
+        let objects = self.restore_all(&value);
+        let Some(constraint) = constraint.filter(|constraint| has_object_type(constraint)) else { return value };
+        if objects.iter().flat_map(|object| &object.fields).any(|field| admits(constraint, &field.old.name)) {
             self.escape(at, &argument.span, &value, "is converted to the type of the module's variable");
         }
         Value::Plain

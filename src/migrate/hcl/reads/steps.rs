@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::super::ast::{Expr, Kind, Name, Step, StepKind};
-use super::super::change::{FieldChange, Impact, Shift, is_set};
-use super::super::ledger::site;
-use super::super::module::At;
-use super::{Certainty, Flow, Scope, Value};
-use crate::migrate::{Edit, Recipe, Site, Span};
+use super::{Evaluator, Expects, Scope, Value};
+use crate::migrate::hcl::ast::{Expr, Name, Step, StepKind};
+use crate::migrate::hcl::changed::{ChangedField, Impact};
+use crate::migrate::hcl::module::At;
+use crate::migrate::hcl::sites;
+use crate::migrate::{Edit, Recipe, Span};
+use crate::schema::Side;
 
 /// Where in a reference a value is being read.
 #[derive(Clone)]
@@ -29,7 +30,19 @@ impl Reading<'_> {
     }
 }
 
-impl<'a> Flow<'a> {
+/// In `try(all[a][b].id, all[a].id)` each alternative is for another depth, and some meet the instances of a resource.
+/// There `name` is the field that the code is after, and not the key of an instance.
+fn is_instances_with(value: &Value, name: &str) -> bool {
+    let (Value::Map(instance) | Value::List(instance)) = value else { return false };
+    matches!(&**instance, Value::Object(object) if object.old.field(name).is_some() && object.field(name).is_none())
+}
+
+/// Whether `value` is an object for which `value[KEY].name` reads the same under both schemas, whatever the key.
+fn is_unchanged_behind_key(value: &Value, name: &str) -> bool {
+    matches!(value, Value::Object(object) if !object.changes_behind_key(name))
+}
+
+impl<'a> Evaluator<'a> {
     pub(super) fn traverse(
         &mut self,
         at: At<'a>,
@@ -38,7 +51,7 @@ impl<'a> Flow<'a> {
         value: Value<'a>,
         steps: &'a [Step<'a>],
     ) -> Value<'a> {
-        steps.iter().filter_map(Step::index).for_each(|key| self.consume(at, scope, key, "is used as a key"));
+        steps.iter().filter_map(Step::index).for_each(|key| self.consume_scalar(at, scope, key));
         let start = Reading { at, span: whole.span.clone(), step: whole.span.clone(), next: None, splat: None };
         self.take(&start, value, steps, None)
     }
@@ -51,13 +64,24 @@ impl<'a> Flow<'a> {
         mut steps: &'a [Step<'a>],
         after: Option<&'a Step<'a>>,
     ) -> Value<'a> {
+        let mut is_behind_key = false;
         while let Some((step, rest)) = steps.split_first().filter(|_| !matches!(value, Value::Plain)) {
             let (span, next) = (outer.span.start..step.span.end, rest.first().or(after));
             let reading = Reading { span, step: step.span.clone(), next, ..outer.clone() };
             steps = rest;
             value = match &step.kind {
+                StepKind::Member(name) if is_behind_key && next.is_none() => {
+                    let value = self.without(value, |choice| is_instances_with(choice, name.text));
+                    self.member(&reading, value, name)
+                }
                 StepKind::Member(name) => self.member(&reading, value, name),
-                StepKind::Index(key) => self.index(&reading, value, key),
+                StepKind::Index(key) => {
+                    is_behind_key |= key.position().is_none();
+                    let wanted = rest.iter().find_map(Step::member);
+                    let value =
+                        self.without(value, |choice| wanted.is_some_and(|name| is_unchanged_behind_key(choice, name)));
+                    self.index(&reading, value, key)
+                }
                 StepKind::Splat { dotted } => {
                     let is_dotted =
                         |step: &&Step| !step.is_splat() && outer.at.file.slice(step.span.clone()).starts_with('.');
@@ -72,12 +96,20 @@ impl<'a> Flow<'a> {
         value
     }
 
+    /// `value`, with nothing that changed in the place of its choices that are `harmless`.
+    fn without(&mut self, value: Value<'a>, harmless: impl Fn(&Value) -> bool) -> Value<'a> {
+        if !value.choices().iter().any(&harmless) {
+            return value;
+        }
+        self.join_all(value.choices().iter().map(|choice| if harmless(choice) { Value::Plain } else { choice.clone() }))
+    }
+
     /// A splat takes a single value for a list of one, so it reads the same under both schemas.
     fn splat(&mut self, value: Value<'a>) -> Value<'a> {
         match value {
-            Value::Shifted(origin) => self.origins.take_either_way(origin),
-            Value::Recast(_) => {
-                let value = self.restore(value, Certainty::Doubtful);
+            Value::Reshaped(origin) => self.origins.take_either_way(origin),
+            Value::Coerced(_) => {
+                let value = self.restore(value, Expects::Either);
                 self.splat(value)
             }
             Value::List(element) => (*element).clone(),
@@ -92,66 +124,59 @@ impl<'a> Flow<'a> {
 
     fn index(&mut self, reading: &Reading<'a>, value: Value<'a>, key: &Expr) -> Value<'a> {
         let at = reading.at;
-        match value {
-            Value::Shifted(origin) if self.origins.all[origin].change.shift == Shift::Wrapped && key.is_zero() => {
-                return self.origins.take_as_new(origin, &mut self.ledger);
+        let Value::Reshaped(origin) = value else {
+            self.require_order(at, &reading.span, &value);
+            return self.element(at, &reading.span, value);
+        };
+        match key.position() {
+            Some(_) if self.origins.all[origin].change.was_wrapped() => {
+                self.origins.take_as_new(origin, &mut self.ledger)
             }
-            Value::Shifted(origin) if key.is_zero() => {
-                let edit = Edit::delete(at.file.id, reading.step.clone());
-                return self.origins.take_first(origin, reading, edit);
+            Some(0) => self.origins.take_first(origin, reading, Edit::delete(at.file.id, reading.step.clone())),
+            Some(_) => self.origins.take_later(origin, reading),
+            None => {
+                let is_number = at.file.slice(key.span.clone()) == "count.index";
+                let whole = self.restore(value, if is_number { Expects::List } else { Expects::Either });
+                self.element(at, &reading.span, whole)
             }
-            Value::Shifted(_)
-                if matches!(key.kind, Kind::Number(_)) || at.file.slice(key.span.clone()) == "count.index" =>
-            {
-                let list = self.restore(value, Certainty::List);
-                return self.element(at, &reading.span, list);
-            }
-            _ => self.require_order(at, &reading.span, &value),
         }
-        self.element(at, &reading.span, value)
     }
 
     pub(super) fn require_order(&mut self, at: At<'a>, span: &Span, value: &Value<'a>) {
-        if let Value::Recast(change) = value
-            && change.shift == Shift::ListToSet
+        if let Value::Coerced(change) = value
+            && change.loses_order()
         {
             let message =
                 "A set has no positions. Pick the element by its content, or with `one` if it is the only one.";
-            self.ledger.add(site(at, span, Recipe::TypeChanged, change, message).because(change.reading()));
+            self.ledger.add(sites::reading(at, span, Recipe::TypeChanged, change, message));
         }
     }
 
     pub(super) fn member(&mut self, reading: &Reading<'a>, value: Value<'a>, name: &Name<'a>) -> Value<'a> {
         match value {
-            Value::Plain | Value::Null | Value::Empty | Value::Recast(_) => Value::Plain,
+            Value::Plain | Value::Null | Value::Empty | Value::Coerced(_) => Value::Plain,
             Value::List(element) | Value::Map(element) => (*element).clone(),
-            Value::Record(members) => members.get(name.text).cloned().unwrap_or(Value::Null),
+            Value::Record(record) => record.members().get(name.text).cloned().unwrap_or(Value::Null),
             Value::Module(module) => self.output(module, name.text),
-            Value::Shifted(origin) => {
-                let object = self.member_of_shifted(reading, origin);
+            Value::Reshaped(origin) => {
+                let object = self.member_of_reshaped(reading, origin);
                 self.member(reading, object, name)
             }
-            Value::Object(object) if object.refuses_key(name.text) => {
-                let message =
-                    format!("`{}` is not among the fields that are left. Read the value elsewhere.", name.text);
-                let cause = object.cause(name.text, "was removed");
-                self.ledger.add(Site::new(reading.at.file.id, name.span.clone(), Recipe::Removed, cause, message));
-                Value::Plain
-            }
             Value::Object(object) => {
+                self.ledger.findings.sites.extend(sites::lost_key(reading.at, name, &object));
                 object.field(name.text).map_or(Value::Plain, |field| self.field(reading, field, name))
             }
             Value::Mixed(choices) => self.member_of_any(reading, &choices, name),
         }
     }
 
-    fn member_of_shifted(&mut self, reading: &Reading<'a>, origin: usize) -> Value<'a> {
+    fn member_of_reshaped(&mut self, reading: &Reading<'a>, origin: usize) -> Value<'a> {
         let change = &self.origins.all[origin].change;
-        if change.shift == Shift::Unwrapped {
+        if change.was_unwrapped() {
             return self.origins.take_as_new(origin, &mut self.ledger);
         }
-        if change.new.is_some_and(|new| is_set(&new.schema)) {
-            return self.restore(Value::Shifted(origin), Certainty::Object);
+        if change.is_set() {
+            return self.restore(Value::Reshaped(origin), Expects::Single);
         }
         let first = if reading.dotted_splat().is_some() { ".0" } else { "[0]" };
         let edit = Edit::wrap(reading.at.file.id, reading.step.clone(), first, "");
@@ -161,12 +186,13 @@ impl<'a> Flow<'a> {
     /// One rewrite has to suit every value that the reference may read from.
     fn member_of_any(&mut self, reading: &Reading<'a>, choices: &[Value<'a>], name: &Name<'a>) -> Value<'a> {
         let rewritten = |choice: &Value<'a>| match choice {
-            Value::Object(object) => object.field(name.text).filter(|it| it.impact() == Impact::Reshaping).cloned(),
+            Value::Object(object) => object.field(name.text).filter(|it| it.impact == Impact::Reshaping).cloned(),
             _ => None,
         };
-        let may_have = |choice: &&Value| !matches!(choice, Value::Record(members) if !members.contains_key(name.text));
+        let may_have =
+            |choice: &&Value| !matches!(choice, Value::Record(record) if !record.members().contains_key(name.text));
         let changes: Vec<_> = choices.iter().filter(may_have).map(rewritten).collect();
-        let alike = |a: &FieldChange, b: &FieldChange| a.shift == b.shift && a.new_name() == b.new_name();
+        let alike = |a: &ChangedField, b: &ChangedField| a.form == b.form && a.new_name() == b.new_name();
         if let Some(change) = changes.iter().flatten().next()
             && !changes.iter().all(|other| other.as_ref().is_some_and(|other| alike(change, other)))
         {
@@ -174,43 +200,32 @@ impl<'a> Flow<'a> {
                 "`{}` is read from several kinds of value here, and changes in only some. Read each by itself.",
                 name.text
             );
-            self.ledger
-                .add(site(reading.at, &name.span, Recipe::UnfollowedValue, change, message).because(change.reading()));
+            self.ledger.add(sites::reading(reading.at, &name.span, Recipe::UnfollowedValue, change, message));
             return Value::Plain;
         }
         let values: Vec<Value> = choices.iter().map(|choice| self.member(reading, choice.clone(), name)).collect();
         self.join_all(values)
     }
 
-    fn field(&mut self, reading: &Reading<'a>, change: &Rc<FieldChange<'a>>, name: &Name<'a>) -> Value<'a> {
-        if !self.reach(reading.at, change, name, &change.reading()) {
+    /// A read of a field that changed, which the code has as `name`.
+    pub(super) fn field(&mut self, reading: &Reading<'a>, change: &Rc<ChangedField<'a>>, name: &Name<'a>) -> Value<'a> {
+        if let Some(site) = sites::obstacle(Side::Output, reading.at, name, change) {
+            self.ledger.add(site);
             return Value::Plain;
         }
-        match change.shift {
-            Shift::Unwrapped | Shift::Wrapped => {
-                let origin = self.origins.add(reading, change);
-                self.origins.all[origin].inner =
-                    self.join(self.origins.all[origin].inner.clone(), Value::object(&change.inner));
-                Value::Shifted(origin)
-            }
-            Shift::Converted | Shift::ListToSet | Shift::SetToList => Value::Recast(Rc::clone(change)),
-            Shift::Same | Shift::Retyped => Value::of_type(&change.old.schema, &change.inner),
+        let is_migrated = change.is_new_name(name.text);
+        if change.form.is_reshaped() && !is_migrated {
+            let origin = self.origins.add(reading, name, change);
+            self.origins.all[origin].inner =
+                self.join(self.origins.all[origin].inner.clone(), Value::object(&change.inner));
+            return Value::Reshaped(origin);
         }
-    }
-
-    /// Renames the field that a reference names. If it cannot be read as before, reports that and returns false.
-    pub(super) fn reach(&mut self, at: At<'a>, change: &FieldChange, name: &Name, why: &str) -> bool {
-        let (recipe, advice) = match change.new {
-            None => (Recipe::Removed, "no longer exists. The provider's upgrade guide says what takes its place"),
-            Some(_) if change.shift == Shift::Retyped => {
-                (Recipe::TypeChanged, "has another type now. Rewrite what uses it")
-            }
-            Some(_) => {
-                self.ledger.rename(at, change, name, why);
-                return true;
-            }
-        };
-        self.ledger.add(site(at, &name.span, recipe, change, format!("`{}` {advice}.", name.text)).because(why));
-        false
+        self.ledger.rename(Side::Output, reading.at, name, change);
+        match change.new {
+            Some(new) if change.form.is_reshaped() => Value::of_type(&new.schema, &change.inner),
+            _ if change.obstacle(Side::Output).is_some() => Value::Plain,
+            _ if change.value.kind().is_some() => Value::Coerced(Rc::clone(change)),
+            _ => Value::of_type(&change.old.schema, &change.inner),
+        }
     }
 }

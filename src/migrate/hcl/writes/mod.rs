@@ -8,12 +8,13 @@ mod writer;
 
 use indexmap::IndexMap;
 
-use super::ast::{Attribute, Block, Name};
-use super::change::{FieldChange, ObjectChange, Shift};
-use super::ledger::{Ledger, renaming, site};
+use super::ast::{Attribute, Block, Expr, Kind, Name};
+use super::changed::{ChangedField, ChangedObject, is_block};
+use super::ledger::Ledger;
 use super::module::{At, Module, Modules};
-use crate::migrate::{Edit, Recipe, Safety, Site, Span};
-use crate::schema::{Field, Form, Shape};
+use super::sites;
+use crate::migrate::{Edit, Recipe, Site, Span, change};
+use crate::schema::{Field, Form, Shape, Side};
 
 /// Why a conversion cannot be made, as the end of a sentence.
 type Refusal = String;
@@ -54,13 +55,12 @@ impl<'a, 'l> Writes<'a, 'l> {
     }
 
     /// A block that stays one. Unless it `is_whole`, what it lacks may be given elsewhere.
-    pub fn body(&mut self, body: &'a Block<'a>, object: &ObjectChange<'a>, is_whole: bool) {
+    pub fn body(&mut self, body: &'a Block<'a>, object: &ChangedObject<'a>, is_whole: bool) {
         if object.is_empty() {
             return;
         }
         for attribute in body.attributes() {
-            let change = object.field(attribute.name.text).filter(|change| change.old.form != Form::Block);
-            match change.filter(|change| change.settable().is_some_and(|new| new.form == Form::Block)) {
+            match object.field(attribute.name.text).filter(|change| !is_block(change.old) && change.takes_blocks()) {
                 Some(change) => {
                     let converted = self.convert_attribute(body, attribute, change);
                     self.conclude(&attribute.name, change, converted);
@@ -78,12 +78,17 @@ impl<'a, 'l> Writes<'a, 'l> {
         }
     }
 
-    fn blocks(&mut self, parent: &'a Block<'a>, positions: &[usize], change: &FieldChange<'a>) {
+    fn blocks(&mut self, parent: &'a Block<'a>, positions: &[usize], change: &ChangedField<'a>) {
         let blocks: Vec<&Block> = positions.iter().filter_map(|&position| parent.items[position].block()).collect();
         let Some(new) = change.settable() else {
-            return blocks.iter().for_each(|block| self.refuse(block.name(), change));
+            // Blocks that only the new schema takes were written for its type.
+            if !may_be_blocks(change.old) && change.new.is_some_and(is_block) {
+                return self.ledger.saw_new_syntax(self.at);
+            }
+            let refused = blocks.iter().filter_map(|block| sites::obstacle(Side::Input, self.at, block.name(), change));
+            return self.ledger.findings.sites.extend(refused);
         };
-        let stays = new.form == Form::Block || (change.old.form != Form::Block && may_be_blocks(new));
+        let stays = is_block(new) || (!is_block(change.old) && may_be_blocks(new));
         if !stays {
             let converted = self.convert_blocks(parent, positions, change, new);
             return self.conclude(blocks[0].name(), change, converted);
@@ -96,8 +101,8 @@ impl<'a, 'l> Writes<'a, 'l> {
             && let Some(extra) = fixed.nth(usize::try_from(most).unwrap_or(usize::MAX))
         {
             let message = format!("There are more `{}` blocks than the {most} now allowed.", extra.name().text);
-            let site = site(self.at, &extra.span, Recipe::TypeChanged, change, message);
-            self.ledger.add(Site { cause: change.cause_as(&format!("takes at most {most}")).into(), ..site });
+            let site = sites::setting(self.at, &extra.span, Recipe::TypeChanged, change, message);
+            self.ledger.add(Site { cause: change.cause_of(change::Kind::FewerItems).into(), ..site });
         }
         for block in blocks {
             self.rename_block(block, change);
@@ -105,7 +110,7 @@ impl<'a, 'l> Writes<'a, 'l> {
         }
     }
 
-    fn rename_block(&mut self, block: &Block, change: &FieldChange) {
+    fn rename_block(&mut self, block: &Block, change: &ChangedField) {
         let (file, name) = (self.at.file, block.name());
         match block.dynamic().filter(|_| block.attribute("iterator").is_none() && name.text != change.new_name()) {
             // The iterator is named after the block, unless it is given a name.
@@ -114,71 +119,67 @@ impl<'a, 'l> Writes<'a, 'l> {
                     (dynamic.content.span.start, Edit::replace(file.id, name.span.clone(), change.new_name()));
                 let iterator =
                     Edit::insert(file.id, start, format!("iterator = {}\n{}", name.text, file.indent_at(start)));
-                self.ledger.add_telling(
+                self.ledger.add_leaving_new_syntax(
                     self.at,
-                    renaming(self.at, change, name, vec![label, iterator]).because(change.setting()),
+                    sites::renaming(Side::Input, self.at, name, change, vec![label, iterator]),
                 );
             }
-            None => self.ledger.rename(self.at, change, name, &change.setting()),
+            None => self.ledger.rename(Side::Input, self.at, name, change),
+        }
+    }
+
+    /// An object that is written out as `expr`. Unless it `is_whole`, others add to it.
+    pub fn object(&mut self, expr: &'a Expr<'a>, object: &ChangedObject<'a>, is_whole: bool) {
+        let Some(members) = expr.members() else { return self.unseen_object(expr, object) };
+        members.iter().for_each(|member| self.member(member, object));
+        if is_whole {
+            self.require(&expr.span, object, |name| expr.member(name).is_some(), true);
+        }
+    }
+
+    /// A call of a provider's function, whose arguments go by position.
+    pub fn call(&mut self, call: &Expr, arguments: &'a [Expr<'a>], function: &ChangedObject<'a>) {
+        let parameters = |fields: &'a [Field]| fields.iter().filter(|field| field.side == Side::Input);
+        let is_expanded = arguments.last().is_some_and(|last| matches!(last.kind, Kind::Expanded(_)));
+        for (position, parameter) in parameters(function.old.fields()).enumerate() {
+            let change = function.fields.iter().find(|change| std::ptr::eq(change.old, parameter));
+            let Some((change, argument)) = change.zip(arguments.get(position)) else { continue };
+            let name = Name { text: &parameter.name, span: argument.span.clone() };
+            // The variadic parameter is a list in the schema, and its items are written one by one.
+            if parameter.required && !matches!(argument.kind, Kind::Expanded(_)) {
+                self.value(&name, argument, change);
+            } else {
+                self.ledger.findings.sites.extend(sites::obstacle(Side::Input, self.at, &name, change));
+            }
+        }
+        let given: Vec<&Field> = parameters(function.new.fields()).take(arguments.len()).collect();
+        for (change, new) in &function.required {
+            if !is_expanded && !given.iter().any(|parameter| std::ptr::eq(*parameter, *new)) {
+                self.ledger.add(sites::missing(self.at, &call.span, change));
+            }
         }
     }
 
     /// An attribute that stays one, or a member of an object.
-    fn member(&mut self, attribute: &'a Attribute<'a>, object: &ObjectChange<'a>) {
-        let name = &attribute.name;
-        if object.refuses_key(name.text) {
-            let message = format!("`{}` is not among the fields that are left. Take it out.", name.text);
-            let cause = object.cause(name.text, "was removed");
-            return self.ledger.add(Site::new(self.at.file.id, name.span.clone(), Recipe::Removed, cause, message));
+    fn member(&mut self, Attribute { name, value, .. }: &'a Attribute<'a>, object: &ChangedObject<'a>) {
+        self.ledger.findings.sites.extend(sites::lost_key(self.at, name, object));
+        if let Some(change) = object.field(name.text) {
+            self.value(name, value, change);
         }
-        let Some(change) = object.field(name.text) else { return };
-        if change.settable().is_none() {
-            return self.refuse(name, change);
-        }
-        if change.old.form == Form::Block {
-            self.ledger.saw_new_syntax(self.at);
-        }
-        self.ledger.rename(self.at, change, name, &change.setting());
-        self.value(attribute, change);
-    }
-
-    /// Reports a field that cannot be set as it was.
-    fn refuse(&mut self, name: &Name, change: &FieldChange) {
-        let (recipe, cause, advice) = match change.new {
-            None => (
-                Recipe::Removed,
-                change.cause(),
-                "no longer exists. The provider's upgrade guide says what takes its place",
-            ),
-            Some(_) if change.shift == Shift::Retyped => {
-                (Recipe::TypeChanged, change.cause(), "has another type now. Rewrite its value")
-            }
-            Some(_) => (
-                Recipe::Removed,
-                change.cause_as("can no longer be set"),
-                "is now worked out by the provider. Take it out",
-            ),
-        };
-        let message = format!("`{}` {advice}.", name.text);
-        self.ledger
-            .add(Site::new(self.at.file.id, name.span.clone(), recipe, cause, message).because(change.setting()));
     }
 
     /// Reports what is required now and not `given`. Only an object that is written out needs every key of its type.
-    fn require(&mut self, span: &Span, object: &ObjectChange, given: impl Fn(&str) -> bool, is_object: bool) {
-        for &(new, old_name) in &object.required {
-            if !given(&new.name) && !given(old_name) && (is_object || new.required) {
-                let message = format!("`{}` is now required. Give it a value.", new.name);
-                let cause = object.cause(old_name, "is now required");
-                self.ledger.add(Site::new(self.at.file.id, span.clone(), Recipe::NowRequired, cause, message));
+    fn require(&mut self, span: &Span, object: &ChangedObject, given: impl Fn(&str) -> bool, is_object: bool) {
+        for (change, new) in &object.required {
+            if !given(&new.name) && !given(change.name()) && (is_object || new.required) {
+                self.ledger.add(sites::missing(self.at, span, change));
             }
         }
     }
 
-    fn doubt(&mut self, sentence: String) {
-        if !self.doubts.contains(&sentence) {
-            self.doubts.push(sentence);
-        }
+    fn doubt(&mut self, doubt: Option<String>) {
+        let fresh = doubt.filter(|doubt| !self.doubts.contains(doubt));
+        self.doubts.extend(fresh);
     }
 
     /// Binds the first of `wishes` that hides no other variable, or else the last with a number.
@@ -193,7 +194,7 @@ impl<'a, 'l> Writes<'a, 'l> {
     }
 
     /// Makes a site of the conversion under way.
-    fn conclude(&mut self, name: &Name, change: &FieldChange, converted: Result<(), Refusal>) {
+    fn conclude(&mut self, name: &Name, change: &ChangedField, converted: Result<(), Refusal>) {
         let (edits, doubts) = (std::mem::take(&mut self.edits), std::mem::take(&mut self.doubts));
         self.bound.clear();
         let (old, new) = (name.text, change.new_name());
@@ -201,17 +202,20 @@ impl<'a, 'l> Writes<'a, 'l> {
             Some(Form::Block) => (Recipe::AttributeToBlock, format!("`{new}` blocks")),
             _ => (Recipe::BlockToAttribute, format!("an attribute, `{new} = ...`")),
         };
-        let site = |message| site(self.at, &name.span, recipe, change, message).because(change.setting());
+        let site = |message| sites::setting(self.at, &name.span, recipe, change, message);
         let site = match converted {
             Err(refusal) => site(format!("`{old}` has to be written as {goal}, but {refusal}.")),
-            Ok(()) => {
-                let safety = if doubts.is_empty() { Safety::Safe } else { Safety::Review };
-                site(format!("`{old}` is now written as {goal}.{}", doubts.concat())).rewrite(safety, edits)
-            }
+            // Safe on the names of the field and of those inside it: the same objects are given, in the same order.
+            Ok(()) => site(format!("`{old}` is now written as {goal}."))
+                .rewrite_unless((!doubts.is_empty()).then(|| doubts.join(" ")), edits),
         };
         let leaves_blocks = recipe == Recipe::AttributeToBlock;
-        let is_telling = if leaves_blocks { !may_be_blocks(change.old) } else { change.old.form == Form::Block };
+        let leaves_new_syntax = if leaves_blocks { !may_be_blocks(change.old) } else { change.old.form == Form::Block };
         let leaves_code = site.edits.iter().any(|edit| !edit.pieces.is_empty());
-        if is_telling && leaves_code { self.ledger.add_telling(self.at, site) } else { self.ledger.add(site) }
+        if leaves_new_syntax && leaves_code {
+            self.ledger.add_leaving_new_syntax(self.at, site)
+        } else {
+            self.ledger.add(site)
+        }
     }
 }

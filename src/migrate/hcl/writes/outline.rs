@@ -1,7 +1,7 @@
 //! What the source shows of a value that is not written out: through locals and the types of variables.
 
-use super::super::ast::{Expr, Kind, Step};
-use super::super::module::Module;
+use crate::migrate::hcl::ast::{Expr, Kind, Step};
+use crate::migrate::hcl::module::Module;
 
 /// Enough for any real chain of locals, and an end to one that is circular.
 const MOST_EXPRESSIONS: usize = 200;
@@ -21,13 +21,17 @@ pub struct Outline<'a> {
     pub nullable: bool,
     /// The keys of the object, or of every object in the list. `None` if they are not known, or differ.
     pub keys: Option<Vec<&'a str>>,
+    /// Whether it may be a string that is empty, or that has commas in it.
+    pub is_joined: bool,
     /// Whether there is no object to have keys, as in `null` and `[]`.
     vacant: bool,
 }
 
 impl<'a> Outline<'a> {
-    const UNKNOWN: Outline<'static> = Outline { outer: Outer::Unknown, nullable: true, keys: None, vacant: false };
-    const NULL: Outline<'static> = Outline { outer: Outer::Null, nullable: true, keys: None, vacant: true };
+    const UNKNOWN: Outline<'static> =
+        Outline { outer: Outer::Unknown, nullable: true, keys: None, is_joined: false, vacant: false };
+    const NULL: Outline<'static> =
+        Outline { outer: Outer::Null, nullable: true, keys: None, is_joined: false, vacant: true };
 
     pub fn of(expr: &Expr<'a>, module: &Module<'a>) -> Outline<'a> {
         Sketcher { module, budget: MOST_EXPRESSIONS }.expression(expr)
@@ -51,7 +55,13 @@ impl<'a> Outline<'a> {
         } else {
             self.keys.filter(|keys| other.vacant || other.keys.as_ref() == Some(keys))
         };
-        Outline { outer, nullable: self.nullable || other.nullable, keys, vacant: self.vacant && other.vacant }
+        Outline {
+            outer,
+            nullable: self.nullable || other.nullable,
+            keys,
+            is_joined: self.is_joined || other.is_joined,
+            vacant: self.vacant && other.vacant,
+        }
     }
 
     fn of_type(constraint: &Expr<'a>) -> Outline<'a> {
@@ -68,6 +78,10 @@ impl<'a> Outline<'a> {
         }
     }
 
+    fn of_string(is_joined: bool) -> Outline<'a> {
+        Outline { is_joined, ..Outline::UNKNOWN.shaped(Outer::Single) }
+    }
+
     fn of_object(object: &Expr<'a>) -> Outline<'a> {
         let keys = object.members().map(|members| members.iter().map(|member| member.name.text).collect());
         Outline { keys, ..Outline::UNKNOWN.shaped(Outer::Single) }
@@ -81,7 +95,12 @@ struct Sketcher<'m, 'a> {
 
 impl<'a> Sketcher<'_, 'a> {
     fn any(&mut self, exprs: &[Expr<'a>]) -> Outline<'a> {
-        exprs.iter().map(|expr| self.expression(expr)).reduce(Outline::or).unwrap_or(Outline::NULL)
+        exprs
+            .iter()
+            .take(self.budget + 1)
+            .map(|expr| self.expression(expr))
+            .reduce(Outline::or)
+            .unwrap_or(Outline::NULL)
     }
 
     fn expression(&mut self, expr: &Expr<'a>) -> Outline<'a> {
@@ -97,7 +116,9 @@ impl<'a> Sketcher<'_, 'a> {
             Kind::Call("concat" | "tolist" | "toset" | "distinct" | "reverse", lists) => {
                 self.any(lists).shaped(Outer::List)
             }
-            Kind::Call("flatten" | "values" | "split" | "compact" | "slice", _) => Outline::UNKNOWN.shaped(Outer::List),
+            Kind::Call("flatten" | "values" | "split" | "compact" | "slice" | "sort" | "keys" | "setunion", _) => {
+                Outline::UNKNOWN.shaped(Outer::List)
+            }
             Kind::Call("merge" | "tomap" | "zipmap", _) => Outline::UNKNOWN.shaped(Outer::Single),
             Kind::Traversal(base, steps) if matches!(steps.as_slice(), [only] if only.is_splat()) => {
                 self.expression(base).shaped(Outer::List)
@@ -110,7 +131,11 @@ impl<'a> Sketcher<'_, 'a> {
                 self.name(expr.bare(), before).shaped(Outer::List)
             }
             Kind::Traversal(_, steps) => self.name(expr.bare(), steps),
-            Kind::Bool(_) | Kind::Number(_) | Kind::Text(_) | Kind::Template(_) | Kind::Operation(_) | Kind::For(_) => {
+            Kind::Text(text) => Outline::of_string(text.text.is_empty() || text.text.contains(',')),
+            Kind::Call("join", arguments) => Outline::of_string(
+                arguments.first().and_then(Expr::text).is_some_and(|separator| separator.contains(',')),
+            ),
+            Kind::Bool(_) | Kind::Number(_) | Kind::Template(_) | Kind::Operation(_) | Kind::For(_) => {
                 Outline::UNKNOWN.shaped(Outer::Single)
             }
             _ => Outline::UNKNOWN,

@@ -1,12 +1,12 @@
 //! Turns the blocks of one field into an attribute.
 
-use super::super::ast::{Block, Dynamic, Part};
-use super::super::change::{FieldChange, is_mandatory_key, is_open_object};
-use super::super::layout::comments;
 use super::writer::{Gap, Writer};
 use super::{Refusal, Writes, by_field};
-use crate::migrate::{Edit, Safety, SourceFile, Span};
-use crate::schema::{Field, Form, Shape};
+use crate::migrate::hcl::ast::{Block, Dynamic, Part};
+use crate::migrate::hcl::changed::{ChangedField, is_block, is_mandatory_key, is_open_object};
+use crate::migrate::hcl::layout::comments;
+use crate::migrate::{Edit, SourceFile, Span};
+use crate::schema::{Field, Shape};
 
 /// A block, with what belongs to it in the body around it.
 struct Element<'a> {
@@ -59,7 +59,7 @@ impl<'a> Writes<'a, '_> {
         &mut self,
         parent: &'a Block<'a>,
         positions: &[usize],
-        change: &FieldChange<'a>,
+        change: &ChangedField<'a>,
         new: &Field,
     ) -> Result<(), Refusal> {
         let file = self.at.file;
@@ -81,11 +81,12 @@ impl<'a> Writes<'a, '_> {
         }
         let needs_one = !is_list && fixed < elements.len();
         if needs_one && !change.held_at_most_one() {
-            self.doubt(format!(" `{name}` now holds one element: check that the loop never gives more."));
+            self.doubt(Some(format!("`{name}` now holds one element: check that the loop never gives more.")));
         }
-        if change.safety() != Safety::Safe {
-            self.doubt(change.caveat().to_owned());
+        if is_list && fixed == 0 {
+            self.doubt(change.doubt_of_emptiness());
         }
+        self.doubt(change.doubt());
 
         let mut writer = Writer::new(file, first.block.span.start);
         for Element { block, extent, .. } in &elements {
@@ -132,7 +133,7 @@ impl<'a> Writes<'a, '_> {
         &mut self,
         writer: &mut Writer,
         block: &'a Block<'a>,
-        change: &FieldChange<'a>,
+        change: &ChangedField<'a>,
         as_list: bool,
     ) -> Result<(), Refusal> {
         let depth = self.bound.len();
@@ -177,7 +178,7 @@ impl<'a> Writes<'a, '_> {
     }
 
     /// Makes the body of a block the inside of an object.
-    fn convert_body(&mut self, body: &'a Block<'a>, change: &FieldChange<'a>) -> Result<(), Refusal> {
+    fn convert_body(&mut self, body: &'a Block<'a>, change: &ChangedField<'a>) -> Result<(), Refusal> {
         let object = &change.inner;
         for attribute in body.attributes() {
             if attribute.name.text == "for" {
@@ -196,7 +197,7 @@ impl<'a> Writes<'a, '_> {
             is_mandatory_key(field) && !body.sets(object.field(&field.name).map_or(&field.name, |it| &it.old.name))
         };
         let absent = |field: &Field| {
-            let was_blocks = object.field(&field.name).is_some_and(|it| it.old.form == Form::Block);
+            let was_blocks = object.field(&field.name).is_some_and(|it| is_block(it.old));
             let is_list = matches!(field.schema.shape, Shape::List(_));
             format!("{} = {}", key(&field.name), if was_blocks && is_list { "[]" } else { "null" })
         };

@@ -1,16 +1,16 @@
 //! Turns an attribute into the blocks that its value stands for.
 
-use super::super::ast::{Attribute, Block, Expr, For, Kind};
-use super::super::change::{FieldChange, Impact, ObjectChange, Shift, is_open_object};
 use super::outline::Outline;
 use super::writer::{Gap, Writer};
 use super::{Refusal, Writes};
-use crate::migrate::{Edit, Safety};
-use crate::schema::{Field, Form, Shape};
+use crate::migrate::Edit;
+use crate::migrate::hcl::ast::{Attribute, Block, Expr, For, Kind};
+use crate::migrate::hcl::changed::{ChangedField, ChangedObject, Impact, is_open_object};
+use crate::schema::{Field, Shape};
 
 /// The blocks of one field that are being written.
 struct Target<'t, 'a> {
-    change: &'t FieldChange<'a>,
+    change: &'t ChangedField<'a>,
     indent: &'t str,
     /// Before the next block.
     gap: Gap,
@@ -28,7 +28,7 @@ impl<'a> Writes<'a, '_> {
         &mut self,
         parent: &Block,
         attribute: &'a Attribute<'a>,
-        change: &FieldChange<'a>,
+        change: &ChangedField<'a>,
     ) -> Result<(), Refusal> {
         let file = self.at.file;
         let outer = file.indent_at(attribute.span.start);
@@ -58,7 +58,7 @@ impl<'a> Writes<'a, '_> {
         &mut self,
         writer: &mut Writer,
         value: &'a Expr<'a>,
-        change: &FieldChange<'a>,
+        change: &ChangedField<'a>,
         indent: &str,
         gap: Gap,
     ) -> Result<(), Refusal> {
@@ -66,11 +66,12 @@ impl<'a> Writes<'a, '_> {
         if matches!(change.old.schema.shape, Shape::Map(_)) && !is_open_object(&change.old.schema) {
             return Err(format!("each key of `{name}` has to become the label of a block"));
         }
-        if change.safety() != Safety::Safe {
-            self.doubt(change.caveat().to_owned());
-        }
+        self.doubt(change.doubt());
         let mut target = Target { change, indent, gap, count: 0 };
         self.blocks_of(writer, value, is_list(change.old), &mut target)?;
+        if is_list(change.old) && target.count == 0 && !value.is_null() {
+            self.doubt(change.doubt_of_absence());
+        }
         match change.most_blocks() {
             Some(most) if target.count > most => {
                 Err(format!("`{name}` has {} elements, and now takes {most}", target.count))
@@ -121,18 +122,19 @@ impl<'a> Writes<'a, '_> {
         writer: &mut Writer,
         object: &Expr,
         members: &'a [Attribute<'a>],
-        change: &FieldChange<'a>,
+        change: &ChangedField<'a>,
         indent: &str,
     ) -> Result<(), Refusal> {
         let inside = format!("{indent}{}", self.at.file.indent_unit());
         writer.text(" {").pass(object.span.start + 1);
         for (position, member) in members.iter().enumerate() {
             let (name, gap) = (member.name.text, if position == 0 { Gap::Never } else { Gap::AsWritten });
-            if change.inner.refuses_key(name) || !name.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'))
+            if change.inner.value.lost_key(name).is_some()
+                || !name.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'))
             {
                 return Err(format!("the block has no argument `{name}`"));
             }
-            match change.inner.field(name).filter(|inner| inner.settable().is_some_and(|new| new.form == Form::Block)) {
+            match change.inner.field(name).filter(|inner| inner.takes_blocks()) {
                 Some(inner) => {
                     writer.comments_before(&inside, member.span.start, gap);
                     self.blocks_for(writer, &member.value, inner, &inside, gap)?;
@@ -156,7 +158,7 @@ impl<'a> Writes<'a, '_> {
     fn open_dynamic(&mut self, writer: &mut Writer, value: &Expr, target: &mut Target<'_, 'a>, inside: &str) -> String {
         let name = target.change.new_name();
         if target.change.most_blocks().is_some() && !target.change.held_at_most_one() {
-            self.doubt(format!(" `{name}` now has a limit on its elements: check that the value keeps to it."));
+            self.doubt(Some(format!("`{name}` now has a limit on its elements: check that the value keeps to it.")));
         }
         let iterator = self.fresh_name(&[name, &format!("{name}_item")], |name| value.mentions(name));
         let gap = std::mem::replace(&mut target.gap, Gap::Always);
@@ -205,8 +207,8 @@ impl<'a> Writes<'a, '_> {
     ) -> Result<(), Refusal> {
         let (inside, depth) = (format!("{}{}", target.indent, self.at.file.indent_unit()), self.bound.len());
         let outline = Outline::of(value, self.module);
-        if outline.keys.is_none() && target.change.inner.closes() {
-            self.doubt(format!(" Check that `{}` has no other keys than those copied.", target.change.old.name));
+        if outline.keys.is_none() && target.change.inner.value.closes() {
+            self.doubt(Some(format!("Check that `{}` has no other keys than those copied.", target.change.old.name)));
         }
         let iterator = self.open_dynamic(writer, value, target, &inside);
         match (many, outline.nullable) {
@@ -225,13 +227,13 @@ impl<'a> Writes<'a, '_> {
         &mut self,
         writer: &mut Writer,
         iterator: &str,
-        object: &ObjectChange<'a>,
-        keys: Option<&[&str]>,
+        object: &ChangedObject<'a>,
+        keys: Option<&[&'a str]>,
         indent: &str,
     ) -> Result<(), Refusal> {
         let inside = format!("{indent}{}", self.at.file.indent_unit());
-        let known = if object.closes() { object.new } else { object.old };
-        if let Some(key) = keys.into_iter().flatten().find(|key| object.refuses_key(key)) {
+        let known = if object.value.closes() { object.new } else { object.old };
+        if let Some(key) = keys.into_iter().flatten().find(|key| object.value.lost_key(key).is_some()) {
             return Err(format!("the block has no argument `{key}`"));
         }
         let is_given =
@@ -239,11 +241,11 @@ impl<'a> Writes<'a, '_> {
         let (mut attributes, mut blocks) = (Vec::new(), Vec::new());
         for field in known.fields().iter().filter(is_given) {
             match object.field(&field.name) {
-                Some(inner) if inner.settable().is_some_and(|new| new.form == Form::Block) => blocks.push(inner),
+                Some(inner) if inner.takes_blocks() => blocks.push(inner),
                 Some(inner)
                     if inner.settable().is_none()
                         || inner.inner.impact >= Impact::Removal
-                        || matches!(inner.shift, Shift::Wrapped | Shift::Unwrapped) =>
+                        || inner.form.is_reshaped() =>
                 {
                     return Err(format!(
                         "the value is not written out here, and `{}` inside it changed too",
@@ -255,12 +257,15 @@ impl<'a> Writes<'a, '_> {
         }
         writer.line(indent, 0, Gap::Never).text("content {");
         for field in attributes {
-            let (name, read) =
-                (object.successor(&field.name).unwrap_or(field), format!("{iterator}.value.{}", field.name));
+            let change = object.field(&field.name);
+            self.doubt(change.and_then(|change| change.doubt()));
+            let name = change.map_or(&*field.name, |change| change.new_name());
+            let read = format!("{iterator}.value.{}", field.name);
             let read = if keys.is_some() || field.required { read } else { format!("try({read}, null)") };
-            writer.line(&inside, 0, Gap::Never).text(format!("{} = {read}", name.name));
+            writer.line(&inside, 0, Gap::Never).text(format!("{name} = {read}"));
         }
         for inner in blocks {
+            self.doubt(inner.doubt().or(inner.doubt_of_absence().filter(|_| is_list(inner.old))));
             let (name, deeper) = (inner.new_name(), format!("{inside}{}", self.at.file.indent_unit()));
             writer.line(&inside, 0, Gap::Never).text(format!("dynamic \"{name}\" {{"));
             writer

@@ -1,103 +1,188 @@
 //! The value of an attribute that stays one.
 
-use super::super::ast::{Attribute, Expr, Kind};
-use super::super::change::{FieldChange, Shift, is_open_object};
-use super::super::layout::comments;
-use super::super::ledger::site;
 use super::Writes;
 use super::outline::{Outer, Outline};
-use crate::migrate::{Edit, Piece, Recipe, Safety, Site};
-use crate::schema::{Form, Shape};
+use crate::migrate::change::{self, Scalar};
+use crate::migrate::hcl::ast::{Expr, Kind, Name};
+use crate::migrate::hcl::changed::{ChangedField, ChangedObject, is_block, is_open_object};
+use crate::migrate::hcl::layout::comments;
+use crate::migrate::hcl::sites;
+use crate::migrate::{Edit, Piece, Recipe};
+use crate::schema::{Schema, Shape, Side};
+
+/// What takes the place of a value, and what to check of that.
+type Spelling = (Vec<Piece>, Option<String>);
+
+/// Whether `value` is a literal of the type `schema`.
+fn is_literal_of(value: &Expr, schema: &Schema) -> bool {
+    matches!(
+        (&value.bare().kind, &schema.shape),
+        (Kind::Bool(_), Shape::Boolean)
+            | (Kind::Number(_), Shape::Number)
+            | (Kind::Text(_) | Kind::Template(_), Shape::String)
+            | (Kind::Tuple(_), Shape::List(_))
+            | (Kind::Object(_), Shape::Map(_) | Shape::Object(_))
+    )
+}
+
+/// Whether `value` shows that it was written for the type that a retyped field has now.
+fn is_for_new_type(value: &Expr, change: &ChangedField) -> bool {
+    let is_new_literal = change.new.is_some_and(|new| is_literal_of(value, &new.schema));
+    value.is_null() || is_block(change.old) || (is_new_literal && !is_literal_of(value, &change.old.schema))
+}
 
 impl<'a> Writes<'a, '_> {
-    pub(super) fn value(&mut self, attribute: &'a Attribute<'a>, change: &FieldChange<'a>) {
-        match change.shift {
-            // What was a block can only be here in its new shape.
-            _ if change.old.form == Form::Block => {}
-            Shift::Unwrapped | Shift::Wrapped => self.reshape(attribute, change),
-            Shift::Converted => self.convert_scalar(attribute, change),
-            _ => {}
+    /// `value`, which is given to a field that the code has as `name`.
+    pub(super) fn value(&mut self, name: &Name, value: &'a Expr<'a>, change: &ChangedField<'a>) {
+        match change.obstacle(Side::Input) {
+            Some(change::Kind::Retyped) if is_for_new_type(value, change) && name.text == change.new_name() => return,
+            Some(_) => return self.ledger.findings.sites.extend(sites::obstacle(Side::Input, self.at, name, change)),
+            None => {}
+        }
+        // What was a block can only be here in its new shape.
+        if is_block(change.old) {
+            self.ledger.saw_new_syntax(self.at);
+        }
+        if change.form.is_reshaped() && !is_block(change.old) {
+            self.reshape(name, value, change);
+        } else {
+            self.ledger.rename(Side::Input, self.at, name, change);
+            self.check_conversion(name, value, change);
         }
         if !change.inner.is_empty() {
             let is_keyed = matches!(change.old.schema.shape, Shape::Map(_)) && !is_open_object(&change.old.schema);
-            self.objects(&attribute.value, change, is_keyed, true);
+            self.objects(value, change, is_keyed, true);
         }
-    }
-
-    fn setting(&self, expr: &Expr, recipe: Recipe, change: &FieldChange, message: String) -> Site {
-        site(self.at, &expr.span, recipe, change, message).because(change.setting())
     }
 
     /// HCL converts by itself, so only a literal that cannot be converted is a site.
-    fn convert_scalar(&mut self, Attribute { name, value, .. }: &Attribute, change: &FieldChange) {
-        let wanted = match (value.text(), change.new.map(|new| &new.schema.shape)) {
-            (Some(text), Some(Shape::Number)) if text.parse::<f64>().is_err() => "a number",
-            (Some(text), Some(Shape::Boolean)) if !matches!(text, "true" | "false" | "1" | "0") => "true or false",
+    fn check_conversion(&mut self, name: &Name, value: &Expr, change: &ChangedField) {
+        if let Kind::Tuple(elements) = &value.bare().kind {
+            return elements.iter().for_each(|element| self.check_conversion(name, element, change));
+        }
+        let wanted = match (value.text(), change.value.conversion()) {
+            (Some(text), Some((_, Scalar::Number))) if text.parse::<f64>().is_err() => "a number",
+            (Some(text), Some((_, Scalar::Bool))) if !matches!(text, "true" | "false" | "1" | "0") => "true or false",
             _ => return,
         };
-        self.ledger.add(self.setting(
-            value,
-            Recipe::TypeChanged,
-            change,
-            format!("`{}` now takes {wanted}.", name.text),
-        ));
+        let message = format!("`{}` now takes {wanted}.", name.text);
+        self.ledger.add(sites::setting(self.at, &value.span, Recipe::TypeChanged, change, message));
     }
 
-    /// Takes the value out of its list, or puts it in one.
-    fn reshape(&mut self, Attribute { name, value, .. }: &'a Attribute<'a>, change: &FieldChange<'a>) {
-        let (file, outline, name) = (self.at.file, Outline::of(value, self.module), name.text);
-        let unwraps = change.shift == Shift::Unwrapped;
-        let recipe = if unwraps { Recipe::ListToObject } else { Recipe::ObjectToList };
-        if outline.outer == Outer::Null || outline.outer == if unwraps { Outer::Single } else { Outer::List } {
-            return;
-        }
-        let whole = || Piece::from(value.span.clone());
-        let (mut safety, mut check) = (change.safety(), change.caveat());
-        let pieces = match &value.kind {
-            Kind::Tuple(elements) if unwraps && elements.len() > 1 => {
-                let message = format!("`{name}` has {} elements, and now takes one. Keep one.", elements.len());
-                return self.ledger.add(self.setting(value, recipe, change, message));
-            }
-            Kind::Tuple(elements) if unwraps => match elements.first() {
-                None if comments(file, value.span.clone()).is_empty() => vec!["null".into()],
-                Some(only)
-                    if only.members().is_some()
-                        && comments(file, value.span.clone()) == comments(file, only.span.clone()) =>
-                {
-                    let [to, from] = [value, only].map(|it| file.indent_at(it.span.start).len().cast_signed());
-                    vec![Piece::shifted(only.span.clone(), to - from)]
-                }
-                Some(only) if only.text().is_some() && !file.slice(value.span.clone()).contains('\n') => {
-                    vec![only.span.clone().into()]
-                }
-                _ => vec!["one(".into(), whole(), ")".into()],
-            },
-            _ if unwraps => {
-                if !change.held_at_most_one() {
-                    (safety, check) = (Safety::Review, " Check that the list never has more than one element.");
-                }
-                let (open, close) = if value.is_term() { ("", "") } else { ("(", ")") };
-                let guard = [open.into(), whole(), format!("{close} == null ? null : ").into()];
-                guard.into_iter().filter(|_| outline.nullable).chain(["one(".into(), whole(), ")".into()]).collect()
-            }
-            // The marker that ends a heredoc has its line to itself.
-            _ if file.slice(value.span.clone()).starts_with("<<") => {
-                vec!["[".into(), whole(), format!("\n{}]", file.indent_at(value.span.start)).into()]
-            }
-            _ if !outline.nullable => vec!["[".into(), whole(), "]".into()],
-            _ if value.takes_a_step() => vec![whole(), "[*]".into()],
-            _ => vec!["(".into(), whole(), ")[*]".into()],
+    /// Takes the value out of its list or puts it in one, and gives the field its new name in the same rewrite.
+    fn reshape(&mut self, name: &Name, value: &'a Expr<'a>, change: &ChangedField<'a>) {
+        let (at, outline, unwraps) = (self.at, Outline::of(value, self.module), change.was_unwrapped());
+        let needs_no_reshaping = match outline.outer {
+            Outer::Null => true,
+            Outer::Single => unwraps,
+            Outer::List => !unwraps,
+            Outer::Unknown => change.is_new_name(name.text),
         };
-        let message =
-            format!("`{name}` {}.{check}", if unwraps { "is taken out of its list" } else { "is put in a list" });
-        let site = self
-            .setting(value, recipe, change, message)
-            .rewrite(safety, vec![Edit::new(file.id, value.span.clone(), pieces)]);
-        if outline.outer == Outer::Unknown { self.ledger.add_doubtful(self.at, site) } else { self.ledger.add(site) }
+        if needs_no_reshaping {
+            return self.ledger.rename(Side::Input, at, name, change);
+        }
+        let recipe = if unwraps { Recipe::ListToObject } else { Recipe::ObjectToList };
+        let site = |message| sites::setting(at, &value.span, recipe, change, message);
+        let new_name = sites::new_name(at, name, change);
+        let is_ambiguous = outline.outer == Outer::Unknown && new_name.is_none();
+        let (pieces, doubt) = match &value.bare().kind {
+            Kind::Tuple(elements) if unwraps && elements.len() > 1 => {
+                let message = format!("`{}` has {} elements, and now takes one. Keep one.", name.text, elements.len());
+                return self.ledger.add(site(message));
+            }
+            _ if unwraps => self.unwrapped(value, &outline, change),
+            _ => self
+                .split(value, &outline, change)
+                .unwrap_or_else(|| self.wrapped(value, &outline, change, is_ambiguous)),
+        };
+        let renaming =
+            if new_name.is_some() { format!(" becomes `{}`, and", change.new_name()) } else { String::new() };
+        let action = if unwraps { "is taken out of its list" } else { "is given a list" };
+        let edits = [Edit::new(at.file.id, value.span.clone(), pieces)].into_iter().chain(new_name.clone()).collect();
+        // Safe on the field's name or its plural, for a value that is one element under both schemas.
+        let site = site(format!("`{}`{renaming} {action}.", name.text)).rewrite_unless(change.doubt().or(doubt), edits);
+        match new_name {
+            Some(_) => self.ledger.add_leaving_new_syntax(at, site),
+            None if is_ambiguous => self.ledger.add_ambiguous(at, site),
+            None => self.ledger.add(site),
+        }
+    }
+
+    /// `[{ a = 1 }]` becomes `{ a = 1 }`, `[]` becomes `null`, and any other list goes through `one`.
+    fn unwrapped(&self, value: &Expr, outline: &Outline, change: &ChangedField) -> Spelling {
+        let (file, whole) = (self.at.file, || Piece::from(value.span.clone()));
+        let through_one = || vec!["one(".into(), whole(), ")".into()];
+        let Kind::Tuple(elements) = &value.kind else {
+            let too_many = "Check that the list never has more than one element.";
+            let doubt = if change.held_at_most_one() { change.doubt_of_absence() } else { Some(too_many.to_owned()) };
+            return (null_or(value, outline, through_one()), doubt);
+        };
+        let own_comments = comments(file, value.span.clone());
+        let Some(only) = elements.first() else {
+            return (
+                if own_comments.is_empty() { vec!["null".into()] } else { through_one() },
+                change.doubt_of_absence(),
+            );
+        };
+        let pieces = if only.members().is_some() && own_comments == comments(file, only.span.clone()) {
+            let [to, from] = [value, only].map(|it| file.indent_at(it.span.start).len().cast_signed());
+            vec![Piece::shifted(only.span.clone(), to - from)]
+        } else if only.text().is_some() && !file.slice(value.span.clone()).contains('\n') {
+            vec![only.span.clone().into()]
+        } else {
+            through_one()
+        };
+        (pieces, change.doubt_of_joining(only.text()))
+    }
+
+    /// `"a"` becomes `["a"]`, and a value that may be null `var.zone[*]`, which is then empty.
+    fn wrapped(&self, value: &Expr, outline: &Outline, change: &ChangedField, is_ambiguous: bool) -> Spelling {
+        let (file, whole) = (self.at.file, || Piece::from(value.span.clone()));
+        let in_brackets = || vec!["[".into(), whole(), "]".into()];
+        let pieces = if file.slice(value.span.clone()).starts_with("<<") {
+            // The marker that ends a heredoc has its line to itself.
+            vec!["[".into(), whole(), format!("\n{}]", file.indent_at(value.span.start)).into()]
+        } else if !outline.nullable || (change.old.required && !is_ambiguous) {
+            in_brackets()
+        } else if change.doubt_of_emptiness().is_some() {
+            null_or(value, outline, in_brackets())
+        } else if value.takes_a_step() {
+            vec![whole(), "[*]".into()]
+        } else {
+            vec!["(".into(), whole(), ")[*]".into()]
+        };
+        (pieces, change.doubt_of_joining(value.text()))
+    }
+
+    /// The items of a string that may be joined with commas: `join(",", var.all)` becomes `var.all`.
+    fn split(&self, value: &Expr, outline: &Outline, change: &ChangedField) -> Option<Spelling> {
+        if !outline.is_joined && value.text().is_some() {
+            return None;
+        }
+        change.doubt_of_joining(outline.is_joined.then_some(","))?;
+        let pieces = match &value.bare().kind {
+            Kind::Text(text) => {
+                let items = text.text.split(',').map(str::trim).filter(|item| !item.is_empty());
+                vec![format!("[{}]", Vec::from_iter(items.map(|item| format!("\"{item}\""))).join(", ")).into()]
+            }
+            Kind::Call("join", arguments)
+                if arguments.len() == 2 && !matches!(arguments[1].kind, Kind::Expanded(_)) =>
+            {
+                let list = Piece::from(arguments[1].span.clone());
+                // A second run has to see that it is a list, and a line break outside brackets would end it.
+                let is_plain_list = Outline::of(&arguments[1], self.module).outer == Outer::List
+                    && !self.at.file.slice(value.span.clone()).contains('\n');
+                if is_plain_list { vec![list] } else { vec!["tolist(".into(), list, ")".into()] }
+            }
+            _ if self.at.file.slice(value.span.clone()).starts_with("<<") => return None,
+            _ => null_or(value, outline, vec!["compact(split(\",\", ".into(), value.span.clone().into(), "))".into()]),
+        };
+        let doubt = "The string may hold several items, and is split at its commas: check that they are joined so.";
+        Some((pieces, Some(doubt.to_owned())))
     }
 
     /// Looks for the objects that `expr` is made of. Unless one `is_whole`, others add to it.
-    fn objects(&mut self, expr: &'a Expr<'a>, change: &FieldChange<'a>, is_keyed: bool, is_whole: bool) {
+    fn objects(&mut self, expr: &'a Expr<'a>, change: &ChangedField<'a>, is_keyed: bool, is_whole: bool) {
         let mut each = |parts: &'a [Expr<'a>], is_whole| {
             parts.iter().for_each(|part| self.objects(part, change, is_keyed, is_whole))
         };
@@ -116,29 +201,35 @@ impl<'a> Writes<'a, '_> {
             Kind::Object(members) if is_keyed => {
                 members.iter().for_each(|it| self.objects(&it.value, change, false, is_whole))
             }
-            Kind::Object(members) if expr.members().is_some() => {
-                members.iter().for_each(|member| self.member(member, &change.inner));
-                if is_whole {
-                    self.require(&expr.span, &change.inner, |name| expr.member(name).is_some(), true);
-                }
-            }
-            _ if change.old.form != Form::Block => self.unseen_object(expr, change),
-            _ => {}
+            // A value in the place of blocks was written for the new schema.
+            _ if is_block(change.old) && expr.members().is_none() => {}
+            _ => self.object(expr, &change.inner, is_whole),
         }
     }
 
     /// An object that is not written out here is fine if its keys are known, and none of them is affected.
-    fn unseen_object(&mut self, expr: &Expr<'a>, change: &FieldChange<'a>) {
-        let (keys, object) = (Outline::of(expr, self.module).keys, &change.inner);
+    pub(super) fn unseen_object(&mut self, expr: &Expr<'a>, object: &ChangedObject<'a>) {
+        let keys = Outline::of(expr, self.module).keys;
         let may_have = |name: &str| keys.as_ref().is_none_or(|keys| keys.contains(&name));
         let may_lack = |name: &str| keys.as_ref().is_none_or(|keys| !keys.contains(&name));
-        let changed = object.fields.iter().filter(|field| field.troubles_writers() && may_have(&field.old.name));
-        let required = object.required.iter().filter(|(new, old_name)| may_lack(&new.name) && may_lack(old_name));
-        let names = changed.map(|field| field.old.name.as_str()).chain(required.map(|(new, _)| new.name.as_str()));
-        let names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
-        if !names.is_empty() {
-            let message = format!("This value is not written out here. Change {} where it is made.", names.join(", "));
-            self.ledger.add(self.setting(expr, Recipe::UnfollowedValue, change, message));
-        }
+        let changed = object.fields.iter().filter(|field| field.troubles_writers() && may_have(field.name()));
+        let required = object.required.iter().filter(|(field, new)| may_lack(&new.name) && may_lack(field.name()));
+        let fields: Vec<&change::FieldChange> = changed.map(|it| &***it).chain(required.map(|(it, _)| it)).collect();
+        let Some(first) = fields.first() else { return };
+        let names: Vec<String> = fields.iter().map(|field| format!("`{}`", field.name())).collect();
+        let message = format!("This value is not written out here. Change {} where it is made.", names.join(", "));
+        self.ledger.add(sites::setting(self.at, &expr.span, Recipe::UnfollowedValue, first, message));
     }
+}
+
+/// `pieces`, under a guard that keeps `value` null if it may be.
+fn null_or(value: &Expr, outline: &Outline, pieces: Vec<Piece>) -> Vec<Piece> {
+    if !outline.nullable {
+        return pieces;
+    }
+    let (open, close) = if value.is_term() { ("", "") } else { ("(", ")") };
+    [open.into(), value.span.clone().into(), format!("{close} == null ? null : ").into()]
+        .into_iter()
+        .chain(pieces)
+        .collect()
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::super::ast::{Expr, Kind};
-use super::super::layout::comments;
+use crate::migrate::hcl::ast::{Expr, Kind};
+use crate::migrate::hcl::layout::comments;
 use crate::migrate::{Edit, Piece, SourceFile, Span};
 
 /// Whether an empty line goes before a line.

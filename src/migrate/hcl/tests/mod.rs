@@ -1,3 +1,7 @@
+mod pairs;
+mod safety;
+mod sections;
+
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
@@ -10,9 +14,26 @@ fn optional(of_type: Value) -> Value {
     json!({ "type": of_type, "optional": true })
 }
 
+/// `providers` has what each provider's dump holds, by its address.
+fn dump(providers: Value) -> Catalog {
+    Catalog::new([&formats::read_text("dump.json", &json!({ "provider_schemas": providers }).to_string()).unwrap()])
+}
+
 fn catalog(resources: Value) -> Catalog {
-    let dump = json!({ "provider_schemas": { "example.com/acme/x": { "resource_schemas": resources } } });
-    Catalog::new([&formats::read_text("dump.json", &dump.to_string()).unwrap()])
+    dump(json!({ "example.com/acme/x": { "resource_schemas": resources } }))
+}
+
+fn block(attributes: Value) -> Value {
+    json!({ "block": { "attributes": attributes } })
+}
+
+fn plan_between([old, new]: [&Catalog; 2], files: &[(&str, &str)]) -> Plan {
+    plan(Project::of_texts(files.iter().copied()), Some(old), Some(new), &Default::default())
+}
+
+/// Each site as "LINE SAFETY RECIPE".
+fn sites_of(plan: &Plan) -> Vec<String> {
+    plan.sites.iter().map(|site| format!("{} {} {}", plan.line(site), site.safety.name(), site.recipe)).collect()
 }
 
 /// One resource type with every kind of change. The catalogs also serve the other way round.
@@ -77,8 +98,7 @@ static CATALOGS: LazyLock<[Catalog; 2]> = LazyLock::new(|| {
 });
 
 fn plan_of(files: &[(&str, &str)], backwards: bool) -> Plan {
-    let [old, new] = [backwards, !backwards].map(|side| &CATALOGS[usize::from(side)]);
-    plan(Project::of_texts(files.iter().copied()), Some(old), Some(new), &Default::default())
+    plan_between([backwards, !backwards].map(|side| &CATALOGS[usize::from(side)]), files)
 }
 
 /// The text after the safe rewrites, and the sites that are left. A second run must rewrite nothing.
@@ -223,7 +243,7 @@ fn reads_are_followed_through_functions() {
     read_becomes("merge({ r = x_a.r }, { n = 1 }).r.info[0].a", "merge({ r = x_a.r }, { n = 1 }).r.info.a");
     read_becomes("lookup(x_a.r, \"info\")[0].a", "lookup(x_a.r, \"info\").a");
     read_becomes("try(x_a.r, {}).info.0.a", "try(x_a.r, {}).info.a");
-    read_becomes("zipmap([\"k\"], [x_a.r]).k.zone", "one(zipmap([\"k\"], [x_a.r]).k.zones)");
+    read_becomes("zipmap([\"k\"], [x_a.r]).k.zone", "one(coalesce(zipmap([\"k\"], [x_a.r]).k.zones, []))");
 }
 
 #[test]
@@ -231,6 +251,7 @@ fn code_that_needs_the_list_gets_it_back() {
     read_becomes("concat(x_a.r.info, var.more)[0].a", "concat(x_a.r.info[*], var.more)[0].a");
     read_becomes("(var.on ? x_a.r.info : [])[0].a", "(var.on ? x_a.r.info[*] : [])[0].a");
     read_becomes("x_a.r.info[count.index].a", "(x_a.r.info[*])[count.index].a");
+    read_becomes("lookup(x_a.r, \"info\")[count.index].a", "(lookup(x_a.r, \"info\")[*])[count.index].a");
     read_becomes("can(x_a.r.single[0])", "can((x_a.r.single[*])[0])");
     read_becomes("try(x_a.r.single[0], null)", "try(x_a.r.single, null)");
 }
@@ -324,6 +345,51 @@ fn files_that_are_not_read_are_named() {
         plan.unread.iter().map(|it| it.path.as_str()).collect::<Vec<_>>(),
         ["a.tf.json", "b.tf", "c.tf", "terragrunt.hcl"]
     );
+}
+
+#[test]
+fn a_file_that_does_not_parse_counts_only_if_it_can_concern_the_upgrade() {
+    let main = "locals {\n  held = x_a.r\n  plain = x_a.r.owner\n}\n";
+    let child = reading("", "x_a.r.info");
+    let is_named = |name: &str, text: &str| {
+        !plan_of(&[("main.tf", main), ("child/main.tf", &child), (name, text)], false).unread.is_empty()
+    };
+    assert!(!is_named("b.tf", "resource \"y_a\" \"r\" { a = local.plain {{ template }}"));
+    assert!(!is_named("other/b.tf", "output \"o\" { value = local.held"));
+    assert!(!is_named("b.tf", &format!("locals {{\n  a = {}1{}\n}}\n", "[".repeat(2000), "]".repeat(2000))));
+    assert!(!is_named("b.tf.json", r#"{"output": {"o": {"value": "${local.plain}"}}}"#));
+    assert!(is_named("b.tf", "output \"o\" { value = local.held.info[0]"));
+    assert!(is_named("b.tf", "module \"m\" { source = \"./child\""));
+    assert!(is_named("b.tf.json", r#"{"output": {"o": {"value": "${local.held.gone}"}}}"#));
+    let chain: String = (0..6000).map(|n| format!("l{n} = local.l{}\n", n + 1)).collect();
+    assert!(!is_named("other/b.tf", &format!("locals {{\n{chain}}}\n")));
+}
+
+#[test]
+fn a_field_that_stays_is_no_site_behind_computed_keys() {
+    let sites = |expr: &str| {
+        let text = format!(
+            "resource \"x_a\" \"all\" {{\n  for_each = var.keys\n}}\nlocals {{\n  by = {{ a = {{ b = x_a.all }} }}\n}}\n{}",
+            reading("", expr)
+        );
+        plan_of(&[("main.tf", &text)], false).sites.len()
+    };
+    assert_eq!(sites("try(local.by[var.i][var.j][var.k].owner, local.by[var.i][var.j].owner)"), 0);
+    assert_eq!(sites("local.by[var.i][var.j][var.k][var.l].owner"), 0);
+    assert_eq!(sites("[\"n-${local.by[var.i][var.j].key}\", lower(local.by[var.i][var.j].key)]"), 0);
+    assert_eq!(sites("local.by[var.i][var.j][var.k].gone"), 1);
+    // `single` has an `a`, and is no longer a list.
+    assert_eq!(sites("local.by[var.i][var.j][var.k][var.l][0].a"), 1);
+    assert_eq!(sites("format(\"%v\", x_a.r)"), 1);
+    assert!(plan_of(&[("main.tf", &resource("owner = try(x_a.other[var.k], \"\")"))], false).sites.is_empty());
+}
+
+#[test]
+fn a_large_record_is_still_followed_when_it_is_joined() {
+    let members: String = (0..600).map(|n| format!("k{n} = x_a.r\n")).collect();
+    let read = reading("", "merge(local.all, { more = 1 }).k7.info[0].a");
+    let plan = plan_of(&[("main.tf", &read), ("all.tf", &format!("locals {{\nall = {{\n{members}}}\n}}\n"))], false);
+    assert_eq!(sites_of(&plan), ["4 safe list-to-object"]);
 }
 
 #[test]
