@@ -9,8 +9,9 @@
   title: A field or an entry has a new name
   explanation: |
     Breaking. A removed name and an added one are taken for a rename when they alone differ only in spelling, are
-    singular and plural, or have the same fields, or when the new resource has the old token as an alias. Where the
-    fields are only much the same, the message says "seems to be".
+    singular and plural, or have the same fields, or when the new resource has the old token as an alias. Where only the
+    fields speak for it, the message says "seems to be". A Pulumi resource whose token changes in any way, with no alias
+    for the old one, is replaced in every stack. A new name for a parameter of a Terraform function is safe.
   before: |
     node_pool: {type: array}
   after: |
@@ -67,8 +68,8 @@
 - id: now-required
   title: An input has to be given
   explanation: |
-    Breaking, whether the input was optional or is new. It is safe when the field has a default, and under the `status`
-    of a Kubernetes object, where it is a promise to readers.
+    Breaking, whether the input was optional or is new. It is safe when the field has a default. Under the `status` of a
+    Kubernetes object it is breaking too: the server refuses a controller's writes that lack the field.
 
 - id: now-optional
   title: A field may be left out, or may be absent
@@ -163,14 +164,14 @@
 - id: rule-added
   title: A CEL rule is new
   explanation: |
-    Breaking for inputs. It is only risky if the rule names a field that is new too, since it may well accept every
-    object that lacks the field.
+    Breaking, unless the old schema shows that the rule holds for every value that it took, which is safe. Where that
+    cannot be worked out and the rule names a field or an enum value that is new too, it is risky.
 
 - id: rule-changed
   title: A CEL rule is different
   explanation: |
-    Risky for inputs. Rules are compared as written, apart from blanks. A rule is taken for the successor of another if
-    it has the same message, or if they are the only ones that came and went.
+    Risky, unless the old schema shows that the new rule holds for all of its values, or for none. A rule is taken for the
+    successor of another if it has the same message, or if they are the only ones that came and went.
 
 - id: rule-removed
   title: A CEL rule is gone
@@ -217,13 +218,14 @@
   title: A Pulumi function is called differently
   explanation: |
     A function without inputs has no parameter for them. When it gains its first input or loses its last, the options
-    move, which breaks calls that pass options.
+    move, which breaks calls that pass options. So does another order of `multiArgumentInputs`. A method that calls
+    another function is risky.
 
 - id: sdk-changed
   title: A name or a shape changes only in generated code
   explanation: |
     Safe for users of the schema, breaking for code on generated types. For instance, a Terraform list loses its plural
-    name in the SDK when a new sibling takes it, or a member of a Pulumi enum is renamed.
+    name in the SDK when a new sibling takes it, or a Pulumi type or enum member is renamed.
 
 - id: scope-changed
   title: A kind went from namespaced to cluster-wide, or back
@@ -231,10 +233,10 @@
     Breaking. The API server refuses to change the scope of an established definition.
 
 - id: names-changed
-  title: A kind's plural, singular or short names are different
+  title: A kind's names or categories are different
   explanation: |
-    A new plural is breaking: it is part of every address and RBAC rule. A lost singular or short name is risky, since
-    scripts may use it.
+    A new plural is breaking: it is part of every address and RBAC rule. A lost singular, short name or category is
+    risky, since scripts may use it, and so is another list kind.
 
 - id: served-changed
   title: A version is no longer served, or is served now
@@ -260,14 +262,36 @@
     differences that the old definition did not have are reported.
 
 - id: conversion-changed
-  title: A kind has another conversion strategy
+  title: A kind has another conversion strategy or webhook
   explanation: |
     Risky: with `Webhook` the versions depend on a running service, and with `None` their fields are not converted.
 
 - id: subresource-changed
-  title: The status subresource is new or gone
+  title: The status or scale subresource is new, different or gone
   explanation: |
-    Risky: with it, `status` is written through an address of its own and ignored in writes to the object.
+    Losing one is breaking: controllers write `status` through it, and autoscalers and `kubectl scale` need `scale`.
+    Gaining `status` is risky, as it is then ignored in writes to the object. Other paths for `scale` are risky.
+
+- id: selectable-field-changed
+  title: A selectable field is new or gone
+  explanation: |
+    Losing one is breaking: the server refuses a `--field-selector` that names it.
+
+- id: column-changed
+  title: A printer column is new, different or gone
+  explanation: |
+    Safe: it changes only the table that `kubectl get` prints.
+
+- id: composition-changed
+  title: An XRD chooses compositions or publishes secrets differently
+  explanation: |
+    Another default or enforced composition, or another default policy, is risky. A key that the connection secret loses
+    is breaking.
+
+- id: not-compared
+  title: A type, a limit or a flag could not be read
+  explanation: |
+    Breaking, since it may hide any change. `schemaview check` gives the line. Write the schema again with its own tool.
 
 - id: deprecation-changed
   title: Something is deprecated, or no longer is

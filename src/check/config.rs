@@ -1,12 +1,13 @@
-//! The configuration file, which turns rules off or changes their level.
+//! The configuration file, which sets the level of rules and names the changes that `diff` accepts.
 
 use rustc_hash::FxHashMap;
 
 use super::report::Report;
 use super::wording::did_you_mean;
-use crate::doc::{Doc, Kind, Member};
-use crate::error::Result;
+use crate::doc::{Doc, Kind, Member, Node};
+use crate::error::{Error, Result};
 use crate::rules::{Category, Level};
+use crate::schema::Path;
 
 const FORMAT_VERSION: i64 = 1;
 
@@ -14,6 +15,51 @@ const FORMAT_VERSION: i64 = 1;
 pub struct Config {
     /// `None` turns a rule off.
     levels: FxHashMap<&'static str, Option<Level>>,
+    pub accept: Vec<Acceptance>,
+}
+
+/// A change that is shown, and fails nothing.
+#[derive(Clone, Debug)]
+pub struct Acceptance {
+    pub entry: String,
+    pub path: Path,
+    /// The id of a kind of change.
+    pub kind: &'static str,
+    pub reason: String,
+    /// What to say if no change matches.
+    pub unused: Error,
+}
+
+impl Acceptance {
+    const HOW: &str = "Copy `entry`, `path` and `kind` from `schemaview diff --format json`, and add a `reason`.";
+
+    fn read(item: Node<'_>) -> Result<Self> {
+        for Member { name, key, value } in item.members() {
+            if !["entry", "path", "kind", "reason"].contains(&&*name) {
+                return Err(key.error(format!("unknown key `{name}` in an accepted change")).hint(Self::HOW));
+            }
+            if value.text().is_none() {
+                return Err(key.error(format!("`{name}` must be text")).hint("Put it in quotes."));
+            }
+        }
+        let text = |key: &str| item.get(key).filter(|value| !value.is_null()).and_then(Node::text);
+        let needed = |key: &str| {
+            text(key).ok_or_else(|| item.error(format!("this accepted change has no `{key}`")).hint(Self::HOW))
+        };
+        let (entry, kind) = (needed("entry")?.into_owned(), needed("kind")?.to_lowercase());
+        let at = |key: &str| item.get(key).unwrap_or(item);
+        let rule = Category::Change.find(&kind).ok_or_else(|| {
+            let guess = did_you_mean(&kind, Category::Change.rules().iter().map(|rule| rule.id.as_str()));
+            let guess = guess.map_or(String::new(), |guess| format!("; {guess}"));
+            at("kind").error(format!("unknown kind of change `{kind}`{guess}")).hint("`schemaview rules` lists them.")
+        })?;
+        let written = text("path").unwrap_or_default();
+        let path = Path::parse(&written)
+            .map_err(|_| at("path").error(format!("`{written}` is not a path")).hint(Self::HOW))?;
+        let place = if path.is_root() { entry.clone() } else { format!("{path} of {entry}") };
+        let unused = item.error(format!("`{kind}` is accepted for {place}, and there is no such change"));
+        Ok(Self { entry, path, kind: &rule.id, reason: text("reason").unwrap_or_default().trim().to_owned(), unused })
+    }
 }
 
 impl Config {
@@ -43,10 +89,16 @@ impl Config {
                             .error("`rules` must be a map")
                             .hint("Write one line a rule, such as `one-item-list: off`."));
                     }
+                    ("accept", Kind::List | Kind::Null) => {
+                        config.accept.extend(value.items().map(Acceptance::read).collect::<Result<Vec<_>>>()?);
+                    }
+                    ("accept", _) => {
+                        return Err(key.error("`accept` must be a list").hint("Begin each change with a dash."));
+                    }
                     _ => {
                         return Err(key
                             .error(format!("unknown setting `{name}`"))
-                            .hint("The settings are `format_version` and `rules`."));
+                            .hint("The settings are `format_version`, `rules` and `accept`."));
                     }
                 }
             }

@@ -26,7 +26,8 @@ mod tests;
 mod value;
 mod wording;
 
-pub use config::Config;
+pub use cel::verdict_on_old_values;
+pub use config::{Acceptance, Config};
 pub use cursor::{Step, dotted};
 pub use finding::Finding;
 pub use manifest::{Fragment, Validator};

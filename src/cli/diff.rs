@@ -6,11 +6,11 @@ use clap::ValueEnum;
 
 use super::{Status, output, screen};
 use crate::diff::report::{self, Detail};
-use crate::diff::{self, Diff, Severity};
+use crate::diff::{Diff, Options, Severity};
 use crate::error::{Error, Result};
 use crate::io::source;
 use crate::schema::Catalog;
-use crate::tui::Screen;
+use crate::tui::{Screen, Setup};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -18,7 +18,11 @@ pub struct Args {
     /// The source of the old schemas
     old: String,
     /// The source of the new schemas
-    new: String,
+    #[arg(required_unless_present = "versions")]
+    new: Option<String>,
+    /// Compare two versions of each kind in one source, such as v1beta1,v1
+    #[arg(long, value_name = "OLD,NEW", value_parser = two_versions, conflicts_with = "new")]
+    versions: Option<[String; 2]>,
     /// Print the changes [default: a screen on a terminal, else text]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -30,6 +34,14 @@ pub struct Args {
     all: bool,
     #[command(flatten)]
     bridge: super::types::BridgeMetadata,
+    #[command(flatten)]
+    config: super::check::ConfigFile,
+}
+
+fn two_versions(text: &str) -> std::result::Result<[String; 2], &'static str> {
+    let versions: Vec<String> = text.split(',').map(|version| version.trim().to_lowercase()).collect();
+    let versions = <[String; 2]>::try_from(versions).ok().filter(|[old, new]| old != new);
+    versions.ok_or("give two different versions with a comma between them, such as v1beta1,v1")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,7 +65,7 @@ enum FailOn {
 
 impl FailOn {
     fn is_met(self, diff: &Diff) -> bool {
-        diff.changes.iter().any(|change| match self {
+        diff.changes.iter().filter(|change| change.accepted.is_none()).any(|change| match self {
             Self::Breaking => change.severity == Severity::Breaking,
             Self::SdkBreaking => change.worst() == Severity::Breaking,
             Self::Risky => change.severity >= Severity::Risky,
@@ -63,35 +75,51 @@ impl FailOn {
     }
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    if args.old == "-" && args.new == "-" {
+/// The old and the new catalog, which with `--versions` are one, and a title for them.
+fn load(args: &Args) -> Result<([Arc<Catalog>; 2], String)> {
+    let Some(new_source) = &args.new else {
+        let catalog = Arc::new(output::load(std::slice::from_ref(&args.old))?);
+        let versions = args.versions.as_ref().map(|versions| versions.join(" → ")).unwrap_or_default();
+        return Ok(([Arc::clone(&catalog), catalog], format!("{} {versions}", source::shown(&args.old))));
+    };
+    if args.old == "-" && new_source == "-" {
         return Err(Error::new("standard input can be only one of the two sources").hint("Give the other as a file."));
     }
-    let (mut old, mut new) = source::load_versions(&args.old, &args.new)?;
+    let (mut old, mut new) = source::load_versions(&args.old, new_source)?;
     old.bridge_metadata = args.bridge.read()?;
     new.bridge_metadata.clone_from(&old.bridge_metadata);
     old.warnings.iter().chain(&new.warnings).for_each(output::warn);
-    refuse_unrelated(&args, &old, &new)?;
+    let names = [&args.old, new_source].map(|name| source::shown(name));
+    refuse_unrelated(&names, &old, &new)?;
+    Ok(([old, new].map(Arc::new), names.join(" → ")))
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let options = Arc::new(Options { versions: args.versions.clone(), accept: args.config.read()?.accept });
+    let ([old, new], title) = load(&args)?;
+    options.check_versions(&new)?.iter().for_each(output::warn);
     let fail_on = args.fail_on.unwrap_or(FailOn::Breaking);
+    let conclude = |diff: &Diff| {
+        diff.warnings.iter().for_each(output::warn);
+        Status::findings_if(fail_on.is_met(diff))
+    };
     if args.format.is_none() && !args.all && output::is_terminal() {
-        let (old, new, title) = (Arc::new(old), Arc::new(new), format!("{} → {}", args.old, args.new));
-        let ending = screen::show(screen::comparing(Screen::Changes, title, Some(old.clone()), Some(new.clone())), ())?;
-        let failed =
-            ending.diff().map_or_else(|| fail_on.is_met(&diff::compare(&old, &new)), |diff| fail_on.is_met(diff));
-        return Ok(Status::findings_if(failed));
+        let setup = screen::comparing(Screen::Changes, title, Some(old.clone()), Some(new.clone()));
+        let ending = screen::show(Setup { comparing: Arc::clone(&options), ..setup }, ())?;
+        return Ok(ending.diff().map_or_else(|| conclude(&options.compare(&old, &new)), conclude));
     }
-    let diff = diff::compare(&old, &new);
+    let diff = options.compare(&old, &new);
     let detail = if args.all { Detail::All } else { Detail::Folded };
     match args.format.unwrap_or(Format::Text) {
         Format::Text => output::print(&report::text(&diff, detail))?,
         Format::Markdown => output::print(&report::markdown(&diff, detail))?,
         Format::Json => output::stream(|out| report::json(&diff, out))?,
     }
-    Ok(Status::findings_if(fail_on.is_met(&diff)))
+    Ok(conclude(&diff))
 }
 
 /// A provider's dump against its Pulumi package would only list everything as removed and added.
-fn refuse_unrelated(args: &Args, old: &Catalog, new: &Catalog) -> Result<()> {
+fn refuse_unrelated([old_name, new_name]: &[String; 2], old: &Catalog, new: &Catalog) -> Result<()> {
     let [before, after] = [old, new].map(|catalog| {
         let mut families: Vec<_> = catalog.entries().iter().map(|entry| entry.family()).collect();
         families.dedup();
@@ -99,7 +127,7 @@ fn refuse_unrelated(args: &Args, old: &Catalog, new: &Catalog) -> Result<()> {
     });
     match (before.first(), after.first()) {
         (Some(one), Some(other)) if !before.iter().any(|family| after.contains(family)) => {
-            Err(Error::new(format!("{} holds {one:?} schemas, and {} holds {other:?} schemas", args.old, args.new))
+            Err(Error::new(format!("{old_name} holds {one:?} schemas, and {new_name} holds {other:?} schemas"))
                 .hint("Give two versions of the same schemas."))
         }
         _ => Ok(()),

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::error::Error;
+use crate::left_out::LeftOut;
 use crate::rules::{Category, Rule};
 use crate::schema::{Path, Side};
 
@@ -88,6 +90,10 @@ change_kinds! {
     VersionsDiffer "versions-differ"
     ConversionChanged "conversion-changed"
     SubresourceChanged "subresource-changed"
+    SelectableFieldChanged "selectable-field-changed"
+    ColumnChanged "column-changed"
+    CompositionChanged "composition-changed"
+    NotCompared "not-compared"
     DeprecationChanged "deprecation-changed"
     Added "added"
     DescriptionChanged "description-changed"
@@ -128,6 +134,8 @@ pub struct Change {
     pub new_type: Option<String>,
     /// For a change in a named type, where that is used: every entry that reaches it, with at least one path.
     pub uses: Arc<[Use]>,
+    /// If the configuration lets it through, the reason given there, which may be empty.
+    pub accepted: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,8 +148,12 @@ pub struct Use {
 pub struct Diff {
     /// By entry, in the order of the catalogs; within an entry, in the order of its fields.
     pub changes: Vec<Change>,
-    /// The old and new ids of entries and named types that only go by another token. That is no change.
+    /// The old and new ids of entries and named types that only go by another token.
     pub respelled: Vec<(String, String)>,
+    /// The files of both sources that were not read.
+    pub left_out: Vec<LeftOut>,
+    /// What was asked for and not found, such as a change to accept.
+    pub warnings: Vec<Error>,
 }
 
 impl Change {
@@ -152,6 +164,10 @@ impl Change {
 }
 
 impl Diff {
+    pub fn count_accepted(&self) -> usize {
+        self.changes.iter().filter(|change| change.accepted.is_some()).count()
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.changes.iter().filter(|change| change.severity == severity).count()
     }

@@ -5,6 +5,7 @@
 
 mod change;
 mod compare;
+mod options;
 mod pairing;
 pub mod report;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 
 pub use change::{Change, ChangeKind, Diff, Severity, Use};
 pub use compare::{Kinds, compare};
+pub use options::Options;
 pub use pairing::{
     Effect, Evidence, FieldPair, Member, Pair, PairKey, Partner, Place, Reshape, Upgrade, ValueKind, View,
 };

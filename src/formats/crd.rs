@@ -110,6 +110,7 @@ fn kube(definition: Node<'_>, spec: Node<'_>, names: Node<'_>, version: Node<'_>
             .iter()
             .any(|parent| parent.get_in(&["subresources", "status"]).is_some_and(|status| !status.is_null())),
         conversion: text(spec, &["conversion", "strategy"]),
+        definition: super::definition::read(definition, spec, names, version),
     })
 }
 

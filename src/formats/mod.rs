@@ -2,6 +2,7 @@
 
 mod crd;
 pub mod crossplane;
+mod definition;
 mod json_schema;
 mod openapi;
 mod pulumi;

@@ -194,7 +194,9 @@ impl<'c> Builder<'c> {
         let site = Site { piece: &|| type_piece(family, property), step: &field.name, ..site };
         // The API server fills in a default before it looks for what is required.
         let defaulted = family == Family::Kubernetes && facts.default.is_some();
+        let damage = field.schema.damage().next();
         let remark = match untyped_because(schema) {
+            None if damage.is_some() => damage.map(|what| format!("Uncertain: the schema has {what}.")),
             _ if property.uncertain => Some("Uncertain: the SDK may have one object here.".to_owned()),
             _ if is_metadata => None,
             because => because.map(|because| format!("Untyped: {because}.")),

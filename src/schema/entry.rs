@@ -63,6 +63,25 @@ pub struct Kube {
     pub status_subresource: bool,
     /// The conversion strategy: `None` or `Webhook`.
     pub conversion: Option<String>,
+    pub definition: Definition,
+}
+
+/// The rest of what a CRD or XRD says of one version.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Definition {
+    /// By their keys in the definition, without those that say what the server assumes anyway.
+    pub settings: Map<String, Value>,
+    /// Whether it comes from the definition itself. A snapshot holds only the `lasting` settings, if any.
+    pub is_whole: bool,
+}
+
+impl Definition {
+    /// Without printer columns and the webhook, on which no client's requests depend.
+    pub fn lasting(&self) -> Map<String, Value> {
+        let mut settings = self.settings.clone();
+        settings.retain(|key, _| !matches!(key.as_str(), "additionalPrinterColumns" | "webhook"));
+        settings
+    }
 }
 
 /// A Terraform provider or a Pulumi package.
@@ -263,10 +282,9 @@ impl Entry {
         self.package.as_deref().filter(|_| self.format == Format::Terraform).map(Package::source)
     }
 
-    /// A Pulumi resource's methods: each name with the id of its function, whose input `__self__` is the resource.
+    #[allow(dead_code, reason = "for migrations")]
     pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
-        let methods = self.schema().facts().other.get("methods").and_then(Value::as_object);
-        methods.into_iter().flatten().filter_map(|(name, id)| Some((name.as_str(), id.as_str()?)))
+        self.schema().facts().methods()
     }
 
     /// A function's inputs in the order of its parameters. Empty if it takes them as one object.

@@ -78,6 +78,12 @@ pub struct Constraint {
 }
 
 impl Facts {
+    /// A Pulumi resource's methods: each name with the id of its function, whose input `__self__` is the resource.
+    pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
+        let methods = self.other.get("methods").and_then(Value::as_object);
+        methods.into_iter().flatten().filter_map(|(name, id)| Some((name.as_str(), id.as_str()?)))
+    }
+
     pub(super) fn none() -> &'static Self {
         static NONE: LazyLock<Facts> = LazyLock::new(Facts::default);
         &NONE
@@ -196,8 +202,7 @@ impl Schema {
         add("embedded", when(self.embedded_resource, "a whole Kubernetes object"));
         add("requires", list(facts.undeclared_required.clone()));
         self.damage().for_each(|what| add("ignored", Some(what)));
-        let methods = facts.other.get("methods").and_then(Value::as_object);
-        add("methods", methods.and_then(|methods| list(methods.keys().cloned().collect())));
+        add("methods", list(facts.methods().map(|(name, _)| name.to_owned()).collect()));
         let positional = facts.other.get("multiArgumentInputs").and_then(Value::as_array).into_iter().flatten();
         add("in order", list(positional.filter_map(Value::as_str).map(str::to_owned).collect()));
         let ignored = facts.other.get("properties").and_then(Value::as_object);

@@ -10,7 +10,7 @@ pub mod search;
 mod selector;
 
 pub use catalog::{Catalog, SchemaFile};
-pub use entry::{Entry, EntryKind, Family, Format, Kube, Package};
+pub use entry::{Definition, Entry, EntryKind, Family, Format, Kube, Package};
 pub use facts::{CelRule, Combinator, Constraint, EnumValue, Facts, UNREAD};
 pub use node::{Child, Field, Form, Object, RETURN_VALUE, Schema, SchemaId, Shape, Side};
 pub use path::{Path, Step};

@@ -162,6 +162,10 @@ fn names(entry: &Entry) -> Vec<String> {
 
 /// The only entry, or among versions of one kind the stored one, else the one that Kubernetes prefers.
 fn preferred<'c>(found: &[&'c Arc<Entry>]) -> Option<&'c Arc<Entry>> {
+    // As for kubectl, `pods` are the core group's, and `deployments` those of `apps`, whoever else has the name.
+    let rank = |entry: &Entry| entry.kube.as_ref().map(|kube| (!kube.group.is_empty(), kube.group.contains('.')));
+    let best = found.iter().map(|entry| rank(entry)).min()?;
+    let found: Vec<_> = found.iter().copied().filter(|entry| best.is_none() || rank(entry) == best).collect();
     let (&first, others) = found.split_first()?;
     let same_kind =
         |other: &&Arc<Entry>| other.kube.is_some() && (other.group(), other.name()) == (first.group(), first.name());

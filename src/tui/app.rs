@@ -40,6 +40,7 @@ pub struct Setup {
     pub wanted: Wanted,
     /// Catalogs that are loaded already, instead of sources: the one to browse, and the one to compare it against.
     pub loaded: (Option<Arc<Catalog>>, Option<Arc<Catalog>>),
+    pub comparing: Arc<crate::diff::Options>,
     /// With one, the sources are checked and the examples validated.
     pub checker: Option<Checker>,
     /// Whether the browser has panes for the problems and the last save.
@@ -92,7 +93,7 @@ impl App {
         let mut app = Self {
             title: setup.title,
             screen: setup.first,
-            sources: Sources::new(!setup.wanted.sources.is_empty(), setup.checker, setup.select),
+            sources: Sources::new(!setup.wanted.sources.is_empty(), setup.checker, setup.select, setup.comparing),
             browser: Browser::new(setup.authoring),
             problems: ProblemsScreen::default(),
             changes: compares.then(ChangesScreen::default),

@@ -9,6 +9,7 @@ use super::context::{Edition, last_part};
 use super::event::{Event, Lane};
 use super::paint::theme;
 use super::problems::Problem;
+use crate::diff::Options;
 use crate::doc::count;
 use crate::error::{Error, Result};
 use crate::io::feed::Update;
@@ -33,10 +34,11 @@ pub struct Sources {
     checker: Option<Arc<Mutex<Checker>>>,
     checks_asked: usize,
     select: Option<String>,
+    options: Arc<Options>,
 }
 
 impl Sources {
-    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>) -> Self {
+    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>, options: Arc<Options>) -> Self {
         let (reading, examples, baseline) = Default::default();
         Self {
             exist,
@@ -51,6 +53,7 @@ impl Sources {
             checker: checker.map(|checker| Arc::new(Mutex::new(checker))),
             checks_asked: 0,
             select,
+            options,
         }
     }
 
@@ -87,8 +90,9 @@ impl App {
         self.find_problems(whole);
         if let Some(old) = self.sources.old.clone().filter(|_| differs && whole) {
             let new = Arc::clone(&self.context.edition);
+            let options = Arc::clone(&self.sources.options);
             self.sources.comparing = true;
-            self.context.start(Lane::Compare, move || Event::Compared(Comparison::of(old, new)));
+            self.context.start(Lane::Compare, move || Event::Compared(Comparison::of(old, new, &options)));
         }
     }
 

@@ -4,6 +4,7 @@ mod cost;
 mod declarations;
 mod escaping;
 mod field_path;
+mod implied;
 mod language;
 mod library;
 mod rules;
@@ -13,4 +14,5 @@ mod tests;
 mod validator;
 
 pub use declarations::check;
+pub use implied::verdict_on_old_values;
 pub use validator::Validator;

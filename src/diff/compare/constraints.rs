@@ -6,13 +6,10 @@ use rustc_hash::FxHashSet;
 use serde_json::{Number, Value};
 
 use super::declaration::differs_in_words;
-use super::finding::{Difference, Impact, listed, quoted, transition};
+use super::finding::{Difference, Impact, Mark, listed, quoted, transition};
 use super::validations;
 use crate::diff::{ChangeKind, Pair, Place, Severity};
 use crate::schema::{Facts, Family, Schema, Shape};
-
-/// As Terraform calls it.
-pub const MAX_ITEMS: &str = "`max_items`";
 
 pub fn compare(old: &Schema, new: &Schema, family: Family) -> Vec<Difference> {
     let mut found = Vec::new();
@@ -125,7 +122,7 @@ fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>)
     // One item at least is how Terraform says that a block is required, which is reported as such.
     let implied_items = i64::from(family == Family::Terraform);
     let [min_items, max_items] =
-        if family == Family::Terraform { ["`min_items`", MAX_ITEMS] } else { ["`minItems`", "`maxItems`"] };
+        if family == Family::Terraform { ["`min_items`", "`max_items`"] } else { ["`minItems`", "`maxItems`"] };
     let limits = |facts: &Facts| {
         let most = |count: Option<i64>| count.map(|count| Bound(count.into(), false));
         let least = |count: Option<i64>, implied: i64| most(count.filter(|&count| count > implied));
@@ -140,11 +137,9 @@ fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>)
             ("`maxProperties`", Ordering::Less, most(facts.max_properties)),
         ]
     };
-    let mut add = |tightened: bool, message: String| {
-        found.push(match tightened {
-            true => Difference::new(ChangeKind::BoundTightened, Impact::NARROWS, message),
-            false => Difference::new(ChangeKind::BoundLoosened, Impact::SAFE, message),
-        });
+    let moved = |tightened: bool, message: String| match tightened {
+        true => Difference::new(ChangeKind::BoundTightened, Impact::NARROWS, message),
+        false => Difference::new(ChangeKind::BoundLoosened, Impact::SAFE, message),
     };
     for ((what, tighter, before), (_, _, after)) in limits(old).into_iter().zip(limits(new)) {
         let tightened = match (&before, &after) {
@@ -157,8 +152,10 @@ fn bounds(old: &Facts, new: &Facts, family: Family, found: &mut Vec<Difference>)
             (_, after) => after.is_some(),
         };
         let spell = |bound: Option<Bound>| bound.map_or("no limit".to_owned(), |bound| bound.to_string());
-        add(tightened, format!("{what} went from {} to {}", spell(before), spell(after)));
+        let message = format!("{what} went from {} to {}", spell(before), spell(after));
+        found.push(moved(tightened, message).marked((what == max_items).then_some(Mark::MaxItems)));
     }
+    let mut add = |tightened: bool, message: String| found.push(moved(tightened, message));
     if let Some(message) = transition("`multipleOf`", old.multiple_of.as_ref(), new.multiple_of.as_ref()) {
         let [before, after] = [old, new].map(|facts| facts.multiple_of.as_ref().and_then(Number::as_f64));
         add(after.is_some_and(|after| before.is_none_or(|before| (before / after).fract() != 0.0)), message);

@@ -1,10 +1,11 @@
 //! What is said about a field or an entry itself, whatever values it takes.
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::finding::{Difference, Impact, quoted, transition};
+use super::finding::{Difference, Impact, listed, quoted, transition};
 use crate::diff::{ChangeKind, FieldPair, Member, Severity};
-use crate::schema::{Family, Form, Schema, Side};
+use crate::schema::{Facts, Family, Form, Schema, Side, UNREAD};
 
 /// Keywords that change what is written about a value, and nothing else.
 const DOCUMENTING: [&str; 6] = ["title", "examples", "externalDocs", "$comment", "$schema", "willReplaceOnChanges"];
@@ -21,8 +22,13 @@ pub fn compare(old: &Schema, new: &Schema) -> Vec<Difference> {
     }
     let added = after.other.keys().filter(|keyword| !before.other.contains_key(*keyword));
     for name in before.other.keys().chain(added) {
-        found.extend(keyword(name, before.other.get(name), after.other.get(name)));
+        match name.as_str() {
+            "type" | UNREAD => {}
+            "methods" => found.extend(methods(before, after)),
+            _ => found.extend(keyword(name, before.other.get(name), after.other.get(name))),
+        }
     }
+    found.extend(damage(old, new));
     let deprecation = match (&before.deprecated, &after.deprecated) {
         (None, Some(why)) if why.trim().is_empty() => Some("is now deprecated".to_owned()),
         (None, Some(why)) => Some(format!("is now deprecated: {}", quoted(why))),
@@ -48,6 +54,33 @@ pub fn compare(old: &Schema, new: &Schema) -> Vec<Difference> {
 pub fn differs_in_words(old: &Option<String>, new: &Option<String>) -> bool {
     let [old, new] = [old, new].map(|text| text.as_deref().unwrap_or_default());
     old != new && !old.split_whitespace().eq(new.split_whitespace())
+}
+
+/// What could not be read may hide any change, unless it is written alike in both.
+fn damage(old: &Schema, new: &Schema) -> Option<Difference> {
+    if ["type", UNREAD].iter().all(|key| old.facts().other.get(*key) == new.facts().other.get(*key)) {
+        return None;
+    }
+    let said = [("old", old), ("new", new)]
+        .map(|(which, schema)| schema.damage().map(move |what| format!("the {which} schema has {what}")));
+    let message = format!("cannot be compared: {}", listed(said.into_iter().flatten()));
+    Some(Difference::new(ChangeKind::NotCompared, Impact::BREAKING, message))
+}
+
+/// A method's arguments are compared with its function.
+fn methods(old: &Facts, new: &Facts) -> Vec<Difference> {
+    let (before, after): (IndexMap<_, _>, IndexMap<_, _>) = (old.methods().collect(), new.methods().collect());
+    let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
+    let difference = |name: &&str| {
+        let (kind, impact, state) = match (before.get(name), after.get(name)) {
+            (Some(old), Some(new)) if old == new => return None,
+            (Some(_), Some(new)) => (ChangeKind::SignatureChanged, Impact::RISKY, format!("now calls {}", quoted(new))),
+            (Some(_), None) => (ChangeKind::Removed, Impact::BREAKING, "is removed".to_owned()),
+            (None, _) => (ChangeKind::Added, Impact::SAFE, "is new".to_owned()),
+        };
+        Some(Difference::new(kind, impact, format!("the method {} {state}", quoted(name))))
+    };
+    names.filter_map(difference).collect()
 }
 
 fn keyword(name: &str, old: Option<&Value>, new: Option<&Value>) -> Option<Difference> {
@@ -107,16 +140,24 @@ fn block_form(new: Member) -> Difference {
     Difference::new(kind, Impact::NARROWS, message).in_sdk(Impact::SAFE)
 }
 
+/// Whether the API server refuses an object without it, on whichever side it is.
+pub fn must_be_written(member: Member) -> bool {
+    member.field.required && member.field.schema.facts().default.is_none()
+}
+
 /// Whether it must be given, and whether it is always there to be read.
 fn presence(pair: &FieldPair, old: Member, new: Member, family: Family, side: Side) -> Vec<(Difference, Side)> {
     let inputs = side.is_input() && old.side.is_input() && new.side.is_input();
     let outputs = side.is_output() && old.side.is_output() && new.side.is_output();
     let mut found = Vec::new();
+    let is_status = family == Family::Kubernetes && new.side == Side::Output;
     let required = side.is_input() && pair.is_newly_required();
     let always_set = outputs && !old.field.always_output && new.field.always_output;
     if required {
         let concerns = if always_set { Side::Both } else { Side::Input };
         found.push((Difference::new(ChangeKind::NowRequired, Impact::NARROWS, "is now required"), concerns));
+    } else if is_status && must_be_written(new) && !must_be_written(old) {
+        found.push((Difference::new(ChangeKind::NowRequired, Impact::NARROWS, "is now required"), Side::Output));
     } else if inputs && !old.field.required && new.field.required {
         let message = "is now required, and has a default";
         found.push((Difference::new(ChangeKind::NowRequired, Impact::SAFE, message).in_sdk(Impact::MAY_NARROW), side));

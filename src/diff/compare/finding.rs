@@ -47,16 +47,30 @@ pub struct Difference {
     pub message: String,
     pub wire: Impact,
     pub sdk: Impact,
+    pub mark: Option<Mark>,
+}
+
+/// What a later step needs to know of a difference, besides its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// The limit that decides whether the SDK flattens a block.
+    MaxItems,
+    /// A removal for which the schemas give no reason.
+    Unexplained,
 }
 
 impl Difference {
     /// Code on generated types sends the same values, so it fares the same unless `in_sdk` says otherwise.
     pub fn new(kind: ChangeKind, impact: Impact, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), wire: impact, sdk: impact }
+        Self { kind, message: message.into(), wire: impact, sdk: impact, mark: None }
     }
 
     pub fn in_sdk(self, sdk: Impact) -> Self {
         Self { sdk, ..self }
+    }
+
+    pub fn marked(self, mark: Option<Mark>) -> Self {
+        Self { mark, ..self }
     }
 
     /// As a difference of a whole entry.
@@ -92,15 +106,24 @@ impl<'c> Subject<'c> {
     }
 
     pub fn judge(&self, finding: Finding) -> Change {
-        let Finding { difference: Difference { kind, message, wire, sdk }, side, path, new_path, old_type, new_type } =
-            finding;
+        let Finding {
+            difference: Difference { kind, message, wire, sdk, .. },
+            side,
+            path,
+            new_path,
+            old_type,
+            new_type,
+        } = finding;
         // One that concerns only a side on which the type is not used harms nobody.
         let met = common_side(self.side, side);
         // A Pulumi provider fills in outputs as it likes; a cluster or a state gives back what was written.
         let reads_own_values = self.entry.family() != Family::Pulumi;
+        // A controller writes `status`, and the server refuses from it what it would from anyone.
+        let is_written = self.entry.family() == Family::Kubernetes;
+        let on_wire = |side| wire.on(side, reads_own_values).max(if is_written { wire.input } else { Safe });
         Change {
             kind,
-            severity: met.map_or(Safe, |side| wire.on(side, reads_own_values)),
+            severity: met.map_or(Safe, on_wire),
             sdk_severity: met
                 .filter(|_| self.entry.kind.is_in_sdk())
                 .map_or(Safe, |side| sdk.on(side, reads_own_values)),
@@ -113,6 +136,7 @@ impl<'c> Subject<'c> {
             old_type,
             new_type,
             uses: Arc::clone(&self.uses),
+            accepted: None,
         }
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::definition;
 use super::finding::{Difference, Impact, listed, quoted, transition};
 use crate::diff::ChangeKind;
-use crate::schema::{Catalog, Entry, Kube};
+use crate::schema::{Catalog, Definition, Entry, Format, Kube};
 
 /// The versions of each Kubernetes kind, the preferred first.
 pub struct Kinds<'c>(IndexMap<(&'c str, &'c str), Vec<&'c Arc<Entry>>>);
@@ -25,6 +26,17 @@ impl<'c> Kinds<'c> {
         kinds.get(&(group, kind)).map_or(&[], Vec::as_slice)
     }
 
+    /// The two versions of each kind that has both.
+    pub fn with_versions(&self, versions: &[String; 2]) -> Vec<[&'c Arc<Entry>; 2]> {
+        let both = |all: &Vec<&'c Arc<Entry>>| {
+            let named = |name: &String| {
+                all.iter().copied().find(|entry| entry.kube.as_ref().is_some_and(|kube| kube.version == *name))
+            };
+            Some([named(&versions[0])?, named(&versions[1])?])
+        };
+        self.0.values().filter_map(both).collect()
+    }
+
     /// The storage version of a kind. An OpenAPI document names none.
     pub fn storage(&self, group: &str, kind: &str) -> Option<&'c Arc<Entry>> {
         self.versions(group, kind).iter().copied().find(|entry| entry.kube.as_ref().is_some_and(|kube| kube.storage))
@@ -34,6 +46,15 @@ impl<'c> Kinds<'c> {
     pub fn main(&self, group: &str, kind: &str) -> Option<&'c Arc<Entry>> {
         self.storage(group, kind).or_else(|| self.versions(group, kind).first().copied())
     }
+}
+
+/// What both entries say of their kind and version. An OpenAPI document shows no definition, so none is compared.
+pub fn comparable(old: &Entry, new: &Entry) -> Option<[Kube; 2]> {
+    let mut both = [old.kube.clone()?, new.kube.clone()?];
+    if (old.format == Format::OpenApi) != (new.format == Format::OpenApi) {
+        both.iter_mut().for_each(|kube| kube.definition = Definition::default());
+    }
+    Some(both)
 }
 
 /// What holds for a kind as a whole.
@@ -56,6 +77,7 @@ pub fn compare_kinds(old: &Kube, new: &Kube) -> Vec<Difference> {
     add(ChangeKind::NamesChanged, Impact::SAFE, only(new, old, "now"));
     let [before, after] = [old, new].map(|kube| kube.conversion.as_deref().unwrap_or("None"));
     add(ChangeKind::ConversionChanged, Impact::RISKY, transition("the conversion strategy", Some(before), Some(after)));
+    found.extend(definition::of_kind(&old.definition, &new.definition));
     found
 }
 
@@ -68,13 +90,17 @@ pub fn compare_versions(old: &Kube, new: &Kube) -> Vec<Difference> {
         _ => None,
     };
     let status = match (old.status_subresource, new.status_subresource) {
-        (false, true) => Some("`status` is now a subresource, and is ignored when the object itself is written"),
-        (true, false) => Some("`status` is no longer a subresource"),
+        (false, true) => {
+            Some((Impact::RISKY, "`status` is now a subresource, and is ignored when the object itself is written"))
+        }
+        (true, false) => Some((Impact::BREAKING, "`status` is no longer a subresource, so writes to it are refused")),
         _ => None,
     };
     let served = served.map(|(impact, message)| Difference::new(ChangeKind::ServedChanged, impact, message));
-    let status = status.map(|message| Difference::new(ChangeKind::SubresourceChanged, Impact::RISKY, message));
-    served.into_iter().chain(status).collect()
+    let status = status.map(|(impact, message)| {
+        Difference::new(ChangeKind::SubresourceChanged, impact, message).in_sdk(Impact::RISKY)
+    });
+    served.into_iter().chain(status).chain(definition::of_version(&old.definition, &new.definition)).collect()
 }
 
 /// For a version that is gone while its kind stays.

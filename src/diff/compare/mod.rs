@@ -2,6 +2,7 @@
 
 mod constraints;
 mod declaration;
+mod definition;
 mod finding;
 mod kinds;
 mod named;
@@ -17,7 +18,7 @@ pub use kinds::Kinds;
 
 use super::{Change, ChangeKind, Diff, Evidence, Pair, Partner, Place, Severity, Upgrade, View};
 use crate::projection::Projection;
-use crate::schema::{Catalog, Entry, EntryKind, Family, Format, Kube, Side};
+use crate::schema::{Catalog, Entry, EntryKind, Family, Format, Side};
 use finding::{Difference, Finding, Impact, Subject, listed, quoted};
 use named::NamedTypes;
 use walk::{Reference, Walked};
@@ -63,6 +64,24 @@ pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
     let added = roots(new).into_iter().map(|at| &new.entries()[at]).chain(named::unused(new));
     let added = added.filter(|entry| !taken.contains(entry.id.as_str()) && old.counterpart(entry, new).is_none());
     diff.changes.extend(added.map(|entry| comparison.addition(entry)));
+    diff.left_out = [&old.left_out[..], &new.left_out[..]].concat();
+    diff.left_out.sort();
+    diff.left_out.dedup();
+    diff
+}
+
+/// One version against another, for each kind of a catalog that has both.
+pub fn compare_versions(catalog: &Catalog, versions: &[String; 2]) -> Diff {
+    let upgrade = Upgrade::new(catalog, catalog);
+    let comparison = Comparison { upgrade: &upgrade, kinds: [Kinds::of(catalog), Kinds::of(catalog)] };
+    let pairs = comparison.kinds[0].with_versions(versions);
+    let compared: Vec<Compared> = pairs.par_iter().map(|&[old, new]| comparison.versions(old, new)).collect();
+    let (mut diff, mut named) = (Diff { left_out: catalog.left_out.clone(), ..Diff::default() }, NamedTypes::default());
+    for ([old, _], Compared { changes, references }) in pairs.into_iter().zip(compared) {
+        diff.changes.extend(changes);
+        named.used_by(old, references);
+    }
+    diff.changes.extend(named.compare().0);
     diff
 }
 
@@ -87,6 +106,11 @@ impl<'c> Compared<'c> {
     fn add(&mut self, old: &Entry, new: &Entry, differences: impl IntoIterator<Item = Difference>) {
         let subject = Subject::new(old, Some(new));
         self.changes.extend(differences.into_iter().map(|difference| subject.judge(difference.at_root())));
+    }
+
+    fn append(&mut self, other: Self) {
+        self.changes.extend(other.changes);
+        self.references.extend(other.references);
     }
 
     fn add_walk(&mut self, old: &Entry, new: &Entry, walked: Walked<'c>) {
@@ -121,13 +145,8 @@ impl<'c> Comparison<'c> {
                     }
                     compared.add(old, new, [renamed]);
                 }
-                compared.add(
-                    old,
-                    new,
-                    old.kube.iter().zip(&new.kube).flat_map(|(old, new)| kinds::compare_versions(old, new)),
-                );
                 compared.add(old, new, signature(old, new));
-                compared.add_walk(old, new, self.walk(old, new));
+                compared.append(self.versions(old, new));
             }
             (None, Some((kube, main))) => {
                 compared.changes.extend(kinds::version_removed(kube, main).into_iter().map(|one| whole(old, one)));
@@ -140,8 +159,18 @@ impl<'c> Comparison<'c> {
         if let (Some(kube), Some(successor)) = (&old.kube, successor)
             && self.kinds[0].main(&kube.group, &kube.kind).is_some_and(|main| main.id == old.id)
         {
-            self.kind(old, kube, successor, &mut compared);
+            self.kind(old, successor, &mut compared);
         }
+        compared
+    }
+
+    /// Two entries, without what holds for their kind as a whole.
+    fn versions(&self, old: &'c Arc<Entry>, new: &'c Arc<Entry>) -> Compared<'c> {
+        let mut compared = Compared::default();
+        if let Some([before, after]) = &kinds::comparable(old, new) {
+            compared.add(old, new, kinds::compare_versions(before, after));
+        }
+        compared.add_walk(old, new, self.walk(old, new));
         compared
     }
 
@@ -167,8 +196,8 @@ impl<'c> Comparison<'c> {
     }
 
     /// `old` and `new` are the main versions of one kind.
-    fn kind(&self, old: &'c Arc<Entry>, before: &Kube, new: &'c Arc<Entry>, compared: &mut Compared<'c>) {
-        let Some(after) = &new.kube else { return };
+    fn kind(&self, old: &'c Arc<Entry>, new: &'c Arc<Entry>, compared: &mut Compared<'c>) {
+        let Some([before, after]) = &kinds::comparable(old, new) else { return };
         compared.add(old, new, kinds::compare_kinds(before, after));
         let stays = self.upgrade.new_catalog().get(&old.id).is_some();
         if old.id != new.id && ((before.storage && after.storage) || !stays) {
@@ -177,15 +206,12 @@ impl<'c> Comparison<'c> {
                 let moved = Difference::new(ChangeKind::StorageVersionMoved, Impact::RISKY, message);
                 compared.add(old, new, [moved.in_sdk(Impact::SAFE)]);
             }
-            let mut across = Compared::default();
-            across.add(old, new, kinds::compare_versions(before, after));
-            across.add_walk(old, new, self.walk(old, new));
+            let mut across = self.versions(old, new);
             // What changed in the old version too is said once.
             let said: FxHashSet<_> = compared.changes.iter().map(gist).collect();
             across.changes.retain(|change| !said.contains(&gist(change)));
             drop(said);
-            compared.changes.append(&mut across.changes);
-            compared.references.append(&mut across.references);
+            compared.append(across);
         }
         if after.conversion.as_deref() != Some("Webhook") && after.storage && new.format != Format::OpenApi {
             let others = self.kinds[1].versions(&after.group, &after.kind).iter();

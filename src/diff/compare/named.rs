@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::finding::{Finding, Subject, common_side, either_side};
+use super::finding::{Difference, Finding, Impact, Subject, common_side, either_side, quoted};
 use super::walk::{Reference, walk};
 use crate::diff::pairing::PairKey;
-use crate::diff::{Change, Pair, Use};
-use crate::schema::{Catalog, Entry, EntryKind, Path, Shape, Side};
+use crate::diff::{Change, ChangeKind, Pair, Use};
+use crate::projection::casing::upper_first;
+use crate::schema::{Catalog, Entry, EntryKind, Family, Path, Shape, Side};
 
 /// An old named type beside one of its partners.
 struct Named<'c> {
@@ -75,7 +76,8 @@ impl<'c> NamedTypes<'c> {
         while done < self.types.len() {
             let round: Vec<_> = self.types[done..].par_iter().map(|named| walk(named.pair, None)).collect();
             for walked in round {
-                self.types[done].findings = walked.findings;
+                let named = &mut self.types[done];
+                named.findings = new_class_name(named.pair).into_iter().chain(walked.findings).collect();
                 walked.references.into_iter().for_each(|reference| self.note(User::Type(done), reference));
                 done += 1;
             }
@@ -131,6 +133,17 @@ impl<'c> NamedTypes<'c> {
         uses.dedup();
         uses.into()
     }
+}
+
+/// Values know nothing of a Pulumi type's token, but code that builds one, as all Go code does, spells its name.
+fn new_class_name(pair: Pair) -> Option<Finding> {
+    let [old, new] = [pair.old.entry, pair.new.entry];
+    let are_types = [pair.old, pair.new].iter().all(|place| place.is_root() && place.entry.kind == EntryKind::Type);
+    if !are_types || old.family() != Family::Pulumi || upper_first(old.name()) == upper_first(new.name()) {
+        return None;
+    }
+    let message = format!("in the SDK, the type is now called {}", quoted(new.name()));
+    Some(Difference::new(ChangeKind::SdkChanged, Impact::SAFE, message).in_sdk(Impact::BREAKING).at_root())
 }
 
 /// The named types that no other kind of entry leads to.

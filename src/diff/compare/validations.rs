@@ -1,9 +1,10 @@
-//! CEL rules and combinators, which are compared as written: what they let through cannot be worked out in general.
+//! CEL rules and combinators, which are mostly compared as written: what they let through cannot always be worked out.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::finding::{Difference, Impact, contrasted, quoted};
+use crate::check::verdict_on_old_values;
 use crate::diff::ChangeKind;
 use crate::schema::{CelRule, Combinator, Constraint, Schema};
 
@@ -47,26 +48,36 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
         }
     }
     let mut gone: Vec<&CelRule> = gone.into_values().flatten().collect();
-    let added = added_names(old, new);
+    let (added, added_values) = (added_names(old, new), added_values(old, new));
     let one_for_one = gone.len() == 1 && came.len() == 1;
     for rule in came {
         let replaced =
             gone.iter().position(|old| one_for_one || (old.message.is_some() && old.message == rule.message));
-        found.push(match replaced.map(|at| gone.remove(at)) {
+        let verdict = verdict_on_old_values(&rule.rule, old, new);
+        let mut difference = match replaced.map(|at| gone.remove(at)) {
             Some(before) => {
                 let [before, after] = contrasted(&before.rule, &rule.rule);
                 let message = format!("the rule {before} became {after}");
                 Difference::new(ChangeKind::RuleChanged, Impact::MAY_NARROW, message)
             }
             None => {
-                // A rule about a field that no old object has may well let all of those through.
+                // A rule about a field or a value that no old object has may well let all of those through.
                 let mut words = rule.rule.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                let impact = if words.any(|word| added.contains(word)) { Impact::MAY_NARROW } else { Impact::NARROWS };
+                let mut strings = rule.rule.split(['"', '\'']).skip(1).step_by(2);
+                let is_about_news =
+                    words.any(|word| added.contains(word)) || strings.any(|text| added_values.contains(text));
+                let impact = if is_about_news { Impact::MAY_NARROW } else { Impact::NARROWS };
                 let saying = rule.message.as_ref().map(|message| format!(", with the message {}", quoted(message)));
                 let message = format!("the rule {} is new{}", quoted(&rule.rule), saying.unwrap_or_default());
                 Difference::new(ChangeKind::RuleAdded, impact, message)
             }
-        });
+        };
+        if let Some(holds) = verdict {
+            let (impact, how_many) = if holds { (Impact::SAFE, "nothing") } else { (Impact::NARROWS, "everything") };
+            let message = format!("{}; it refuses {how_many} that the old schema took", difference.message);
+            difference = Difference::new(difference.kind, impact, message);
+        }
+        found.push(difference);
     }
     found.extend(gone.into_iter().map(|rule| {
         Difference::new(ChangeKind::RuleRemoved, Impact::SAFE, format!("the rule {} is gone", quoted(&rule.rule)))
@@ -82,6 +93,16 @@ fn added_names<'s>(old: &Schema, new: &'s Schema) -> FxHashSet<&'s str> {
         None => FxHashSet::from_iter([&*field.name]),
     });
     names.flatten().collect()
+}
+
+/// The strings that an enum takes now and refused before, here or inside a field that was there.
+fn added_values<'s>(old: &Schema, new: &'s Schema) -> FxHashSet<&'s str> {
+    let (old, new) = (old.innermost(), new.innermost());
+    let known: FxHashSet<&Value> = old.facts().enum_values.iter().map(|one| &one.value).collect();
+    let own = new.facts().enum_values.iter().filter(|one| !known.is_empty() && !known.contains(&one.value));
+    let before: FxHashMap<&str, _> = old.fields().iter().map(|field| (&*field.name, &field.schema)).collect();
+    let inner = new.fields().iter().filter_map(|field| Some(added_values(before.get(&*field.name)?, &field.schema)));
+    own.filter_map(|one| one.value.as_str()).chain(inner.flatten()).collect()
 }
 
 fn combinators(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::finding::{Difference, Finding, Impact, common_side, either_side, quoted};
+use super::finding::{Difference, Finding, Impact, Mark, common_side, either_side, quoted};
 use super::{constraints, declaration};
 use crate::diff::{ChangeKind, Evidence, FieldPair, Member, Pair, Place, Reshape, Severity, ValueKind};
 use crate::projection::{Projected, Projection, PulumiShape};
@@ -251,9 +251,9 @@ impl<'a> Walker<'a, '_> {
         let depth = self.paths[0].len();
         let is_cause = |found: &&mut Finding| {
             use ChangeKind::{ListToObject, ListToValue, ObjectToList, Renamed, ValueToList};
-            let Difference { kind, message, .. } = &found.difference;
+            let Difference { kind, mark, .. } = &found.difference;
             let reshapes = matches!(kind, ListToObject | ObjectToList | ListToValue | ValueToList | Renamed);
-            let limits = effect.is_some() && message.starts_with(constraints::MAX_ITEMS);
+            let limits = effect.is_some() && *mark == Some(Mark::MaxItems);
             found.path.0.len() == depth && found.old_type.is_some() && (reshapes || limits)
         };
         match (self.walked.findings[first..].iter_mut().find(is_cause), &effect) {
@@ -310,15 +310,14 @@ fn removal(parent: Pair, old: Member, side: Side) -> Difference {
         (_, Some(why)) if !why.trim().is_empty() => {
             removed(Impact::BREAKING, &format!("is removed; it was deprecated: {}", quoted(why)))
         }
-        _ => removed(Impact::BREAKING, REMOVED),
+        _ => removed(Impact::BREAKING, "is removed").marked(Some(Mark::Unexplained)),
     }
 }
 
-const REMOVED: &str = "is removed";
-
 fn addition(parent: Pair, field: &FieldPair, new: Member, side: Side) -> Difference {
     let added = |impact, message: &str| Difference::new(ChangeKind::Added, impact, message);
-    if side.is_input() && field.is_newly_required() {
+    let is_status = side == Side::Output && parent.new.entry.family() == Family::Kubernetes;
+    if (side.is_input() && field.is_newly_required()) || (is_status && declaration::must_be_written(new)) {
         Difference::new(ChangeKind::NowRequired, Impact::NARROWS, "is new, and required")
     } else if parent.old.member(new.name, Side::Both).is_some() {
         added(Impact::SAFE, &format!("is now an {} too", side.name()))
@@ -357,7 +356,7 @@ fn point_out_moves(findings: &mut [Finding]) {
     }
     for [removed, added] in places.values() {
         if let (&[removed], &[added]) = (removed.as_slice(), added.as_slice())
-            && findings[removed].difference.message == REMOVED
+            && findings[removed].difference.mark == Some(Mark::Unexplained)
         {
             let hint = format!("; a field of that name is new at {}", quoted(&findings[added].path));
             findings[removed].difference.message += &hint;

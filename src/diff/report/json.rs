@@ -1,10 +1,12 @@
 //! For scripts. These types are the format, so that the ones inside can move.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 
 use serde::{Serialize, Serializer};
 
 use crate::diff::{Change, Diff, Severity};
+use crate::left_out::LeftOut;
 
 #[derive(Serialize)]
 struct Report<'d> {
@@ -13,6 +15,7 @@ struct Report<'d> {
     #[serde(serialize_with = "one_by_one")]
     changes: &'d [Change],
     respelled: Vec<Respelled<'d>>,
+    left_out: &'d [LeftOut],
 }
 
 #[derive(Serialize)]
@@ -20,6 +23,10 @@ struct Summary {
     breaking: usize,
     risky: usize,
     safe: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<NonZeroUsize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out: Option<NonZeroUsize>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +54,8 @@ struct Listed<'d> {
     new_type: Option<&'d str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     uses: Vec<Place<'d>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<&'d str>,
 }
 
 #[derive(Serialize)]
@@ -69,14 +78,16 @@ fn one_by_one<S: Serializer>(changes: &[Change], serializer: S) -> Result<S::Ok,
         old_type: change.old_type.as_deref(),
         new_type: change.new_type.as_deref(),
         uses: change.uses.iter().map(|place| Place { entry: &place.entry, path: place.path.to_string() }).collect(),
+        accepted: change.accepted.as_deref(),
     }))
 }
 
 pub fn json(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
     let [breaking, risky, safe] = Severity::WORST_FIRST.map(|severity| diff.count(severity));
     let respelled = diff.respelled.iter().map(|(old, new)| Respelled { old, new }).collect();
-    let report =
-        Report { format_version: 1, summary: Summary { breaking, risky, safe }, changes: &diff.changes, respelled };
+    let [accepted, left_out] = [diff.count_accepted(), diff.left_out.len()].map(NonZeroUsize::new);
+    let summary = Summary { breaking, risky, safe, accepted, left_out };
+    let report = Report { format_version: 1, summary, changes: &diff.changes, respelled, left_out: &diff.left_out };
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
 }

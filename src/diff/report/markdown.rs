@@ -42,6 +42,9 @@ pub fn markdown(diff: &Diff, detail: Detail) -> String {
     if let Some(note) = omissions(diff, left_out, detail) {
         let _ = writeln!(out, "\n{note}");
     }
+    if let Some(line) = crate::left_out::summary(&diff.left_out) {
+        let _ = writeln!(out, "\n{}", markdown::prose(&line, false));
+    }
     out
 }
 
@@ -60,7 +63,8 @@ fn section(section: &Section, detail: Detail) -> String {
         let change = row.change;
         let stress = if change.severity == Severity::Breaking { "**" } else { "" };
         let path = if change.path.is_root() { String::new() } else { format!(" {}", code(&change.path.to_string())) };
-        let remarks = row.remarks().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
+        let remarks =
+            row.remarks().map(|remarks| format!(" ({})", markdown::prose(&remarks, false))).unwrap_or_default();
         let _ = writeln!(
             out,
             "- {stress}{}{stress}{path}: {}{remarks}",

@@ -32,9 +32,10 @@ pub enum Detail {
 /// "12 changes: 2 breaking, 1 risky, 9 safe".
 pub fn headline(diff: &Diff) -> String {
     let counts = Severity::WORST_FIRST.map(|severity| format!("{} {}", diff.count(severity), severity.name()));
-    match diff.changes.len() {
-        0 => "No changes".to_owned(),
-        total => format!("{}: {}", count(total, "change"), counts.join(", ")),
+    match (diff.changes.len(), diff.count_accepted()) {
+        (0, _) => "No changes".to_owned(),
+        (total, 0) => format!("{}: {}", count(total, "change"), counts.join(", ")),
+        (total, accepted) => format!("{}: {}; {accepted} accepted", count(total, "change"), counts.join(", ")),
     }
 }
 
@@ -72,7 +73,14 @@ impl<'d> Section<'d> {
     fn new(changes: Vec<&'d Change>, detail: Detail) -> Self {
         let mut alike: IndexMap<_, Vec<&Change>> = IndexMap::new();
         for change in changes {
-            let key = (change.path.0.last(), &change.message, change.severity, change.sdk_severity, change.side);
+            let key = (
+                change.path.0.last(),
+                &change.message,
+                change.severity,
+                change.sdk_severity,
+                change.side,
+                &change.accepted,
+            );
             alike.entry(key).or_default().push(change);
         }
         let mut rows = Vec::new();
@@ -103,11 +111,14 @@ impl<'d> Section<'d> {
 impl Row<'_> {
     /// What else there is to know, such as "output, breaking in the SDK".
     fn remarks(&self) -> Option<String> {
-        let Change { side, severity, sdk_severity, .. } = self.change;
+        let Change { side, severity, sdk_severity, accepted, .. } = self.change;
         let remarks = [
             (*side != crate::schema::Side::Both).then(|| side.name().to_owned()),
             (sdk_severity != severity).then(|| format!("{} in the SDK", sdk_severity.name())),
             (self.repeats > 0).then(|| format!("and at {} more paths", self.repeats)),
+            accepted
+                .as_ref()
+                .map(|why| if why.is_empty() { "accepted".to_owned() } else { format!("accepted: {why}") }),
         ];
         Some(remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
     }

@@ -31,6 +31,9 @@ pub fn text(diff: &Diff, detail: Detail) -> String {
     if let Some(note) = omissions(diff, left_out, detail) {
         let _ = writeln!(out, "\n{note}");
     }
+    if let Some(line) = crate::left_out::summary(&diff.left_out) {
+        let _ = writeln!(out, "\n{line}");
+    }
     out
 }
 

@@ -26,38 +26,44 @@ fn each_keyword_is_judged_for_inputs_and_for_outputs() {
     let table = [
         (string.clone(), "type: boolean".into(), "type-changed", "breaking", "breaking"),
         ("type: integer".into(), "type: number".into(), "type-changed", "safe/breaking", "breaking"),
-        ("x-kubernetes-int-or-string: true".into(), string.clone(), "type-changed", "breaking", "safe/risky"),
+        ("x-kubernetes-int-or-string: true".into(), string.clone(), "type-changed", "breaking", "breaking/risky"),
         (list.clone(), string.clone(), "list-to-value", "breaking", "breaking"),
         (string.clone(), list.clone(), "value-to-list", "breaking", "breaking"),
-        (string.clone(), text("enum: [a]"), "enum-imposed", "breaking", "safe"),
+        (string.clone(), text("enum: [a]"), "enum-imposed", "breaking", "breaking/safe"),
         (text("enum: [a]"), string.clone(), "enum-lifted", "safe/risky", "risky"),
-        (text("enum: [a, b]"), text("enum: [a]"), "enum-value-removed", "breaking", "safe/risky"),
+        (text("enum: [a, b]"), text("enum: [a]"), "enum-value-removed", "breaking", "breaking/risky"),
         (text("enum: [a]"), text("enum: [b, a]"), "enum-value-added", "safe", "risky"),
-        (int("minimum: 1"), int("minimum: 2"), "bound-tightened", "breaking", "safe"),
-        (int("maximum: 2"), int("maximum: 2, exclusiveMaximum: true"), "bound-tightened", "breaking", "safe"),
+        (int("minimum: 1"), int("minimum: 2"), "bound-tightened", "breaking", "breaking/safe"),
+        (int("maximum: 2"), int("maximum: 2, exclusiveMaximum: true"), "bound-tightened", "breaking", "breaking/safe"),
         (int("maximum: 2"), int("maximum: 2.5"), "bound-loosened", "safe", "safe"),
         (int("multipleOf: 4"), int("multipleOf: 2"), "bound-loosened", "safe", "safe"),
-        (int("multipleOf: 2"), int("multipleOf: 3"), "bound-tightened", "breaking", "safe"),
-        (string.clone(), text("maxLength: 9"), "bound-tightened", "breaking", "safe"),
-        (list.clone(), with(&list, "minItems: 1"), "bound-tightened", "breaking", "safe"),
+        (int("multipleOf: 2"), int("multipleOf: 3"), "bound-tightened", "breaking", "breaking/safe"),
+        (string.clone(), text("maxLength: 9"), "bound-tightened", "breaking", "breaking/safe"),
+        (list.clone(), with(&list, "minItems: 1"), "bound-tightened", "breaking", "breaking/safe"),
         (with(&object, "maxProperties: 1"), object.clone(), "bound-loosened", "safe", "safe"),
-        (string.clone(), text("pattern: a"), "pattern-changed", "breaking", "safe"),
-        (text("pattern: a"), text("pattern: b"), "pattern-changed", "risky", "safe"),
+        (string.clone(), text("pattern: a"), "pattern-changed", "breaking", "breaking/safe"),
+        (text("pattern: a"), text("pattern: b"), "pattern-changed", "risky", "risky/safe"),
         (text("pattern: a"), string.clone(), "pattern-changed", "safe", "safe"),
-        (string.clone(), text("format: date"), "format-changed", "breaking", "safe"),
+        (string.clone(), text("format: date"), "format-changed", "breaking", "breaking/safe"),
         (int("format: int32"), int("format: int64"), "format-changed", "safe/risky", "safe/risky"),
-        (text("nullable: true"), string.clone(), "nullable-changed", "breaking", "safe"),
+        (text("nullable: true"), string.clone(), "nullable-changed", "breaking", "breaking/safe"),
         (string.clone(), text("nullable: true"), "nullable-changed", "safe/breaking", "breaking"),
-        (text("default: a"), text("default: b"), "default-changed", "risky", "safe"),
+        (text("default: a"), text("default: b"), "default-changed", "risky", "risky/safe"),
         (text("description: Old."), text("description: New."), "description-changed", "safe", "safe"),
-        (object.clone(), rule("has(self.a)"), "rule-added", "breaking", "safe"),
-        (rule("has(self.a)"), rule("has(self.b)"), "rule-changed", "risky", "safe"),
-        (rule(r#"self.a == "x y""#), rule(r#"self.a == "xy""#), "rule-changed", "risky", "safe"),
+        (object.clone(), rule("has(self.a)"), "rule-added", "breaking", "breaking/safe"),
+        (rule("has(self.a)"), rule("has(self.b)"), "rule-changed", "risky", "risky/safe"),
+        (rule(r#"self.a == "x y""#), rule(r#"self.a == "xy""#), "rule-changed", "risky", "risky/safe"),
         (rule("has(self.a)"), object.clone(), "rule-removed", "safe", "safe"),
-        (object.clone(), one_of("{required: [a]}"), "combinator-changed", "breaking", "safe"),
-        (one_of("{required: [a]}"), one_of("{required: [a]}, {required: [b]}"), "combinator-changed", "risky", "safe"),
-        (list.clone(), with(&list, "x-kubernetes-list-type: set"), "list-type-changed", "breaking", "safe"),
-        (object.clone(), with(&object, "x-kubernetes-map-type: atomic"), "map-type-changed", "risky", "safe"),
+        (object.clone(), one_of("{required: [a]}"), "combinator-changed", "breaking", "breaking/safe"),
+        (
+            one_of("{required: [a]}"),
+            one_of("{required: [a]}, {required: [b]}"),
+            "combinator-changed",
+            "risky",
+            "risky/safe",
+        ),
+        (list.clone(), with(&list, "x-kubernetes-list-type: set"), "list-type-changed", "breaking", "breaking/safe"),
+        (object.clone(), with(&object, "x-kubernetes-map-type: atomic"), "map-type-changed", "risky", "risky/safe"),
         (
             with(&object, "x-kubernetes-preserve-unknown-fields: true"),
             object.clone(),
@@ -104,7 +110,9 @@ fn a_requirement_binds_writers_and_assures_readers() {
     let [optional, required] = ["", "a"].map(|names| move |field| schema(field, names, ""));
     assert_eq!(lines(&optional("spec"), &required("spec")), ["now-required spec.a breaking"]);
     assert_eq!(lines(&required("spec"), &optional("spec")), ["now-optional spec.a safe/breaking"]);
-    assert_eq!(lines(&optional("status"), &required("status")), ["now-always-set status.a safe"]);
+    assert_eq!(lines(&optional("status"), &required("status")), ["now-required status.a breaking/safe"]);
+    let grown = schema("status", "b", "b: {type: string}");
+    assert_eq!(lines(&optional("status"), &grown), ["now-required status.b breaking/safe"]);
     assert_eq!(lines(&required("status"), &optional("status")), ["now-optional status.a breaking"]);
     assert_eq!(lines(&optional("spec"), &schema("spec", "b", "b: {type: string}")), ["now-required spec.b breaking"]);
     assert_eq!(lines(&optional("spec"), &schema("spec", "b", "b: {type: string, default: x}")), ["added spec.b safe"]);
@@ -188,6 +196,90 @@ fn the_definition_itself_is_compared() {
     ] {
         let before = crd("spec: {type: object, properties: {a: {type: string}}}");
         assert_eq!(lines(&before, &before.replace(old, new)), [expected]);
+    }
+}
+
+#[test]
+fn what_a_definition_loses_or_gains_is_judged() {
+    let scale = "served: true, subresources: {scale: {specReplicasPath: .spec.n, statusReplicasPath: .status.n}}";
+    for (plain, richer, lost, gained) in [
+        ("served: true", scale, "subresource-changed breaking/safe", "subresource-changed safe"),
+        (
+            "served: true",
+            "served: true, subresources: {status: {}}",
+            "subresource-changed breaking/risky",
+            "subresource-changed risky",
+        ),
+        (
+            "served: true",
+            "served: true, selectableFields: [{jsonPath: .spec.a}]",
+            "selectable-field-changed breaking/safe",
+            "selectable-field-changed safe",
+        ),
+        (
+            "served: true",
+            "served: true, additionalPrinterColumns: [{name: A}]",
+            "column-changed safe",
+            "column-changed safe",
+        ),
+        ("plural: shops", "plural: shops, categories: [all]", "names-changed risky/safe", "names-changed safe"),
+        (
+            "  scope:",
+            "  preserveUnknownFields: true\n  scope:",
+            "unknown-fields-changed breaking/safe",
+            "unknown-fields-changed safe",
+        ),
+    ] {
+        let (without, with) = (crd(""), crd("").replace(plain, richer));
+        assert_eq!(lines(&with, &without), [lost]);
+        assert_eq!(lines(&without, &with), [gained]);
+    }
+}
+
+#[test]
+fn what_a_cluster_fills_in_is_no_change() {
+    let hooked = |service: &str, more: &str| {
+        let webhook = format!("{{clientConfig: {{service: {{namespace: n, {service}}}, {more}}}}}");
+        crd_with(&[("v1", true, "")], &format!("  conversion: {{strategy: Webhook, webhook: {webhook}}}"))
+    };
+    let stored = hooked("name: a, port: 443", "caBundle: eA==").replace("plural:", "listKind: ShopList, plural:");
+    assert_eq!(lines(&hooked("name: a", ""), &stored), [""; 0]);
+    assert_eq!(lines(&hooked("name: b", ""), &stored), ["conversion-changed risky/safe"]);
+}
+
+#[test]
+fn a_new_rule_is_judged_by_what_the_old_schema_took() {
+    let spec = |mode: &str, more: &str, rules: &str| {
+        let mode = format!("{{type: string, enum: [{mode}]}}");
+        let fields = format!(
+            "mode: {mode}, modes: {{type: array, maxItems: 4, items: {mode}}}, count: {{type: integer, maximum: 9}}, {more}"
+        );
+        crd(&format!("spec: {{type: object, required: [mode, modes], properties: {{{fields}}}, {rules}}}"))
+    };
+    for (rule, severity) in [
+        ("self.mode != 'Grill' || has(self.heat)", "safe"),
+        ("self.mode == 'Grill' ? has(self.heat) : !has(self.heat)", "safe"),
+        ("self.mode in ['Bake', 'Boil', 'Grill']", "safe"),
+        ("self.modes.filter(m, m == 'Grill').size() <= 1", "safe"),
+        ("self.modes.all(m, m != 'Grill') && size(self.modes) < 5", "safe"),
+        ("!('Grill' in self.modes)", "safe"),
+        ("!has(self.count) || self.count <= 9", "safe"),
+        ("!has(self.heat) || self.heat.startsWith('x')", "safe"),
+        ("self.mode == 'Grill' || self.mode.startsWith('B')", "risky"),
+        ("self.count <= 9", "breaking"),
+        ("!has(self.count) || self.count < 9", "breaking"),
+        ("size(self.modes) < 4", "breaking"),
+        ("self.mode != 'Bake'", "breaking"),
+        ("self.modes.filter(m, m == 'Bake').size() <= 1", "breaking"),
+        ("self.modes.exists(m, m == 'Grill')", "breaking"),
+        ("has(self.heat)", "breaking"),
+    ] {
+        let new = spec(
+            "Bake, Boil, Grill",
+            "heat: {type: string}",
+            &format!("x-kubernetes-validations: [{{rule: \"{rule}\"}}]"),
+        );
+        assert_eq!(lines(&spec("Bake, Boil", "", ""), &new)[0], format!("rule-added spec {severity}"), "{rule}");
     }
 }
 

@@ -49,14 +49,15 @@ fn a_named_type_is_judged_by_the_sides_that_use_it() {
 fn a_respelled_token_is_no_change_unless_a_stack_holds_it() {
     let types = format!("types:\n  shop:index:Old: {{properties: {{next: {}}}}}", of_type("Old"));
     let old = package(&format!("properties: {{x: {}}}", of_type("Old")), &types);
-    let bare = old.replace("Old", "New").replace("index/cart", "index");
+    let bare = old.replace("index:Old", "index/Old:Old").replace("index/cart", "index");
+    assert_eq!(lines(&old, &old.replace("Old", "New")), ["sdk-changed safe/breaking"]);
     assert_eq!(lines(&old, &bare), ["renamed breaking"]);
     let new = bare.replace("Cart: {", "Cart: {aliases: [{type: 'shop:index/cart:Cart'}], ");
     let found = diff(&old, &new);
     assert_eq!((found.changes.len(), found.respelled.len()), (0, 2));
     let (old, new) = (catalog(&old), catalog(&new));
     let partners = Upgrade::new(&old, &new).type_partners(old.get("type:shop:index:Old").unwrap());
-    assert_eq!(partners.iter().map(|entry| entry.name()).collect::<Vec<_>>(), ["New"]);
+    assert_eq!(partners.iter().map(|entry| entry.name()).collect::<Vec<_>>(), ["Old"]);
 }
 
 #[test]
@@ -171,4 +172,10 @@ fn yaml_words_are_strings_but_for_flags() {
     let quoted = "inputProperties: {'y': {type: string, default: 'on', secret: true}, '1.0': {type: string}}, \
                   requiredInputs: ['y', '1.0']";
     assert_eq!(lines(&package(yaml, ""), &package(quoted, "")), [""; 0]);
+}
+
+#[test]
+fn a_lost_method_breaks_its_callers() {
+    let with = |name: &str| package(&format!("methods: {{{name}: 'shop:index:Cart/pay'}}"), "");
+    assert_eq!(lines(&with("pay"), &with("settle")), ["removed breaking", "added safe"]);
 }

@@ -167,3 +167,18 @@ fn a_function_is_compared_by_position() {
         ["removed b breaking/safe", "type-changed return-value breaking/safe"]
     );
 }
+
+#[test]
+fn damage_never_passes_for_a_harmless_change() {
+    let typed = |kind: Value| attribute(json!({"type": kind, "optional": true}));
+    for (old, new) in [
+        (typed(json!("string")), typed(json!("strng"))),
+        (typed(json!(["list", "string"])), typed(json!(["list"]))),
+        (typed(json!("string")), attribute(json!({"type": "string", "required": "true"}))),
+        (block(0), block(1).replace(r#""max_items":1"#, r#""max_items":"1""#)),
+        (nested("single"), nested("lst")),
+    ] {
+        let found = lines(&old, &new);
+        assert!(found.iter().any(|line| line.starts_with("not-compared") && line.ends_with(" breaking")), "{found:?}");
+    }
+}

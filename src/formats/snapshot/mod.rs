@@ -5,7 +5,8 @@ mod read;
 mod tests;
 mod write;
 
-pub(super) use read::{entries, recognises};
+pub(super) use read::entries;
+pub use read::recognises;
 pub use write::write;
 
 const FORMAT: &str = "schemaview-snapshot";

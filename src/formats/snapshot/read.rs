@@ -10,11 +10,11 @@ use crate::doc::{Doc, Member, Node};
 use crate::error::{Error, Result};
 use crate::formats::{json_schema, pulumi};
 use crate::schema::{
-    Combinator, Constraint, Entry, EntryKind, EnumValue, Field, Form, Format, Kube, Object, Package, Schema, Shape,
-    Side,
+    Combinator, Constraint, Definition, Entry, EntryKind, EnumValue, Field, Form, Format, Kube, Object, Package,
+    Schema, Shape, Side,
 };
 
-pub(in crate::formats) fn recognises(root: Node<'_>) -> bool {
+pub fn recognises(root: Node<'_>) -> bool {
     root.get_str("format").as_deref() == Some(FORMAT)
 }
 
@@ -117,6 +117,10 @@ fn kube(node: Node<'_>) -> Kube {
         stored_versions: strings(node, "storedVersions"),
         status_subresource: node.flag("statusSubresource"),
         conversion: text(node, "conversion"),
+        definition: Definition {
+            settings: node.get("definition").map(json_members).unwrap_or_default(),
+            is_whole: false,
+        },
     }
 }
 

@@ -15,7 +15,9 @@ fn content(catalog: &Catalog) -> String {
         })
         .collect();
     let without_places = regex::Regex::new(r"NodeId\(\d+\)").unwrap().replace_all(&all, "");
-    without_places.replace(&format!("Some({:?})", crate::schema::Facts::default()), "None")
+    without_places
+        .replace("is_whole: true", "is_whole: false")
+        .replace(&format!("Some({:?})", crate::schema::Facts::default()), "None")
 }
 
 fn assert_reloads(text: &str) {

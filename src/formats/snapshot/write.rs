@@ -103,6 +103,7 @@ fn kube(kube: Kube) -> Sparse {
         .with("storedVersions", kube.stored_versions)
         .with("statusSubresource", kube.status_subresource)
         .with("conversion", kube.conversion)
+        .with("definition", kube.definition.lasting())
 }
 
 fn field(field: &Field) -> Sparse {

@@ -43,6 +43,9 @@ fn tally<'c>(changes: impl Iterator<Item = &'c Change>) -> Text {
 }
 
 fn verdict(change: &Change) -> Text {
+    if change.accepted.is_some() {
+        return text::dotted([named(change.severity), text::line("accepted", theme::GOOD)]);
+    }
     if change.sdk_severity <= change.severity {
         return named(change.severity);
     }
@@ -178,6 +181,9 @@ impl ChangesScreen {
         ];
         let mut rows =
             text::wrap_all(&[text::prose(text::bounded(&change.message), theme::PLAIN), text::dotted(effects)], width);
+        if let Some(reason) = change.accepted.as_ref().filter(|reason| !reason.is_empty()) {
+            rows.extend(text::labelled("accepted", 8, text::prose(text::bounded(reason), theme::PLAIN), width));
+        }
         if !change.uses.is_empty() {
             let mut uses: Vec<String> = change.uses.iter().take(MOST_USES).map(ToString::to_string).collect();
             uses.extend((change.uses.len() > MOST_USES).then(|| format!("and {} more", change.uses.len() - MOST_USES)));

@@ -16,7 +16,7 @@ use super::keymap::Action;
 use super::paint::pane::{List, Pane};
 use super::prompt::Prompt;
 use super::views::{RawView, TypesView};
-use crate::diff::{self, Change, ChangeKind, Diff, Severity};
+use crate::diff::{Change, ChangeKind, Diff, Options, Severity};
 use crate::schema::Side;
 
 /// More changes than this open as a summary: by kind, and folded.
@@ -69,8 +69,8 @@ pub struct ChangesScreen {
 }
 
 impl Comparison {
-    pub fn of(old: Arc<Edition>, new: Arc<Edition>) -> Self {
-        Self { diff: diff::compare(&old.catalog, &new.catalog), editions: [old, new] }
+    pub fn of(old: Arc<Edition>, new: Arc<Edition>, options: &Options) -> Self {
+        Self { diff: options.compare(&old.catalog, &new.catalog), editions: [old, new] }
     }
 }
 

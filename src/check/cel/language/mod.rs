@@ -7,7 +7,7 @@ pub mod interpreter;
 mod lexer;
 mod literals;
 mod macros;
-mod parser;
+pub mod parser;
 pub mod types;
 pub mod value;
 
