@@ -103,7 +103,7 @@
 - id: enum-imposed
   title: A value is limited to a list for the first time
   explanation: |
-    Breaking for inputs, safe for outputs. A `const` counts as a list of one.
+    Breaking for inputs and for a Kubernetes `status`, safe for other outputs. A `const` counts as a list of one.
 
 - id: enum-lifted
   title: A value is no longer limited to a list
@@ -113,7 +113,8 @@
 - id: enum-value-removed
   title: An enum lost values
   explanation: |
-    Breaking for inputs. For outputs it is safe, and risky for code that names the lost members.
+    Breaking for inputs and for a Kubernetes `status`. For other outputs it is safe, and risky for code that names the
+    lost members.
 
 - id: enum-value-added
   title: An enum gained values
@@ -123,7 +124,8 @@
 - id: bound-tightened
   title: A limit is new or stricter
   explanation: |
-    Breaking for inputs, safe for outputs. It covers the least and greatest value, length, number of items and number of
+    Breaking for inputs and for a Kubernetes `status`, safe for other outputs.
+    It covers the least and greatest value, length, number of items and number of
     keys, `multipleOf` and `uniqueItems`. A Terraform block that is now limited to one item also becomes an object with
     a singular name in the SDK.
 

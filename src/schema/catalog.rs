@@ -35,7 +35,12 @@ pub struct Catalog {
 impl Catalog {
     /// Of two entries with one id, the first counts, unless they are of different Terraform providers.
     pub fn new<'f>(files: impl IntoIterator<Item = &'f SchemaFile>) -> Self {
-        let mut first: FxHashMap<String, Arc<Entry>> = FxHashMap::default();
+        let files: Vec<&SchemaFile> = files.into_iter().collect();
+        // A Pulumi package refers to its `provider:NAME`, so it is a dump of the same provider that gives way.
+        let all = files.iter().flat_map(|file| &file.entries).rev();
+        let referred_to = all.filter(|entry| entry.kind == EntryKind::Provider && entry.provider().is_none());
+        let mut first: FxHashMap<String, Arc<Entry>> =
+            referred_to.map(|entry| (entry.id.clone(), Arc::clone(entry))).collect();
         let mut warnings = Vec::new();
         for file in files {
             warnings.extend(file.warnings.iter().cloned());
@@ -127,10 +132,10 @@ impl Catalog {
     }
 }
 
-/// `entry`, under the first of `ID`, `ID@NAME` and `ID@NAMESPACE/NAME` that no other Terraform provider has taken.
+/// `entry`, under the first of `ID`, `ID@NAME` and `ID@NAMESPACE/NAME` that no other provider has taken.
 fn with_own_id(entry: &Arc<Entry>, taken: &FxHashMap<String, Arc<Entry>>) -> Arc<Entry> {
     let Some(provider) = entry.provider() else { return Arc::clone(entry) };
-    let rival = |id: &str| taken.get(id).filter(|holder| holder.provider().is_some_and(|other| other != provider));
+    let rival = |id: &str| taken.get(id).filter(|holder| holder.provider() != Some(provider));
     let Some(first) = rival(&entry.id) else { return Arc::clone(entry) };
     let mut renamed = Entry::clone(entry);
     renamed.id = format!("{}@{}", entry.unqualified_id(), entry.group());

@@ -182,3 +182,11 @@ fn damage_never_passes_for_a_harmless_change() {
         assert!(found.iter().any(|line| line.starts_with("not-compared") && line.ends_with(" breaking")), "{found:?}");
     }
 }
+
+#[test]
+fn a_dump_and_a_package_of_one_provider_each_keep_their_settings() {
+    let dump = json!({"provider_schemas": {"a.example/x/shop": {"provider": {"block": {}}}}}).to_string();
+    let both = catalog(&format!("--- {dump}\n---\nname: shop\nprovider: {{inputProperties: {{}}}}"));
+    assert_eq!(both.of_provider("shop", "provider:shop").unwrap().id, "provider:shop@x/shop");
+    assert_eq!((both.entries().len(), both.warnings.len()), (2, 0));
+}
