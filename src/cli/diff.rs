@@ -80,7 +80,7 @@ fn load(args: &Args) -> Result<([Arc<Catalog>; 2], String)> {
     let Some(new_source) = &args.new else {
         let catalog = Arc::new(output::load(std::slice::from_ref(&args.old))?);
         let versions = args.versions.as_ref().map(|versions| versions.join(" → ")).unwrap_or_default();
-        return Ok(([Arc::clone(&catalog), catalog], format!("{} {versions}", args.old)));
+        return Ok(([Arc::clone(&catalog), catalog], format!("{} {versions}", source::shown(&args.old))));
     };
     if args.old == "-" && new_source == "-" {
         return Err(Error::new("standard input can be only one of the two sources").hint("Give the other as a file."));
@@ -89,7 +89,7 @@ fn load(args: &Args) -> Result<([Arc<Catalog>; 2], String)> {
     old.bridge_metadata = args.bridge.read()?;
     new.bridge_metadata.clone_from(&old.bridge_metadata);
     old.warnings.iter().chain(&new.warnings).for_each(output::warn);
-    let names = [&args.old, new_source].map(|name| name.to_owned());
+    let names = [&args.old, new_source].map(|name| source::shown(name));
     refuse_unrelated(&names, &old, &new)?;
     Ok(([old, new].map(Arc::new), names.join(" → ")))
 }

@@ -149,6 +149,7 @@ fn names(entry: &Entry) -> Vec<String> {
     names.extend(entry.id.strip_prefix("type:").map(str::to_owned));
     if let Some(kube) = &entry.kube {
         names.push(format!("{}/{}", kube.version, kube.kind));
+        names.extend(kube.plural.iter().map(|plural| format!("{}/{}/{plural}", kube.group, kube.version)));
         for name in [&kube.kind].into_iter().chain(&kube.plural).chain(&kube.singular).chain(&kube.short_names) {
             names.push(name.clone());
             // A group without a dot, such as `apps`, could be a field as well.

@@ -84,6 +84,7 @@ fn selectors_are_typed_as_for_kubectl() {
     for (typed, meant) in [
         ("bed.spec.rows.plant", "garden.example.com/v1/Bed.spec.rows[].plant  string  required"),
         ("BEDS.Spec.rows[0]", "garden.example.com/v1/Bed.spec.rows[]  object"),
+        ("garden.example.com/v1/beds", "garden.example.com/v1/Bed  object"),
         ("bd", "garden.example.com/v1/Bed  object"),
         ("garden.example.com/v1alpha1/Bed", "garden.example.com/v1alpha1/Bed  object"),
         ("trees.trunk.forks.forks.length", "v1/Tree.trunk.forks[].forks[].length  string | number"),
@@ -138,4 +139,18 @@ fn completions_and_the_man_page_name_the_commands() {
         let script = Sandbox::new().run(&["completions", shell]).exits(0).out;
         assert!(script.contains("migrate") && script.contains("recursive"), "{shell}");
     }
+}
+
+#[test]
+fn a_bare_plural_means_the_built_in_kind() {
+    let crd = |group: &str| {
+        format!(
+            "spec: {{group: {group}, names: {{kind: Job, plural: jobs}}, versions: [{{name: v1}}]}}\nkind: CustomResourceDefinition\n"
+        )
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", crd("a.example")).write("b.yaml", crd("b.example")).write("c.yaml", crd("batch"));
+    assert!(sandbox.run(&["explain", ".", "jobs"]).exits(0).out.starts_with("batch/v1/Job"));
+    sandbox.write("c.yaml", crd("c.example"));
+    assert!(sandbox.run(&["explain", ".", "jobs"]).exits(2).err.contains("ambiguous"));
 }
