@@ -9,9 +9,7 @@ use crate::error::Result;
 use crate::schema::{Entry, Format, SchemaFile};
 
 pub(super) fn is_snapshot(file: &SchemaFile) -> bool {
-    file.entries.first().is_some_and(|entry| {
-        entry.doc.roots().any(|root| root.get_str("format").is_some_and(|it| it == "schemaview-snapshot"))
-    })
+    file.entries.first().is_some_and(|entry| entry.doc.roots().any(crate::formats::snapshot::recognises))
 }
 
 /// Tells a snapshot that was made from some of `files`. It may be out of date, so it never stands in for them.
