@@ -138,9 +138,12 @@
     new crds.storage.v1beta2.Bucket("logs", { spec }, { aliases: [{ type: "kubernetes:storage.example.com/v1beta1:Bucket" }] });
 
 - id: api-version
-  title: A manifest moves to the storage version of its kind
+  title: A manifest moves to a newer version of its kind
   explanation: |
-    The `apiVersion` is changed together with the fields whose shape differs between the two versions.
+    A manifest moves to the highest served version that is not deprecated, and never backwards; `--to-version` names
+    another. The `apiVersion` is changed together with the fields whose shape differs between the two versions, and
+    with the Kustomize patches that depend on it. The move needs review if a webhook converts between the versions, or
+    if a field that is left out has another default.
   before: |
     apiVersion: example.com/v1beta1
   after: |

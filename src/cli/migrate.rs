@@ -31,6 +31,9 @@ pub struct Args {
     /// The schema to move to
     #[arg(long, value_name = "NEW")]
     to: Option<String>,
+    /// The API version that Kubernetes objects move to, such as v1beta2 [default: the highest that is served and not deprecated]
+    #[arg(long, value_name = "VERSION", requires = "to")]
+    to_version: Option<String>,
     /// Apply the safe rewrites; `schemaview undo` takes them back
     #[arg(long)]
     write: bool,
@@ -82,11 +85,13 @@ impl Planner {
         if let (Some(old), Some(new)) = (&old, &new) {
             require_same_subject(old, new)?;
         }
+        let wanted = args.to_version.as_deref().zip(new.as_deref());
+        let to_version = wanted.map(|(typed, new)| served_version(typed, new)).transpose()?;
         Ok(Planner {
             folder: args.folder.clone(),
             old,
             new,
-            options: Options { recipes, to_version: None },
+            options: Options { recipes, to_version },
             exclude: args.exclude.clone(),
         })
     }
@@ -104,6 +109,20 @@ fn recipe(typed: &str) -> Result<Recipe> {
             None => error.hint("`schemaview rules` lists them."),
         }
     })
+}
+
+/// The version that `typed` names. Some kind in `new` must be served in it.
+fn served_version(typed: &str, new: &Catalog) -> Result<String> {
+    let served = || new.entries().iter().filter_map(|entry| entry.kube.as_ref()).filter(|kube| kube.served);
+    if let Some(kube) = served().find(|kube| kube.version.eq_ignore_ascii_case(typed)) {
+        return Ok(kube.version.clone());
+    }
+    let versions = Vec::from_iter(served().map(|kube| kube.version.as_str()).collect::<BTreeSet<_>>());
+    let hint = match versions.is_empty() {
+        true => "It is only for Kubernetes kinds. Leave it out.".to_owned(),
+        false => format!("Give one of {}.", versions.join(", ")),
+    };
+    Err(Error::new(format!("--to-version: no kind in --to is served as `{typed}`")).hint(hint))
 }
 
 /// Otherwise everything would be reported as removed.

@@ -28,6 +28,8 @@ pub enum Language {
     HclJson,
     Yaml,
     Json,
+    /// Text of another tool that may have a Kubernetes manifest written in it.
+    Template,
     /// And the other .NET languages.
     CSharp,
     /// And the other JVM languages.
@@ -57,6 +59,13 @@ impl Language {
             (_, "tf" | "tofu") => Language::Hcl,
             (_, "yaml" | "yml") => Language::Yaml,
             (_, "json") => Language::Json,
+            (_, "tpl" | "tftpl" | "tmpl" | "gotmpl" | "template" | "j2" | "jinja" | "jinja2" | "erb" | "mustache")
+            | (_, "hbs" | "envsubst" | "jsonnet" | "libsonnet" | "cue" | "pkl" | "k" | "nix" | "sh" | "bash") => {
+                Language::Template
+            }
+            (_, "in" | "dist" | "example" | "sample") if stem.ends_with(".yaml") || stem.ends_with(".yml") => {
+                Language::Template
+            }
             (_, "cs" | "fs" | "vb") => Language::CSharp,
             (_, "java" | "kt" | "scala") => Language::Java,
             _ => return None,

@@ -11,10 +11,15 @@ pub fn cause(old: &Entry, new: Option<&Entry>) -> Cause {
     let is_same_kind = |new: &Entry| old.kube.is_some() && (new.group(), new.name()) == (old.group(), old.name());
     let (kind, summary) = match new {
         None => (Kind::Removed, format!("{} was removed", old.name())),
-        Some(new) if is_same_kind(new) => (Kind::VersionMoved, format!("{} moves to {}", old.id, new.id)),
+        Some(new) if is_same_kind(new) => return version_move(old.id.clone(), new),
         Some(new) => (Kind::Renamed, format!("{} is now {}", old.id, new.id)),
     };
     Cause { entry: old.id.clone(), path: String::new(), kind, summary }
+}
+
+/// Takes the old entry's id, since a manifest may name a version that neither catalog has.
+pub fn version_move(old: String, new: &Entry) -> Cause {
+    Cause { summary: format!("{old} moves to {}", new.id), entry: old, path: String::new(), kind: Kind::VersionMoved }
 }
 
 /// What to tell someone whose code has a removed field or entry as `written`. `notice` is its deprecation message.
@@ -33,6 +38,7 @@ pub fn guess(evidence: Evidence) -> String {
 
 /// The version in `new` that an object of `kube` belongs in: `wanted` if the kind has that, else the highest that is
 /// served and not deprecated. It stays in its own rather than go backwards. `None` if the kind is not served at all.
+/// The result is a lower version only if that is wanted, or if nothing else is served.
 pub fn destination<'a>(new: &'a Catalog, kube: &Kube, wanted: Option<&str>) -> Option<&'a Arc<Entry>> {
     let served = |entry: &'a Arc<Entry>| {
         let other = entry.kube.as_ref()?;
@@ -43,6 +49,7 @@ pub fn destination<'a>(new: &'a Catalog, kube: &Kube, wanted: Option<&str>) -> O
     let named = |version: &str| versions.iter().find(|(_, other)| other.version == version);
     let recommended = versions.iter().find(|(entry, _)| entry.schema().facts().deprecated.is_none());
     let forwards = recommended.filter(|(_, other)| other.version_rank() <= kube.version_rank());
-    let found = wanted.and_then(named).or(forwards).or(named(&kube.version)).or(recommended).or(versions.first());
-    found.map(|(entry, _)| *entry)
+    let higher = versions.iter().find(|(_, other)| other.version_rank() < kube.version_rank());
+    let found = wanted.and_then(named).or(forwards).or(named(&kube.version)).or(higher).or(recommended);
+    found.or(versions.first()).map(|(entry, _)| *entry)
 }

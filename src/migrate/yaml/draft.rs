@@ -37,12 +37,16 @@ pub struct Draft<'d> {
 }
 
 const SHARED: &str =
-    "It shares a YAML anchor with a place that must stay as it is: write the value out, then run this again";
-const UNSPELLABLE: &str = "The way it is written keeps it from being rewritten in place, so make this change by hand";
+    "It shares a YAML anchor with a place that must stay as it is: write the value out, then run this again.";
+const UNSPELLABLE: &str = "The way it is written keeps it from being rewritten in place, so make this change by hand.";
 
 impl<'d> Draft<'d> {
     pub fn new(file: &'d SourceFile, root: Node<'d>) -> Self {
         Self { file, root, sites: Vec::new(), operations: Vec::new() }
+    }
+
+    pub fn file(&self) -> &'d SourceFile {
+        self.file
     }
 
     /// An empty draft of the same document, to see what a walk would find.
@@ -57,34 +61,28 @@ impl<'d> Draft<'d> {
             .extend(trial.operations.into_iter().map(|(site, spot, operation)| (first + site, spot, operation)));
     }
 
-    pub fn manual(&mut self, span: Span, recipe: Recipe, cause: Cause, message: impl Into<String>) -> &mut Site {
-        self.sites.push_mut(Site::new(self.file.id, span, recipe, cause, message))
+    pub fn manual(&mut self, span: Span, cause: Cause, message: impl Into<String>) -> &mut Site {
+        self.sites.push_mut(Site::new(self.file.id, span, cause.recipe(), cause, message))
     }
 
-    /// A safe site, until it is weakened.
+    /// A manual site for a value that the text does not show.
+    pub fn unfollowed(&mut self, span: Span, cause: Cause, message: impl Into<String>) -> &mut Site {
+        self.sites.push_mut(Site::new(self.file.id, span, Recipe::UnfollowedValue, cause, message))
+    }
+
+    /// Safe unless there is a `doubt`. The site gets its edits in `finish`.
     pub fn rewrite(
         &mut self,
         spot: &Spot<'d>,
         operations: impl IntoIterator<Item = Operation>,
-        recipe: Recipe,
         cause: Cause,
         message: impl Into<String>,
+        doubt: Option<String>,
     ) -> &mut Site {
         let index = self.sites.len();
         self.operations.extend(operations.into_iter().map(|operation| (index, spot.clone(), operation)));
-        let site = self.manual(spot.span(), recipe, cause, message);
-        site.safety = Safety::Safe;
-        site
-    }
-
-    /// Makes one more operation part of the site that was added last, which has this cause from now on.
-    pub fn extend_last(&mut self, spot: &Spot<'d>, operation: Operation, cause: Cause) -> &mut Site {
-        let last = self.sites.len() - 1;
-        let stays =
-            self.operations.last().is_some_and(|(site, _, done)| *site == last && !matches!(done, Operation::Remove));
-        self.operations.extend(stays.then(|| (last, spot.clone(), operation)));
-        self.sites[last].cause = cause.into();
-        &mut self.sites[last]
+        let site = Site::new(self.file.id, spot.span(), cause.recipe(), cause, message);
+        self.sites.push_mut(site.rewrite_unless(doubt, Vec::new()))
     }
 
     /// Leaves every site to a person, and says why.
@@ -233,9 +231,18 @@ impl<'d> Draft<'d> {
     }
 }
 
-fn give_up(site: &mut Site, why: &str) {
-    site.message = format!("{}. {why}.", site.message.trim_end_matches('.'));
+pub fn give_up(site: &mut Site, why: &str) {
+    site.message = format!("{} {why}", site.message);
     site.safety = Safety::Manual;
+    site.edits.clear();
+}
+
+/// Tells the reader what to check of `sites`, which are applied together. The first rewrite says it for all.
+pub fn cast_doubt<'s>(sites: impl IntoIterator<Item = &'s mut Site>, doubt: &str) {
+    if let Some(site) = sites.into_iter().find(|site| site.safety != Safety::Manual) {
+        site.message = format!("{} {doubt}", site.message);
+        site.safety = Safety::Review;
+    }
 }
 
 fn perform(spot: &Spot, operation: &Operation, root: &mut Value) -> Option<()> {

@@ -1,8 +1,9 @@
 //! What manifests and Pulumi programs share: walking YAML beside two schemas, and editing it in place.
+//!
+//! `values` decides what becomes of a value, as operations on a `draft`. `spell` turns those into edits of the text.
 
 mod draft;
 pub mod manifest;
-mod paths;
 pub mod pulumi;
 mod spell;
 mod spot;
@@ -10,15 +11,18 @@ mod spot;
 pub mod testing;
 mod values;
 
-pub use draft::{Draft, Operation};
-pub use paths::{Followed, Key, Segment, dotted, follow, pointer};
-pub use spot::Spot;
-pub use values::{Target, Values};
+use std::sync::LazyLock;
+
+use draft::{Draft, Operation, cast_doubt, give_up};
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use spot::Spot;
+use values::{Slot, Values};
 
 use crate::doc::Doc;
-use crate::migrate::{SourceFile, Unread};
+use crate::migrate::{Project, Safety, Site, SourceFile, Unread};
 
-pub fn parse(file: &SourceFile) -> Result<Doc, Unread> {
+fn parse(file: &SourceFile) -> Result<Doc, Unread> {
     Doc::parse(file.path.as_str(), file.text.clone()).map_err(|error| Unread {
         path: file.path.clone(),
         line: error.position.map(|position| position.line),
@@ -28,4 +32,22 @@ pub fn parse(file: &SourceFile) -> Result<Doc, Unread> {
 
 pub fn parses(file: &SourceFile, text: &str) -> bool {
     Doc::parse(file.path.as_str(), text.to_owned()).is_ok()
+}
+
+/// Takes the rewrites away in each file for which `reason` says why it must not be edited.
+fn keep_files(project: &Project, sites: &mut [Site], reason: fn(&SourceFile) -> Option<&'static str>) {
+    let mut reasons = FxHashMap::default();
+    for site in sites.iter_mut().filter(|site| site.safety != Safety::Manual) {
+        if let Some(why) = reasons.entry(site.file).or_insert_with(|| reason(&project[site.file])) {
+            give_up(site, why);
+        }
+    }
+}
+
+/// The checksum of a SOPS file covers its plain values too, so after any edit it no longer decrypts.
+fn encryption(file: &SourceFile) -> Option<&'static str> {
+    static CHECKSUM: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"mac["']?:\s*["']?ENC\["#).expect("the pattern is valid"));
+    let why = "The file is encrypted with SOPS, and an edit would break its checksum: make the change in `sops edit`.";
+    CHECKSUM.is_match(&file.text).then_some(why)
 }

@@ -1,6 +1,6 @@
 //! Files in; the files after the safe sites, and the sites that are left, out.
 
-use crate::migrate::{Plan, Project, Safety, plan};
+use crate::migrate::{Options, Plan, Project, Safety, plan};
 use crate::schema::Catalog;
 
 pub struct Migrated {
@@ -10,14 +10,31 @@ pub struct Migrated {
     pub plan: Plan,
 }
 
+impl Migrated {
+    /// Whether some site's message has `words`.
+    pub fn says(&self, words: &str) -> bool {
+        self.plan.sites.iter().any(|site| site.message.contains(words))
+    }
+
+    /// The rewritten files with `--include-review`, in the order of their paths.
+    pub fn reviewed(&self) -> Vec<String> {
+        self.plan.apply(&self.plan.up_to(Safety::Review)).rewrites.into_iter().map(|rewrite| rewrite.text).collect()
+    }
+}
+
 /// Also makes sure that a second run changes nothing.
 #[track_caller]
 pub fn migrate(old: Option<&str>, new: &str, files: &[(&str, &str)]) -> Migrated {
+    migrate_with(&Options::default(), old, new, files)
+}
+
+#[track_caller]
+pub fn migrate_with(options: &Options, old: Option<&str>, new: &str, files: &[(&str, &str)]) -> Migrated {
     let catalog = |text: &str| Catalog::new([&crate::formats::read_text("schema", text).unwrap()]);
     let (old, new) = (old.map(catalog), catalog(new));
     let run = |texts: &[String]| {
         let project = Project::of_texts(files.iter().zip(texts).map(|((path, _), text)| (*path, text.as_str())));
-        let plan = plan(project, old.as_ref(), Some(&new), &Default::default());
+        let plan = plan(project, old.as_ref(), Some(&new), options);
         let outcome = plan.apply(&plan.up_to(Safety::Safe));
         assert_eq!(outcome.held_back, Default::default());
         let after = |((path, _), text): (&(&str, &str), &String)| {

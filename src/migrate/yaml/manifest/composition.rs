@@ -4,18 +4,17 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::document::Document;
-use crate::diff::Reshape;
 use crate::doc::NodeId;
-use crate::migrate::yaml::{Followed, Operation, Spot, Target, dotted, follow};
-use crate::migrate::{Cause, Recipe, Safety};
-use crate::schema::{Format, Side, Step};
+use crate::migrate::Cause;
+use crate::migrate::change::ValueChange;
+use crate::migrate::change::path::{Followed, dotted, follow};
+use crate::migrate::yaml::{Operation, Slot, Spot};
+use crate::schema::{Format, Side};
 
 /// A field path, as one resource that uses it needs it.
-struct Need {
+struct Need<'a> {
     text: String,
-    change: Option<(Recipe, Cause)>,
-    obstacle: Option<&'static str>,
-    is_guess: bool,
+    followed: Followed<'a>,
 }
 
 /// A field path that points into the composed resource.
@@ -36,7 +35,7 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
         let mut needs: IndexMap<NodeId, (Spot, Vec<Need>)> = IndexMap::new();
         for resource in holder.items_of("resources") {
             let Some(base) = resource.get("base") else { continue };
-            let route = document.routes.of(base.node());
+            let route = document.routes().of(base.node());
             if let Some(route) = &route {
                 document.object(&base, route);
                 bases.push(base.node().id());
@@ -44,7 +43,7 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
             let root = route.and_then(|route| route.root());
             roots.extend(root.clone());
             for path in field_paths(holder, &resource) {
-                let need = need(document, root.clone(), &path);
+                let need = need(root.clone(), &path);
                 needs.entry(path.spot.node().id()).or_insert((path.spot, Vec::new())).1.extend(need);
             }
         }
@@ -52,31 +51,23 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
     }
     for input in inputs.iter().filter(|input| input.items_of("resources").all(|it| it.get("base").is_none())) {
         let words = input.node().source().split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-        if let Some((recipe, cause)) = roots.iter().find_map(|root| change_named(root, &words)) {
+        if let Some(cause) = roots.iter().find_map(|root| change_named(root, &words)) {
             let message =
-                "This step names a field of a composed resource that changes. Check it by hand, then dismiss this";
-            document.draft.manual(input.span(), recipe, cause, message);
+                "This step names a field of a composed resource that changes. Check it by hand, then dismiss this.";
+            document.draft.manual(input.span(), cause, message);
         }
     }
     bases
 }
 
-/// A changed field below `target`, if `words` hold every name on the way to it. A step may be in any language.
-fn change_named(target: &Target, words: &FxHashSet<&str>) -> Option<(Recipe, Cause)> {
-    let target = target.items().unwrap_or(target.clone());
-    target.pair.fields(Side::Both).iter().find_map(|field| {
-        let old = field.old.filter(|old| words.contains(old.name))?;
-        let step = Some(Step::Field(old.name));
-        let Some(values) = field.values() else {
-            return Some((Recipe::Removed, target.below(step, target.pair).cause("is removed")));
-        };
-        let inner = target.below(step, values);
-        match (values.reshape(), field.renamed_to()) {
-            // Its references may lead in a circle.
-            (Reshape::Same, None) if values.old.entry.format == Format::OpenApi => None,
-            (Reshape::Same, None) => change_named(&inner, words),
-            (_, name) => Some(inner.change(name)),
-        }
+/// A changed field below `value`, if `words` hold every name on the way to it. A step may be in any language.
+fn change_named(value: &ValueChange, words: &FxHashSet<&str>) -> Option<Cause> {
+    let object = value.element().filter(|_| value.pair.items().is_some()).unwrap_or(value.clone());
+    object.fields().filter(|field| words.contains(field.name())).find_map(|field| match field.kind() {
+        Some(_) => Some(field.cause()),
+        // Its references may lead in a circle.
+        None if field.value.entry.format == Format::OpenApi => None,
+        None => change_named(&field.value, words),
     })
 }
 
@@ -114,40 +105,37 @@ fn of_patch<'d>(patch: &Spot<'d>) -> Vec<FieldPath<'d>> {
     spots.into_iter().map(|spot| FieldPath { spot, side, serves_both }).collect()
 }
 
-fn need<'a>(document: &Document<'a, '_>, root: Option<Target<'a>>, path: &FieldPath) -> Option<Need> {
+fn need<'a>(root: Option<ValueChange<'a>>, path: &FieldPath) -> Option<Need<'a>> {
     let text = path.spot.node().as_str()?;
-    let followed =
-        root.zip(dotted(&text)).map(|(root, segments)| follow(root, &text, &segments, Side::Both)).unwrap_or_default();
+    let mut followed =
+        root.zip(dotted(&text)).map(|(root, segments)| follow(root, &text, &segments)).unwrap_or_default();
     let respelled = followed.respell(&text);
-    let Followed { end, mut change, blocked: mut obstacle, is_guess, .. } = followed;
-    if let Some(end) = end.filter(|end| end.is_affected(&document.routes.upgrade, path.side)) {
-        change = Some(end.change(None));
-        obstacle =
-            Some("The patch carries this value whole, and it has another shape now. Patch its fields one by one");
+    if let Some(end) = Slot::at_end(&followed).filter(|end| end.is_affected_on(path.side)) {
+        let why = "The patch carries this value whole, and it has another shape now. Patch its fields one by one.";
+        (followed.cause, followed.blocked) = (Some(end.cause()), Some(why.to_owned()));
     } else if path.serves_both && respelled != text {
-        obstacle = Some("This one path serves both objects. Give the patch a `toFieldPath` too, then run this again");
+        let why = "This one path serves both objects. Give the patch a `toFieldPath` too, then run this again.";
+        followed.blocked.get_or_insert(why.to_owned());
     }
-    Some(Need { text: respelled, change, obstacle, is_guess })
+    Some(Need { text: respelled, followed })
 }
 
+/// Gives a path the site that the most demanding of its users needs.
 fn settle<'d>(document: &mut Document<'_, 'd>, spot: &Spot<'d>, needs: Vec<Need>) {
     let differ = needs.iter().any(|need| need.text != needs[0].text);
-    let Some(Need { text, change: Some((recipe, cause)), obstacle, is_guess }) =
-        needs.into_iter().max_by_key(|need| (need.obstacle.is_some(), need.change.is_some(), need.is_guess))
-    else {
-        return;
-    };
-    let split = "The resources that share this patch need different paths now. Give each its own";
-    let site = match obstacle.or(differ.then_some(split)) {
-        Some(obstacle) => document.draft.manual(spot.span(), recipe, cause, obstacle),
+    let demand =
+        |Need { followed, .. }: &Need| (followed.blocked.is_some(), followed.cause.is_some(), followed.doubt.is_some());
+    let Some(Need { text, followed }) = needs.into_iter().max_by_key(demand) else { return };
+    let Some(cause) = followed.cause else { return };
+    let split = "The resources that share this patch need different paths now. Give each its own.";
+    let site = match followed.blocked.as_deref().or(differ.then_some(split)) {
+        Some(why) => document.draft.manual(spot.span(), cause, why),
+        // Safe where every name on the way is the old one, its plural or another spelling of it.
         None => {
-            let message = format!("The field path becomes {text}");
+            let message = format!("The field path becomes {text}.");
             let old = spot.node().as_str().unwrap_or_default().into_owned();
-            document.draft.rewrite(spot, [Operation::Substitute(old, text)], recipe, cause, message)
+            document.draft.rewrite(spot, [Operation::Substitute(old, text)], cause, message, followed.doubt)
         }
     };
     "The path points into a composed resource".clone_into(&mut site.why);
-    if is_guess {
-        site.safety = site.safety.max(Safety::Review);
-    }
 }

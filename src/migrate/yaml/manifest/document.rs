@@ -1,12 +1,13 @@
 //! Finds the objects in one document and moves them, all or none.
 
-use super::composition;
-use super::kustomize::Patches;
+use rustc_hash::FxHashSet;
+
 use super::routes::{Route, Routes, Version};
-use super::validation;
-use crate::doc::{Kind, Node};
-use crate::migrate::yaml::{Draft, Operation, Spot, Target, Values};
-use crate::migrate::{Findings, Recipe, Safety, Site, SourceFile};
+use super::{composition, embedded, validation};
+use crate::doc::{Kind, Node, NodeId};
+use crate::migrate::change::{self, FieldChange};
+use crate::migrate::yaml::{Draft, Operation, Slot, Spot, Values, cast_doubt};
+use crate::migrate::{FileId, Findings, Note, Recipe, SourceFile, Span};
 use crate::schema::Side;
 
 /// What a file's documents are.
@@ -15,219 +16,229 @@ pub enum Role {
     Whole,
     /// Parts of objects, which Kustomize merges into whole ones.
     Patch,
-    /// Helm fills them in.
+    /// Some tool fills them in.
     Template,
 }
 
+#[derive(Clone, Copy)]
 pub struct Migrator<'a> {
     pub routes: &'a Routes<'a>,
-    pub patches: &'a Patches,
+    /// Where the strings begin that `kustomize` deals with.
+    pub inline_patches: &'a FxHashSet<(FileId, usize)>,
+    /// How many strings deep the text being read is.
+    pub depth: usize,
 }
 
-/// An object that was walked, with the two schemas that it was walked by.
+#[derive(Default)]
+pub struct Found<'a> {
+    pub findings: Findings,
+    pub objects: Vec<Object<'a>>,
+}
+
+/// An object that a Kustomize patch may select.
+pub struct Object<'a> {
+    pub file: FileId,
+    pub name: String,
+    pub route: Route<'a>,
+    /// What ties the sites of its document together.
+    pub key: String,
+}
+
+/// An object that was walked.
 pub struct Moved<'a, 'd> {
     pub object: Spot<'d>,
+    pub route: Route<'a>,
+    /// The schema that it was walked by.
     pub source: Option<Version<'a>>,
-    pub target: Version<'a>,
     /// The positions of its own sites in the draft.
     pub sites: std::ops::Range<usize>,
 }
 
 pub struct Document<'a, 'd> {
-    pub routes: &'a Routes<'a>,
+    migrator: Migrator<'a>,
     pub draft: Draft<'d>,
     role: Role,
     moved: Vec<Moved<'a, 'd>>,
-    /// Sites about something that the document only mentions. They do not hold up its own move.
-    mentions: Draft<'d>,
+    /// Sites that do not hold up the document's own move.
+    apart: Draft<'d>,
+    notes: Vec<Note>,
+    /// The strings that may have a manifest in them.
+    texts: Vec<Span>,
+}
+
+/// The key that the sites of one document share.
+pub fn key(file: &SourceFile, root: Node<'_>) -> String {
+    format!("{}@{}", file.path, root.span().start)
+}
+
+/// What a template's action, or SOPS, leaves in the place of a value.
+pub fn is_filled_in(node: Node<'_>) -> bool {
+    let has_mark = || embedded::is_template(node.source()) || node.source().contains("ENC[");
+    node.is_null() || (node.kind() == Kind::String && has_mark())
+}
+
+/// A map that only names an object, as `sourceRef` does.
+fn is_reference(node: Node<'_>) -> bool {
+    node.get("spec").or(node.get("metadata")).is_none()
 }
 
 impl<'a> Migrator<'a> {
-    pub fn document(&self, file: &SourceFile, root: Node<'_>, role: Role, findings: &mut Findings) {
-        let mut document = Document::new(self.routes, file, root, role);
-        document.objects(&Spot::root(root));
-        let Document { mut draft, moved, mentions, .. } = document;
-        findings.sites.extend(mentions.sites);
+    pub fn document(self, file: &SourceFile, root: Node<'_>, role: Role, found: &mut Found<'a>) {
+        let (draft, apart) = (Draft::new(file, root), Draft::new(file, root));
+        let (moved, notes, texts) = Default::default();
+        let mut document = Document { migrator: self, draft, role, moved, apart, notes, texts };
+        // What is cut out of other text may be any part of an object.
+        if self.depth > 0 && role != Role::Patch && is_reference(root) {
+            document.search(&Spot::root(root), &[]);
+        } else {
+            document.objects(&Spot::root(root));
+        }
+        let Document { mut draft, moved, apart, notes, texts, .. } = document;
+        found.findings.sites.extend(apart.sites);
+        found.findings.notes.extend(notes);
+        texts.into_iter().for_each(|text| embedded::migrate(self, file, text, &mut found.findings));
         if draft.sites.is_empty() && moved.is_empty() {
             return;
         }
-        let only_the_version = draft.sites.iter().all(|site| site.recipe == Recipe::ApiVersion);
-        match role {
-            Role::Template if only_the_version => {
-                weaken(&mut draft.sites, "Check what the template's actions add against the new version");
-            }
-            Role::Template => draft.only_report("This is a template, so make the change by hand"),
-            Role::Patch if !only_the_version => {
-                draft.only_report("This is a Kustomize patch, so make the change by hand")
-            }
-            Role::Patch | Role::Whole => {}
+
+        let is_only_the_version = draft.sites.iter().all(|site| site.recipe == Recipe::ApiVersion);
+        let expected = draft.expected();
+        moved.iter().for_each(|moved| validation::check(self.routes, moved, role, &expected, &mut draft));
+        match (role, is_only_the_version) {
+            (Role::Template, true) => cast_doubt(&mut draft.sites, "Check what is filled in against the new version."),
+            (Role::Template, false) => draft.only_report("Parts of this are filled in, so make the change by hand."),
+            // A patch replaces a list whole and merges an object, so the same edit would change what it does.
+            (Role::Patch, false) => draft.only_report("This is a Kustomize patch, so make the change by hand."),
+            (Role::Patch | Role::Whole, _) => {}
         }
-        let expected = (role != Role::Template).then(|| draft.expected());
-        if let (Role::Whole, Some(expected)) = (role, &expected) {
-            for moved in &moved {
-                validation::check(self.routes, moved, expected, &mut draft);
-                validation::note_defaults(&self.routes.upgrade, moved, &mut findings.notes);
-            }
-        }
-        let mut keys = vec![format!("{}@{}", file.path, root.span().start)];
-        if role == Role::Whole || only_the_version {
-            keys.extend(moved.iter().filter_map(|moved| self.patches.tie(moved.object.node())));
-        }
-        let mut sites = draft.finish(expected.as_ref());
-        sites.iter_mut().for_each(|site| site.together.clone_from(&keys));
-        findings.sites.append(&mut sites);
+        let key = key(file, root);
+        let sites = draft.finish((role != Role::Template).then_some(&expected));
+        found.findings.sites.extend(sites.into_iter().map(|site| site.together_with(&key)));
+        found.objects.extend(moved.into_iter().map(|Moved { object, route, .. }| {
+            let name = object.node().get_in(&["metadata", "name"]).and_then(Node::text).unwrap_or_default();
+            Object { file: file.id, name: name.into_owned(), route, key: key.clone() }
+        }));
     }
 }
 
-fn weaken(sites: &mut [Site], what_to_check: &str) {
-    for site in sites.iter_mut().filter(|site| site.safety == Safety::Safe) {
-        site.safety = Safety::Review;
-        site.message += &format!(". {what_to_check}");
+/// Walks `value`, and reports what is filled in where the shape changes.
+pub fn walk<'a, 'd>(
+    mut values: Values<'a, 'd>,
+    draft: &mut Draft<'d>,
+    value: &Spot<'d>,
+    slot: &Slot<'a>,
+) -> Values<'a, 'd> {
+    values.value(draft, value, slot);
+    for (spot, slot) in values.expressions.iter().filter(|(_, slot)| slot.is_affected_on(Side::Input)) {
+        draft.unfollowed(spot.span(), slot.cause(), "This value is filled in elsewhere. Give it the new shape there.");
     }
-}
-
-/// What a template's action leaves in the place of a value, once it is set aside.
-fn is_action(node: Node<'_>) -> bool {
-    node.is_null() || (node.kind() == Kind::String && node.source().contains("{{"))
+    values
 }
 
 impl<'a, 'd> Document<'a, 'd> {
-    pub fn new(routes: &'a Routes<'a>, file: &'d SourceFile, root: Node<'d>, role: Role) -> Self {
-        Self { routes, draft: Draft::new(file, root), role, moved: Vec::new(), mentions: Draft::new(file, root) }
+    pub fn routes(&self) -> &'a Routes<'a> {
+        self.migrator.routes
     }
 
     /// A manifest, or a list of them.
-    pub fn objects(&mut self, spot: &Spot<'d>) {
+    fn objects(&mut self, spot: &Spot<'d>) {
         let node = spot.node();
-        let (api_version, kind) =
-            (node.get_str("apiVersion").unwrap_or_default(), node.get_str("kind").unwrap_or_default());
-        match self.routes.find(&api_version, &kind) {
+        let [api_version, kind] = ["apiVersion", "kind"].map(|key| node.get_str(key).unwrap_or_default());
+        match self.routes().find(&api_version, &kind) {
             Some(route) => self.object(spot, &route),
             None if kind.ends_with("List") => return spot.items_of("items").for_each(|item| self.objects(&item)),
             None if node.kind() == Kind::List => return spot.items().for_each(|item| self.objects(&item)),
-            // Definitions hold examples, and `Patches` reads kustomizations.
-            None if kind.ends_with("ResourceDefinition") || api_version.starts_with("kustomize.config.k8s.io/") => {
-                return;
-            }
-            None => self.unknown_version(spot, &kind),
+            // Definitions hold examples.
+            None if kind.ends_with("ResourceDefinition") => return,
+            None => self.unknown_type(spot, &api_version, &kind),
         }
-        let composed = match api_version.starts_with("apiextensions.crossplane.io/") {
-            true => composition::migrate(self, spot),
-            false => Vec::new(),
+        let is_crossplane = api_version.starts_with("apiextensions.crossplane.io/");
+        let composed = if is_crossplane { composition::migrate(self, spot) } else { Vec::new() };
+        if may_hold_objects(node) {
+            let members = spot.members().filter(|member| member.name() != "metadata");
+            members.for_each(|member| self.search(&member, &composed));
+        }
+    }
+
+    /// An `apiVersion` or a `kind` that a template or a variable fills in.
+    fn unknown_type(&mut self, object: &Spot<'d>, api_version: &str, kind: &str) {
+        let is_unknown = |key| object.get(key).is_some_and(|value| value.node().source().contains(['{', '$']));
+        let cause = if is_unknown("apiVersion") {
+            let written_group =
+                api_version.split_once('/').map(|(group, _)| group).filter(|it| !it.contains(['{', '$']));
+            let routes =
+                self.routes().matching(|kube| kube.kind == kind && written_group.is_none_or(|it| it == kube.group));
+            routes.into_iter().find(|route| route.moves_to().is_some()).map(|route| route.cause.clone())
+        } else if is_unknown("kind") {
+            self.routes().of_any_kind(api_version).find(|route| route.takes_edits()).map(|route| route.cause.clone())
+        } else {
+            None
         };
-        if self.may_hold_objects(node) {
-            spot.members()
-                .filter(|member| member.name() != "metadata")
-                .for_each(|member| self.search(&member, &composed));
-        }
-    }
-
-    /// Spares most documents the search.
-    fn may_hold_objects(&self, node: Node<'_>) -> bool {
-        let source = node.source();
-        source.matches("apiVersion").count() > usize::from(node.get("apiVersion").is_some()) || source.contains('*')
-    }
-
-    /// An `apiVersion` that a template or a variable fills in.
-    fn unknown_version(&mut self, object: &Spot<'d>, kind: &str) {
-        let is_filled_in = |version: &Spot| version.node().source().contains(['{', '$']);
-        let Some(version) = object.get("apiVersion").filter(is_filled_in) else { return };
-        if let Some(route) =
-            self.routes.matching(|name, _, _| name == kind).into_iter().find(|route| route.moves_to().is_some())
-        {
-            let message = "The version is filled in elsewhere. Check it, and the object's fields, against the new one";
-            self.draft.manual(version.span(), Recipe::UnfollowedValue, route.cause(), message);
+        if let Some((cause, version)) = cause.zip(object.get("apiVersion")) {
+            let message = "The version or the kind is filled in elsewhere. Check it, and the object's fields, against the new one.";
+            self.draft.unfollowed(version.span(), cause, message);
         }
     }
 
     /// Objects inside other objects, references to versions that are gone, and manifests inside strings.
-    fn search(&mut self, spot: &Spot<'d>, done: &[crate::doc::NodeId]) {
+    fn search(&mut self, spot: &Spot<'d>, done: &[NodeId]) {
         let node = spot.node();
-        if let Some(text) = node.as_str().filter(|text| text.contains("apiVersion") && text.contains('\n')) {
-            return self.text(spot, &text);
+        if node.kind() == Kind::String {
+            let (span, file) = (node.resolved().span(), self.draft.file());
+            let is_patch = self.migrator.depth == 0 && self.migrator.inline_patches.contains(&(file.id, span.start));
+            let has_manifest = ["apiVersion", "kind"].iter().all(|key| file.slice(span.clone()).contains(key));
+            return self.texts.extend((has_manifest && !is_patch).then_some(span));
         }
-        let Some(route) = self.routes.of(node).filter(|_| !done.contains(&node.id())) else {
+        let Some(route) = self.routes().of(node).filter(|_| !done.contains(&node.id())) else {
             return spot.children().for_each(|child| self.search(&child, done));
         };
-        let is_reference = node.get("spec").or(node.get("metadata")).is_none();
-        let inside_moved =
-            self.moved.iter().any(|moved| spot.ancestry().any(|outer| outer.node().id() == moved.object.node().id()));
+        let is_moved = |outer: &Spot| self.moved.iter().any(|moved| moved.object.node().id() == outer.node().id());
         let version = spot.get("apiVersion").unwrap_or(spot.clone());
-        if spot.name() == "compositeTypeRef" {
-            if route.takes_edits(&self.routes.upgrade) {
-                let message = "The composite's own schema changes. Move this reference, and the field paths into the composite, by hand";
-                self.mentions.manual(version.span(), Recipe::ApiVersion, route.cause(), message);
+        let message = if spot.name() == "compositeTypeRef" {
+            if !route.takes_edits() {
+                return;
             }
-        } else if !is_reference && !inside_moved {
+            "The composite's own schema changes. Move this reference, and the field paths into the composite, by hand."
+                .to_owned()
+        } else if !is_reference(node) && !spot.ancestry().any(is_moved) {
             let first = self.draft.sites.len();
             self.object(spot, &route);
-            weaken(
-                &mut self.draft.sites[first..],
-                "It is embedded in another object: check whatever there points into it",
-            );
-        } else if (!route.is_served || (!is_reference && route.moves_to().is_some()))
-            && !self.draft.sites.iter().any(|site| site.span.end == version.span().end)
-        {
-            let message = match route.moves_to() {
-                Some(new) => format!("This names the old version. Make it {new} once the object is migrated"),
-                None => "This names a kind that is removed. Point it at what takes its place".to_owned(),
-            };
-            self.mentions.manual(version.span(), Recipe::ApiVersion, route.cause(), message);
-        }
-    }
-
-    fn text(&mut self, spot: &Spot<'d>, text: &str) {
-        let names = |kind: &str, group: &str, version: &str| {
-            text.contains(kind) && text.contains(&format!("{group}/{version}"))
-        };
-        let has_word = |word: &str| {
-            text.match_indices(word).any(|(at, _)| !text[at + word.len()..].starts_with(char::is_alphanumeric))
-        };
-        for route in
-            self.routes.matching(names).into_iter().filter(|route| has_word(&route.api_version) && has_word(route.kind))
-        {
-            if route.takes_edits(&self.routes.upgrade) {
-                let message =
-                    format!("A {} is written inside this text, which is not rewritten. Migrate it by hand", route.kind);
-                self.mentions.manual(spot.span(), Recipe::UnfollowedValue, route.cause(), message);
+            let doubt = "It is embedded in another object: check whatever there points into it.";
+            return cast_doubt(&mut self.draft.sites[first..], doubt);
+        } else {
+            match route.moves_to() {
+                // A reference finds its object through any version that is served.
+                _ if route.is_served && is_reference(node) => return,
+                Some(new) => format!("This names the old version. Make it {new} once the object is migrated."),
+                None => match &route.target {
+                    Ok(_) => return,
+                    Err(why) => why.clone(),
+                },
             }
-        }
+        };
+        self.apart.manual(version.span(), route.cause.clone(), message).recipe = Recipe::ApiVersion;
     }
 
     pub fn object(&mut self, object: &Spot<'d>, route: &Route<'a>) {
         let (Some(version), Some(kind)) = (object.get("apiVersion"), object.get("kind")) else { return };
-        let Some(target) = route.target else {
-            let message = "The new definitions have no such kind. See the release notes for what takes its place";
-            self.draft.manual(kind.span(), Recipe::Removed, route.cause(), message);
-            return;
-        };
-        let first = self.draft.sites.len();
-        if let Some(new) = route.moves_to() {
-            let message =
-                format!("`apiVersion` becomes {new}{}", if target.kube.storage { ", the storage version" } else { "" });
-            self.draft.rewrite(&version, [Operation::Become(new.into())], Recipe::ApiVersion, route.cause(), message);
-        }
-        if target.kube.kind != route.kind {
-            let becomes = Operation::Become(target.kube.kind.as_str().into());
-            self.draft.rewrite(
-                &kind,
-                [becomes],
-                Recipe::Renamed,
-                route.cause(),
-                format!("`kind` becomes {}", target.kube.kind),
-            );
-        }
-        let source = self.fields(object, route, target);
-        let sites = &mut self.draft.sites[first..];
-        match source {
-            None => weaken(sites, "No schema of its own version was given, so check its fields, or pass --from"),
-            Some(source) if (&source.kube.group, &source.kube.kind) != (&target.kube.group, &target.kube.kind) => {
-                weaken(
-                    sites,
-                    "To a cluster this is another object: check that the kind is the successor, and delete the old one",
-                );
+        let (first, cause) = (self.draft.sites.len(), route.cause.clone());
+        match (&route.target, route.moves_to()) {
+            (Err(why), _) if cause.kind == change::Kind::VersionMoved => {
+                self.draft.manual(version.span(), cause, why).recipe = Recipe::ApiVersion;
             }
-            Some(_) => {}
+            (Err(why), _) => _ = self.draft.manual(kind.span(), cause, why),
+            // Safe as the same kind, if `doubt` finds nothing and its fields and `validation` agree.
+            (Ok(target), Some(new)) => {
+                let (message, doubt) = (format!("`apiVersion` becomes {new}."), doubt(route, *target));
+                self.draft.rewrite(&version, [Operation::Become(new.into())], cause, message, doubt).recipe =
+                    Recipe::ApiVersion;
+            }
+            (Ok(_), None) => {}
+        }
+        let (source, defaulted) = self.fields(object, route).unzip();
+        // What a patch leaves out is up to its object.
+        if self.role != Role::Patch {
+            self.defaults(route, first, defaulted.unwrap_or_default());
         }
         let name = object.node().get("metadata").and_then(|metadata| metadata.get_str("name"));
         let why = format!(
@@ -236,38 +247,73 @@ impl<'a, 'd> Document<'a, 'd> {
             name.map(|name| format!("{name} ")).unwrap_or_default(),
             route.api_version
         );
-        sites.iter_mut().for_each(|site| site.why.clone_from(&why));
-        self.moved.push(Moved { object: object.clone(), source, target, sites: first..self.draft.sites.len() });
+        self.draft.sites[first..].iter_mut().for_each(|site| site.why.clone_from(&why));
+        self.moved.push(Moved {
+            object: object.clone(),
+            route: route.clone(),
+            source,
+            sites: first..self.draft.sites.len(),
+        });
     }
 
-    /// Walks the object by the schema of its version that declares most of its fields, and returns that one.
-    fn fields(&mut self, object: &Spot<'d>, route: &Route<'a>, target: Version<'a>) -> Option<Version<'a>> {
-        let mut best: Option<(usize, Draft<'d>, Version<'a>)> = None;
+    /// Walks the object by the schema of its version that declares most of its fields. Returns that one, and the
+    /// fields that are left out and have another default.
+    fn fields(
+        &mut self,
+        object: &Spot<'d>,
+        route: &Route<'a>,
+    ) -> Option<(Version<'a>, Vec<(Spot<'d>, FieldChange<'a>)>)> {
+        let is_expression = if self.role == Role::Template { is_filled_in } else { |_: Node<'_>| false };
+        let mut best: Option<(Values, Draft<'d>, Version<'a>)> = None;
         for &source in &route.sources {
-            let mut trial = self.draft.trial();
-            let undeclared = self.walk(&mut trial, object, &mut source.to(target));
-            if best.as_ref().is_none_or(|(fewest, ..)| undeclared < *fewest) {
-                best = Some((undeclared, trial, source));
+            let (root, mut trial) = (route.root_from(source)?, self.draft.trial());
+            let values = walk(Values::new(&root, is_expression), &mut trial, object, &root.into());
+            let undeclared = values.undeclared;
+            if best.as_ref().is_none_or(|(fewest, ..)| undeclared < fewest.undeclared) {
+                best = Some((values, trial, source));
             }
             if undeclared == 0 {
                 break;
             }
         }
-        let (_, trial, source) = best?;
+        let (values, trial, source) = best?;
         self.draft.adopt(trial);
-        Some(source)
+        Some((source, values.defaulted))
     }
 
-    /// Returns how many keys the old schema does not declare.
-    pub fn walk(&self, draft: &mut Draft<'d>, value: &Spot<'d>, target: &mut Target<'a>) -> usize {
-        let mut values = Values::new(Side::Both, if self.role == Role::Template { is_action } else { |_| false });
-        values.value(draft, value, target);
-        for (spot, target) in
-            values.expressions.iter().filter(|(_, target)| target.is_affected(&self.routes.upgrade, Side::Input))
-        {
-            let message = "This value is filled in elsewhere. Give it the new shape there";
-            draft.manual(spot.span(), Recipe::UnfollowedValue, target.change(None).1, message);
+    /// `first` is the position of the object's first site.
+    fn defaults(&mut self, route: &Route, first: usize, defaulted: Vec<(Spot<'d>, FieldChange<'a>)>) {
+        let mut said = FxHashSet::default();
+        for (map, field) in defaulted {
+            let cause = field.cause_of(change::Kind::Default);
+            let had_none = field.both.defaults().is_some_and(|[old, _]| old.is_none());
+            if route.moves_to().is_some() {
+                let doubt = format!("{}, and is left out: write out the value that you mean.", cause.summary);
+                if said.insert(cause) {
+                    cast_doubt(&mut self.draft.sites[first..], &doubt);
+                }
+            } else if had_none {
+                // A first default mostly writes down what the controller did already.
+                self.notes.push(Note { place: None, message: format!("{}.", cause.summary) });
+            } else {
+                self.apart.manual(map.span(), cause, Values::advice_on_default(&field));
+            }
         }
-        values.undeclared
     }
+}
+
+/// What to check of a move that the two schemas cannot vouch for.
+fn doubt(route: &Route, target: Version) -> Option<String> {
+    let unknown = "No schema of its own version was given, so check its fields, or pass --from.";
+    let converted = "A webhook converts between the two versions: check in the release notes that it changes no value.";
+    let has_webhook = target.kube.conversion.as_deref() == Some("Webhook");
+    let doubts =
+        Vec::from_iter(route.sources.is_empty().then_some(unknown).into_iter().chain(has_webhook.then_some(converted)));
+    (!doubts.is_empty()).then(|| doubts.join(" "))
+}
+
+/// Spares most documents the search.
+fn may_hold_objects(node: Node<'_>) -> bool {
+    let source = node.source();
+    source.matches("apiVersion").count() > usize::from(node.get("apiVersion").is_some()) || source.contains('*')
 }

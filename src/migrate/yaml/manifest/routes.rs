@@ -1,15 +1,15 @@
 //! For each `apiVersion` and `kind`, the version that its manifests move to.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::check::{Finding, Validator};
-use crate::diff::{Kinds, Pair, Place, Upgrade};
+use crate::diff::{Pair, Place, Upgrade};
 use crate::doc::Node;
 use crate::migrate::Cause;
-use crate::migrate::yaml::Target;
+use crate::migrate::change::{Typing, ValueChange, entry};
 use crate::schema::{Catalog, Entry, Format, Kube, Side};
 
 /// An entry with the catalog that resolves its references.
@@ -17,36 +17,40 @@ use crate::schema::{Catalog, Entry, Format, Kube, Side};
 pub struct Version<'a> {
     pub entry: &'a Arc<Entry>,
     pub kube: &'a Kube,
-    pub catalog: &'a Catalog,
+    catalog: &'a Catalog,
 }
 
+/// What becomes of the objects of one `apiVersion` and `kind`.
 #[derive(Clone)]
 pub struct Route<'a> {
+    upgrade: &'a Upgrade<'a>,
     pub api_version: String,
     pub kind: &'a str,
     /// The schemas that the manifest may be written to: the old catalog's, then the new one's of that same version.
     pub sources: Vec<Version<'a>>,
-    /// `None` if the kind is removed.
-    pub target: Option<Version<'a>>,
+    /// Where they go, or why they go nowhere and what to do.
+    pub target: Result<Version<'a>, String>,
     /// Whether the new catalog still serves the manifest's own version.
     pub is_served: bool,
+    pub cause: Cause,
 }
 
 pub struct Routes<'a> {
-    pub upgrade: Upgrade<'a>,
+    pub upgrade: &'a Upgrade<'a>,
+    /// `--to-version`.
+    wanted: Option<&'a str>,
     /// Of the old catalog and of the new.
     validators: [Validator<'a>; 2],
-    /// By kind, then group.
-    kinds: FxHashMap<&'a str, Vec<Kind<'a>>>,
-    groups: FxHashSet<&'a str>,
+    /// The versions that either catalog has, by their kind's name. The old catalog's come first.
+    kinds: FxHashMap<&'a str, Vec<Known<'a>>>,
+    /// The names of each group's kinds.
+    groups: FxHashMap<&'a str, Vec<&'a str>>,
 }
 
-struct Kind<'a> {
-    group: &'a str,
-    /// Where a manifest goes whose version no catalog has.
-    target: Option<Version<'a>>,
-    /// For each known version, nothing if its manifests stay as they are.
-    versions: Vec<(&'a str, Option<Route<'a>>)>,
+struct Known<'a> {
+    version: Version<'a>,
+    /// `None` inside if its manifests stay as they are.
+    route: OnceLock<Option<Route<'a>>>,
 }
 
 impl<'a> Version<'a> {
@@ -56,10 +60,6 @@ impl<'a> Version<'a> {
 
     fn root(self) -> Place<'a> {
         Place::new(self.catalog, self.entry, self.entry.schema(), None)
-    }
-
-    pub fn to(self, target: Self) -> Target<'a> {
-        Target::root(Pair { old: self.root(), new: target.root() })
     }
 
     /// A CRD refers to nothing, so the same text is the same schema.
@@ -72,99 +72,49 @@ impl<'a> Version<'a> {
 impl<'a> Route<'a> {
     /// The new `apiVersion`, if that is another.
     pub fn moves_to(&self) -> Option<String> {
-        self.target.map(|target| target.kube.api_version()).filter(|new| *new != self.api_version)
+        self.target.as_ref().ok().map(|target| target.kube.api_version()).filter(|new| *new != self.api_version)
+    }
+
+    /// The root of `source` beside that of the target.
+    pub fn root_from(&self, source: Version<'a>) -> Option<ValueChange<'a>> {
+        let pair = Pair { old: source.root(), new: self.target.as_ref().ok()?.root() };
+        Some(ValueChange::of_entry(self.upgrade, pair, Side::Both, Typing::Data))
     }
 
     /// The root of the schema beside what it became, if both are known.
-    pub fn root(&self) -> Option<Target<'a>> {
-        Some(self.sources.first()?.to(self.target?))
+    pub fn root(&self) -> Option<ValueChange<'a>> {
+        self.root_from(*self.sources.first()?)
     }
 
     /// Whether an object on this route may have to be written differently.
-    pub fn takes_edits(&self, upgrade: &Upgrade) -> bool {
-        let reshaped = || self.root().is_some_and(|root| root.is_affected(upgrade, Side::Input));
-        self.target.is_none() || self.moves_to().is_some() || reshaped()
-    }
-
-    pub fn cause(&self) -> Cause {
-        let what = match self.target {
-            Some(target) if target.kube.kind != self.kind => format!("is renamed to {}", target.entry.id),
-            Some(target) => format!("moves from {} to {}", self.api_version, target.kube.api_version()),
-            None => "is removed".to_owned(),
+    pub fn takes_edits(&self) -> bool {
+        let is_reshaped = |mut root: ValueChange| {
+            root.side = Side::Input;
+            root.is_affected()
         };
-        Cause {
-            entry: format!("{}/{}", self.api_version, self.kind),
-            path: String::new(),
-            kind: crate::migrate::change::Kind::VersionMoved,
-            summary: format!("{} {what}", self.kind),
-        }
+        self.target.is_err() || self.moves_to().is_some() || self.root().is_some_and(is_reshaped)
     }
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(old: Option<&'a Catalog>, new: &'a Catalog) -> Self {
-        let old = old.unwrap_or(new);
+    pub fn new(upgrade: &'a Upgrade<'a>, wanted: Option<&'a str>) -> Self {
+        let catalogs = [upgrade.old_catalog(), upgrade.new_catalog()];
         let (kinds, groups) = Default::default();
-        let mut routes =
-            Self { upgrade: Upgrade::new(old, new), validators: [old, new].map(Validator::new), kinds, groups };
-        let new_kinds = Kinds::of(new);
-        for catalog in [old, new] {
-            for version in catalog.entries().iter().filter_map(|entry| Version::of(catalog, entry)) {
-                routes.add(version, &new_kinds);
+        let mut routes = Self { upgrade, wanted, validators: catalogs.map(Validator::new), kinds, groups };
+        for version in catalogs.iter().flat_map(|it| it.entries().iter().filter_map(|entry| Version::of(it, entry))) {
+            let known = routes.kinds.entry(&version.kube.kind).or_default();
+            if known.iter().all(|other| other.version.kube.group != version.kube.group) {
+                routes.groups.entry(&version.kube.group).or_default().push(&version.kube.kind);
+            }
+            if known.iter().all(|other| other.version.entry.id != version.entry.id) {
+                known.push(Known { version, route: OnceLock::new() });
             }
         }
         routes
     }
 
-    fn add(&mut self, source: Version<'a>, new_kinds: &Kinds<'a>) {
-        let (Kube { group, version, kind, .. }, new) = (source.kube, self.upgrade.new_catalog());
-        let in_new = |entry: &'a Arc<Entry>| Version::of(new, entry);
-        let served = |version: &Version| version.kube.served;
-        let same = new.get(&source.entry.id).and_then(in_new);
-        let stored = new_kinds.storage(group, kind).and_then(in_new).filter(served);
-        let preferred = new_kinds.versions(group, kind).iter().copied().filter_map(in_new).find(served);
-        let renamed = || in_new(self.upgrade.partner(source.entry)?.entry);
-        let target = stored.or(same.filter(served)).or(preferred).or_else(renamed);
-
-        let groups = self.kinds.entry(kind).or_default();
-        let known = match groups.iter().position(|known| known.group == group) {
-            Some(at) => &mut groups[at],
-            None => groups.push_mut(Kind { group, target: stored.or(preferred), versions: Vec::new() }),
-        };
-        if known.versions.iter().all(|(name, _)| name != version) {
-            let stays = target.is_some_and(|target| target.entry.id == source.entry.id && source.is_written_as(target));
-            let later = same
-                .filter(|same| !source.is_written_as(*same) && target.is_some_and(|to| to.entry.id != same.entry.id));
-            let route = Route {
-                api_version: source.kube.api_version(),
-                kind,
-                sources: [source].into_iter().chain(later).collect(),
-                target,
-                is_served: same.is_some_and(|same| served(&same)),
-            };
-            known.versions.push((version, (!stays).then_some(route)));
-        }
-        self.groups.insert(group);
-    }
-
-    /// What the API server says of an object in this version.
-    pub fn findings(&self, version: Version, object: &serde_json::Value) -> Vec<Finding> {
-        let is_new = std::ptr::eq(version.catalog, self.upgrade.new_catalog());
-        self.validators[usize::from(is_new)].findings(version.entry, object)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.kinds.is_empty()
-    }
-
-    /// Whether a text has the name of a group, or of a kind as the value of `kind`.
-    pub fn are_named_in(&self, text: &str) -> bool {
-        let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '.' | '-');
-        let words = || text.split(move |letter| !is_name(letter)).filter(|word| !word.is_empty());
-        text.contains("apiVersion")
-            && words()
-                .zip(words().skip(1))
-                .any(|(first, next)| self.groups.contains(next) || (first == "kind" && self.kinds.contains_key(next)))
     }
 
     /// The route of a map with `apiVersion` and `kind`. `None` if its kind is unknown, or if nothing about it changes.
@@ -174,32 +124,107 @@ impl<'a> Routes<'a> {
 
     pub fn find(&self, api_version: &str, kind: &str) -> Option<Cow<'_, Route<'a>>> {
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        let (&kind, groups) = self.kinds.get_key_value(kind)?;
-        let known = groups.iter().find(|known| known.group == group)?;
-        match known.versions.iter().find(|(name, _)| *name == version) {
-            Some((_, route)) => route.as_ref().map(Cow::Borrowed),
-            None => {
-                let api_version = api_version.to_owned();
-                Some(Cow::Owned(Route {
-                    api_version,
-                    kind,
-                    sources: Vec::new(),
-                    target: known.target,
-                    is_served: false,
-                }))
-            }
+        let mut in_group = self.kinds.get(kind)?.iter().filter(|known| known.version.kube.group == group);
+        if let Some(known) = in_group.clone().find(|known| known.version.kube.version == version) {
+            return self.route_of(known).map(Cow::Borrowed);
         }
+        // Anything else is filled in by a template, or is no version.
+        let is_version = version.starts_with('v') && version.chars().all(|letter| letter.is_ascii_alphanumeric());
+        let sibling = in_group.next().filter(|_| is_version)?.version;
+        Some(Cow::Owned(self.route(sibling, &Kube { version: version.to_owned(), ..sibling.kube.clone() })))
     }
 
-    /// The routes whose kind, group and version pass `test`, in the order of their ids.
-    pub fn matching(&self, test: impl Fn(&str, &str, &str) -> bool) -> Vec<&Route<'a>> {
-        let mut found = Vec::new();
-        for (kind, known) in self.kinds.iter().flat_map(|(kind, groups)| groups.iter().map(move |known| (kind, known)))
-        {
-            let passing = known.versions.iter().filter(|(version, _)| test(kind, known.group, version));
-            found.extend(passing.filter_map(|(_, route)| route.as_ref()));
-        }
+    /// The routes of the known versions that pass `test`, in the order of their ids.
+    pub fn matching(&self, test: impl Fn(&Kube) -> bool) -> Vec<&Route<'a>> {
+        let passing = self.kinds.values().flatten().filter(|known| test(known.version.kube));
+        let mut found: Vec<_> = passing.filter_map(|known| self.route_of(known)).collect();
         found.sort_by_key(|route| (&route.api_version, route.kind));
         found
+    }
+
+    /// The routes of all kinds of the group that `api_version` names.
+    pub fn of_any_kind(&self, api_version: &str) -> impl Iterator<Item = Cow<'_, Route<'a>>> {
+        let kinds = api_version.split_once('/').and_then(|(group, _)| self.groups.get(group));
+        kinds.into_iter().flatten().filter_map(move |kind| self.find(api_version, kind))
+    }
+
+    fn route_of<'s>(&self, known: &'s Known<'a>) -> Option<&'s Route<'a>> {
+        let source = known.version;
+        let stays = |route: &Route<'a>| {
+            route
+                .target
+                .as_ref()
+                .is_ok_and(|&target| target.entry.id == source.entry.id && source.is_written_as(target))
+        };
+        known.route.get_or_init(|| Some(self.route(source, source.kube)).filter(|route| !stays(route))).as_ref()
+    }
+
+    /// The route of `kube`. `known` is that version, or if no catalog has it, another of its kind.
+    fn route(&self, known: Version<'a>, kube: &Kube) -> Route<'a> {
+        let (upgrade, new) = (self.upgrade, self.upgrade.new_catalog());
+        let id = format!("{}/{}", kube.api_version(), kube.kind);
+        let source = (known.kube.version == kube.version).then_some(known);
+        let same = source.and_then(|source| Version::of(new, new.get(&source.entry.id)?));
+        let (target, cause) = match entry::destination(new, kube, self.wanted).and_then(|it| Version::of(new, it)) {
+            Some(target) => (self.forwards(kube, target), entry::version_move(id, target.entry)),
+            None => self.dead_end(known),
+        };
+        let is_left = |same: &Version| target.as_ref().is_ok_and(|target| target.entry.id != same.entry.id);
+        let later = same.filter(|same| is_left(same) && !known.is_written_as(*same));
+        let mut route = Route {
+            upgrade,
+            api_version: kube.api_version(),
+            kind: &known.kube.kind,
+            sources: source.into_iter().chain(later).collect(),
+            target,
+            is_served: same.is_some_and(|same| same.kube.served),
+            cause,
+        };
+        if let (None, Some(root)) = (route.moves_to(), route.root()) {
+            route.cause = root.cause();
+        }
+        route
+    }
+
+    fn forwards(&self, from: &Kube, target: Version<'a>) -> Result<Version<'a>, String> {
+        let version = target.kube.version.as_str();
+        if target.kube.version_rank() <= from.version_rank() || self.wanted == Some(version) {
+            return Ok(target);
+        }
+        Err(format!(
+            "{} is not served, and nor is a higher version. Check that --to is the right release, or pass `--to-version {version}`.",
+            from.api_version()
+        ))
+    }
+
+    /// A kind that is not served in any version.
+    fn dead_end(&self, old: Version<'a>) -> (Result<Version<'a>, String>, Cause) {
+        let is_other_kind = |new: &&Entry| (new.group(), new.name()) != (old.entry.group(), old.entry.name());
+        let successor = self.upgrade.partner(old.entry).map(|partner| &**partner.entry).filter(is_other_kind);
+        let message = match successor {
+            // No rewrite is offered, since whatever prunes would delete the old object.
+            Some(new) => format!(
+                "To a cluster, {} is another object. Check that it is the successor, create it, and only then delete this one.",
+                new.id
+            ),
+            None => entry::removal(&old.kube.kind, old.entry.schema().facts().deprecated.as_deref()),
+        };
+        (Err(message), entry::cause(old.entry, successor))
+    }
+
+    /// What the API server says of an object in this version.
+    pub fn findings(&self, version: Version, object: &serde_json::Value) -> Vec<Finding> {
+        let is_new = std::ptr::eq(version.catalog, self.upgrade.new_catalog());
+        self.validators[usize::from(is_new)].findings(version.entry, object)
+    }
+
+    /// Whether a text has the name of a group, or of a kind after the word `kind`.
+    pub fn are_named_in(&self, text: &str) -> bool {
+        let mut previous = "";
+        let mut names = text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '.' | '-'));
+        names.any(|name| {
+            let is_kind = !name.is_empty() && std::mem::replace(&mut previous, name) == "kind";
+            (is_kind && self.kinds.contains_key(name)) || (!name.is_empty() && self.groups.contains_key(name))
+        })
     }
 }

@@ -1,7 +1,10 @@
 //! `v1` has lists of one, and `v2` has objects.
 
 mod around;
+mod embedded;
+mod kustomize;
 mod styles;
+mod versions;
 
 use crate::migrate::yaml::testing::{Migrated, migrate};
 
@@ -22,7 +25,7 @@ const V1: &str = "
     rules: *list";
 const V2: &str = "
     size: {type: string}
-    mode: {type: string, enum: [fast, safe], default: safe}
+    mode: {type: string, enum: [fast, safe], default: fast}
     extra: {x-kubernetes-preserve-unknown-fields: true}
     zone: {type: string}
     backup: &object
@@ -110,7 +113,7 @@ fn one_change_that_cannot_be_made_keeps_the_whole_document() {
     assert_eq!(stays("  legacy: x\n  size: 1\n"), ["5 removed manual", "6 integer-string manual"]);
     assert_eq!(stays("  mode: slow\n"), ["5 refused-value manual"]);
     assert_eq!(stays("  rules:\n  - hour: 25\n"), ["5 list-to-object manual", "5 refused-value manual"]);
-    assert_eq!(stays("  zones: [a]\n  zone: b\n"), ["5 list-to-object manual", "5 list-to-object manual"]);
+    assert_eq!(stays("  zones: [a]\n  zone: b\n"), ["5 list-to-object manual"]);
     assert_eq!(stays("  backup: !!seq\n  - hour: 1\n"), ["5 list-to-object manual"]);
     assert_eq!(stays("  backup: ${BACKUP}\n"), ["5 unfollowed-value manual"]);
 }
@@ -147,13 +150,6 @@ fn lists_of_objects_are_opened() {
 }
 
 #[test]
-fn a_default_that_changes_is_advice() {
-    let notes = |spec| upgrade(&[("a.yaml", &shop("v1", spec))]).plan.advice();
-    assert_eq!(notes("  size: 1\n"), [r#"Shop.spec.mode is left out, and its default went from "fast" to "safe"."#]);
-    assert_eq!(notes("  mode: fast\n"), [""; 0]);
-}
-
-#[test]
 fn a_kind_that_is_gone_is_manual() {
     let other = crd(&[("v1", "\n    a: {type: string}")]).replace("Shop", "Depot");
     assert_eq!(
@@ -164,7 +160,13 @@ fn a_kind_that_is_gone_is_manual() {
 
 #[test]
 fn a_file_that_does_not_parse_is_named_unless_it_is_something_else() {
-    let done =
-        upgrade(&[("a.yaml", &shop("v1", "  size: [\n")), ("b.json", "// settings\n{,}"), ("c.yaml", "{% x %}: [")]);
+    let done = upgrade(&[
+        ("a.yaml", &shop("v1", "  size: [\n")),
+        ("b.json", "// settings\n{,}"),
+        ("c.yaml", "{% x %}: ["),
+        ("d.yaml", "a: [\nb: 'example.com"),
+        ("e.yaml", &shop("v2", "  size: [\n")),
+        ("f.json", &"[".repeat(5000)),
+    ]);
     assert_eq!(done.plan.unread.iter().map(|unread| &unread.path).collect::<Vec<_>>(), ["a.yaml"]);
 }

@@ -1,5 +1,6 @@
 //! Pulumi YAML programs, and the provider settings in a stack's configuration.
 
+mod entries;
 mod program;
 mod references;
 #[cfg(test)]
@@ -19,18 +20,19 @@ pub fn find(job: &Job) -> Findings {
     files.retain(|file| is_pulumi_file(file));
     let (Some(old), Some(new), false) = (job.old, job.new, files.is_empty()) else { return findings };
     let upgrade = Upgrade::new(old, new);
-    let tokens = Tokens::new(&upgrade);
+    let tokens = Tokens::new(&upgrade, job.options.to_version.as_deref());
     for file in files.into_iter().filter(|file| tokens.are_named_in(&file.text)) {
         match yaml::parse(file) {
             Ok(doc) => doc.roots().for_each(|root| document(&tokens, file, root, &mut findings)),
             Err(unread) => findings.unread.push(unread),
         }
     }
+    yaml::keep_files(job.project, &mut findings.sites, yaml::encryption);
     findings
 }
 
 /// `Pulumi.yaml`, `Main.yaml`, `PulumiPlugin.yaml` or `Pulumi.STACK.yaml`.
-fn is_pulumi_file(file: &SourceFile) -> bool {
+pub(super) fn is_pulumi_file(file: &SourceFile) -> bool {
     let stem = file.name().split('.').next().unwrap_or_default();
     ["Pulumi", "PulumiPlugin", "Main"].iter().any(|name| stem.eq_ignore_ascii_case(name))
 }

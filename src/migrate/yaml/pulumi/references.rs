@@ -1,11 +1,13 @@
 //! `${...}`: what a reference reads, and what it is given to.
 
 use super::program::{Program, builtin};
-use crate::diff::{Pair, Reshape, ValueKind};
+use crate::diff::{Pair, ValueKind};
 use crate::doc::{Kind, Node};
-use crate::migrate::yaml::{Followed, Key, Operation, Segment, Spot, Target, dotted, follow};
-use crate::migrate::{Recipe, Safety};
-use crate::schema::Side;
+use crate::migrate::change::path::{Followed, Key, Segment, dotted, follow};
+use crate::migrate::change::{Form, Typing, ValueChange};
+use crate::migrate::yaml::{Operation, Slot, Spot, Values};
+use crate::migrate::{Cause, Recipe, Safety};
+use crate::schema::{EntryKind, Side};
 
 /// Variables that stand for each other in a circle are refused by Pulumi, and followed no further than this.
 const LONGEST_CHAIN: usize = 32;
@@ -61,6 +63,29 @@ enum Source<'a, 'd> {
     Unknown,
 }
 
+/// How an output is needed where it is read.
+enum Usage<'a> {
+    AsItIs,
+    /// As the one item of this input, which is a list now.
+    AsItem(Box<Slot<'a>>),
+    /// In the shape that it had.
+    OldShape,
+}
+
+fn follow_from<'a>(start: Slot<'a>, text: &str, segments: &[Segment]) -> Box<Followed<'a>> {
+    let mut followed = follow(start.value, text, segments);
+    followed.field = followed.field.or(start.field);
+    followed.into()
+}
+
+/// Whether `output` can be given to `input` as it is, once both are new.
+fn fits<'a>(output: &ValueChange<'a>, input: &ValueChange<'a>) -> bool {
+    let pair = Pair { old: output.pair.new, new: input.pair.new };
+    // Pulumi turns numbers and booleans into strings by itself.
+    let is_text = pair.new.kind() == ValueKind::String && pair.old.kind().is_scalar();
+    is_text || !ValueChange::of_entry(input.upgrade, pair, Side::Input, Typing::Data).is_affected()
+}
+
 impl<'a, 'd> Program<'_, 'a, 'd> {
     pub fn count_uses(&mut self, spot: &Spot<'d>) {
         references(spot.node()).into_iter().for_each(|reference| *self.uses.entry(reference.name).or_default() += 1);
@@ -71,7 +96,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         let Reference { text, name, segments } = reference;
         if let Some(start) = self.results.get(name) {
             let names = self.renamed.get(name).cloned().into_iter().collect();
-            return Source::Output(follow(start.clone(), text, segments, Side::Output).into(), names);
+            return Source::Output(follow_from(start.clone(), text, segments), names);
         }
         let Some(mut spot) = self.variables.get(name).filter(|_| depth < LONGEST_CHAIN).cloned() else {
             return Source::Unknown;
@@ -81,9 +106,9 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
             if let Some(inner) = whole_reference(spot.node()) {
                 match self.resolve(&inner, depth + 1) {
                     Source::Output(followed, mut names) => {
-                        let Some(end) = followed.end else { break };
+                        let Some(end) = Slot::at_end(&followed) else { break };
                         names.push(name.clone());
-                        return Source::Output(follow(end, text, rest, Side::Output).into(), names);
+                        return Source::Output(follow_from(end, text, rest), names);
                     }
                     Source::Literal(literal, alone) => (spot, is_alone) = (literal, is_alone && alone),
                     _ => break,
@@ -93,7 +118,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
             let child = match &segment.key {
                 Key::Name(name) => spot.members().find(|member| member.name() == name),
                 Key::Index(index) => spot.items().nth(*index),
-                Key::Some => None,
+                Key::Each | Key::Computed => None,
             };
             let Some(child) = child else { break };
             (spot, rest) = (child, after);
@@ -102,18 +127,17 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
     }
 
     /// A whole reference as the value of an input.
-    pub fn given_reference(&mut self, spot: &Spot<'d>, target: Target<'a>) {
+    pub fn given_reference(&mut self, spot: &Spot<'d>, slot: Slot<'a>) {
         let Some(reference) = whole_reference(spot.node()) else { return };
-        let is_affected = target.is_affected(self.tokens.upgrade, Side::Input);
         match self.resolve(&reference, 0) {
-            Source::Output(followed, _) if followed.end.is_some() => drop(self.given.insert(spot.node().id(), target)),
+            Source::Output(followed, _) if followed.end.is_some() => drop(self.given.insert(spot.node().id(), slot)),
             Source::Output(followed, _) if followed.blocked.is_some() => {}
             Source::Literal(literal, is_alone) if self.depth < LONGEST_CHAIN => {
                 self.depth += 1;
-                self.given_literal(spot, &reference, &literal, is_alone, target);
+                self.given_literal(spot, &reference, &literal, is_alone, &slot);
                 self.depth -= 1;
             }
-            _ if is_affected => self.given_unknown(spot, &target, Some(&reference)),
+            _ if slot.value.is_affected() => self.given_unknown(spot, &slot, Some(&reference)),
             _ => {}
         }
     }
@@ -125,77 +149,51 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         reference: &Reference,
         literal: &Spot<'d>,
         is_alone: bool,
-        target: Target<'a>,
+        slot: &Slot<'a>,
     ) {
-        let (reshape, length) = (target.pair.reshape(), literal.node().items().count());
-        let is_list = literal.node().kind() == Kind::List;
-        let (recipe, cause) = target.change(None);
-        if reshape == Reshape::ListToObject && is_list && length == 0 && spot.node().key().is_some() {
-            self.draft.rewrite(
-                spot,
-                [Operation::Remove],
-                recipe,
-                cause,
-                format!("{} is empty, so it is left out", reference.written()),
-            );
-            return;
+        let form = slot.value.form();
+        let is_empty_list = literal.node().kind() == Kind::List && literal.node().items().next().is_none();
+        let own_key = slot.field.as_ref().filter(|field| field.name() == spot.name());
+        if let (Form::ToObject(()), true, Some(field)) = (form, is_empty_list, own_key) {
+            return Values::leave_out(self.draft, spot, field);
         }
         if is_alone {
-            let name = std::slice::from_ref(&reference.name);
-            return self.tied_to_all(name, |program| program.value(literal, target, Side::Input, true));
+            return self.tied_to_all(std::slice::from_ref(&reference.name), |program| program.value(literal, slot));
         }
         let trial = self.draft.trial();
         let kept = std::mem::replace(self.draft, trial);
-        self.value(literal, target, Side::Input, true);
+        self.value(literal, slot);
         let found = std::mem::replace(self.draft, kept).sites;
         match found.as_slice() {
             [] => {}
-            [only] if only.span == literal.span() && only.safety == Safety::Safe && reshape != Reshape::Retyped => {
-                self.reshape_at_use(spot, reference, reshape, recipe, cause);
+            // Nothing inside it changes, so this is as safe as the same edit of the literal would be.
+            [only] if form.is_reshaped() && *only.cause == slot.cause() && only.safety != Safety::Manual => {
+                let first_item = Operation::Substitute(reference.written(), format!("${{{}[0]}}", reference.text));
+                let (operation, message, item) = match form {
+                    Form::ToObject(()) => (first_item, "The list's only item is taken.", literal.node().items().next()),
+                    _ => (Operation::Wrap, "The value is put in a list.", Some(literal.node())),
+                };
+                self.draft.rewrite(spot, [operation], slot.cause(), message, slot.doubt_of_reshaping(item));
             }
             [first, ..] => {
-                let message = format!(
-                    "{} has other users. Give this input a value of its own, then run this again",
-                    reference.written()
-                );
-                self.draft.manual(spot.span(), first.recipe, (*first.cause).clone(), message);
+                let advice = "Give this input a value of its own, then run this again.";
+                let message = format!("{} has to change, and has other users. {advice}", reference.written());
+                self.draft.manual(spot.span(), (*first.cause).clone(), message).recipe = first.recipe;
             }
         }
-    }
-
-    fn reshape_at_use(
-        &mut self,
-        spot: &Spot<'d>,
-        reference: &Reference,
-        reshape: Reshape,
-        recipe: Recipe,
-        cause: crate::migrate::Cause,
-    ) {
-        let (operation, message) = match reshape {
-            Reshape::ListToObject => (
-                Operation::Substitute(reference.written(), format!("${{{}[0]}}", reference.text)),
-                "The list's only item is taken",
-            ),
-            _ => (Operation::Wrap, "The value is put in a list"),
-        };
-        self.draft.rewrite(spot, [operation], recipe, cause, message);
     }
 
     /// A value that the program does not show, for an input that changed.
-    pub fn given_unknown(&mut self, spot: &Spot<'d>, target: &Target<'a>, reference: Option<&Reference>) {
+    pub fn given_unknown(&mut self, spot: &Spot<'d>, slot: &Slot<'a>, reference: Option<&Reference>) {
+        let Pair { old, new } = slot.value.pair;
         // Pulumi turns numbers and booleans into strings by itself.
-        if target.pair.new.kind() == ValueKind::String && target.pair.old.kind().is_scalar() {
+        if new.kind() == ValueKind::String && old.kind().is_scalar() {
             return;
         }
-        let what = reference
-            .map(Reference::written)
-            .or(builtin(spot).map(|(name, _)| name))
-            .unwrap_or("This value".to_owned());
-        let message = format!(
-            "{what} cannot be followed. Make sure that it is {} in the new shape",
-            target.pair.new.type_label()
-        );
-        self.draft.manual(spot.span(), Recipe::UnfollowedValue, target.change(None).1, message);
+        let what = reference.map(Reference::written).or(builtin(spot).map(|(name, _)| name));
+        let what = what.as_deref().unwrap_or("This value");
+        let message = format!("{what} cannot be followed. Make sure that it is {} in the new shape.", new.type_label());
+        self.draft.unfollowed(spot.span(), slot.cause(), message);
     }
 
     /// Every reference to an output at or below `spot`.
@@ -215,60 +213,68 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
 
     /// The variable whose value `spot` is, or is a plain part of.
     fn defined_by(&self, spot: &Spot<'d>) -> Option<String> {
-        let is_variable =
-            |outer: &&Spot| self.variables.get(outer.name()).is_some_and(|one| one.node().id() == outer.node().id());
-        let variable = spot.ancestry().take_while(|outer| builtin(outer).is_none()).find(is_variable)?;
-        Some(variable.name().to_owned())
+        let mut plain_parts = spot.ancestry().take_while(|outer| builtin(outer).is_none());
+        Some(plain_parts.find(|outer| self.is_variable(outer))?.name().to_owned())
     }
 
+    /// Rewrites the path in `reference`, and sees to it that the value at its end still suits its use.
     fn read(&mut self, spot: &Spot<'d>, reference: &Reference, mut followed: Followed<'a>) {
-        let is_whole = whole_reference(spot.node()).is_some();
-        let input = self.given.get(&spot.node().id()).cloned();
-        // Such a variable takes on the new shape, and its readers follow.
-        let is_alias = is_whole
-            && self.variables.get(spot.name()).is_some_and(|variable| variable.node().id() == spot.node().id());
-        let is_resource = followed
-            .end
-            .as_ref()
-            .is_some_and(|end| end.path.is_empty() && end.entry.kind != crate::schema::EntryKind::Function);
-        let fits = |end: &Target<'a>, input: &Target<'a>| {
-            let new_to_new = Target::root(Pair { old: end.pair.new, new: input.pair.new });
-            let is_text = input.pair.new.kind() == ValueKind::String && end.pair.new.kind().is_scalar();
-            is_text || !new_to_new.is_affected(self.tokens.upgrade, Side::Input)
-        };
-        let changes = |target: &Target, side| target.is_affected(self.tokens.upgrade, side);
-        let mut wraps = None;
-        match (followed.end.clone(), &input) {
-            (Some(end), _)
-                if is_alias
-                    || is_resource
-                    || !(changes(&end, Side::Output)
-                        || input.as_ref().is_some_and(|input| changes(input, Side::Input))) => {}
-            (Some(end), Some(input)) if fits(&end, input) => {}
-            (Some(end), Some(input))
-                if input.pair.reshape() == Reshape::ObjectToList
-                    && input.items().is_some_and(|item| fits(&end, &item)) =>
-            {
-                wraps = Some(input.change(None));
+        let usage = self.usage(spot, &followed);
+        if let (Usage::OldShape, Some(end)) = (&usage, Slot::at_end(&followed)) {
+            if end.value.form() == Form::ToList(()) {
+                let may_be_absent =
+                    end.field.as_ref().and_then(|it| it.both.old).is_some_and(|it| !it.field.always_output);
+                let absence = may_be_absent
+                    .then(|| "The output may be absent, and then `[0]` fails: check that it is set.".into());
+                followed.doubt = followed.doubt.or(end.doubt_of_reshaping(None)).or(absence);
             }
-            (Some(end), _) => {
-                followed.enter_new_list(reference.text.len());
-                let inner = followed.end.clone().unwrap_or(end);
-                let is_text = !is_whole && inner.pair.old.kind().is_scalar() && inner.pair.new.kind().is_scalar();
-                if !input.as_ref().map_or(is_text || !changes(&inner, Side::Output), |input| fits(&inner, input)) {
-                    let blamed = input.as_ref().filter(|_| !changes(&inner, Side::Output)).unwrap_or(&inner);
-                    followed.change = Some((Recipe::UnfollowedValue, blamed.change(None).1));
-                    followed.blocked = Some(
-                        "The value is used whole, and has another shape or type now. Build what is needed from its parts",
-                    );
-                }
+            followed.enter_new_list(reference.text.len());
+            if let Some(cause) = self.misfit(spot, &Slot::at_end(&followed).unwrap_or(end)) {
+                let message =
+                    "The value is used whole, and has another shape or type now. Build what is needed from its parts.";
+                (followed.cause, followed.blocked) = (Some(cause), Some(message.to_owned()));
+                self.report(spot, &reference.written(), "", &followed)
+                    .into_iter()
+                    .for_each(|site| site.recipe = Recipe::UnfollowedValue);
+                return;
             }
-            (None, _) => {}
         }
         self.report(spot, &reference.written(), &format!("${{{}}}", followed.respell(&reference.text)), &followed);
-        if let Some((recipe, cause)) = wraps {
-            let message = "The value is put in a list. Check that it is never absent";
-            self.draft.rewrite(spot, [Operation::Wrap], recipe, cause, message).safety = Safety::Review;
+        if let Usage::AsItem(input) = usage {
+            let doubt = input.doubt_of_reshaping(None).unwrap_or("Check that it is never absent.".to_owned());
+            self.draft.rewrite(spot, [Operation::Wrap], input.cause(), "The value is put in a list.", Some(doubt));
+        }
+    }
+
+    fn usage(&self, spot: &Spot<'d>, followed: &Followed<'a>) -> Usage<'a> {
+        let Some(end) = &followed.end else { return Usage::AsItIs };
+        // Such a variable takes on the new shape, and its readers follow.
+        let is_alias = whole_reference(spot.node()).is_some() && self.is_variable(spot);
+        let is_resource = end.entry.kind != EntryKind::Function && end.path().is_empty();
+        if is_alias || is_resource {
+            return Usage::AsItIs;
+        }
+        let Some(input) = self.given.get(&spot.node().id()) else {
+            return if end.is_affected() { Usage::OldShape } else { Usage::AsItIs };
+        };
+        if !(end.is_affected() || input.value.is_affected()) || fits(end, &input.value) {
+            return Usage::AsItIs;
+        }
+        if input.value.form() == Form::ToList(()) && input.value.element().is_some_and(|item| fits(end, &item)) {
+            return Usage::AsItem(input.clone().into());
+        }
+        Usage::OldShape
+    }
+
+    /// The change that keeps `output` from being used at `spot`, if there is one.
+    fn misfit(&self, spot: &Spot<'d>, output: &Slot<'a>) -> Option<Cause> {
+        let Pair { old, new } = output.value.pair;
+        let is_in_text = whole_reference(spot.node()).is_none() && old.kind().is_scalar() && new.kind().is_scalar();
+        match self.given.get(&spot.node().id()) {
+            Some(input) if fits(&output.value, &input.value) => None,
+            Some(input) if !output.value.is_affected() => Some(input.cause()),
+            None if is_in_text || !output.value.is_affected() => None,
+            _ => Some(output.cause()),
         }
     }
 }

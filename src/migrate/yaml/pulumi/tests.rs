@@ -12,6 +12,7 @@ resources:
       name: {type: string}
       legacy: {type: string}
     properties: *properties
+    required: [window]
   shop:index/bag:Bag: {inputProperties: {label: {type: string}}}
 functions:
   shop:index/getCart:getCart: {inputs: {properties: *properties}, outputs: {properties: *properties}}
@@ -165,4 +166,87 @@ fn other_files_and_other_resources_are_left_alone() {
     let foreign = text.replace("shop:index:Cart", "other:Cart");
     let files = [("Main.yaml", &*foreign), ("notes.yaml", &*text)];
     assert_eq!(migrate(Some(OLD), NEW, &files).texts, [&*foreign, &*text]);
+}
+
+/// A schema with one resource, `shop:index:Till`, and a function.
+fn till(property: &str, rest: &str) -> String {
+    format!("name: shop\nresources:\n  shop:index:Till: {{inputProperties: &p {{{property}}}, properties: *p}}\n{rest}")
+}
+
+#[track_caller]
+fn left(old: &str, new: &str, rest: &str) -> Vec<String> {
+    let text = format!("runtime: yaml\n{rest}\n");
+    let done = migrate(Some(old), new, &[("Pulumi.yaml", &text)]);
+    done.left.iter().map(|site| site.replace("Pulumi.yaml:", "")).collect()
+}
+
+#[test]
+fn a_changed_default_is_reported_where_it_is_relied_on() {
+    let [old, new] = [false, true].map(|value| till(&format!("locked: {{type: boolean, default: {value}}}"), ""));
+    let resources = "resources:\n  a: {type: shop:Till}\n  b: {type: shop:Till, properties: {locked: false}}";
+    assert_eq!(left(&old, &new, resources), ["3 default-changed manual"]);
+}
+
+#[test]
+fn a_removed_enum_value_is_reported() {
+    let with = |members| {
+        till(
+            "size: {$ref: '#/types/shop:index:Size'}",
+            &format!("types: {{shop:index:Size: {{type: string, enum: [{members}]}}}}"),
+        )
+    };
+    let (old, new) = (with("{value: s}, {value: m}"), with("{value: m}"));
+    let given =
+        |size| format!("variables: {{v: s}}\nresources:\n  a: {{type: shop:Till, properties: {{size: '{size}'}}}}");
+    assert_eq!(left(&old, &new, &given("s")), ["4 type-changed manual"]);
+    assert_eq!(left(&old, &new, &given("${v}")), ["2 type-changed manual"]);
+    assert_eq!(left(&old, &new, &given("m")), [""; 0]);
+}
+
+#[test]
+fn a_plain_result_is_followed() {
+    let with = |result| till("", &format!("functions: {{shop:index:total: {{outputs: {result}}}}}"));
+    let program = "variables:\n  v: {fn::shop:total: {}}\noutputs:\n  a: ${v}";
+    let left = |new| left(&with("{type: string}"), &with(new), program);
+    assert_eq!(left("{type: string}"), [""; 0]);
+    assert_eq!(left("{type: boolean}"), ["5 unfollowed-value manual"]);
+    assert_eq!(left("{type: object, properties: {sum: {type: string}}}"), ["3 type-changed manual"]);
+}
+
+#[test]
+fn a_string_that_may_hold_several_items_is_not_wrapped_unasked() {
+    let (old, new) = (till("hosts: {type: string}", ""), till("hosts: {type: array, items: {type: string}}", ""));
+    let given = |hosts| format!("resources:\n  a: {{type: shop:Till, properties: {{hosts: '{hosts}'}}}}");
+    assert_eq!(left(&old, &new, &given("a,b")), ["3 object-to-list review"]);
+    assert_eq!(left(&old, &new, &given("a")), [""; 0]);
+}
+
+#[test]
+fn an_output_that_may_be_absent_is_not_indexed_unasked() {
+    let (old, new) = (till("port: {type: integer}", ""), till("ports: {type: array, items: {type: integer}}", ""));
+    let program = "resources: {a: {type: shop:Till}}\noutputs: {p: '${a.port}'}";
+    assert_eq!(left(&old, &new, program), ["3 object-to-list review"]);
+}
+
+#[test]
+fn a_type_changes_only_under_an_alias() {
+    let schema = |token: &str, more: &str| {
+        format!("name: shop\nresources:\n  {token}: {{inputProperties: {{a: {{type: string}}}}, {more}}}")
+    };
+    let (old, respelled) = (schema("shop:index:Till", ""), schema("shop:index/till:Till", ""));
+    let resource = |more: &str| format!("resources:\n  a: {{type: shop:Till, {more}}}");
+    assert_eq!(left(&old, &respelled, &resource("")), ["3 renamed manual"]);
+    assert_eq!(left(&old, &respelled, &resource("options: {aliases: [{type: shop:index:Till}]}")), [""; 0]);
+    let aliased = schema("shop:cash:Register", "aliases: [{type: shop:index:Till}]");
+    let done = migrate(Some(&old), &aliased, &[("Pulumi.yaml", &resource(""))]);
+    assert_eq!(done.texts, [resource("").replace("shop:Till", "shop:cash:Register")]);
+}
+
+#[test]
+fn a_removal_quotes_its_notice_and_an_unknown_token_is_named() {
+    let (old, new) = (till("zone: {type: string, deprecationMessage: Use the region.}", ""), till("", ""));
+    let program = "resources:\n  a: {type: shop:Till, properties: {zone: north}}\n  b: {type: shop:Scale}\n";
+    let done = migrate(Some(&old), &new, &[("Pulumi.yaml", program), ("main.yml", "shop: [\n")]);
+    assert_eq!(done.left, ["Pulumi.yaml:2 removed manual", "Pulumi.yaml:3 unfollowed-value manual"]);
+    assert!(done.says("Use the region.") && done.plan.unread.is_empty());
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::diff::{Kinds, Upgrade};
+use crate::diff::Upgrade;
 use crate::projection::Sdk;
 use crate::schema::{Catalog, Entry, EntryKind};
 
@@ -12,7 +12,8 @@ pub struct Tokens<'a> {
     pub upgrade: &'a Upgrade<'a>,
     pub old: Index<'a>,
     pub new: Index<'a>,
-    pub new_kinds: Kinds<'a>,
+    /// `--to-version`.
+    pub to_version: Option<&'a str>,
 }
 
 pub struct Index<'a> {
@@ -20,21 +21,22 @@ pub struct Index<'a> {
     sdk: Sdk,
     /// By lowercase token.
     entries: FxHashMap<(bool, String), &'a Arc<Entry>>,
-    packages: FxHashSet<String>,
+    /// Each with whether its schema is the whole of it. Some CRDs are not all that `kubernetes:` stands for.
+    packages: FxHashMap<String, bool>,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(upgrade: &'a Upgrade<'a>) -> Self {
+    pub fn new(upgrade: &'a Upgrade<'a>, to_version: Option<&'a str>) -> Self {
         let (old, new) = (upgrade.old_catalog(), upgrade.new_catalog());
-        Self { upgrade, old: Index::new(old), new: Index::new(new), new_kinds: Kinds::of(new) }
+        Self { upgrade, old: Index::new(old), new: Index::new(new), to_version }
     }
 
+    /// Whether `text` has a token or a setting of an old package. A YAML key of the same name has a blank after it.
     pub fn are_named_in(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        self.old
-            .packages
-            .iter()
-            .any(|name| text.contains(&format!("{name}:")) || text.contains(&format!("providers:{name}")))
+        let begins_token =
+            |name: &str| text.split(&format!("{name}:")).skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+        self.old.packages.keys().any(|name| begins_token(name) || text.contains(&format!("providers:{name}")))
     }
 }
 
@@ -45,7 +47,7 @@ impl<'a> Index<'a> {
         for entry in catalog.entries().iter().filter(|entry| entry.kind != EntryKind::Type) {
             let token = index.token(entry).to_lowercase();
             let package = token.strip_prefix("pulumi:providers:").or(token.split(':').next());
-            index.packages.extend(package.map(str::to_owned));
+            index.packages.extend(package.map(|name| (name.to_owned(), entry.kube.is_none())));
             index.entries.insert((entry.kind == EntryKind::Function, token), entry);
         }
         index
@@ -56,6 +58,11 @@ impl<'a> Index<'a> {
             (EntryKind::Provider, _) | (_, None) => format!("pulumi:providers:{}", entry.group()),
             (_, Some(index)) => self.sdk.token(index).to_owned(),
         }
+    }
+
+    /// Whether the schema should have the entries of this package.
+    pub fn describes(&self, package: &str) -> bool {
+        self.packages.get(&package.to_lowercase()) == Some(&true)
     }
 
     /// `pkg:Name` stands for `pkg:index:Name`, and `pkg:module:Name` for `pkg:module/name:Name`.

@@ -1,4 +1,4 @@
-//! Compositions, Kustomize and Helm.
+//! Compositions, Helm, and objects inside objects.
 
 use super::{shop, upgrade};
 
@@ -81,54 +81,6 @@ fn a_composite_that_moves_is_reported() {
 }
 
 #[test]
-fn kustomize_patches_that_touch_a_changed_path_are_reported() {
-    let kustomization = "\
-patches:
-- path: merge.yaml
-- path: ops.yaml
-  target: {kind: Shop}
-- target: {kind: Sh.*, version: v1}
-  patch: |-
-    - {op: replace, path: /spec/mode, value: fast}
-    - {op: replace, path: /spec/backup/0/hour, value: 2}
-- target: {kind: Other}
-  patch: '[{op: remove, path: /spec/backup/0}]'
-replacements:
-- source: {kind: Other, fieldPath: spec.backup.0.hour}
-  targets: [{select: {kind: Shop}, fieldPaths: [spec.backup.0.hour]}]
-";
-    let merge = shop("v1", "  backup: [{hour: 2}]\n");
-    let files = [
-        ("kustomization.yaml", kustomization),
-        ("merge.yaml", &merge),
-        ("ops.yaml", "- {op: add, path: /spec/backup, value: [{}]}\n"),
-    ];
-    let done = upgrade(&files);
-    assert_eq!(done.texts, files.map(|(_, text)| text));
-    let expected = [
-        "kustomization.yaml:5 api-version manual",
-        "kustomization.yaml:8 list-to-object manual",
-        "kustomization.yaml:13 list-to-object manual",
-        "merge.yaml:1 api-version manual",
-        "merge.yaml:5 list-to-object manual",
-        "ops.yaml:1 list-to-object manual",
-    ];
-    assert_eq!(done.left, expected);
-}
-
-#[test]
-fn a_patch_that_only_names_the_version_moves_with_its_object() {
-    let patched = |base: &str| {
-        let (base, patch) = (shop("v1", base), shop("v1", "  mode: fast\n"));
-        upgrade(&[("base.yaml", &base), ("kustomization.yaml", "patchesStrategicMerge: [p.yaml]"), ("p.yaml", &patch)])
-            .texts
-            .remove(2)
-    };
-    assert_eq!(patched("  size: 1\n"), shop("v2", "  mode: fast\n"));
-    assert_eq!(patched("  legacy: x\n"), shop("v1", "  mode: fast\n"));
-}
-
-#[test]
 fn helm_templates_are_reported() {
     let left = |text: &str| {
         let done = upgrade(&[("chart/templates/a.yaml", text)]);
@@ -144,6 +96,9 @@ fn helm_templates_are_reported() {
         ["1 api-version manual", "5 unfollowed-value manual"]
     );
     assert_eq!(left(&shop("v1", "  mode: \"{{ .Values.mode }}\"\n")), ["1 api-version review"]);
+    assert_eq!(left(&shop("v1", "  mode: slow\n  size: {{ .Values.size }}\n"))[1], "5 refused-value manual");
+    assert_eq!(left("apiVersion: example.com/v1\nkind: {{ .Values.kind }}\n"), ["1 unfollowed-value manual"]);
+    assert_eq!(left("apiVersion: example.com/{{ .Values.v }}\nkind: Shop\n"), ["1 unfollowed-value manual"]);
     assert_eq!(left("apiVersion: {{ include \"v\" . }}\nkind: Shop\n"), ["1 unfollowed-value manual"]);
     assert_eq!(left(&shop("v2", "  backup:\n    hour: {{ .Values.hour }}\n")), [""; 0]);
 }
@@ -154,7 +109,7 @@ fn objects_inside_other_things_are_not_passed_over() {
     let left =
         |value: &str| upgrade(&[("a.yaml", &format!("apiVersion: v1\nkind: Other\ndata:{value}\n  {indented}"))]).left;
     assert_eq!(left(""), ["a.yaml:4 api-version review", "a.yaml:8 integer-string review"]);
-    assert_eq!(left(" |"), ["a.yaml:3 unfollowed-value manual"]);
+    assert_eq!(left(" |"), ["a.yaml:4 api-version review", "a.yaml:8 integer-string review"]);
     let reference = |version| {
         upgrade(&[("a.yaml", &format!("ref: {{apiVersion: example.com/{version}, kind: Shop, name: a}}"))]).left
     };

@@ -14,8 +14,8 @@ fn unwraps(before: &str, after: &str) {
 
 #[track_caller]
 fn wraps(before: &str, after: &str) {
-    let done = migrate(Some(&crd(&[("v2", V2)])), &crd(&[("v1", V1)]), &[("a.yaml", &shop("v2", before))]);
-    assert_eq!((done.texts, done.left), (vec![shop("v1", after)], vec![]));
+    let done = migrate(Some(&crd(&[("v1", V2)])), &crd(&[("v2", V1)]), &[("a.yaml", &shop("v1", before))]);
+    assert_eq!((done.texts, done.left), (vec![shop("v2", after)], vec![]));
 }
 
 #[test]
@@ -96,7 +96,8 @@ fn json_stays_as_a_formatter_writes_it() {
     let old = file("v1", serde_json::json!({"size": 1, "rules": [{"keep": [{"days": 1}], "hour": 2}]}));
     let new = file("v2", serde_json::json!({"size": "1", "rule": {"keep": {"days": 1}, "hour": 2}}));
     assert_eq!(upgrade(&[("a.json", &old)]).texts, [new.as_str()]);
-    assert_eq!(migrate(Some(&crd(&[("v2", V2)])), &crd(&[("v1", V1)]), &[("a.json", &new)]).texts, [old]);
+    let back = migrate(Some(&crd(&[("v2", V2)])), &crd(&[("v3", V1)]), &[("a.json", &new)]);
+    assert_eq!(back.texts, [old.replace("/v1", "/v3")]);
 }
 
 /// Writes random values in random styles; each must be rewritten, and read back by another parser as the same values.
