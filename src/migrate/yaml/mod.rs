@@ -20,7 +20,9 @@ use spot::Spot;
 use values::{Slot, Values};
 
 use crate::doc::Doc;
-use crate::migrate::{Project, Safety, Site, SourceFile, Unread};
+use crate::migrate::change::ValueChange;
+use crate::migrate::change::path::{self, Followed, Segment};
+use crate::migrate::{Language, Project, Safety, Site, SourceFile, Unread};
 
 fn parse(file: &SourceFile) -> Result<Doc, Unread> {
     Doc::parse(file.path.as_str(), file.text.clone()).map_err(|error| Unread {
@@ -30,8 +32,20 @@ fn parse(file: &SourceFile) -> Result<Doc, Unread> {
     })
 }
 
+/// Whether the edited `text` of `file` parses. That is not asked of a template that never did.
 pub fn parses(file: &SourceFile, text: &str) -> bool {
-    Doc::parse(file.path.as_str(), text.to_owned()).is_ok()
+    let is_yaml = |text: &str| Doc::parse(file.path.as_str(), text.to_owned()).is_ok();
+    file.language == Language::Template || is_yaml(text) || !is_yaml(&file.text)
+}
+
+/// As [`path::follow`], but a path that has a field's new name is migrated already, and so leads to no old value.
+fn follow<'a>(start: ValueChange<'a>, text: &str, segments: &[Segment]) -> Followed<'a> {
+    let mut followed = path::follow(start, text, segments);
+    let is_renamed = followed.field.as_ref().is_some_and(|field| field.both.renamed_to().is_some());
+    if is_renamed && followed.cause.is_none() {
+        followed.end = None;
+    }
+    followed
 }
 
 /// Takes the rewrites away in each file for which `reason` says why it must not be edited.

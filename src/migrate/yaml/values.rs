@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::{Draft, Operation, Spot};
 use crate::diff::{Effect, Pair, Place, ValueKind};
 use crate::doc::{self, Node};
-use crate::migrate::Cause;
 use crate::migrate::change::path::Followed;
 use crate::migrate::change::{FieldChange, Form, Kind, ValueChange};
+use crate::migrate::{Cause, Note};
 use crate::schema::{Side, Step};
 
 /// A type may hold itself, with a default at every level.
@@ -79,9 +79,8 @@ impl<'a> Slot<'a> {
 
     /// What to check where `literal`, or a value that is not shown, is put in a list or taken out of one.
     pub fn doubt_of_reshaping(&self, literal: Option<Node<'_>>) -> Option<String> {
-        let field = self.field.as_ref()?;
         let text = literal.and_then(Node::as_str).filter(|text| !text.contains(['$', '{']));
-        field.doubt().or_else(|| field.doubt_of_joining(text.as_deref()))
+        self.value.doubt().or_else(|| self.field.as_ref()?.doubt_of_joining(text.as_deref()))
     }
 }
 
@@ -234,9 +233,16 @@ impl<'a, 'd> Values<'a, 'd> {
         }
     }
 
-    pub fn advice_on_default(field: &FieldChange) -> String {
-        let name = field.both.renamed_to().unwrap_or(field.name());
-        format!("`{name}` is left out here. Write out the value that you mean.")
+    /// A manual site for a field that `map` leaves out and whose default is another, or else a note.
+    pub fn report_default(draft: &mut Draft<'d>, map: &Spot<'d>, field: &FieldChange, notes: &mut Vec<Note>) {
+        let (cause, name) = (field.cause_of(Kind::Default), field.both.renamed_to().unwrap_or(field.name()));
+        if let Some([Some(old), Some(new)]) = field.both.defaults() {
+            let message = format!("`{name}` is left out, so it goes from {old} to {new}. Give the one you want.");
+            draft.manual(map.span(), cause, message);
+        } else {
+            // A default that comes or goes often only writes down what happens anyway.
+            notes.push(Note { place: None, message: format!("{}.", cause.summary) });
+        }
     }
 
     fn note_default(&mut self, map: &Spot<'d>, field: FieldChange<'a>, depth: usize) {
@@ -281,7 +287,7 @@ fn converted(node: Node<'_>, slot: &Slot) -> Verdict {
         _ => None,
     };
     if let Some((value, message)) = rewrite {
-        return Verdict::Rewrite(Operation::Become(value), message, slot.field.as_ref().and_then(FieldChange::doubt));
+        return Verdict::Rewrite(Operation::Become(value), message, slot.value.doubt());
     }
     // A fraction where an integer is wanted now is no change of `Form`.
     let cause = if slot.value.kind().is_some() { slot.cause() } else { slot.value.cause_of(Kind::Retyped) };

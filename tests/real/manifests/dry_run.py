@@ -52,6 +52,16 @@ def stored(crd):
     return next(version for version in crd["spec"]["versions"] if version["storage"])
 
 
+def recommended(crd):
+    """The highest served version that is not deprecated."""
+
+    def rank(version):
+        major, stage, minor = re.fullmatch(r"v(\d+)(alpha|beta)?(\d*)", version["name"]).groups()
+        return not version.get("deprecated"), ["alpha", "beta", None].index(stage), int(major), int(minor or 0)
+
+    return max((version for version in crd["spec"]["versions"] if version["served"]), key=rank)
+
+
 def fullest(schema, later):
     """A value with every field that both versions have, and one item in each list."""
     if "enum" in schema:
@@ -68,7 +78,8 @@ def fullest(schema, later):
 
 def generated(old, new):
     for (group, kind), crd in old.items():
-        specs = [stored(each)["schema"]["openAPIV3Schema"]["properties"]["spec"] for each in (crd, new[group, kind])]
+        versions = stored(crd), recommended(new[group, kind])
+        specs = [each["schema"]["openAPIV3Schema"]["properties"]["spec"] for each in versions]
         head = {"apiVersion": f"{group}/{stored(crd)['name']}", "kind": kind, "metadata": {"name": "full"}}
         manifest = head | {"spec": fullest(*specs)}
         yield f"{kind}-block.yaml", yaml.safe_dump(manifest)
@@ -83,6 +94,7 @@ def migrated(pair, files):
         for name, text in files.items():
             (folder / name).write_text(text)
         command = [BIN, "migrate", "--from", sources / "old", "--to", sources / "new", "--write", folder]
+        command.append("--include-review")
         done = subprocess.run(command, capture_output=True, text=True, env={"HOME": scratch})
         assert done.returncode in (0, 1), done.stderr
         return {name: (folder / name).read_text() for name in files}
@@ -97,14 +109,14 @@ def leaves(value, path=()):
 
 def verdict(server, crd, manifest):
     manifest = copy.deepcopy(manifest)
-    manifest["apiVersion"] = f"{crd['spec']['group']}/{stored(crd)['name']}"
+    manifest["apiVersion"] = f"{crd['spec']['group']}/{recommended(crd)['name']}"
     # Examples hold placeholders in their names, and name namespaces that this server lacks.
     manifest["metadata"] = {"name": re.sub(r"[^a-z0-9]+", "-", manifest["metadata"]["name"].lower()).strip("-")}
     return server.judge_resource(crd, manifest)
 
 
 def judge(server, pair):
-    """Yield (whether it moved, what is wrong) for each manifest that is not in its storage version."""
+    """Yield (whether it moved, what is wrong) for each manifest that is not in its recommended version."""
     old, new = crds(pair, "old"), crds(pair, "new")
     files = {path.name: path.read_text() for path in sorted((CORPUS / "manifests").glob(EXAMPLES[pair]))}
     if pair == "upjet-gcp":
@@ -118,7 +130,7 @@ def judge(server, pair):
         for name, text in files.items():
             for before, after in zip(documents(text), documents(results[name]), strict=True):
                 crd = new.get(kind_of(before))
-                if crd is None or before["apiVersion"].endswith("/" + stored(crd)["name"]):
+                if crd is None or before["apiVersion"].endswith("/" + recommended(crd)["name"]):
                     assert before == after, name
                     continue
                 moved, said = before != after, verdict(server, crd, after)

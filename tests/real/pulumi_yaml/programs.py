@@ -1,6 +1,7 @@
 """Each program passes Pulumi YAML's own type checker on its old schema, and on the new one only once it is migrated.
 
-Usage: programs.py BIN SHARED TYPECHECK. A program is named after its two schemas.
+Usage: programs.py BIN SHARED TYPECHECK. A folder is named after its two schemas, and has the program as
+before.yaml and after.yaml. Its old.yaml and new.yaml are small stand-ins for the schemas, which `cargo test` uses.
 """
 
 import shutil
@@ -18,11 +19,11 @@ def complaints(schema, program):
     return done.stdout
 
 
-def fault(original, scratch):
-    old, new = (Path(SHARED) / "corpus/pulumi" / name / "schema.json" for name in original.stem.split("_"))
+def fault(pair, scratch):
+    old, new = (Path(SHARED) / "corpus/pulumi" / name / "schema.json" for name in pair.name.split("_"))
     program = scratch / "program/Pulumi.yaml"
     program.parent.mkdir()
-    shutil.copyfile(original, program)
+    shutil.copyfile(pair / "before.yaml", program)
     if said := complaints(old, program):
         return f"is wrong from the start:\n{said}"
     if not complaints(new, program):
@@ -34,6 +35,8 @@ def fault(original, scratch):
         if done.returncode != 0:
             return f"is not migrated:\n{done.stdout}{done.stderr}"
         texts.append(program.read_text())
+    if texts[0] != (pair / "after.yaml").read_text():
+        return f"differs from after.yaml:\n{texts[0]}"
     return "changes again in a second run" if texts[0] != texts[1] else complaints(new, program)
 
 

@@ -7,8 +7,8 @@ use super::document::Document;
 use crate::doc::NodeId;
 use crate::migrate::Cause;
 use crate::migrate::change::ValueChange;
-use crate::migrate::change::path::{Followed, dotted, follow};
-use crate::migrate::yaml::{Operation, Slot, Spot};
+use crate::migrate::change::path::{Followed, dotted};
+use crate::migrate::yaml::{Operation, Slot, Spot, follow};
 use crate::schema::{Format, Side};
 
 /// A field path, as one resource that uses it needs it.

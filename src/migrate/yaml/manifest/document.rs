@@ -286,17 +286,11 @@ impl<'a, 'd> Document<'a, 'd> {
         let mut said = FxHashSet::default();
         for (map, field) in defaulted {
             let cause = field.cause_of(change::Kind::Default);
-            let had_none = field.both.defaults().is_some_and(|[old, _]| old.is_none());
-            if route.moves_to().is_some() {
-                let doubt = format!("{}, and is left out: write out the value that you mean.", cause.summary);
-                if said.insert(cause) {
-                    cast_doubt(&mut self.draft.sites[first..], &doubt);
-                }
-            } else if had_none {
-                // A first default mostly writes down what the controller did already.
-                self.notes.push(Note { place: None, message: format!("{}.", cause.summary) });
-            } else {
-                self.apart.manual(map.span(), cause, Values::advice_on_default(&field));
+            if route.moves_to().is_none() {
+                Values::report_default(&mut self.apart, &map, &field, &mut self.notes);
+            } else if said.insert(cause.path) {
+                let doubt = format!("{}, and is left out: give the value that you want.", cause.summary);
+                cast_doubt(&mut self.draft.sites[first..], &doubt);
             }
         }
     }

@@ -193,7 +193,7 @@ fn named<'r, 'a>(routes: &'r Routes<'a>, file: &SourceFile, span: Span) -> Vec<(
 /// Names such as `kind` and `example.com/v1`, with their offsets. The `\n` in a quoted string is part of none.
 fn words(file: &SourceFile, span: Span) -> Vec<(usize, &str)> {
     static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\\[nrt]|[A-Za-z0-9][A-Za-z0-9./-]*").expect("the pattern is valid"));
+        LazyLock::new(|| Regex::new(r"\\[nrt]|[A-Za-z0-9/][A-Za-z0-9./-]*").expect("the pattern is valid"));
     let found = WORD.find_iter(file.slice(span.clone())).filter(|word| !word.as_str().starts_with('\\'));
     found.map(|word| (span.start + word.start(), word.as_str())).collect()
 }

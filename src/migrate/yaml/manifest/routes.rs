@@ -129,7 +129,9 @@ impl<'a> Routes<'a> {
             return self.route_of(known).map(Cow::Borrowed);
         }
         // Anything else is filled in by a template, or is no version.
-        let is_version = version.starts_with('v') && version.chars().all(|letter| letter.is_ascii_alphanumeric());
+        let is_numbered =
+            |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit()) && rest.chars().all(char::is_alphanumeric);
+        let is_version = version.strip_prefix('v').is_some_and(is_numbered);
         let sibling = in_group.next().filter(|_| is_version)?.version;
         Some(Cow::Owned(self.route(sibling, &Kube { version: version.to_owned(), ..sibling.kube.clone() })))
     }

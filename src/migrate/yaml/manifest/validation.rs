@@ -52,7 +52,7 @@ fn gist(finding: &Finding, place: &Located) -> impl Eq + std::hash::Hash + use<>
     let keyed = place.spot.ancestry().find(|spot| {
         spot.node().key().is_some() || spot.parent().is_none_or(|list| list.node().items().nth(1).is_some())
     });
-    (finding.rule, keyed.map(|spot| spot.node().id()), place.missing.clone())
+    (finding.rule, keyed.map(|spot| spot.node().id()), place.missing.clone(), finding.expression.clone())
 }
 
 /// `steps` may be those of the original or of the migrated object.

@@ -6,9 +6,9 @@ use super::references::whole_reference;
 use super::tokens::Tokens;
 use crate::diff::View;
 use crate::doc::{self, Node, NodeId};
-use crate::migrate::change::path::{Followed, dotted, follow};
-use crate::migrate::change::{FieldChange, Kind, Typing, ValueChange};
-use crate::migrate::yaml::{Draft, Operation, Slot, Spot, Values};
+use crate::migrate::change::path::{Followed, dotted};
+use crate::migrate::change::{FieldChange, Typing, ValueChange};
+use crate::migrate::yaml::{Draft, Operation, Slot, Spot, Values, follow};
 use crate::migrate::{Note, Recipe, Site, SourceFile};
 use crate::schema::{RETURN_VALUE, Side};
 
@@ -77,7 +77,7 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         definitions.iter().for_each(|definition| self.reads(definition));
         // These come last and are tied to nothing, so that they hold no rewrite back.
         for (map, field) in self.defaulted {
-            self.draft.manual(map.span(), field.cause_of(Kind::Default), Values::advice_on_default(&field));
+            Values::report_default(self.draft, &map, &field, notes);
         }
     }
 

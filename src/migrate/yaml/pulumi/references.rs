@@ -3,9 +3,9 @@
 use super::program::{Program, builtin};
 use crate::diff::{Pair, ValueKind};
 use crate::doc::{Kind, Node};
-use crate::migrate::change::path::{Followed, Key, Segment, dotted, follow};
+use crate::migrate::change::path::{Followed, Key, Segment, dotted};
 use crate::migrate::change::{Form, Typing, ValueChange};
-use crate::migrate::yaml::{Operation, Slot, Spot, Values};
+use crate::migrate::yaml::{Operation, Slot, Spot, Values, follow};
 use crate::migrate::{Cause, Recipe, Safety};
 use crate::schema::{EntryKind, Side};
 

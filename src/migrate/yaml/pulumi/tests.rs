@@ -250,3 +250,16 @@ fn a_removal_quotes_its_notice_and_an_unknown_token_is_named() {
     assert_eq!(done.left, ["Pulumi.yaml:2 removed manual", "Pulumi.yaml:3 unfollowed-value manual"]);
     assert!(done.says("Use the region.") && done.plan.unread.is_empty());
 }
+
+#[test]
+fn the_programs_that_the_real_type_checker_judges_are_replayed() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/real/pulumi_yaml/programs");
+    let pairs: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!pairs.is_empty());
+    for pair in pairs {
+        let read = |name| std::fs::read_to_string(pair.join(format!("{name}.yaml"))).unwrap();
+        let [old, new, before, after] = ["old", "new", "before", "after"].map(read);
+        let done = migrate(Some(&old), &new, &[("Pulumi.yaml", &before)]);
+        assert_eq!((done.texts, done.left), (vec![after], vec![]), "{}", pair.display());
+    }
+}

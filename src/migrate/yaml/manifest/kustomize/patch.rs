@@ -2,13 +2,13 @@
 
 use super::selection::{Reach, Selection, Selector};
 use crate::doc::{Doc, Kind, Node, Style};
-use crate::migrate::change::path::{Followed, dotted, follow, pointer};
+use crate::migrate::change::path::{Followed, dotted, pointer};
 use crate::migrate::change::{self, ValueChange};
 use crate::migrate::yaml::manifest::document::{Found, Migrator, Role, key, walk};
 use crate::migrate::yaml::manifest::embedded::Excerpt;
 use crate::migrate::yaml::manifest::routes::Route;
 use crate::migrate::yaml::manifest::schema_comment;
-use crate::migrate::yaml::{self, Draft, Operation, Slot, Spot, Values, give_up};
+use crate::migrate::yaml::{self, Draft, Operation, Slot, Spot, Values, follow, give_up};
 use crate::migrate::{Findings, Recipe, Safety, SourceFile};
 use crate::schema::Side;
 
@@ -235,7 +235,11 @@ fn operation<'d>(draft: &mut Draft<'d>, operation: &Spot<'d>, route: &Route, roo
         if let Some(value) = &value {
             walk(Values::new(&end.value, |_| false).validating(), draft, value, &end);
         } else if let Some(field) = end.field.as_ref().filter(|field| is_removal && field.both.defaults().is_some()) {
-            draft.manual(path.span(), field.cause_of(change::Kind::Default), Values::advice_on_default(field));
+            draft.manual(
+                path.span(),
+                field.cause_of(change::Kind::Default),
+                "Without the field, another default applies now. Give the value that you want.",
+            );
         } else if !is_removal && end.is_affected_on(Side::Input) {
             draft.unfollowed(
                 path.span(),
