@@ -267,6 +267,25 @@ fn what_the_engine_sends_in_another_form_is_not_safe() {
 }
 
 #[test]
+fn a_resource_that_a_callback_makes_through_a_function_is_seen() {
+    let code = "const provider = () => new k8s.Provider('p');\n\
+                pulumi.runtime.registerStackTransformation(a => ({ props: a.props, opts: { ...a.opts, provider: provider() } }));";
+    typescript(TRANSFORMS, code).doubts("makes a resource at index.ts:3");
+}
+
+#[test]
+fn a_yaml_component_does_not_wait_for_another_project() {
+    let import = "import * as k8s from '@pulumi/kubernetes';\n";
+    let own = format!("{import}new k8s.yaml.ConfigFile('a', {{ file: 'app.yaml' }});");
+    let other = format!(
+        "{import}const b: k8s.yaml.ConfigFile = new k8s.yaml.ConfigFile('b', {{ file }});\nregisterStackTransformation(f);"
+    );
+    let projects = [("a/Pulumi.yaml", ""), ("b/Pulumi.yaml", ""), ("a/app.yaml", APP)];
+    let run = run(&[YAML], &[&[("a/index.ts", &*own), ("b/index.ts", &*other)], &projects[..]].concat());
+    assert!(run.text.contains("yaml.v2.ConfigFile") && !run.messages.contains("will not reach"), "{}", run.messages);
+}
+
+#[test]
 fn a_field_is_followed_only_on_its_own_object() {
     let given = |before: &str, list: &str| {
         typescript(TRANSFORMS, &format!("{before}\nnew k8s.core.v1.Pod('a', {{}}, {{ transformations: {list} }});"))
@@ -284,6 +303,16 @@ fn what_is_past_the_bound_is_named_as_not_followed() {
     let chain: String = (0..300).map(|at| format!("const f{} = f{at};\n", at + 1)).collect();
     let code = format!("const f0 = {OWNER};\n{chain}pulumi.runtime.registerStackTransformation(f300);");
     typescript(TRANSFORMS, &code).leaves("was not followed");
+}
+
+#[test]
+fn many_objects_through_one_function_use_up_the_budget() {
+    let head = "class C { constructor(o) { this.hooks = o.hooks; } }\n\
+                const make = o => new k8s.core.v1.Pod('a', {}, { transformations: o.hooks });\n";
+    let line =
+        |at| format!("const c{at} = new C({{ hooks: [a => undefined] }}); c{at}.hooks = c{at}.hooks; make(c{at});\n");
+    let text = format!("import * as k8s from '@pulumi/kubernetes';\n{head}{}", (0..200).map(line).collect::<String>());
+    once(&[TRANSFORMS], &[("a.ts", &text)]).leaves("was not followed");
 }
 
 #[test]

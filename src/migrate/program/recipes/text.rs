@@ -41,6 +41,11 @@ pub fn project_folder<'f>(project: &Project, file: &'f SourceFile) -> Option<&'f
     folders.find(|folder| ["yaml", "yml"].iter().any(|it| project.find(&format!("{folder}Pulumi.{it}")).is_some()))
 }
 
+/// Whether code in these two projects may be run together. Code that is in none may be run by any.
+pub fn may_share(one: Option<&str>, other: Option<&str>) -> bool {
+    one.zip(other).is_none_or(|(one, other)| one == other)
+}
+
 /// A key that ties together the sites that depend on `node`.
 pub fn tie(recipe: Recipe, node: NodeId, program: &Program) -> String {
     format!("{recipe} {} {}", program.file(node).path, node.index)

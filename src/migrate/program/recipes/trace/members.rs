@@ -30,6 +30,9 @@ impl<'a> Trace<'_, 'a> {
         self.follow_records(object, &mut owners);
         origins.is_cut_short |= owners.is_cut_short;
         let (mut values, mut classes) = (Vec::new(), Vec::new());
+        if self.budget.is_spent() {
+            return None;
+        }
         for &owner in &owners.ends {
             let (class, is_record) = (self.class_of(owner), self.is_record(owner));
             let is_seen = is_record || (class.is_some() && !matches!(self.program.kind(owner), Kind::Name(_)));
@@ -114,7 +117,7 @@ impl<'a> Trace<'_, 'a> {
             matches!(program.kind(*field), Kind::Field { value: Some(_), .. })
                 && program.parent(*field).and_then(|it| self.declared_class(it)).is_some_and(is_related)
         };
-        self.mentions(name).iter().copied().filter(belongs).collect()
+        self.fields_called(name).iter().copied().filter(belongs).collect()
     }
 
     fn is_method(&self, field: NodeId) -> bool {
@@ -133,7 +136,7 @@ impl<'a> Trace<'_, 'a> {
             let (&Kind::Member { object, .. }, Some(value)) = (program.kind(target), self.assigned(target)) else {
                 continue;
             };
-            if self.is_spent() {
+            if self.budget.is_spent() {
                 break;
             }
             if self.origins(object).ends.iter().any(is_owner) {

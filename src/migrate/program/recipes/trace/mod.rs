@@ -1,12 +1,15 @@
 //! Finds where a value was written, and which library member a name stands for.
 
+mod budget;
 mod members;
 mod values;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::budget::Budget;
 pub use self::values::Origins;
 use crate::migrate::program::model::{BindingId, Builtin, Definition, Kind, Node, NodeId, Program, Resolver};
 
@@ -19,23 +22,19 @@ pub struct Trace<'p, 'a> {
     mentions: OnceCell<Index<'a>>,
     assignments: OnceCell<Index<'a>>,
     function_uses: RefCell<FxHashMap<NodeId, Vec<NodeId>>>,
-    /// How many look-ups wait for each other, and how many the outermost has caused.
-    depth: Cell<usize>,
-    effort: Cell<usize>,
+    fields: OnceCell<Index<'a>>,
+    /// For a name, the members so called, by each of the values that they may have.
+    readers: RefCell<FxHashMap<&'a str, Rc<Readers>>>,
+    pub budget: Budget,
 }
+
+type Readers = FxHashMap<NodeId, Vec<NodeId>>;
 
 impl<'p, 'a> Trace<'p, 'a> {
     pub fn new(program: &'p Program<'a>) -> Self {
-        let (mentions, assignments, function_uses, depth, effort) = Default::default();
-        Trace {
-            program,
-            resolver: Resolver::without_schema(program),
-            mentions,
-            assignments,
-            function_uses,
-            depth,
-            effort,
-        }
+        let (mentions, assignments, fields, readers, function_uses, budget) = Default::default();
+        let resolver = Resolver::without_schema(program);
+        Trace { program, resolver, mentions, assignments, fields, readers, function_uses, budget }
     }
 
     /// The `Name`s and `Member`s that are spelled `name`, and the entries and fields with that key.
@@ -47,6 +46,11 @@ impl<'p, 'a> Trace<'p, 'a> {
     /// The mentions of `name` that are given a value.
     fn assignments(&self, name: &str) -> &[NodeId] {
         let all = self.assignments.get_or_init(|| self.index(|node| node.is_target));
+        all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn fields_called(&self, name: &str) -> &[NodeId] {
+        let all = self.fields.get_or_init(|| self.index(|node| matches!(node.kind, Kind::Field { .. })));
         all.get(name).map_or(&[], Vec::as_slice)
     }
 
@@ -117,31 +121,48 @@ impl<'p, 'a> Trace<'p, 'a> {
     /// The places where what `declared` names is read, in any file. `declared` is a `Field` or a target.
     pub fn uses(&self, declared: NodeId) -> Vec<NodeId> {
         let program = self.program;
-        // `self.name = value` declares nothing else than the member that holds that value.
-        let stored = self.assigned(declared).filter(|_| matches!(program.kind(declared), Kind::Member { .. }));
-        let mut found: Vec<NodeId> =
-            self.bindings(declared).iter().flat_map(|&it| program.names(it)).copied().collect();
+        let bindings = self.bindings(declared);
+        let mut found: Vec<NodeId> = bindings.iter().flat_map(|&it| program.names(it)).copied().collect();
         let spelling = program.key(declared).unwrap_or_else(|| program.text(declared));
         let is_global = |it: &BindingId| program.module(declared).globals.get(spelling) == Some(it);
-        if found.is_empty() || self.bindings(declared).iter().any(is_global) {
-            for &other in self.mentions(spelling) {
-                let means_it = match program.kind(other) {
-                    Kind::Name(None) => self.resolver.undeclared(other).contains(&Definition::Node(declared)),
-                    Kind::Member { .. } => {
-                        let values = self.step_back(other, &mut Origins::default()).unwrap_or_default();
-                        values.iter().any(|it| *it == declared || Some(*it) == stored || found.contains(it))
-                    }
-                    _ => false,
-                };
+        if found.is_empty() || bindings.iter().any(is_global) {
+            // `self.name = value` declares the member that holds that value.
+            let stored = self.assigned(declared).filter(|_| matches!(program.kind(declared), Kind::Member { .. }));
+            let readers = self.readers(spelling);
+            let values: Vec<NodeId> = found.iter().copied().chain([declared]).chain(stored).collect();
+            for &other in values.iter().filter_map(|value| readers.get(value)).flatten() {
                 match self.alias_of(other).filter(|_| self.is_imported(other)) {
-                    _ if !means_it => {}
                     Some(local) => found.extend(self.bindings(local).iter().flat_map(|&it| program.names(it))),
                     None => found.push(other),
                 }
             }
+            found.sort_unstable();
+            found.dedup();
         }
         found.retain(|&it| !program.node(it).is_target && !matches!(program.parent_kind(it), Some(Kind::Export(..))));
         found
+    }
+
+    /// The members called `name`, and the names that their file does not declare, by the values that they may have.
+    fn readers(&self, name: &'a str) -> Rc<Readers> {
+        if let Some(known) = self.readers.borrow().get(name) {
+            return Rc::clone(known);
+        }
+        let mut readers = Readers::default();
+        for &mention in self.mentions(name) {
+            let values = match self.program.kind(mention) {
+                _ if self.budget.is_spent() => return Rc::new(readers),
+                Kind::Name(None) => values::nodes(self.resolver.undeclared(mention)),
+                Kind::Member { .. } => self.step_back(mention, &mut Origins::default()),
+                _ => None,
+            };
+            values.into_iter().flatten().for_each(|value| readers.entry(value).or_default().push(mention));
+        }
+        let readers = Rc::new(readers);
+        if !self.budget.is_spent() {
+            self.readers.borrow_mut().insert(name, Rc::clone(&readers));
+        }
+        readers
     }
 
     /// Whether `node` is what an import statement takes from a module.

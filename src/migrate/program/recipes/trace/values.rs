@@ -7,9 +7,6 @@ use crate::migrate::program::model::{Builtin, Definition, Kind, Method, NodeId, 
 
 /// How many nodes one value is followed through.
 const MAX_STEPS: usize = 200;
-/// How many look-ups may wait for each other, and how many the outermost may cause.
-const MAX_DEPTH: usize = 40;
-const MAX_EFFORT: usize = 5_000;
 
 /// Where a value may come from.
 #[derive(Default)]
@@ -222,30 +219,17 @@ impl<'a> Trace<'_, 'a> {
 
     /// What a name, a member or a call stands for, one step back. `None` if that cannot be seen, or is past the bound.
     pub(super) fn step_back(&self, node: NodeId, origins: &mut Origins) -> Option<Vec<NodeId>> {
-        let (program, depth) = (self.program, self.depth.get());
-        self.effort.set(match depth {
-            0 => 0,
-            MAX_DEPTH.. => MAX_EFFORT,
-            _ => self.effort.get() + 1,
-        });
-        self.depth.set(depth + 1);
-        let values = match *program.kind(node) {
-            _ if self.is_spent() => None,
+        let program = self.program;
+        let values = self.budget.within(|| match *program.kind(node) {
             Kind::Name(_) => self.variable(node, origins),
             Kind::Call { callee, .. } => self.results(node, callee, origins),
             Kind::Member { object, .. } | Kind::Index { object, .. } => {
                 program.key(node).and_then(|name| self.member(node, object, name, origins))
             }
             _ => None,
-        };
-        self.depth.set(depth);
-        // What was found before the bound may be only some of the values.
-        origins.is_cut_short |= self.is_spent();
-        values.filter(|_| !self.is_spent())
-    }
-
-    pub(super) fn is_spent(&self) -> bool {
-        self.effort.get() >= MAX_EFFORT
+        });
+        origins.is_cut_short |= values.is_none();
+        values.flatten()
     }
 
     fn results(&self, call: NodeId, callee: NodeId, origins: &mut Origins) -> Option<Vec<NodeId>> {
@@ -377,7 +361,7 @@ impl<'a> Trace<'_, 'a> {
         self.function_uses.borrow_mut().insert(function, Vec::new());
         let uses = self.declaration(function).map(|declared| self.uses(declared)).unwrap_or_default();
         // Past the bound there may be more. With none, the parameters count as unseen.
-        let uses = if self.depth.get() > 0 && self.is_spent() { Vec::new() } else { uses };
+        let uses = if self.budget.is_spent() { Vec::new() } else { uses };
         self.function_uses.borrow_mut().insert(function, uses.clone());
         uses
     }

@@ -122,11 +122,11 @@ impl Callback {
         let functions = [&[function], &views.helpers[..]].concat();
         for &own in &functions {
             script::outer_variables(trace, own, function, &mut verdict);
-            if let Some(call) = reach.first_inside(own) {
-                verdict
-                    .review(call, "It makes a resource, which now happens while the engine waits for the transform.");
-            }
             verdict.together.push(tie(Recipe::TransformationsToTransforms, own, trace.program));
+        }
+        if let Some(call) = reach.reached_from(function) {
+            let at = place(trace.program, call);
+            verdict.review(function, format!("It makes a resource at {at}, now while the engine waits for it."));
         }
         Callback { functions, verdict, why }
     }
@@ -210,6 +210,10 @@ impl Migration<'_, '_, '_> {
 
     fn judge_reach(&mut self) {
         self.reach.judge(&mut self.registrations);
+        if self.trace.budget.was_exceeded() {
+            let doubt = "Parts of the program were not followed: check that they add no callback here.";
+            self.registrations.iter_mut().for_each(|it| it.verdict.review(it.at, doubt));
+        }
         let is_plain = |end: &NodeId| self.callbacks.get(end).is_some_and(|it| it.verdict.safety() == Safety::Safe);
         let is_safe = |it: &Registration| it.verdict.safety() == Safety::Safe && it.callbacks.ends.iter().all(is_plain);
         self.reach.keep_order(&mut self.registrations, is_safe);

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::registrations::Registration;
 use super::{core_uses, stack_names};
 use crate::migrate::program::model::{Kind, NodeId, Program};
-use crate::migrate::program::recipes::text::{Dialect, is_within, place, project_folder};
+use crate::migrate::program::recipes::text::{Dialect, is_within, may_share, nodes_in, place, project_folder};
 use crate::migrate::program::recipes::trace::Trace;
 use crate::migrate::{Job, Safety};
 use crate::schema::EntryKind;
@@ -86,9 +86,22 @@ impl<'r, 'p, 'a> Reach<'r, 'p, 'a> {
         }
     }
 
-    /// The first place in `function` that makes or reads a resource.
-    pub fn first_inside(&self, function: NodeId) -> Option<NodeId> {
-        self.inside(function).map(|(_, node)| node).next()
+    /// A place that makes or reads a resource when `function` runs: in it, or in a function that it calls.
+    pub fn reached_from(&self, function: NodeId) -> Option<NodeId> {
+        let (trace, program) = (self.trace, self.trace.program);
+        let (mut waiting, mut seen) = (vec![function], FxHashSet::from_iter([function]));
+        while let Some(function) = waiting.pop() {
+            if let Some((_, node)) = self.inside(function).next() {
+                return Some(node);
+            }
+            for node in nodes_in(program, function) {
+                let Kind::Call { callee, .. } = *program.kind(node) else { continue };
+                let called = trace.origins(callee).ends.into_iter();
+                let has_code = |it: &NodeId| matches!(program.kind(*it), Kind::Function(_) | Kind::Class { .. });
+                waiting.extend(called.filter(has_code).filter(|&it| seen.insert(it)));
+            }
+        }
+        None
     }
 
     fn inside(&self, outer: NodeId) -> impl Iterator<Item = (Event, NodeId)> {
@@ -138,7 +151,7 @@ impl<'r, 'p, 'a> Reach<'r, 'p, 'a> {
     }
 
     fn run_together(&self, one: NodeId, other: NodeId) -> bool {
-        self.project(one).zip(self.project(other)).is_none_or(|(one, other)| one == other)
+        may_share(self.project(one), self.project(other))
     }
 }
 

@@ -84,7 +84,7 @@ fn options(trace: &Trace, known: &FxHashSet<NodeId>) -> Vec<Registration> {
         };
         if is_sure {
             sure.push(Registration { at, callbacks, verdict });
-        } else if callbacks.ends.iter().any(|&it| looks_like_callback(trace, it)) {
+        } else if callbacks.is_cut_short || callbacks.ends.iter().any(|&it| looks_like_callback(trace, it)) {
             verdict.review(at, "Check that these are a resource's options: they were not seen to reach one.");
             likely.push(Registration { at, callbacks, verdict });
         }

@@ -5,8 +5,10 @@ mod go;
 mod node;
 mod python;
 
+use std::collections::BTreeSet;
+
 use self::children::Generation;
-use super::text::{self, Dialect, place, tie};
+use super::text::{self, Dialect, may_share, place, project_folder, tie};
 use super::trace::Trace;
 use super::verdict::Verdict;
 use super::views::{Action, Views};
@@ -111,11 +113,14 @@ pub fn find(job: &Job, trace: &Trace) -> Vec<Site> {
         names.extend((dialect == Dialect::Go).then(|| format!("New{class}")));
         let uses: Vec<NodeId> =
             names.iter().flat_map(|name| trace.library_uses(name)).filter(is_old).map(|it| it.0).collect();
-        // Which components a type stands for is not known, so all of its class go with it.
-        let shared =
-            uses.iter().any(|&it| program.call_of(it).is_none()).then(|| format!("{} {class}", Recipe::YamlToV2));
+        // Which components a type stands for is not known, so all of its class in its project go with it.
+        let project_of = |node| project_folder(job.project, program.file(node));
+        let typed: BTreeSet<_> =
+            uses.iter().filter(|&&it| program.call_of(it).is_none()).map(|&it| project_of(it)).collect();
         for mention in uses {
-            let mut verdict = Verdict { together: shared.iter().cloned().collect(), ..Verdict::default() };
+            let near = typed.iter().filter(|&&project| may_share(project, project_of(mention)));
+            let keys = near.map(|project| format!("{} {class} {}", Recipe::YamlToV2, project.unwrap_or_default()));
+            let mut verdict = Verdict { together: keys.collect(), ..Verdict::default() };
             point_at_v2(trace, mention, &mut verdict);
             let call = program.call_of(mention);
             match call.map(|call| Component::read(trace, call, class)) {
@@ -204,7 +209,9 @@ fn rewrite(project: &Project, trace: &Trace, component: &Component, verdict: &mu
         );
     }
     let stack_wide = ["registerStackTransformation", "register_stack_transformation", "RegisterStackTransformation"];
-    if let Some(&other) = stack_wide.iter().flat_map(|name| trace.mentions(name)).next() {
+    let project_of = |node| project_folder(project, program.file(node));
+    let mut registered = stack_wide.iter().flat_map(|name| trace.mentions(name));
+    if let Some(&other) = registered.find(|&&other| may_share(project_of(other), project_of(call))) {
         verdict.review(
             call,
             format!(
