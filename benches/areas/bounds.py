@@ -11,12 +11,12 @@ from harness import Bench, Command
 
 UNRELATED_LINES = 300_000
 FEWER_RESOURCES = 1000
-TLS = "pulumi/tls-2.1.3/schema.json", "pulumi/tls-4.4.0/schema.json"
+TLS = "pulumi/tls-4.4.0/schema.json", "pulumi/tls-4.6.1/schema.json"
 
 GO_START = """package main
 
 import (
-	"github.com/pulumi/pulumi-tls/sdk/v2/go/tls"
+	"github.com/pulumi/pulumi-tls/sdk/v4/go/tls"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
