@@ -17,10 +17,14 @@ pub fn report(program: &Program, findings: &mut Findings) {
             sites.retain(|site| site.span.start < span.start || span.end < site.span.end);
             if sites.len() < before || hides_words || (has_recipes && may_use_pulumi(program, gap)) {
                 findings.unread.push(program.describe_gap(gap));
-            } else if !sites.is_empty() && module.error.is_none() {
-                let message = "This syntax could not be read, and was passed over.".to_owned();
-                findings.notes.push(Note { place: Some((module.file.id, span.start)), message });
             }
+        }
+        if !sites.is_empty() && findings.unread.iter().all(|unread| unread.path != module.file.path) {
+            let message = "This syntax could not be read, and was passed over.";
+            let place = |&gap: &NodeId| Some((module.file.id, program.span(gap).start));
+            findings
+                .notes
+                .extend(module.gaps.iter().map(|gap| Note { place: place(gap), message: message.to_owned() }));
         }
         findings.sites.append(&mut sites);
     }

@@ -38,11 +38,14 @@ fn tangle(last: &str) -> String {
 }
 
 #[test]
-fn code_that_only_shares_a_library_with_the_provider_is_not_followed() {
+fn costly_code_beside_the_provider_leaves_no_work() {
     let (label, usual) = ("export const label = name => `${name}-a`;", "export const tags = () => ({ a: 1 });");
     let uses = "import { label, tags } from './lib';\n";
     let shared = |last| {
-        format!("{uses}label(tags());\n{SERVER}--- lib.ts\n{label}\n{usual}\n--- web.ts\n{uses}{}", tangle(last))
+        format!(
+            "{uses}new acme.Server(label(tags().a), {{}});\n{SERVER}--- lib.ts\n{label}\n{usual}\n--- web.ts\n{uses}{}",
+            tangle(last)
+        )
     };
     let beside = format!("{SERVER}{}", tangle("return order.crates[0].tags;"));
     typescript().migrates(&[
@@ -68,8 +71,8 @@ fn other_users_of_shared_data_are_followed() {
 #[test]
 fn what_is_past_the_budget_is_named() {
     let plan = plan_of(&typescript(), &tangle("new acme.Server('a', order);"));
-    assert!(!plan.unread.is_empty() || plan.sites.iter().any(|site| site.safety == Safety::Manual));
-    assert!(plan.sites.iter().all(|site| site.safety == Safety::Manual));
+    let left = plan.sites.iter().map(|site| &site.message).chain(plan.unread.iter().map(|it| &it.reason));
+    assert!(left.count() > 0 && plan.up_to(Safety::Review).is_empty());
 }
 
 #[test]
@@ -77,6 +80,8 @@ fn many_resources_through_one_place_stay_within_the_budget() {
     const COUNT: usize = 2000;
     let subjects = "[{ 'commonName': 'a' }]";
     let spread = "function usual(inputs: any) { return { label: 'a', ...inputs }; }\n";
+    let either = "function usual(given) { return given ?? []; }\n";
+    let copy = "function usual(given) { const same = given; return same; }\n";
     let same = "def usual(inputs):\n    inputs['label'] = 'a'\n    return inputs\n";
     for (upgrade, start, resource) in [
         (typescript(), spread, format!("new acme.Server('a', usual({{ subjects: {subjects} }}));\n")),
@@ -85,10 +90,12 @@ fn many_resources_through_one_place_stay_within_the_budget() {
             "let wanted;\n",
             format!("wanted = {subjects};\nnew acme.Server('a', {{ subjects: wanted }});\n"),
         ),
+        (typescript(), either, format!("new acme.Server('a', {{ subjects: usual({subjects}) }});\n")),
+        (typescript(), copy, format!("new acme.Server('a', usual({{ subjects: {subjects} }}));\n")),
         (python(), same, format!("acme.Server('a', **usual({{'subjects': {subjects}}}))\n")),
     ] {
         let plan = upgrade.plan(&upgrade.files(&format!("{start}{}", resource.repeat(COUNT)), 0));
-        assert_eq!(plan.up_to(Safety::Safe).len(), COUNT, "{resource}");
+        assert_eq!(plan.up_to(Safety::Review).len(), COUNT, "{resource}");
     }
 }
 

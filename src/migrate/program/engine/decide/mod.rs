@@ -48,6 +48,8 @@ struct Decider<'a> {
     crowds: FxHashSet<(Crowd, ShapeId, [bool; 3], Vec<&'a str>)>,
     /// Whether a record of each crowd may have none of the keys.
     lacking: FxHashMap<(Crowd, Vec<String>), bool>,
+    /// What stands for each crowd where it is reshaped.
+    samples: FxHashMap<Crowd, Values>,
     /// The lists and records that are also used whole, with where.
     shared: FxHashMap<NodeId, NodeId>,
     /// The lists that code out of sight may add to.
@@ -120,6 +122,7 @@ pub fn findings(flow: Flow) -> (Findings, Flow) {
         checked: FxHashSet::default(),
         crowds: FxHashSet::default(),
         lacking: FxHashMap::default(),
+        samples: FxHashMap::default(),
         shared: FxHashMap::default(),
         exposed: FxHashSet::default(),
         pinned: FxHashMap::default(),

@@ -80,7 +80,7 @@ impl Decider<'_> {
                 .into_iter()
                 .try_fold(Fix::default(), |all, branch| Ok(all.and(self.reshape(branch, visit, shape)?)));
         }
-        let (values, form) = (self.flow.values(node), self.flow.surface.form(shape));
+        let (values, form) = (self.one_of_each_sort(node), self.flow.surface.form(shape));
         let read = self.program.bare(node);
         let changed_alike = |value: &Value| {
             value.sdk().is_some_and(|sdk| {
@@ -117,11 +117,9 @@ impl Decider<'_> {
             if self.length(&values).is_some_and(|(least, _)| least == 0) {
                 fix.doubt = fix.doubt.or(self.flow.surface.change(visit.property).doubt_of_absence());
             }
-            if visit.naming == Naming::Same && self.flow.surface.moved_kind(shape).is_none() {
-                let elements = self.flow.elements(&values);
-                if elements.iter().any(|&element| self.layout(element) == Some(Layout::Unknown)) {
-                    fix.edits.push(self.mark(node)?);
-                }
+            let has_same_name = visit.naming == Naming::Same && self.flow.surface.moved_kind(shape).is_none();
+            if has_same_name && self.has_unknown_element(&values) {
+                fix.edits.push(self.mark(node)?);
             }
             return Ok(fix);
         }
@@ -137,6 +135,34 @@ impl Decider<'_> {
     /// The text of a string literal. An id is one word too.
     fn written_text(&self, value: Value) -> Option<&str> {
         if matches!(value.origin, Origin::Id(_)) { Some("id") } else { self.flow.text_of(value) }
+    }
+
+    fn has_unknown_element(&mut self, lists: &Values) -> bool {
+        let elements = self.flow.elements(lists);
+        elements.iter().any(|&element| self.layout(element) == Some(Layout::Unknown))
+    }
+
+    /// The values of `node`. Of the lists and records in a crowd, one stands for all that are reshaped alike.
+    fn one_of_each_sort(&mut self, node: NodeId) -> Values {
+        let values = self.flow.values(node);
+        let Some(crowd) = values.crowd() else { return values };
+        if let Some(known) = self.samples.get(&crowd) {
+            return known.clone();
+        }
+        let (mut sorts, mut sample) = (FxHashSet::default(), Vec::new());
+        for &value in values.iter() {
+            let alone = Values::from(value);
+            let list = match value.origin {
+                Origin::List(_) => Some((self.length(&alone), self.has_unknown_element(&alone))),
+                _ => None,
+            };
+            if !matches!(value.origin, Origin::List(_) | Origin::Record(_)) || sorts.insert((value.timing, list)) {
+                sample.push(value);
+            }
+        }
+        let sample: Values = sample.into_iter().collect();
+        self.samples.insert(crowd, sample.clone());
+        sample
     }
 
     fn take_element(&mut self, node: NodeId, values: &Values, subject: Subject, shape: ShapeId) -> Attempt {

@@ -289,7 +289,9 @@ impl<'a> Flow<'a> {
             }
         }
         self.gather_keywords(call, &[]);
-        position
+        // Without keywords in the language, that position is the inputs' alone.
+        let is_taken = !program.conventions.takes_inputs_by_position && positional.is_some_and(|it| !is_spread(&it));
+        position + usize::from(is_taken)
     }
 
     /// `record` makes a value of one of the SDK's types.
