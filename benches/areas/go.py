@@ -12,8 +12,8 @@ SITES_IN_A_PROGRAM = 12
 
 def write_packages(bench: Bench, program: str, files: int) -> Path:
     """Every file is a package of its own, since each declares the same names."""
-    source = bench.repo / "tests/real/go" / program / "main.go"
-    folder = bench.scratch / f"{source.parent.name}-{files}"
+    source = bench.repo / "tests/real/go" / program / "before/main.go"
+    folder = bench.scratch / f"{Path(program).name}-{files}"
     for number in range(files):
         (folder / f"part{number}").mkdir(parents=True)
         shutil.copyfile(source, folder / f"part{number}/main.go")
