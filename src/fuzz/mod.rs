@@ -25,12 +25,21 @@ macro_rules! text_of {
 const BUCKET: &str = text_of!("samples/manifests/bucket.yaml");
 const DATABASE: &str = text_of!("samples/crds/database.yaml");
 
-static OLD: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
-    let pulumi = text_of!("samples/providers/nimbus-1.pulumi.json");
-    catalog(&[pulumi, text_of!("samples/providers/nimbus-2.terraform.json"), BUCKET, DATABASE])
+/// An old and a new catalog. The two providers have one name, so in one catalog they would hide each other.
+type Upgrade = LazyLock<[Arc<Catalog>; 2]>;
+
+static PULUMI: Upgrade = LazyLock::new(|| {
+    [text_of!("samples/providers/nimbus-1.pulumi.json"), text_of!("samples/providers/nimbus-2.pulumi.json")]
+        .map(|provider| catalog(&[provider, BUCKET, DATABASE]))
 });
 
-static NEW: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
+static TERRAFORM: Upgrade = LazyLock::new(|| {
+    [text_of!("samples/providers/nimbus-2.terraform.json"), text_of!("samples/providers/nimbus-3.terraform.json")]
+        .map(|provider| catalog(&[provider, BUCKET, DATABASE]))
+});
+
+/// Entries of every family.
+static ALL: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
     let pulumi = text_of!("samples/providers/nimbus-2.pulumi.json");
     catalog(&[pulumi, text_of!("samples/providers/nimbus-3.terraform.json"), BUCKET, DATABASE])
 });
@@ -53,11 +62,11 @@ fn assert_printable(report: &check::Report) {
 pub fn readers(text: &str) {
     let Some(doc) = parsed(text) else { return };
     assert_printable(&check::check(&doc, true));
-    assert_printable(&Validator::new(&NEW).validate(&doc, true));
+    assert_printable(&Validator::new(&ALL).validate(&doc, true));
     let Ok(file) = formats::read(doc) else { return };
     let read = Catalog::new([&file]);
     assert!(diff::compare(&read, &read).changes.is_empty(), "a schema differs from itself");
-    diff::report::text(&diff::compare(&OLD, &read), Detail::All);
+    diff::report::text(&diff::compare(&ALL, &read), Detail::All);
 
     let [snapshot, ..] = export::Format::ALL.map(|format| export::render(format, &read, None));
     assert_eq!(export::render(export::Format::Json, &catalog(&[&snapshot]), None), snapshot);
@@ -75,9 +84,9 @@ pub fn readers(text: &str) {
 
 /// What is selected is selected again by its full spelling. The same text serves as a search.
 pub fn selector(text: &str) {
-    static INDEX: LazyLock<Index> = LazyLock::new(|| Index::new(&NEW));
-    if let Ok(spelled) = NEW.select(text).as_ref().map(Selection::spelled) {
-        assert_eq!(NEW.select(&spelled).map(|again| again.spelled()).ok(), Some(spelled));
+    static INDEX: LazyLock<Index> = LazyLock::new(|| Index::new(&ALL));
+    if let Ok(spelled) = ALL.select(text).as_ref().map(Selection::spelled) {
+        assert_eq!(ALL.select(&spelled).map(|again| again.spelled()).ok(), Some(spelled));
     }
     INDEX
         .paths(text, None)
@@ -114,9 +123,10 @@ pub fn cel(rule: &str) {
 /// Returns the new text, if there is one.
 pub fn rewriters(input: &str) -> Option<String> {
     let (name, text) = input.split_once('\n')?;
+    let [old, new] = if name.ends_with(".tf") { &*TERRAFORM } else { &*PULUMI };
     let options = Options { recipes: Recipe::ALL.to_vec(), ..Options::default() };
     let rewritten = |text: &str| {
-        let plan = migrate::plan(Project::of_texts([(name, text)]), Some(&OLD), Some(&NEW), &options);
+        let plan = migrate::plan(Project::of_texts([(name, text)]), Some(old), Some(new), &options);
         let mut outcome = plan.apply(&plan.up_to(Safety::Review));
         let is_whole = outcome.held_back.is_empty();
         outcome.rewrites.pop().map(|rewrite| (rewrite.text, is_whole))
