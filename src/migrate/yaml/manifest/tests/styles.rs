@@ -82,7 +82,7 @@ fn objects_are_wrapped_in_the_documents_own_style() {
         "  backup: {keep: {days: 1}}\n  zone: a\n  size: '3'\n",
         "  backup: [{keep: [{days: 1}]}]\n  zones: [a]\n  size: 3\n",
     );
-    wraps("  zone: a, b\n", "  zones:\n    - a, b\n");
+    wraps("  zone: a[b]\n", "  zones:\n    - a[b]\n");
 }
 
 #[test]
