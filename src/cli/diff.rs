@@ -33,6 +33,8 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    answers: super::answers::AnswerFiles,
+    #[command(flatten)]
     bridge: super::types::BridgeMetadata,
     #[command(flatten)]
     config: super::check::ConfigFile,
@@ -95,8 +97,10 @@ fn load(args: &Args) -> Result<([Arc<Catalog>; 2], String)> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let options = Arc::new(Options { versions: args.versions.clone(), accept: args.config.read()?.accept });
+    let accept = args.config.read()?.accept;
     let ([old, new], title) = load(&args)?;
+    let options =
+        Arc::new(Options { versions: args.versions.clone(), accept, answers: args.answers.read(&old, &new)? });
     options.check_versions(&new)?.iter().for_each(output::warn);
     let fail_on = args.fail_on.unwrap_or(FailOn::Breaking);
     let conclude = |diff: &Diff| {

@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod answers;
 mod browse;
 mod check;
 mod completions;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Successor;
 use crate::error::Error;
 use crate::left_out::LeftOut;
 use crate::rules::{Category, Rule};
@@ -136,6 +137,8 @@ pub struct Change {
     pub uses: Arc<[Use]>,
     /// If the configuration lets it through, the reason given there, which may be empty.
     pub accepted: Option<String>,
+    /// For what is removed or deprecated, the likeliest first.
+    pub successors: Vec<Successor>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -160,6 +163,11 @@ impl Change {
     /// The worse of its two severities.
     pub fn worst(&self) -> Severity {
         self.severity.max(self.sdk_severity)
+    }
+
+    /// The id of the new entry that it was compared with.
+    pub fn partner(&self) -> &str {
+        self.new_entry.as_ref().unwrap_or(&self.entry)
     }
 }
 

@@ -1,9 +1,9 @@
-//! What a person can ask of a comparison: two versions of one source, and changes to let through.
+//! What a person can ask of a comparison: two versions of one source, changes to let through, and answers.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compare::{compare, compare_versions};
-use super::{Diff, Kinds};
+use super::compare::{compare_answered, compare_versions};
+use super::{Answers, Diff, Kinds};
 use crate::check::Acceptance;
 use crate::doc::{closest, count};
 use crate::error::{Error, Result};
@@ -14,13 +14,14 @@ pub struct Options {
     /// The old and the new version of each kind, both of the new catalog.
     pub versions: Option<[String; 2]>,
     pub accept: Vec<Acceptance>,
+    pub answers: Answers,
 }
 
 impl Options {
     pub fn compare(&self, old: &Catalog, new: &Catalog) -> Diff {
         let mut diff = match &self.versions {
-            Some(versions) => compare_versions(new, versions),
-            None => compare(old, new),
+            Some(versions) => compare_versions(new, versions, &self.answers),
+            None => compare_answered(old, new, &self.answers),
         };
         self.mark_accepted(&mut diff);
         diff

@@ -1,8 +1,10 @@
 //! Two schemas in, the changes out as lines.
 
+mod answers;
 mod kubernetes;
 mod pulumi;
 mod reports;
+mod successors;
 mod terraform;
 
 use super::{Change, ChangeKind, Diff, compare};

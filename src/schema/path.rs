@@ -60,6 +60,15 @@ impl Path {
         self.0.is_empty()
     }
 
+    pub fn steps(&self) -> Vec<Step<&str>> {
+        self.0.iter().map(Step::borrowed).collect()
+    }
+
+    /// The fields on it, without `[]` and `{}`.
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
+    }
+
     /// This path, one step longer.
     pub fn with(&self, step: Step<&str>) -> Self {
         Self(self.0.iter().cloned().chain([step.into_owned()]).collect())

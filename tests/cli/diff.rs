@@ -140,3 +140,15 @@ fn a_snapshot_keeps_what_a_definition_can_lose() {
     sandbox.run(&["diff", "rich.yaml", "rich.json", "--fail-on", "any"]).exits(0);
     assert!(sandbox.run(&["diff", "rich.json", "plain.yaml"]).exits(1).out.contains("selectable field `.a` is gone"));
 }
+
+#[test]
+fn answers_name_a_successor_and_a_wrong_one_stops_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.yaml", package("door: {type: string}")).write("new.yaml", package("port: {type: string}"));
+    sandbox.write("first.yaml", "format_version: 1\nanswers: [{at: Cart.door, drop: true}]\n");
+    let args = ["diff", "old.yaml", "new.yaml", "--format=json", "--answers=first.yaml", "--answers=second.yaml"];
+    sandbox.write("second.yaml", "format_version: 1\nanswers: [{at: Cart.door, move: port}]\n");
+    assert_eq!(sandbox.run(&args).exits(1).json()["changes"][0]["successors"][0]["path"], "port");
+    sandbox.write("second.yaml", "format_version: 1\nanswers: [{at: Cart.door, move: prot}]\n");
+    assert!(sandbox.run(&args).exits(2).err.contains("second.yaml:2:"));
+}

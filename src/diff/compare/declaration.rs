@@ -4,13 +4,14 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::finding::{Difference, Impact, listed, quoted, transition};
-use crate::diff::{ChangeKind, FieldPair, Member, Severity};
+use crate::diff::{ChangeKind, FieldPair, Member, Severity, deprecation};
 use crate::schema::{Facts, Family, Form, Schema, Side, UNREAD};
 
 /// Keywords that change what is written about a value, and nothing else.
 const DOCUMENTING: [&str; 6] = ["title", "examples", "externalDocs", "$comment", "$schema", "willReplaceOnChanges"];
 
-pub fn compare(old: &Schema, new: &Schema) -> Vec<Difference> {
+/// `name` is what the node goes by.
+pub fn compare(old: &Schema, new: &Schema, name: &str, family: Family) -> Vec<Difference> {
     let (before, after) = (old.facts(), new.facts());
     let mut found = Vec::new();
     if let Some(message) = transition("the default", before.default.as_ref(), after.default.as_ref()) {
@@ -29,13 +30,13 @@ pub fn compare(old: &Schema, new: &Schema) -> Vec<Difference> {
         }
     }
     found.extend(damage(old, new));
-    let deprecation = match (&before.deprecated, &after.deprecated) {
+    let deprecated = match (deprecation(old, name, family), deprecation(new, name, family)) {
         (None, Some(why)) if why.trim().is_empty() => Some("is now deprecated".to_owned()),
         (None, Some(why)) => Some(format!("is now deprecated: {}", quoted(why))),
         (Some(_), None) => Some("is no longer deprecated".to_owned()),
         _ => None,
     };
-    found.extend(deprecation.map(|message| Difference::new(ChangeKind::DeprecationChanged, Impact::SAFE, message)));
+    found.extend(deprecated.map(|message| Difference::new(ChangeKind::DeprecationChanged, Impact::SAFE, message)));
     let reworded = [
         ("the description", differs_in_words(&old.description, &new.description)),
         ("the example", before.example != after.example),

@@ -55,8 +55,6 @@ pub struct Difference {
 pub enum Mark {
     /// The limit that decides whether the SDK flattens a block.
     MaxItems,
-    /// A removal for which the schemas give no reason.
-    Unexplained,
 }
 
 impl Difference {
@@ -137,6 +135,7 @@ impl<'c> Subject<'c> {
             new_type,
             uses: Arc::clone(&self.uses),
             accepted: None,
+            successors: Vec::new(),
         }
     }
 }

@@ -6,6 +6,7 @@ mod definition;
 mod finding;
 mod kinds;
 mod named;
+mod suggest;
 mod validations;
 mod walk;
 
@@ -16,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 pub use kinds::Kinds;
 
-use super::{Change, ChangeKind, Diff, Evidence, Pair, Partner, Place, Severity, Upgrade, View};
+use super::{Answers, Change, ChangeKind, Diff, Evidence, Pair, Partner, Place, Severity, Upgrade, View};
 use crate::projection::Projection;
 use crate::schema::{Catalog, Entry, EntryKind, Family, Format, Side};
 use finding::{Difference, Finding, Impact, Subject, listed, quoted};
@@ -24,7 +25,11 @@ use named::NamedTypes;
 use walk::{Reference, Walked};
 
 pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
-    let upgrade = Upgrade::new(old, new);
+    compare_answered(old, new, Answers::NONE)
+}
+
+pub fn compare_answered(old: &Catalog, new: &Catalog, answers: &Answers) -> Diff {
+    let upgrade = Upgrade::answered(old, new, answers);
     let comparison = Comparison { upgrade: &upgrade, kinds: [Kinds::of(old), Kinds::of(new)] };
     let roots = |catalog: &Catalog| -> Vec<usize> {
         (0..catalog.entries().len()).filter(|&at| catalog.entries()[at].kind != EntryKind::Type).collect()
@@ -67,12 +72,13 @@ pub fn compare(old: &Catalog, new: &Catalog) -> Diff {
     diff.left_out = [&old.left_out[..], &new.left_out[..]].concat();
     diff.left_out.sort();
     diff.left_out.dedup();
+    suggest::add_successors(&mut diff.changes, &upgrade);
     diff
 }
 
 /// One version against another, for each kind of a catalog that has both.
-pub fn compare_versions(catalog: &Catalog, versions: &[String; 2]) -> Diff {
-    let upgrade = Upgrade::new(catalog, catalog);
+pub fn compare_versions(catalog: &Catalog, versions: &[String; 2], answers: &Answers) -> Diff {
+    let upgrade = Upgrade::answered(catalog, catalog, answers);
     let comparison = Comparison { upgrade: &upgrade, kinds: [Kinds::of(catalog), Kinds::of(catalog)] };
     let pairs = comparison.kinds[0].with_versions(versions);
     let compared: Vec<Compared> = pairs.par_iter().map(|&[old, new]| comparison.versions(old, new)).collect();
@@ -82,6 +88,7 @@ pub fn compare_versions(catalog: &Catalog, versions: &[String; 2]) -> Diff {
         named.used_by(old, references);
     }
     diff.changes.extend(named.compare().0);
+    suggest::add_successors(&mut diff.changes, &upgrade);
     diff
 }
 

@@ -36,7 +36,7 @@ pub fn walk<'a>(pair: Pair<'a>, projections: Option<[&Projection; 2]>) -> Walked
         walked: Walked::default(),
     };
     if pair.new.is_root() {
-        walker.report(declaration::compare(pair.old.schema, pair.new.schema), None);
+        walker.report(declaration::compare(pair.old.schema, pair.new.schema, pair.old.entry.name(), family), None);
     }
     // What a Pulumi resource takes and what it gives are declared apart, and can change apart.
     if family == Family::Pulumi && pair.old.entry.kind != EntryKind::Type {
@@ -49,7 +49,6 @@ pub fn walk<'a>(pair: Pair<'a>, projections: Option<[&Projection; 2]>) -> Walked
         walker.retype(pair);
         walker.contents(pair, Side::Both);
     }
-    point_out_moves(&mut walker.walked.findings);
     walker.walked
 }
 
@@ -196,7 +195,8 @@ impl<'a> Walker<'a, '_> {
 
     /// What stands beside a reference is compared here, and what it refers to on its own.
     fn declared(&mut self, old: &Schema, new: &Schema, values: Pair) {
-        self.report(declaration::compare(old, new), Some(values));
+        let name = if let Some(Step::Field(name)) = self.paths[0].last() { name } else { "" };
+        self.report(declaration::compare(old, new, name, self.family), Some(values));
         if values.old.is_root() && values.new.is_root() {
             self.report(constraints::compare(old, new, self.family), Some(values));
         }
@@ -302,7 +302,7 @@ pub fn rename(name: &str, evidence: Evidence) -> Difference {
 
 fn removal(parent: Pair, old: Member, side: Side) -> Difference {
     let removed = |impact, message: &str| Difference::new(ChangeKind::Removed, impact, message);
-    match (parent.new.member(old.name, Side::Both), &old.field.schema.facts().deprecated) {
+    match (parent.new.member(old.name, Side::Both), old.deprecation()) {
         (Some(_), _) => removed(Impact::BREAKING, &format!("is no longer an {}", side.name())),
         _ if constraints::is_open(parent.new.schema) => {
             removed(Impact::RISKY, "is no longer declared, though its value is kept").in_sdk(Impact::BREAKING)
@@ -310,7 +310,7 @@ fn removal(parent: Pair, old: Member, side: Side) -> Difference {
         (_, Some(why)) if !why.trim().is_empty() => {
             removed(Impact::BREAKING, &format!("is removed; it was deprecated: {}", quoted(why)))
         }
-        _ => removed(Impact::BREAKING, "is removed").marked(Some(Mark::Unexplained)),
+        _ => removed(Impact::BREAKING, "is removed"),
     }
 }
 
@@ -341,25 +341,4 @@ fn join_sides(findings: &mut Vec<Finding>) {
         }
     }
     *findings = joined;
-}
-
-/// Says so where a removed field's name and type turn up at one other place of the entry.
-fn point_out_moves(findings: &mut [Finding]) {
-    let key = |found: &Finding| {
-        Some((found.path.0.last()?.clone(), found.old_type.clone().or(found.new_type.clone())?, found.side))
-    };
-    let mut places: FxHashMap<_, [Vec<usize>; 2]> = FxHashMap::default();
-    for (at, found) in findings.iter().enumerate() {
-        if let (true, Some(key)) = (found.old_type.is_some() != found.new_type.is_some(), key(found)) {
-            places.entry(key).or_default()[usize::from(found.old_type.is_none())].push(at);
-        }
-    }
-    for [removed, added] in places.values() {
-        if let (&[removed], &[added]) = (removed.as_slice(), added.as_slice())
-            && findings[removed].difference.mark == Some(Mark::Unexplained)
-        {
-            let hint = format!("; a field of that name is new at {}", quoted(&findings[added].path));
-            findings[removed].difference.message += &hint;
-        }
-    }
 }

@@ -14,6 +14,8 @@ pub enum Effect {
     Removed,
     /// A field that is left out gets another value.
     Default,
+    /// The new schema deprecates a field.
+    Deprecated,
 }
 
 /// A set of effects.
@@ -47,6 +49,8 @@ impl Effects {
                 effects.add(Effect::Renamed, field.renamed_to().is_some());
                 effects.add(Effect::Removed, field.new.is_none());
                 effects.add(Effect::Default, field.defaults().is_some());
+                let kept = field.old.and(field.new);
+                effects.add(Effect::Deprecated, kept.is_some_and(|new| new.deprecation().is_some()));
                 waiting.extend(field.values());
             }
         }

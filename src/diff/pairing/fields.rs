@@ -24,6 +24,10 @@ pub enum Evidence {
     SameFields,
     /// The new one has the old one's fields, or most of them, and others.
     SimilarFields,
+    /// A person says so.
+    Answer,
+    /// It is the successor that is offered.
+    Successor,
 }
 
 /// An old field beside its partner. Without `old` it is an addition, and without `new` a removal.
@@ -37,7 +41,7 @@ pub struct FieldPair<'a> {
 impl Evidence {
     /// Whether a rewrite may rest on it without a person's review: a name or an alias does, a shape never.
     pub fn is_clear(self) -> bool {
-        !matches!(self, Self::SameFields | Self::SimilarFields)
+        !matches!(self, Self::SameFields | Self::SimilarFields | Self::Successor)
     }
 
     /// As the end of a sentence about a rename.
@@ -50,6 +54,8 @@ impl Evidence {
             Self::Position => "it has the same position",
             Self::SameFields => "the fields are the same",
             Self::SimilarFields => "the fields are much the same",
+            Self::Answer => "an answer says so",
+            Self::Successor => "the schemas suggest it as the successor",
         }
     }
 }
@@ -186,7 +192,7 @@ fn find_renames<'a>(pairs: &mut [FieldPair<'a>], added: &mut [Option<Member<'a>>
 }
 
 /// A name without letter case and punctuation.
-pub(super) fn plain(name: &str) -> String {
+pub fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -7,17 +7,22 @@ mod entries;
 mod fields;
 mod pair;
 mod place;
+mod route;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use effects::{Effect, Effects};
 pub use entries::Partner;
+pub(super) use fields::plain;
 pub use fields::{Evidence, FieldPair};
 pub use pair::{Pair, PairKey, Reshape};
 pub use place::{Member, Place, ValueKind};
+pub(super) use route::{Deprecated, Stop};
 
+use super::Answers;
+use super::successors::{Found, Memo};
 use crate::projection::Projection;
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
 
@@ -32,12 +37,18 @@ pub enum View {
 
 /// Two catalogs, old and new. It can be shared between threads.
 pub struct Upgrade<'c> {
+    /// Whether what is only deprecated is to be migrated. If not, it has no successors.
+    pub follows_deprecations: bool,
     old: Release<'c>,
     new: Release<'c>,
     /// For the old entries whose id is gone.
     moved: OnceLock<FxHashMap<&'c str, Partner<'c>>>,
     types: OnceLock<FxHashMap<String, Vec<&'c Arc<Entry>>>>,
-    effects: Mutex<FxHashMap<(PairKey, Side), Effects>>,
+    effects: Memo<(PairKey, Side), Effects>,
+    pub(super) answers: &'c Answers,
+    /// Whether an old node holds a named type that has an answer.
+    pub(super) reaches_answer: Memo<PairKey, bool>,
+    pub(super) found: Found,
 }
 
 struct Release<'c> {
@@ -63,8 +74,13 @@ impl<'c> Release<'c> {
 impl<'c> Upgrade<'c> {
     /// Costs next to nothing. With the same catalog twice, it is a way to walk one schema.
     pub fn new(old: &'c Catalog, new: &'c Catalog) -> Self {
-        let (moved, types, effects) = Default::default();
-        Self { old: Release::new(old), new: Release::new(new), moved, types, effects }
+        Self::answered(old, new, Answers::NONE)
+    }
+
+    pub fn answered(old: &'c Catalog, new: &'c Catalog, answers: &'c Answers) -> Self {
+        let (moved, types, effects, reaches_answer, found) = Default::default();
+        let (old, new) = (Release::new(old), Release::new(new));
+        Self { follows_deprecations: true, old, new, moved, types, effects, answers, reaches_answer, found }
     }
 
     pub fn old_catalog(&self) -> &'c Catalog {
@@ -128,12 +144,6 @@ impl<'c> Upgrade<'c> {
 
     /// Everything that code on `side` can notice at or below `pair`. It is kept, so asking again is free.
     pub fn effects(&self, pair: Pair, side: Side) -> Effects {
-        let known = || self.effects.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let kept = known().get(&(pair.key(), side)).copied();
-        kept.unwrap_or_else(|| {
-            let found = Effects::below(pair, side);
-            known().insert((pair.key(), side), found);
-            found
-        })
+        self.effects.get_or((pair.key(), side), || Effects::below(pair, side))
     }
 }

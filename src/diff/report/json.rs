@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Serialize, Serializer};
 
-use crate::diff::{Change, Diff, Severity};
+use crate::diff::{self, Change, ChangeKind, Diff, Severity};
 use crate::left_out::LeftOut;
 
 #[derive(Serialize)]
@@ -56,6 +56,31 @@ struct Listed<'d> {
     uses: Vec<Place<'d>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     accepted: Option<&'d str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    successors: Option<Vec<Successor<'d>>>,
+}
+
+#[derive(Serialize)]
+struct Successor<'d> {
+    entry: &'d str,
+    path: String,
+    offered: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    negate: bool,
+    evidence: &'d str,
+}
+
+/// A removal or a deprecation always has the list, though it may be empty.
+fn successors<'d>(change: &'d Change) -> Option<Vec<Successor<'d>>> {
+    let listed = |one: &'d diff::Successor| Successor {
+        entry: &one.entry,
+        path: one.path.to_string(),
+        offered: one.offered,
+        negate: one.negate,
+        evidence: &one.evidence,
+    };
+    let has_list = matches!(change.kind, ChangeKind::Removed | ChangeKind::DeprecationChanged);
+    has_list.then(|| change.successors.iter().map(listed).collect())
 }
 
 #[derive(Serialize)]
@@ -79,6 +104,7 @@ fn one_by_one<S: Serializer>(changes: &[Change], serializer: S) -> Result<S::Ok,
         new_type: change.new_type.as_deref(),
         uses: change.uses.iter().map(|place| Place { entry: &place.entry, path: place.path.to_string() }).collect(),
         accepted: change.accepted.as_deref(),
+        successors: successors(change),
     }))
 }
 

@@ -71,6 +71,9 @@ fn section(section: &Section, detail: Detail) -> String {
             change.severity.name(),
             markdown::prose(&change.message, false)
         );
+        for successor in row.successors(detail) {
+            let _ = writeln!(out, "  - {}", markdown::prose(&successor, false));
+        }
     }
     if let rest @ 1.. = section.rows[shown..].iter().map(|row| row.repeats + 1).sum::<usize>() {
         let _ = writeln!(out, "- and {rest} more");

@@ -80,6 +80,7 @@ impl<'d> Section<'d> {
                 change.sdk_severity,
                 change.side,
                 &change.accepted,
+                change.successors.first().map(|first| (first.path.0.last(), first.offered)),
             );
             alike.entry(key).or_default().push(change);
         }
@@ -109,6 +110,14 @@ impl<'d> Section<'d> {
 }
 
 impl Row<'_> {
+    /// A line for each. Beside the one that is offered, the other candidates are listed only on request.
+    fn successors(&self, detail: Detail) -> impl Iterator<Item = String> {
+        let Change { successors, .. } = self.change;
+        let is_settled = detail == Detail::Folded && successors.first().is_some_and(|first| first.offered);
+        let described = successors.iter().map(|one| one.describe(self.change.partner()));
+        described.take(if is_settled { 1 } else { usize::MAX }).map(|(label, line)| format!("{label}: {line}"))
+    }
+
     /// What else there is to know, such as "output, breaking in the SDK".
     fn remarks(&self) -> Option<String> {
         let Change { side, severity, sdk_severity, accepted, .. } = self.change;

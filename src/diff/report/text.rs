@@ -46,6 +46,9 @@ fn section(out: &mut String, section: &Section, detail: Detail) {
         let remarks = row.remarks().map(|remarks| format!(" ({remarks})")).unwrap_or_default();
         let line = format!("{:8}  {path}{}{remarks}", row.change.severity.name(), row.change.message);
         let _ = writeln!(out, "  {}", printable(&line));
+        for successor in row.successors(detail) {
+            let _ = writeln!(out, "              {}", printable(&successor));
+        }
     }
     let (uses, more) = section.uses(detail);
     for (index, place) in uses.iter().enumerate() {

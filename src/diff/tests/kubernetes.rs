@@ -151,7 +151,7 @@ fn a_field_that_turns_up_elsewhere_is_pointed_out() {
     let [old, new] = [("ttl: {type: string}", ""), ("", "ttl: {type: string}")].map(|(a, b)| {
         crd(&format!("a: {{type: object, properties: {{{a}}}}}, b: {{type: object, properties: {{{b}}}}}"))
     });
-    assert_eq!(diff(&old, &new).changes[0].message, "is removed; a field of that name is new at `b.ttl`");
+    assert_eq!(diff(&old, &new).changes[0].successors[0].path.to_string(), "b.ttl");
 }
 
 #[test]

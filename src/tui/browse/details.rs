@@ -1,5 +1,8 @@
 //! Everything that is known about the selected field, in words.
 
+use std::sync::{Arc, Weak};
+
+use crate::diff::{Successor, Upgrade, View, deprecation};
 use crate::projection::{Projection, takes_string_id};
 use crate::schema::{Catalog, Entry, Family, Form, Schema, Selection, Shape, Side};
 use crate::tui::paint::text::{self, Text};
@@ -23,6 +26,38 @@ pub struct Details {
     remarks: Vec<Text>,
 }
 
+/// The successors of what was last selected. Finding them reads every entry's name, which is too much for each frame.
+#[derive(Default)]
+pub struct Successors {
+    catalog: Weak<Catalog>,
+    selector: String,
+    found: Arc<[Successor]>,
+}
+
+impl Successors {
+    pub fn of(&mut self, catalog: &Arc<Catalog>, selection: &Selection<'_>) -> &[Successor] {
+        if !is_deprecated(selection) {
+            return &[];
+        }
+        let selector = selection.spelled();
+        if self.catalog.as_ptr() != Arc::as_ptr(catalog) || self.selector != selector {
+            let (upgrade, entry) = (Upgrade::new(catalog, catalog), selection.entry);
+            let found = match selection.path.is_root() {
+                true => upgrade.entry_successors(entry),
+                false => {
+                    upgrade.successors(upgrade.between(entry, entry, View::Wire), &selection.path.steps(), Side::Both)
+                }
+            };
+            *self = Self { catalog: Arc::downgrade(catalog), selector, found };
+        }
+        &self.found
+    }
+}
+
+fn is_deprecated(Selection { entry, field, schema, .. }: &Selection<'_>) -> bool {
+    deprecation(schema, field.map_or(entry.name(), |field| &field.name), entry.family()).is_some()
+}
+
 /// The path, the type and the flags, for the pane's border.
 pub fn headline(selection: &Selection<'_>, width: usize) -> Text {
     let Selection { entry, field, schema, .. } = selection;
@@ -41,7 +76,7 @@ pub fn headline(selection: &Selection<'_>, width: usize) -> Text {
     } else {
         flag(true, entry.noun(), theme::TYPE);
     }
-    flag(schema.facts().deprecated.is_some(), "deprecated", theme::BAD);
+    flag(is_deprecated(selection), "deprecated", theme::BAD);
     let flags = text::dotted(parts);
     let name = if field.is_some() { selection.path.to_string() } else { entry.id.clone() };
     let room = width.saturating_sub(flags.width() + 3).max(width / 2);
@@ -100,6 +135,7 @@ impl Details {
         selection: &Selection<'_>,
         projection: Option<&Projection>,
         here: &[&Problem],
+        successors: &[Successor],
     ) -> Self {
         let Selection { owner, field, schema, .. } = *selection;
         let described = chain(catalog, schema).find_map(|(_, one)| Some((one.prose()?, one.markdown)));
@@ -119,6 +155,9 @@ impl Details {
         }
 
         let mut remarks: Vec<Text> = here.iter().flat_map(|problem| problem.sentences()).collect();
+        for (label, line) in successors.iter().map(|one| one.describe(&selection.entry.id)) {
+            remarks.push(text::join(text::line(format!("{label} "), theme::GOOD), text::prose(&line, theme::PLAIN)));
+        }
         let why = projection.map(|projection| projection.why(owner, schema.id)).unwrap_or_default();
         let string_id = field.is_some_and(|field| takes_string_id(owner, field)).then_some(STRING_ID);
         for sentence in why.iter().map(String::as_str).chain(string_id) {

@@ -138,9 +138,11 @@ impl Browser {
         let Some(selection) = self.tree.selection() else { return self.details.frame(frame, area, Title::default()) };
         let left = headline(&selection, usize::from(area.width).saturating_sub(8));
         self.details.frame(frame, area, Title { left, right: Text::default(), focused });
+        let successors = self.successors.of(&self.tree.catalog, &selection).to_vec();
         let here = self.problems_here(context);
         let projection = self.types.preview().map(|preview| &*preview.projection);
-        let rows = Details::of(&self.tree.catalog, &selection, projection, &here).rows(self.details.text_width());
+        let rows =
+            Details::of(&self.tree.catalog, &selection, projection, &here, &successors).rows(self.details.text_width());
         self.details.lines(frame, &rows);
     }
 

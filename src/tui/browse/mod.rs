@@ -59,6 +59,7 @@ pub struct Browser {
     types: TypesView,
     details: Pane,
     problems: List,
+    successors: details::Successors,
     last_save: Pane,
     focus: Focus,
     zoomed: bool,

@@ -162,6 +162,11 @@ impl ChangesScreen {
         let gap = text::line(if place.is_empty() { "" } else { "  " }, theme::PLAIN);
         let place = text::join(text::keep_end(text::line(place, theme::PLAIN), width / 2), gap);
         let left = text::join(text::line(sign, style_of(change.worst()).bold()), place);
+        // Before the message, which a long notice would push it out of.
+        let offered = change.successors.first().filter(|first| first.offered);
+        let offered =
+            offered.map(|one| format!("→ {}{}  ", if one.negate { "not " } else { "" }, one.name(change.partner())));
+        let left = text::join(left, text::keep_end(text::line(offered.unwrap_or_default(), theme::GOOD), width / 3));
         (text::join(left, text::prose(text::bounded(&change.message), theme::FAINT)), verdict(change))
     }
 
@@ -181,6 +186,9 @@ impl ChangesScreen {
         ];
         let mut rows =
             text::wrap_all(&[text::prose(text::bounded(&change.message), theme::PLAIN), text::dotted(effects)], width);
+        for (label, line) in change.successors.iter().map(|one| one.describe(change.partner())) {
+            rows.extend(text::labelled(label, label.len(), text::prose(text::bounded(&line), theme::PLAIN), width));
+        }
         if let Some(reason) = change.accepted.as_ref().filter(|reason| !reason.is_empty()) {
             rows.extend(text::labelled("accepted", 8, text::prose(text::bounded(reason), theme::PLAIN), width));
         }

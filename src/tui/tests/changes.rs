@@ -49,3 +49,16 @@ fn many_changes_open_as_a_summary_by_kind() {
     screen.shows(&["By kind", "▸ removed", "100 breaking"]).lacks("spec.extra1 ");
     screen.keys("l").shows(&["spec.extra1 "]).keys("b").shows(&["By entry"]);
 }
+
+#[test]
+fn a_successor_shows_in_the_list_in_the_details_and_in_the_browser() {
+    let package = |notice: &str| {
+        let fields = format!("door: {{type: string{notice}}}, port: {{type: string}}");
+        format!("name: shop\nresources:\n  shop:index:Cart: {{inputProperties: {{{fields}}}}}\n")
+    };
+    let folder = Folder::with(&[("old.yaml", &package("")), ("new.yaml", &package(", deprecationMessage: Use port."))]);
+    let mut screen = comparing(&folder.path("old.yaml"), &folder.path("new.yaml"), 100, 30);
+    let line = "successor port. The deprecation notice names it.";
+    screen.keys("/door<Enter>").shows(&["door  → port", line]);
+    screen.keys("<Enter>").is_at("door").shows(&[line]);
+}
