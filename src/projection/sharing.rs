@@ -16,7 +16,7 @@ struct Signature<'g> {
     entry: usize,
     members: Vec<(&'g str, &'g str, &'g Option<String>, [bool; 3])>,
     types: Vec<Type>,
-    values: Option<Vec<String>>,
+    values: Option<(&'g Type, Vec<&'g serde_json::Value>)>,
     constraints: &'g [String],
     is_union: bool,
 }
@@ -54,7 +54,7 @@ fn signature<'g>(def: &'g Def, shapes: &[usize]) -> Signature<'g> {
         )
     });
     let values = match &def.kind {
-        Kind::Enum(base, values) => Some(values.iter().map(|one| format!("{base:?} {}", one.value)).collect()),
+        Kind::Enum(base, values) => Some((base, values.iter().map(|one| &one.value).collect())),
         _ => None,
     };
     Signature {

@@ -6,12 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::index::entry_words;
 use super::notice::{Advice, deprecation};
-use super::words::{Name, changes_meaning, is_generic};
+use super::words::{Name, changes_meaning, is_generic, words};
 use super::{MOST_NAMED, Successor};
 use crate::diff::Upgrade;
-use crate::diff::pairing::plain;
-use crate::projection::singular;
-use crate::schema::{Entry, EntryKind, Field, Path};
+use crate::doc::count;
+use crate::schema::{Entry, EntryKind, Family, Field, Path};
 
 /// Lowering an entry is the cost, so only those with the likest names have their fields compared.
 const MOST_COMPARED: usize = 10;
@@ -25,6 +24,7 @@ const FEWEST_TELLING_FIELDS: usize = 3;
 /// The ranks of the kinds of evidence. A mere likeness ranks from 0 to 1.
 const BY_NOTICE: f32 = 6.0;
 const BY_ALIAS: f32 = 4.0;
+const BY_MODULE: f32 = 3.5;
 const BY_VERSION: f32 = 2.0;
 
 struct Match<'c> {
@@ -51,7 +51,9 @@ pub fn find(upgrade: &Upgrade, old: &Arc<Entry>, partner: Option<&Arc<Entry>>) -
     let finder = Finder { upgrade, old, partner, fields: fields(old), name: name(entry_words(old)) };
     let mut ranked = Vec::from_iter(finder.other_version());
     if ranked.is_empty() {
-        for found in [finder.by_notice(), finder.by_alias(), finder.by_likeness()].into_iter().flatten() {
+        for found in
+            [finder.by_notice(), finder.by_alias(), finder.by_module(), finder.by_likeness()].into_iter().flatten()
+        {
             match ranked.iter_mut().find(|known| known.entry.id == found.entry.id) {
                 Some(known) => known.is_sure |= found.is_sure,
                 None => ranked.push(found),
@@ -122,6 +124,23 @@ impl<'f> Finder<'f, '_> {
         claiming.map(|(entry, _)| Match { entry, rank: BY_ALIAS, is_sure: true, evidence: evidence() }).collect()
     }
 
+    /// A function has no aliases, but moves with the resources that do.
+    fn by_module(&self) -> Vec<Match<'f>> {
+        let has_moved = |entry: &&Arc<Entry>| {
+            entry.name() == self.old.name() && self.upgrade.index().took_over_module(self.old, entry)
+        };
+        let judge = |entry: &'f Arc<Entry>| {
+            let (fit, evidence) = (self.fit(entry), "It has the same name, in the module that resources moved to.");
+            Match { entry, rank: BY_MODULE, is_sure: fit.inputs >= 0.9 && !fit.needs_more, evidence: evidence.into() }
+        };
+        let is_function = self.old.kind == EntryKind::Function && self.old.family() == Family::Pulumi;
+        if is_function {
+            self.others().map(|(entry, _)| entry).filter(has_moved).map(judge).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
     fn by_likeness(&self) -> Vec<Match<'f>> {
         let size = |entry: &Entry| entry.doc.node(entry.origin).span().len();
         let stem = unversioned(&self.name.words);
@@ -139,8 +158,11 @@ impl<'f> Finder<'f, '_> {
     }
 
     fn judge(&self, entry: &'f Arc<Entry>, words: &[String], likeness: f32) -> Option<Match<'f>> {
+        if is_retired(entry) {
+            return None;
+        }
         let fit = self.fit(entry);
-        let fields = format!("it has {} of the old one's {} fields", fit.kept, self.fields.len());
+        let fields = format!("it has {} of the old one's {}", fit.kept, count(self.fields.len(), "field"));
         if likeness == BY_VERSION {
             let evidence = format!("Its name is the same but for a version or a module, and {fields}.");
             let is_sure = fit.inputs >= 0.9 && !fit.needs_more;
@@ -148,16 +170,26 @@ impl<'f> Finder<'f, '_> {
         }
         let new = name(words.to_vec());
         let overlap = self.name.overlap(&new);
-        if overlap.only_new.is_empty() && fit.has_field(&overlap.only_old.concat()) {
+        if overlap.only_new.is_empty() && fit.new.contains_key(&overlap.only_old.concat()) {
             let evidence = "It has a field that is named after the old resource.".to_owned();
             return Some(Match { entry, rank: 0.9, is_sure: false, evidence });
+        }
+        // Every service has an account or a site, with a name and tags.
+        let is_of_same_service =
+            self.name.words.first().zip(words.first()).is_some_and(|(a, b)| a.ends_with(b) || b.ends_with(a));
+        if !is_of_same_service
+            && overlap.shared.len() < 2
+            && fit.share < 0.85
+            && fit.telling < 2 * FEWEST_TELLING_FIELDS
+        {
+            return None;
         }
         let is_added = self.upgrade.old_catalog().counterpart(entry, self.upgrade.new_catalog()).is_none();
         let is_variant = overlap.is_nested() && !overlap.differing().any(changes_meaning);
         // One that stood beside the old entry is another thing, unless that was deprecated and fits it whole.
-        let least = if is_added { 0.8 } else { 1.0 };
+        let fits = if is_added { fit.inputs >= 0.8 } else { fit.inputs == 1.0 && fit.share >= 0.95 };
         let is_timely = is_added || notice(self.old).or(self.partner.and_then(|it| notice(it))).is_some();
-        let is_telling = fit.telling >= FEWEST_TELLING_FIELDS && fit.inputs >= least && !fit.needs_more;
+        let is_telling = fit.telling >= FEWEST_TELLING_FIELDS && fits && !fit.needs_more;
         let rank = (likeness + fit.share) / 2.0 + if is_added { 0.0 } else { -0.02 };
         let evidence = format!("{} is alike, and {fields}.", if is_added { "It is new, its name" } else { "Its name" });
         (rank >= LEAST_NAMED).then_some(Match { entry, rank, is_sure: is_variant && is_timely && is_telling, evidence })
@@ -165,18 +197,14 @@ impl<'f> Finder<'f, '_> {
 
     fn fit(&self, entry: &Entry) -> Fit {
         let new = fields(entry);
-        let share = |counts: &dyn Fn(&Role) -> bool| {
-            let olds =
-                || self.fields.iter().filter(|(name, role)| counts(role) || new.contains_key(*name) && role.is_input);
-            let (all, kept) = (olds().count(), olds().filter(|(name, _)| new.contains_key(*name)).count());
-            if all == 0 { 1.0 } else { kept as f32 / all as f32 }
-        };
         let kept = || self.fields.iter().filter(|(name, _)| new.contains_key(*name));
+        let inputs = self.fields.values().filter(|role| role.is_input && !role.is_deprecated).count();
+        let kept_inputs = kept().filter(|(_, role)| role.is_input && !role.is_deprecated).count();
         Fit {
             kept: kept().count(),
-            telling: kept().filter(|(_, role)| role.is_telling).count(),
+            telling: kept().filter(|(name, _)| !is_generic(name)).count(),
             share: kept().count() as f32 / self.fields.len().max(1) as f32,
-            inputs: share(&|role| role.is_input && !role.is_deprecated),
+            inputs: if inputs == 0 { 1.0 } else { kept_inputs as f32 / inputs as f32 },
             needs_more: new.iter().any(|(name, role)| role.is_required && !self.fields.contains_key(name)),
             new,
         }
@@ -196,20 +224,13 @@ struct Fit {
     new: Fields,
 }
 
-impl Fit {
-    fn has_field(&self, name: &str) -> bool {
-        self.new.contains_key(name)
-    }
-}
-
 struct Role {
     is_input: bool,
     is_required: bool,
     is_deprecated: bool,
-    is_telling: bool,
 }
 
-/// By their names in the singular, without letter case and punctuation.
+/// By the words of their names, joined.
 type Fields = FxHashMap<String, Role>;
 
 /// Without what Terraform gives every resource. A Kubernetes kind's `spec` speaks for it.
@@ -220,10 +241,9 @@ fn fields(entry: &Entry) -> Fields {
         is_input: field.side.is_input(),
         is_required: field.side.is_input() && field.required,
         is_deprecated: field.schema.facts().deprecated.is_some(),
-        is_telling: !Name::of(&field.name).is_generic(),
     };
     let own = telling.fields().iter().rev().filter(|field| !matches!(&*field.name, "id" | "timeouts"));
-    own.map(|field| (plain(&singular(&field.name)), role(field))).collect()
+    own.map(|field| (words(&field.name).concat(), role(field))).collect()
 }
 
 fn name(words: Vec<String>) -> Name {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::index::entry_words;
-use super::likeness::{Comparison, Match, NAMED_BY_NOTICE, ONE_WORD_APART, SAME_WORDS, WEAKEST};
+use super::likeness::{Comparison, Match, NAMED_BY_NOTICE, ONE_WORD_APART, SAME_WORDS, WEAKEST, may_match};
 use super::nearby::{Candidate, Leaving, Nearby};
 use super::notice::{Advice, Mention};
 use super::words::{is_generic, is_padding};
@@ -51,12 +51,19 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
         Comparison::new(old, new, &self.words)
     }
 
-    /// The new fields, but for the old one itself where it is only deprecated.
+    /// The new fields, but for the old one itself and what is in it, where it is only deprecated.
     fn candidates(&self, old: &Leaving<'a>) -> impl Iterator<Item = &'f Candidate<'a>> {
+        let own = old.spot.path();
         let (name, parent) = (old.spot.member.name, old.spot.parent.clone());
-        let is_itself =
-            move |new: &Candidate| new.before.is_some_and(|it| it.name == name) && new.spot.parent == parent;
+        let is_itself = move |new: &Candidate| {
+            (new.before.is_some_and(|it| it.name == name) && new.spot.parent == parent)
+                || new.spot.parent.0.starts_with(&own.0)
+        };
         self.nearby.candidates.iter().filter(move |new| !is_itself(new))
+    }
+
+    fn judge(&self, old: &Leaving<'a>, new: &Candidate<'a>) -> Option<Match> {
+        may_match(old, new).then(|| self.compare(old, new).judge())?
     }
 
     fn successors(&self, old: &Leaving<'a>, side: Side) -> Vec<Successor> {
@@ -84,7 +91,7 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
     fn ranked(&self, old: &Leaving<'a>) -> Ranked<'f, 'a> {
         let mut ranked = self.by_notice(old);
         let named = ranked.len();
-        let alike = self.candidates(old).filter_map(|new| Some((Target::Field(new), self.compare(old, new).judge()?)));
+        let alike = self.candidates(old).filter_map(|new| Some((Target::Field(new), self.judge(old, new)?)));
         for (target, found) in alike.chain(self.as_own_resource(old)) {
             match ranked[..named].iter_mut().find(|(known, _)| known.is(target)) {
                 Some((_, known)) => known.is_sure |= found.is_sure && found.rank >= SAME_WORDS,
@@ -113,7 +120,7 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
         let mut rivals = self.nearby.leaving.iter().chain(&self.nearby.rivals).filter(|it| !std::ptr::eq(*it, old));
         rivals.any(|rival| {
             let by_notice = self.by_notice(rival).into_iter().find(|(target, _)| target.is(Target::Field(new)));
-            let claim = by_notice.map(|(_, found)| found).or_else(|| self.compare(rival, new).judge());
+            let claim = by_notice.map(|(_, found)| found).or_else(|| self.judge(rival, new));
             claim.is_some_and(|claim| claim.is_sure && claim.rank >= rank)
         })
     }
@@ -126,7 +133,11 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
         let (mut targets, mut unknown): (Vec<Target>, usize) = (Vec::new(), 0);
         for mention in &advice.mentions {
             let entry = || self.upgrade.index().mentioned(self.upgrade.new_catalog(), mention, self.entry);
-            let entry = || entry().filter(|entry| mention.is_code && entry.id != self.entry.id);
+            let entry = || {
+                entry().filter(|entry| {
+                    mention.is_code && plural(mention.last()) != old.spot.plain && entry.id != self.entry.id
+                })
+            };
             match self.mentioned(old, mention).map(Target::Field).or_else(|| entry().map(|it| Target::Entry(it))) {
                 Some(target) if targets.iter().any(|known| known.is(target)) => {}
                 Some(target) => targets.push(target),
@@ -142,7 +153,24 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
             });
             (target, Match { rank: NAMED_BY_NOTICE, is_sure, evidence: BY_NOTICE.to_owned() })
         };
-        targets.into_iter().map(judge).collect()
+        let inside = match targets[..] {
+            [Target::Field(object)] if is_alone => self.inside(old, object),
+            _ => None,
+        };
+        inside.into_iter().chain(targets.into_iter().map(judge)).collect()
+    }
+
+    /// For a notice that names only the object that the field went into: the field of the same name there.
+    fn inside(&self, old: &Leaving<'a>, object: &Candidate<'a>) -> Option<(Target<'f, 'a>, Match)> {
+        let path = object.spot.path();
+        let is_it = |new: &&Candidate<'a>| {
+            let comparison = self.compare(old, new);
+            comparison.has_same_name() && comparison.takes_the_value()
+        };
+        let mut found = self.candidates(old).filter(|new| new.spot.parents().eq(path.names())).filter(is_it);
+        let only = found.next().filter(|_| found.next().is_none() && !self.compare(old, object).takes_the_value())?;
+        let evidence = "It has the same name, in the object that the deprecation notice names.".to_owned();
+        Some((Target::Field(only), Match { rank: NAMED_BY_NOTICE + 1, is_sure: true, evidence }))
     }
 
     /// The nearest field that a mention can mean. A bridged provider's notices have Terraform's names, in the singular.
@@ -171,7 +199,11 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
 
     /// The resources that are named after this one and the field, as `bucket_logging` is for a bucket's `logging`.
     fn as_own_resource(&self, old: &Leaving<'a>) -> Ranked<'f, 'a> {
-        if self.entry.kind != EntryKind::Resource || self.entry.kube.is_some() || !old.spot.parent.is_root() {
+        if self.entry.kind != EntryKind::Resource
+            || self.entry.kube.is_some()
+            || !old.spot.parent.is_root()
+            || !old.spot.side.is_input()
+        {
             return Vec::new();
         }
         let field = &old.spot.name.words;
@@ -180,15 +212,17 @@ impl<'f, 'a> Finder<'f, 'a, '_> {
                 return None;
             }
             let extra: Vec<&String> = words.iter().filter(|word| !self.words.contains(word)).collect();
-            if extra.iter().all(|word| is_generic(word)) || !extra.iter().all(|it| field.contains(it) || is_padding(it))
+            if !extra.iter().any(|word| !is_generic(word) && field.contains(word))
+                || !extra.iter().all(|it| field.contains(it) || is_padding(it))
             {
                 return None;
             }
             let missing = field.iter().filter(|word| !words.contains(word) && !is_generic(word)).count();
             let kept = self.words.iter().filter(|word| words.contains(word)).count();
-            let rank = WEAKEST + if missing == 0 { 25 + kept.min(10) as u32 } else { 0 };
+            let rank = WEAKEST + if missing == 0 { 15 + kept.min(10) as u32 } else { 0 };
             let evidence = "It is a resource of its own, named after this one and the field.".to_owned();
-            (missing <= 1).then_some((Target::Entry(entry), Match { rank, is_sure: false, evidence }))
+            (missing == 0 || (missing == 1 && kept > 1))
+                .then_some((Target::Entry(entry), Match { rank, is_sure: false, evidence }))
         };
         self.upgrade.index().like(self.upgrade.new_catalog(), self.entry).filter_map(judge).collect()
     }

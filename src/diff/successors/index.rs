@@ -2,23 +2,29 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::notice::Mention;
 use super::words::words;
 use crate::diff::pairing::plain;
 use crate::schema::{Catalog, Entry, EntryKind, Family};
 
+#[derive(Default)]
 pub struct Index {
     /// Each entry but the named types: its place in the catalog, and its words.
     entries: Vec<(usize, Vec<String>)>,
     by_name: FxHashMap<String, Vec<usize>>,
+    /// For each Pulumi module, the others that its resources' aliases are in.
+    former_modules: FxHashMap<String, FxHashSet<String>>,
 }
 
 /// A Pulumi token's module, without the file that it names. Empty for `index`, and in the other families.
 pub fn module(entry: &Entry) -> &str {
-    let module = entry.id.split(':').nth(1).filter(|_| entry.family() == Family::Pulumi).unwrap_or_default();
-    Some(module.split('/').next().unwrap_or(module)).filter(|module| *module != "index").unwrap_or_default()
+    if entry.family() == Family::Pulumi { module_of(&entry.id) } else { "" }
+}
+
+fn module_of(token: &str) -> &str {
+    token.split([':', '/']).nth(1).filter(|module| *module != "index").unwrap_or_default()
 }
 
 /// The words of an entry's name, without what all of its provider or its kind begin with.
@@ -32,9 +38,12 @@ pub fn entry_words(entry: &Entry) -> Vec<String> {
 
 impl Index {
     pub fn of(catalog: &Catalog) -> Self {
-        let mut index = Self { entries: Vec::new(), by_name: FxHashMap::default() };
+        let mut index = Self::default();
         for (at, entry) in catalog.entries().iter().enumerate().filter(|(_, entry)| entry.kind != EntryKind::Type) {
             index.entries.push((at, entry_words(entry)));
+            for former in entry.aliases.iter().map(|alias| module_of(alias)).filter(|it| *it != module(entry)) {
+                index.former_modules.entry(module(entry).to_owned()).or_default().insert(former.to_owned());
+            }
             let names = match entry.family() {
                 Family::Terraform => vec![entry.terraform_type().to_owned()],
                 Family::Kubernetes => vec![entry.name().to_owned()],
@@ -47,6 +56,11 @@ impl Index {
             names.iter().for_each(|name| index.by_name.entry(plain(name)).or_default().push(at));
         }
         index
+    }
+
+    /// Whether resources of the module of `old` have moved to that of `new`.
+    pub fn took_over_module(&self, old: &Entry, new: &Entry) -> bool {
+        self.former_modules.get(module(new)).is_some_and(|former| former.contains(module(old)))
     }
 
     /// The entries of the same kind and provider as `entry`, with their words.

@@ -1,9 +1,8 @@
 //! Weighs one new field as the successor of one old field, by their names, places, descriptions and children.
 
-use super::nearby::{Candidate, Leaving, Spot};
-use super::notice::Advice;
-use super::words::{Name, Overlap, changes_meaning, is_generic, is_padding, words};
-use crate::diff::{Pair, Place, ValueKind};
+use super::nearby::{Candidate, Leaving};
+use super::words::{Name, Overlap, changes_meaning, is_generic, is_padding, is_qualifier, words};
+use crate::diff::{Member, Pair, Place, ValueKind};
 use crate::schema::Side;
 
 /// The ranks of the kinds of evidence. Each object between the two fields takes one off.
@@ -17,9 +16,6 @@ const SAME_CHILDREN: u32 = 75;
 pub const ONE_WORD_APART: u32 = 70;
 /// Weaker likenesses rank from here up to `ONE_WORD_APART`, and are never offered.
 pub const WEAKEST: u32 = 27;
-
-/// A shorter description may be that of many fields.
-const SHORTEST_TELLING_DESCRIPTION: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -42,6 +38,21 @@ pub struct Comparison<'s, 'a> {
 
 fn found(rank: u32, is_sure: bool, evidence: impl Into<String>) -> Option<Match> {
     Some(Match { rank, is_sure, evidence: evidence.into() })
+}
+
+/// A quick test that most pairs fail, and that every pair with any evidence passes.
+pub fn may_match(old: &Leaving, new: &Candidate) -> bool {
+    let spots = [&old.spot, &new.spot];
+    let are_alike = || {
+        (old.spot.description.is_some() && old.spot.description == new.spot.description)
+            || spots.iter().all(|spot| spot.member.field.required)
+            || spots.iter().all(|spot| spot.member.value.single().kind() == ValueKind::Object)
+    };
+    old.spot.name.may_meet(&new.spot.name)
+        || spots.iter().any(|spot| spot.name.words.is_empty())
+        || old.spot.plain == "name"
+        || !new.predecessors.is_empty()
+        || (new.before.is_none() && old.spot.parent == new.spot.parent && are_alike())
 }
 
 impl<'s, 'a> Comparison<'s, 'a> {
@@ -95,12 +106,25 @@ impl<'s, 'a> Comparison<'s, 'a> {
 
     /// Whether a notice's "use this instead" can be taken to mean "with the same value".
     pub fn keeps_meaning(&self) -> bool {
+        let (old, new) = (&self.old.spot.name, &self.new.spot.name);
         if self.is_plain_flag() {
             // Other words may well mean the opposite, as `insecure` and `verify` do.
-            return self.overlap.is_whole() || self.is_same_in_context();
+            let is_same_verb = self.overlap.shared.len() > 1 && old.words.first() == new.words.first();
+            return self.has_same_name() || (is_same_verb && !self.overlap.differing().any(changes_meaning));
         }
-        let has_children = !self.are(ValueKind::Object) || shared_children(self.values()) >= 0.5;
-        has_children && !self.old.spot.name.identifies_otherwise(&self.new.spot.name)
+        // `tags` holds less than `tags_all` did.
+        let is_narrowed = self.overlap.is_nested() && self.overlap.only_old.iter().any(|word| is_qualifier(word));
+        let Pair { old: before, new: after } = self.values();
+        let is_missing =
+            |child: Member| child.field.required && before.single().member(child.name, Side::Both).is_none();
+        let has_children =
+            || shared_children(self.values()) >= 0.75 && !after.single().members(Side::Input).any(is_missing);
+        !is_narrowed && !old.identifies_otherwise(new) && (!self.are(ValueKind::Object) || has_children())
+    }
+
+    /// In the same words, or in those that its place does not say.
+    pub fn has_same_name(&self) -> bool {
+        self.overlap.is_whole() || self.is_same_in_context()
     }
 
     /// The strongest evidence besides the old field's notice.
@@ -147,13 +171,16 @@ impl<'s, 'a> Comparison<'s, 'a> {
         found(SAME_NAME_ELSEWHERE, is_sure, "It has the same name, under another parent.")
     }
 
+    /// Whether a new object has half of the old one's fields, or no others.
     fn has_its_children(&self) -> bool {
-        !self.are(ValueKind::Object) || shared_children(self.values()) >= 0.5
+        let Pair { old, new } = self.values();
+        !self.are(ValueKind::Object)
+            || shared_children(self.values()) >= 0.5
+            || shared_children(Pair { old: new, new: old }) == 1.0
     }
 
     fn by_predecessor(&self) -> Option<Match> {
-        let description = self.new.spot.member.field.schema.prose()?;
-        let is_named = Advice::predecessors(description).mentions.iter().any(|it| it.last() == self.old.spot.plain);
+        let is_named = self.new.predecessors.iter().any(|it| it.last() == self.old.spot.plain);
         is_named.then(|| found(NAMES_THE_OLD, self.keeps_meaning(), "Its description names the old field."))?
     }
 
@@ -163,10 +190,10 @@ impl<'s, 'a> Comparison<'s, 'a> {
         }
         let evidence = match (self.is_inverted(), self.overlap.is_loose) {
             (true, _) => "Its name says the opposite in the same words.",
-            (_, true) => "Its name has the same words, one of them shortened or spelt otherwise.",
+            (_, true) => "Its name has the same words, one of them spelt otherwise.",
             _ => "Its name has the same words.",
         };
-        // `end` is no abbreviation of `endpoint`, unless other words or the children bear it out.
+        // `manager` is no other spelling of `managed`, unless other words or the children bear it out.
         let is_telling = !self.overlap.is_loose || self.overlap.shared.len() > 1 || self.are(ValueKind::Object);
         found(SAME_WORDS, is_telling && self.has_its_children(), evidence)
     }
@@ -216,13 +243,7 @@ impl<'s, 'a> Comparison<'s, 'a> {
     }
 
     fn by_description(&self) -> Option<Match> {
-        // Go's comments begin with the field's own name.
-        let text = |spot: &Spot| {
-            let words = spot.member.field.schema.prose()?.split_whitespace();
-            let rest = words.filter(|word| !word.eq_ignore_ascii_case(&spot.member.field.name));
-            Some(rest.collect::<Vec<_>>().join(" ")).filter(|text| text.len() >= SHORTEST_TELLING_DESCRIPTION)
-        };
-        if !self.is_added() || text(&self.old.spot)? != text(&self.new.spot)? {
+        if !self.is_added() || self.old.spot.description.as_ref()? != self.new.spot.description.as_ref()? {
             return None;
         }
         let is_sure = self.keeps_meaning() && !self.overlap.differing().any(changes_meaning);
@@ -268,6 +289,10 @@ impl<'s, 'a> Comparison<'s, 'a> {
             let takes_over = self.is_added() && are_required && self.values().old.kind() == self.values().new.kind();
             return takes_over.then(|| found(WEAKEST + 1, false, "It is new, and required as the old one was."))?;
         }
+        // Half of all fields are the name or the id of something.
+        if !self.is_added() && !old.name.is_generic() && self.overlap.shared.iter().all(|word| is_generic(word)) {
+            return None;
+        }
         let points = [(self.is_added(), 10), (fits, 8), (self.overlap.is_nested(), 5)];
         let bonus: u32 = points.iter().filter(|(holds, _)| *holds).map(|(_, points)| points).sum();
         let rank = (self.overlap.likeness() * 45.0) as u32 + bonus;
@@ -298,11 +323,16 @@ fn types_fit(values: Pair) -> bool {
 /// The share of the old object's fields that the new one has, by much the same name. Deprecated ones may be missing.
 fn shared_children(values: Pair) -> f32 {
     const MOST_COMPARED: usize = 200;
-    let news: Vec<Name> = values.new.single().members(Side::Both).map(|child| Name::of(&child.field.name)).collect();
+    let name = |child: &Member| Name::of(&child.field.name);
+    let news: Vec<_> =
+        values.new.single().members(Side::Both).map(|child| (name(&child), child.value.single())).collect();
     let (mut kept, mut all) = (0_u16, 0_u16);
     for child in values.old.single().members(Side::Both).take(MOST_COMPARED) {
-        let name = Name::of(&child.field.name);
-        let is_kept = news.iter().any(|new| name.overlap(new).is_whole());
+        let (name, is_scalar) = (name(&child), child.value.single().kind().is_scalar());
+        let is_kept = news.iter().any(|(new, value)| {
+            let is_alike = is_scalar == value.kind().is_scalar();
+            is_alike && (name.words == new.words || (name.may_meet(new) && name.overlap(new).is_whole()))
+        });
         kept += u16::from(is_kept);
         all += u16::from(is_kept || child.deprecation().is_none());
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::notice::{Advice, Mention};
 use super::words::Name;
 use crate::diff::pairing::{Stop, plain};
 use crate::diff::{FieldPair, Member, Pair, Place, ValueKind};
@@ -15,6 +16,8 @@ const MOST_UP: usize = 3;
 const MOST_DOWN: usize = 3;
 /// Named types make a tree of any size, so only the nearest fields are looked at.
 const MOST_FIELDS: usize = 2000;
+/// A shorter description may be that of many fields.
+const SHORTEST_TELLING_DESCRIPTION: usize = 30;
 
 /// A field of either schema.
 pub struct Spot<'a> {
@@ -26,6 +29,8 @@ pub struct Spot<'a> {
     pub plain: String,
     /// The path of the object that holds it, in the new names as far as there are any.
     pub parent: Rc<Path>,
+    /// For a field of the object itself: its description, if that tells it from the others.
+    pub description: Option<String>,
 }
 
 /// An old field that is removed or deprecated.
@@ -44,6 +49,8 @@ pub struct Candidate<'a> {
     pub is_deprecated: bool,
     /// A list or a map lies between, so no value can simply be carried there.
     pub is_apart: bool,
+    /// For a field of the object itself: what its description says that it takes the place of.
+    pub predecessors: Vec<Mention>,
 }
 
 #[derive(Default)]
@@ -91,16 +98,39 @@ impl<'a> Nearby<'a> {
                     before: field.old.map(|(old, _)| old),
                     is_deprecated: new.deprecation().is_some(),
                     is_apart: object.is_apart,
+                    predecessors: Vec::new(),
                 }));
                 waiting.extend(object.child(&field, is_home));
             }
-            is_home = false;
+            if std::mem::take(&mut is_home) {
+                nearby.read_descriptions();
+            }
             if nearby.candidates.len() + nearby.rivals.len() > MOST_FIELDS {
                 break;
             }
         }
         nearby
     }
+
+    fn read_descriptions(&mut self) {
+        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+        for new in &mut self.candidates {
+            let prose = new.spot.member.field.schema.prose();
+            new.predecessors = prose.map(|text| Advice::predecessors(text).mentions).unwrap_or_default();
+            new.spot.description = description(new.spot.member);
+            new.spot.description.iter().for_each(|text| *uses.entry(text.clone()).or_default() += 1);
+        }
+        for old in &mut self.leaving {
+            old.spot.description = description(old.spot.member).filter(|text| uses.get(text) == Some(&1));
+        }
+    }
+}
+
+/// Without the field's own name, with which Go's comments begin.
+fn description(member: Member) -> Option<String> {
+    let words = member.field.schema.prose()?.split_whitespace();
+    let rest: Vec<&str> = words.filter(|word| !word.eq_ignore_ascii_case(&member.field.name)).collect();
+    Some(rest.join(" ")).filter(|text| text.len() >= SHORTEST_TELLING_DESCRIPTION)
 }
 
 /// The last of `stops` and the objects that hold it, the nearest first.
@@ -119,7 +149,14 @@ fn ancestors<'a>(stops: &[Stop<'a>]) -> VecDeque<Object<'a>> {
 }
 
 fn spot<'a>(member: Member<'a>, side: Side, parent: Rc<Path>) -> Spot<'a> {
-    Spot { member, side, name: Name::of(&member.field.name), plain: plain(&member.field.name), parent }
+    Spot {
+        member,
+        side,
+        name: Name::of(&member.field.name),
+        plain: plain(&member.field.name),
+        parent,
+        description: None,
+    }
 }
 
 /// A field in both versions, with the sides of all its declarations.

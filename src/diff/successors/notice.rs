@@ -16,9 +16,9 @@ fn pattern(text: &str) -> Regex {
 /// At the start of a sentence: `Deprecated:`, `(DEPRECATED)`, `This field is deprecated`, `NAME is deprecated`.
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"(?:^|\n|[.!] +)[ \t]*(?<notice>[*_(\[]*(?:Deprecated[*_]*(?:[:.,;!)\]]| -| in | since |$)|DEPRECATED)",
-        r"|(?:(?:This|The) (?:field|property|attribute|argument|option|parameter|block)|(?:The )?`?(?<subject>[A-Za-z0-9_.]+)`?",
-        r"(?: field| property)?)[ \n](?:is|has[ \n]been)[ \n](?:now )?deprecated)",
+        r"(?:^|\n|[.!] +)[ \t]*(?<notice>[*_(\[]*(?:Deprecated[*_]*(?:[:.,;!)\]]| -| in | since |$)|DEPRECATED",
+        r"|(?:(?:This|The) (?:field|property|attribute|argument|option|parameter|block)",
+        r"|(?:The )?`?(?<subject>[A-Za-z0-9_.]+)`?(?: field| property)?)[ \n](?:is|has[ \n]been)[ \n](?:now )?deprecated))",
     ))
 });
 

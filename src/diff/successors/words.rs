@@ -3,22 +3,19 @@
 use crate::projection::casing::{listed, snake};
 use crate::projection::singular;
 
-/// Words that only say that a field is a flag.
-const AFFIRMING: &str = "enable enabled is use";
-const NEGATING: &str = "disable disabled no not skip";
 /// Words that unrelated fields have in common.
-const GENERIC: &str = "arn config configuration count default description id key kind mode name namespace option path \
-    property resource setting spec state status tag type url value version";
+const GENERIC: &str = "arn configuration count default description id key kind mode name namespace option path \
+    property resource setting specification state status tag type url value version";
 /// Words that add nothing to the name of an object.
-const PADDING: &str = "block config configuration option profile property setting spec";
+const PADDING: &str = "block configuration flag option profile property setting specification";
 /// Ways to point at a thing, of which one is no use for another.
-const IDENTIFIERS: &str = "arn email file id identifier link name number path ref uri url uuid";
+const IDENTIFIERS: &str = "arn email file id identifier link name number path reference uri url uuid";
 const UNITS: &str = "base64 bit byte day gb gib hex hour json kb mb mbp mib milli millisecond minute month ms pem \
     percent percentage sec second tb week yaml year";
 /// Words that pick one of several alike things.
-const QUALIFIERS: &str = "additional allowed backup client current default denied desired destination egress \
+const QUALIFIERS: &str = "additional all allowed backup client current default denied desired destination egress \
     effective exclude excluded external extra first inbound include included ingress initial input internal ipv4 \
-    ipv6 last local max maximum min minimum next outbound output previous primary private public read remote \
+    ipv6 last local maximum minimum next outbound output previous primary private public read remote \
     secondary secret server source target total write";
 
 #[derive(Clone, Debug, Default)]
@@ -35,20 +32,72 @@ pub struct Overlap<'n> {
     pub shared: Vec<&'n str>,
     pub only_old: Vec<&'n str>,
     pub only_new: Vec<&'n str>,
-    /// A shared word is abbreviated, misspelt or in another form on one side.
+    /// A shared word is misspelt or in another form on one side.
     pub is_loose: bool,
 }
 
+/// In the singular, and spelt out.
 pub fn words(name: &str) -> Vec<String> {
-    let stem = |word: &str| if word.len() > 2 && word.ends_with('s') { singular(word) } else { word.to_owned() };
+    let stem = |word: &str| {
+        let one = if word.len() > 2 && word.ends_with('s') { singular(word) } else { word.to_owned() };
+        spelled_out(&one).map_or(one, str::to_owned)
+    };
     snake(name).split('_').filter(|word| !word.is_empty()).map(stem).collect()
+}
+
+/// Only the customary abbreviations: by their letters alone, `data` would be short for `datastore`.
+fn spelled_out(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "addr" => "address",
+        "admin" => "administrator",
+        "app" => "application",
+        "arg" => "argument",
+        "attr" => "attribute",
+        "auth" | "authn" => "authentication",
+        "authz" => "authorization",
+        "cert" => "certificate",
+        "cfg" | "conf" | "config" => "configuration",
+        "cmd" => "command",
+        "conn" => "connection",
+        "cred" => "credential",
+        "db" => "database",
+        "desc" => "description",
+        "dest" | "dst" => "destination",
+        "dir" => "directory",
+        "env" => "environment",
+        "img" => "image",
+        "info" => "information",
+        "max" => "maximum",
+        "mgmt" => "management",
+        "min" => "minimum",
+        "msg" => "message",
+        "num" => "number",
+        "org" => "organization",
+        "param" => "parameter",
+        "ref" => "reference",
+        "repo" => "repository",
+        "spec" => "specification",
+        "src" => "source",
+        "svc" => "service",
+        "var" => "variable",
+        _ => return None,
+    })
+}
+
+/// For a word that only says that a field is a flag: whether it says that true means off.
+fn negates(word: &str) -> Option<bool> {
+    match word {
+        "enable" | "enabled" | "is" | "use" => Some(false),
+        "disable" | "disabled" | "no" | "not" | "skip" => Some(true),
+        _ => None,
+    }
 }
 
 impl Name {
     pub fn of(name: &str) -> Self {
         let mut words = words(name);
-        let is_negative = words.iter().filter(|word| listed(NEGATING, word)).count() % 2 == 1;
-        words.retain(|word| !listed(AFFIRMING, word) && !listed(NEGATING, word));
+        let is_negative = words.iter().filter(|word| negates(word) == Some(true)).count() % 2 == 1;
+        words.retain(|word| negates(word).is_none());
         Self { words, is_negative }
     }
 
@@ -59,6 +108,11 @@ impl Name {
 
     pub fn is_generic(&self) -> bool {
         self.words.iter().all(|word| is_generic(word))
+    }
+
+    /// A quick test before `overlap`: words that meet begin alike.
+    pub fn may_meet(&self, new: &Self) -> bool {
+        self.words.iter().any(|old| new.words.iter().any(|new| old.as_bytes().get(..2) == new.as_bytes().get(..2)))
     }
 
     pub fn overlap<'n>(&'n self, new: &'n Self) -> Overlap<'n> {
@@ -127,17 +181,16 @@ impl<'n> Overlap<'n> {
     }
 }
 
-/// An abbreviation (`cert`), another form (`terminate`, `termination`) or a slip of one letter.
+/// Another form (`terminate`, `termination`) or a slip of one letter.
 fn is_same_word(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let common = short.bytes().zip(long.bytes()).take_while(|(a, b)| a == b).count();
-    // `ipv4` is not `ipv6`, and `hostname` is no long form of `host`.
-    if common < 2 || long.bytes().any(|letter| letter.is_ascii_digit()) || is_generic(&long[common..]) {
+    // `sha256` is not `sha512`, nor `tlsv10` `tlsv11`.
+    if common < 2 || short.len() < 6 || long.bytes().any(|letter| letter.is_ascii_digit()) {
         return false;
     }
-    let abbreviates = common == short.len() && common >= 3 && long.len() >= common + 4;
-    let is_other_form = common >= 6 && common + 2 >= short.len();
-    abbreviates || is_other_form || (short.len() >= 6 && strsim::osa_distance(short, long) == 1)
+    let is_other_form = common >= 6 && common + 2 >= short.len() && long.len() <= common + 3;
+    is_other_form || (long.len() <= short.len() + 1 && strsim::osa_distance(short, long) == 1)
 }
 
 pub fn is_generic(word: &str) -> bool {
@@ -148,11 +201,15 @@ pub fn is_padding(word: &str) -> bool {
     listed(PADDING, word)
 }
 
-pub fn is_unit(word: &str) -> bool {
+fn is_unit(word: &str) -> bool {
     listed(UNITS, word)
+}
+
+pub fn is_qualifier(word: &str) -> bool {
+    listed(QUALIFIERS, word)
 }
 
 /// Whether a name means something else with the word than without it.
 pub fn changes_meaning(word: &str) -> bool {
-    is_unit(word) || listed(QUALIFIERS, word) || listed(IDENTIFIERS, word)
+    is_unit(word) || is_qualifier(word) || listed(IDENTIFIERS, word)
 }

@@ -77,6 +77,7 @@ fn a_name_of_the_same_words_is_offered() {
         ("billing_zone", "legal_billing_zone", "=legal_billing_zone"),
         ("min_size:number", "scaling.min_size:number", "=scaling[].min_size"),
         ("cpu_count:number~ cpu_options.count:number", "cpu_options.count:number", "=cpu_options[].count"),
+        ("metric.kind metric.a metric.b", "enabled_metric.kind", "=enabled_metric"),
         ("limits.days:number limits.a", "days:number limits.a", "=days"),
     ]);
 }
@@ -115,6 +116,7 @@ fn a_notice_is_followed_where_it_gives_one_name() {
         ("age", "integer", "Use ttl and wait instead.", "ttl wait"),
         ("age", "integer", "Use the `to_seconds()` function to compute `ttl`.", "ttl"),
         ("age", "integer", "Do not use `ttl` with it.", ""),
+        ("ttlAll", "integer", "Please use `ttl` instead.", "ttl"),
         ("age", "string", "Use `ttl` instead.", "ttl"),
         ("ageDays", "integer", "Use `keepSeconds` instead.", "keepSeconds"),
         ("insecure", "boolean", "Use `verify` instead.", "verify"),
@@ -124,6 +126,30 @@ fn a_notice_is_followed_where_it_gives_one_name() {
         let old = package(format!("{field}: {{type: {kind}, deprecationMessage: \"{notice}\"}}"));
         assert_eq!(found(&old, &package(String::new())), expected, "{notice}");
     }
+}
+
+#[test]
+fn a_notice_may_name_only_the_object_that_a_field_went_into() {
+    let config = "netConfig: {type: object, properties: {net: {type: string}}}";
+    let old = crd(&format!("net: {{type: string, description: 'Deprecated: use netConfig.'}}, {config}"));
+    assert_eq!(found(&old, &crd(config)), "=netConfig.net netConfig");
+}
+
+#[test]
+fn a_description_is_evidence_unless_others_have_it_too() {
+    let field =
+        |name: &str| format!("{name}: {{type: string, description: '{name} says how long a booking is kept for.'}}");
+    assert_eq!(found(&crd(&field("lease")), &crd(&field("term"))), "=term");
+    assert_eq!(found(&crd(&field("lease")), &crd(&[field("term"), field("stay")].join(", "))), "");
+    assert_eq!(found(&crd(&field("lease")), &crd("term: {type: string, description: Replaces `lease`.}")), "=term");
+}
+
+#[test]
+fn a_function_moves_with_the_resources_of_its_module() {
+    let old = "name: shop\nresources: {'shop:a:Cart': {}}\nfunctions: {'shop:a:getCart': {}}";
+    let new = "name: shop\nresources: {'shop:b:Cart': {aliases: [{type: 'shop:a:Cart'}]}}\n\
+        functions: {'shop:b:getCart': {}, 'shop:c:getCart': {}}";
+    assert_eq!(found(old, new), "=shop:b:getCart");
 }
 
 #[test]
