@@ -52,7 +52,7 @@
   level: error
   explanation: |
     The variables are `self` and `oldSelf`. The functions are CEL's own, its string, set and optional extensions, and
-    the Kubernetes libraries that 1.34 allows in a new rule.
+    the Kubernetes libraries that the chosen version allows in a new rule.
   wrong: |
     # Among the fields of spec:
     code:

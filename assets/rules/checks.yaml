@@ -174,12 +174,33 @@
     size: {type: string}
     count: {type: integer}
 
+- id: not-refused
+  title: An example that must be refused is not
+  level: error
+  explanation: |
+    A comment `# schemaview: refused` at the start of a line makes a manifest a test of its schema. After `refused by`
+    may stand the id of a check, the text of a CEL rule, or part of its message. The errors that were asked for are
+    only counted, and any others are reported.
+  wrong: |
+    # Among the fields of spec:
+    size: {type: integer}
+    # In a manifest:
+    # schemaview: refused by out-of-range
+    spec: {size: 10}
+  right: |
+    # Among the fields of spec:
+    size: {type: integer, maximum: 9}
+    # In a manifest:
+    # schemaview: refused by out-of-range
+    spec: {size: 10}
+
 - id: not-checked
   title: Part of the file could not be judged
   level: warning
   explanation: |
     The verdict covers only the rest. A Helm template is judged without the lines that its actions produce: run
-    `helm template` and check its output. A pattern that is too large to run here is not applied.
+    `helm template` and check its output. A pattern that is too large to run here is not applied. A `${VARIABLE}`, a
+    SOPS value and what a Kustomize patch changes are known only later: substitute, decrypt or build first.
   wrong: |
     # At the top of the CRD:
     metadata:

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::release::Release;
 use super::report::Report;
 use super::wording::did_you_mean;
 use crate::doc::{Doc, Kind, Member, Node};
@@ -16,6 +17,7 @@ pub struct Config {
     /// `None` turns a rule off.
     levels: FxHashMap<&'static str, Option<Level>>,
     pub accept: Vec<Acceptance>,
+    pub kubernetes: Release,
 }
 
 /// A change that is shown, and fails nothing.
@@ -81,6 +83,11 @@ impl Config {
             for Member { name, key, value } in root.members() {
                 match (&*name, value.kind()) {
                     ("format_version", _) => {}
+                    ("kubernetes", _) => {
+                        config.kubernetes = value.text().unwrap_or_default().parse().map_err(|cause: String| {
+                            value.error(cause).hint(format!("Write it as `kubernetes: \"{}\"`.", Release::default()))
+                        })?;
+                    }
                     ("rules", Kind::Map | Kind::Null) => {
                         value.members().iter().try_for_each(|rule| config.set(rule))?
                     }
@@ -98,7 +105,7 @@ impl Config {
                     _ => {
                         return Err(key
                             .error(format!("unknown setting `{name}`"))
-                            .hint("The settings are `format_version`, `rules` and `accept`."));
+                            .hint("The settings are `format_version`, `kubernetes`, `rules` and `accept`."));
                     }
                 }
             }

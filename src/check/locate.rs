@@ -189,7 +189,7 @@ impl<'d> Locator<'d> {
 }
 
 fn blames_spelling(finding: &Finding) -> bool {
-    finding.rule == "unknown-field" || finding.message.contains("not a boolean") || finding.rule == "not-in-enum"
+    matches!(finding.rule, "unknown-field" | "wrong-type" | "not-in-enum" | "invalid-default" | "unchecked-default")
 }
 
 fn underlined(node: Node, focus: &Focus) -> Span {

@@ -16,7 +16,9 @@ mod manifest;
 mod metadata;
 mod objects;
 mod output;
+mod overlays;
 pub mod pattern;
+mod release;
 mod report;
 mod schemas;
 mod size;
@@ -30,7 +32,15 @@ pub use cel::verdict_on_old_values;
 pub use config::{Acceptance, Config};
 pub use cursor::{Step, dotted};
 pub use finding::Finding;
-pub use manifest::{Fragment, Validator};
+pub use manifest::{Fragment, Stored, Validator};
 pub use output::{Format, Subject, render};
+pub use overlays::{Overlays, normal};
+pub use release::Release;
 pub use report::{Diagnostic, Report};
-pub use schemas::check;
+pub use schemas::check_for;
+
+/// By the default release, and with no kustomization around.
+#[cfg(any(test, fuzzing))]
+pub fn check(doc: &std::sync::Arc<crate::doc::Doc>, named: bool) -> Report {
+    check_for(doc, named, Release::default(), &Overlays::default())
+}

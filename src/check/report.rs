@@ -59,6 +59,14 @@ pub struct Report {
     pub not_checked: usize,
     /// How many findings the configuration turned off.
     pub silenced: usize,
+    /// The manifests that were judged against an old object.
+    pub updates: usize,
+    /// The rules with `oldSelf` that had none, counted once for each manifest.
+    pub rules_not_run: usize,
+    /// The manifests that were refused as their comments demand.
+    pub refused_as_expected: usize,
+    /// Kustomizations, and what else Kustomize takes in and no server gets.
+    pub kustomize_inputs: usize,
     pub left_out: Vec<LeftOut>,
 }
 
@@ -214,6 +222,10 @@ impl FromIterator<Report> for Report {
             all.partly_checked += report.partly_checked;
             all.not_checked += report.not_checked;
             all.silenced += report.silenced;
+            all.updates += report.updates;
+            all.rules_not_run += report.rules_not_run;
+            all.refused_as_expected += report.refused_as_expected;
+            all.kustomize_inputs += report.kustomize_inputs;
             all.left_out.extend(report.left_out);
         }
         all

@@ -9,6 +9,8 @@ use super::cursor::{Cursor, Step};
 use super::finding::Findings;
 use super::locate::{Judged, Locator};
 use super::objects::Object;
+use super::overlays::{Overlays, Role};
+use super::release::Release;
 use super::report::{Coverage, Report};
 use super::{crd, hazards, objects, spelling};
 use crate::doc::{Doc, Syntax};
@@ -18,11 +20,14 @@ use crate::schema::{self, Path};
 const NOT_A_SCHEMA: &str = "not-a-schema";
 
 /// Judges the schemas in a file. One that is `named`, and not merely found in a folder, must hold some.
-pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
+pub fn check_for(doc: &Arc<Doc>, named: bool, release: Release, overlays: &Overlays) -> Report {
+    if overlays.role(doc.name()) == Role::Patch {
+        return Report { kustomize_inputs: 1, ..Report::default() };
+    }
     let mut locator = Locator::new(doc);
     let (others, ()) = rayon::join(
         || formats::read(Arc::clone(doc)).map(|file| hazards::check(&file)),
-        || definitions(doc, &mut locator),
+        || definitions(doc, release, overlays, &mut locator),
     );
     match others {
         Ok((hazards, entries)) => {
@@ -50,13 +55,15 @@ pub fn check(doc: &Arc<Doc>, named: bool) -> Report {
     locator.finish()
 }
 
-fn definitions<'d>(doc: &'d Doc, locator: &mut Locator<'d>) {
-    for (coverage, judged) in objects::of(doc).par_iter().filter_map(definition).collect::<Vec<_>>() {
+fn definitions<'d>(doc: &'d Doc, release: Release, overlays: &Overlays, locator: &mut Locator<'d>) {
+    for (coverage, judged) in
+        objects::of(doc).par_iter().filter_map(|object| definition(object, release, overlays)).collect::<Vec<_>>()
+    {
         locator.add(coverage, judged);
     }
 }
 
-fn definition<'d>(object: &Object<'d>) -> Option<(Coverage, Judged<'d>)> {
+fn definition<'d>(object: &Object<'d>, release: Release, overlays: &Overlays) -> Option<(Coverage, Judged<'d>)> {
     let is_xrd = object.kind == "CompositeResourceDefinition";
     let is_kindless = object.kind.is_empty()
         && (object.api_version.starts_with("apiextensions.k8s.io/")
@@ -70,9 +77,10 @@ fn definition<'d>(object: &Object<'d>) -> Option<(Coverage, Judged<'d>)> {
     let at = Cursor::new(&value);
     match intended {
         Some(kind) => wrong_kind(&at, kind, &mut findings),
-        None if is_xrd => crd::xrd::check(object.node, &at, &mut findings),
-        None => crd::check(&at, &mut findings),
+        None if is_xrd => crd::xrd::check(object.node, &at, release, &mut findings),
+        None => crd::check(&at, release, &mut findings),
     }
+    overlays.warn_of_patched(object.node, &at.at("metadata").at("name"), &mut findings);
     let coverage = if is_xrd { Coverage::Partial } else { Coverage::Full };
     Some((coverage, Judged::new(object.node, findings, |steps| owner(&value, steps))))
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Status, output};
-use crate::check::{self, Config, Format, Report, Subject};
+use crate::check::{self, Config, Format, Overlays, Release, Report, Subject};
 use crate::doc::{Doc, FILES_AT_ONCE};
 use crate::error::{Error, Result};
-use crate::io::source::{self, Input, Listing};
+use crate::io::source::{self, Input, Listing, kustomize};
 use crate::rules::Level;
 
 const CONFIG_FILE: &str = ".schemaview.yaml";
@@ -34,6 +34,17 @@ pub(super) struct Reporting {
     #[arg(long, value_name = "warnings", value_parser = ["warnings"], hide_possible_values = true)]
     deny: Option<String>,
     #[command(flatten)]
+    settings: Settings,
+}
+
+/// What decides a verdict, besides the files.
+#[derive(clap::Args, Default)]
+#[group(skip)]
+pub(super) struct Settings {
+    /// The version of Kubernetes whose verdict is wanted [default: that of the configuration, or 1.34]
+    #[arg(long, value_name = "VERSION")]
+    kubernetes: Option<Release>,
+    #[command(flatten)]
     config: ConfigFile,
 }
 
@@ -46,7 +57,17 @@ pub(super) struct ConfigFile {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    args.reporting.run(&args.sources, Subject::Schemas, Input::schema_doc, check::check)
+    args.reporting.run(&args.sources, &[], Subject::Schemas, Input::schema_doc, |release, overlays| {
+        move |doc: &Arc<Doc>, named| check::check_for(doc, named, release, &overlays)
+    })
+}
+
+impl Settings {
+    pub(super) fn read(&self) -> Result<Config> {
+        let mut config = self.config.read()?;
+        config.kubernetes = self.kubernetes.unwrap_or(config.kubernetes);
+        Ok(config)
+    }
 }
 
 impl ConfigFile {
@@ -62,22 +83,25 @@ impl ConfigFile {
 }
 
 impl Reporting {
-    /// Judges each file that `read` does not pass over, and prints the report.
-    pub(super) fn run(
+    /// Judges each file that `read` does not pass over, and prints the report. `schemas` are what it is judged by.
+    pub(super) fn run<Judge: Fn(&Arc<Doc>, bool) -> Report + Sync>(
         &self,
         sources: &[String],
+        schemas: &[Input],
         subject: Subject,
         read: impl Fn(&Input) -> Result<Option<Arc<Doc>>> + Sync,
-        judge: impl Fn(&Arc<Doc>, bool) -> Report + Sync,
+        judge: impl FnOnce(Release, Overlays) -> Judge,
     ) -> Result<Status> {
-        let config = self.config.read()?;
+        let config = self.settings.read()?;
+        let listings: Vec<Listing> = sources.iter().map(|source| source::list(source)).collect::<Result<_>>()?;
+        let inputs = listings.iter().flat_map(|listing| &listing.inputs);
+        let judge = judge(config.kubernetes, kustomize::overlays(inputs.chain(schemas)));
         let of_input = |input: &Input| match read(input) {
             Ok(doc) => Ok(doc.map(|doc| judge(&doc, input.named)).unwrap_or_default()),
             // An error without a place is about getting the file, and not about what it says.
             Err(error) if error.position.is_none() => Err(error),
             Err(error) => Ok(Report::of_error(error).quoting(&input.read().unwrap_or_default())),
         };
-        let listings: Vec<Listing> = sources.iter().map(|source| source::list(source)).collect::<Result<_>>()?;
         let of_source = |listing: &Listing| {
             listing
                 .inputs

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::sync::Arc;
 
-use super::check::ConfigFile;
+use super::check::Settings;
 use super::types::BridgeMetadata;
 use super::{demo, output, watch};
 use crate::error::{Error, Result};
@@ -115,7 +115,7 @@ impl PictureArgs {
         (setup.select, setup.wanted.bridge_metadata) = (select.map(str::to_owned), bridge.read()?);
         setup.wanted.baseline.extend(self.against.clone());
         if self.watch || !self.examples.is_empty() {
-            setup = watch::authoring(setup, self.examples.clone(), &ConfigFile::default())?;
+            setup = watch::authoring(setup, self.examples.clone(), &Settings::default())?;
         }
         tui::picture(setup, self.keys.as_deref().unwrap_or_default(), self.size.unwrap_or((120, 40)), kind)
     }

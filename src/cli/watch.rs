@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use super::check::ConfigFile;
+use super::check::Settings;
 use super::{Status, output, screen};
 use crate::check::{self, Format, Subject};
 use crate::diff::{self, report::Detail};
@@ -35,21 +35,23 @@ pub struct Args {
     #[arg(long)]
     poll: bool,
     #[command(flatten)]
-    config: ConfigFile,
+    settings: Settings,
 }
 
-pub(super) fn authoring(mut setup: Setup, examples: Vec<String>, config: &ConfigFile) -> Result<Setup> {
+pub(super) fn authoring(mut setup: Setup, examples: Vec<String>, settings: &Settings) -> Result<Setup> {
     setup.wanted.examples = examples;
-    Ok(Setup { checker: Some(Checker::new(config.read()?)), authoring: true, ..setup })
+    let checker = Checker::new(settings.read()?).with_updates(&setup.wanted.examples, &setup.wanted.baseline);
+    Ok(Setup { checker: Some(checker), authoring: true, ..setup })
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let mut setup = screen::browsing(args.sources, args.poll);
     setup.wanted.baseline.extend(args.against);
     if args.no_tui || !output::is_terminal() {
-        return print_reports(&Wanted { examples: args.examples, ..setup.wanted }, Checker::new(args.config.read()?));
+        let checker = Checker::new(args.settings.read()?).with_updates(&args.examples, &setup.wanted.baseline);
+        return print_reports(&Wanted { examples: args.examples, ..setup.wanted }, checker);
     }
-    screen::show(authoring(setup, args.examples, &args.config)?, ()).map(|_| Status::Clean)
+    screen::show(authoring(setup, args.examples, &args.settings)?, ()).map(|_| Status::Clean)
 }
 
 /// Goes on until it is interrupted or its reader leaves.

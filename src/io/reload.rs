@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files;
-use super::source::{self, Input, Listing, duplicates};
+use super::source::{self, Input, Listing, duplicates, kustomize};
 use crate::doc::Doc;
 use crate::error::{Error, Result};
 use crate::formats;
@@ -158,13 +158,18 @@ impl Reader {
 
     /// The files and folders among the sources.
     pub fn roots(&self) -> impl Iterator<Item = PathBuf> {
-        let paths = self.sources.iter().filter_map(|(source, _)| source::local_path(source));
+        let paths =
+            self.sources.iter().filter_map(|(source, _)| source::local_path(source).or(kustomize::folder(source)));
         paths.filter(|path| path.is_file() || path.is_dir()).map(Path::to_path_buf)
     }
 
     /// Has the next reading ask git again, since `HEAD` may have moved.
     pub fn forget_revisions(&mut self) {
-        for (_, listing) in self.sources.iter().filter(|(source, _)| source.starts_with("git:")) {
+        self.forget(|source| source.starts_with("git:"));
+    }
+
+    fn forget(&mut self, is_outdated: impl Fn(&str) -> bool) {
+        for (_, listing) in self.sources.iter().filter(|(source, _)| is_outdated(source)) {
             for input in listing.iter().flat_map(|listing| &listing.inputs) {
                 self.known
                     .entry(input.name.clone())
@@ -231,6 +236,7 @@ impl Reader {
 
     /// `None` if nothing has changed. A long first reading shows what it has so far to `glimpse`.
     pub fn read(&mut self, hint: Hint<'_>, glimpse: &dyn Fn(Reading)) -> Result<Option<Reading>> {
+        self.forget(|source| kustomize::folder(source).is_some());
         let (inputs, gone) = self.list()?;
         let (mut files, mut next_glimpse) = (Vec::new(), Instant::now());
         for (number, batch) in inputs.chunks(BATCH).enumerate() {

@@ -101,3 +101,177 @@ fn a_deprecated_version_is_pointed_to_the_highest_current_one() {
     sandbox.write("one.yaml", "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: one}\n");
     assert!(sandbox.run(&["validate", "--schema", "crd.yaml", "one.yaml"]).exits(0).out.contains("to example.com/v3"));
 }
+
+/// Each finding as its rule and field, and then the summary.
+fn verdict(sandbox: &Sandbox, args: &[&str]) -> (Vec<String>, serde_json::Value) {
+    let report = sandbox.run(&[&["validate", "--schema", "crd.yaml", "--format", "json"], args].concat()).json();
+    let said = |each: &serde_json::Value| format!("{} {}", each["rule"], each["field"]).replace('"', "");
+    (report["diagnostics"].as_array().unwrap().iter().map(said).collect(), report["summary"].clone())
+}
+
+fn with_fields(fields: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("crd.yaml", crd(fields));
+    sandbox
+}
+
+const GROWS: &str =
+    "size: {type: integer, maximum: 9, x-kubernetes-validations: [{rule: self >= oldSelf, message: shrinks}]}";
+
+#[test]
+fn an_update_runs_transition_rules_and_forgives_what_is_unchanged() {
+    let item = "{type: object, required: [id], properties: {id: {type: string}, count: {type: integer, maximum: 1}}}";
+    let sandbox = with_fields(&[
+        GROWS,
+        &format!(
+            "keyed: {{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id], items: {item}}}"
+        ),
+        &format!("plain: {{type: array, items: {item}}}"),
+        "mode: {type: string, default: a, x-kubernetes-validations: [{rule: self == oldSelf}]}",
+        "word: {type: string, x-kubernetes-validations: [{rule: size(self) > 1}]}",
+    ]);
+    let cases: [(&str, &str, &[&str]); 9] = [
+        ("{size: 5}", "{size: 4}", &["cel-failed spec.size"]),
+        ("{size: 10, word: a}", "{size: 10, word: a, plain: []}", &[]),
+        ("{size: 10}", "{size: 11}", &["out-of-range spec.size"]),
+        ("{word: a}", "{word: b}", &["cel-failed spec.word"]),
+        ("{}", "{mode: b}", &["cel-failed spec.mode"]),
+        ("{keyed: [{id: a, count: 2}]}", "{keyed: [{id: b}, {id: a, count: 2}]}", &[]),
+        (
+            "{plain: [{id: a, count: 2}]}",
+            "{plain: [{id: a, count: 2}, {id: b}]}",
+            &["out-of-range spec.plain[0].count"],
+        ),
+        ("{keyed: [{id: a}, {id: a}]}", "{keyed: [{id: b}, {id: b}]}", &[]),
+        ("{gone: 1}", "{gone: 1}", &["unknown-field spec.gone"]),
+    ];
+    for (old, new, expected) in cases {
+        sandbox.write("old.yaml", widget(old)).write("new.yaml", widget(new));
+        let (said, summary) = verdict(&sandbox, &["--old", "old.yaml", "new.yaml"]);
+        assert_eq!(said, expected, "{old} to {new}");
+        assert_eq!((&summary["updates"], &summary["rules_not_run"]), (&json!(1), &json!(0)));
+    }
+    sandbox.write("new.yaml", widget("{size: 1}"));
+    assert_eq!(verdict(&sandbox, &["new.yaml"]).1["rules_not_run"], 2);
+}
+
+#[test]
+fn the_old_object_is_found_by_namespace_and_path_and_never_guessed() {
+    let sandbox = with_fields(&[GROWS]);
+    sandbox.write("old/dev/w.yaml", widget("{size: 1}")).write("old/prod/w.yaml", widget("{size: 8}"));
+    sandbox.write("new/dev/w.yaml", widget("{size: 5}")).write("new/prod/w.yaml", widget("{size: 5}"));
+    sandbox.write("w.yaml", widget("{size: 5}"));
+    assert!(verdict(&sandbox, &["--old", "old", "new/dev"]).0.is_empty());
+    assert_eq!(verdict(&sandbox, &["--old", "old", "new/prod"]).0, ["cel-failed spec.size"]);
+    assert_eq!(verdict(&sandbox, &["--old", "old", "w.yaml"]).0, ["not-checked metadata.name"]);
+    let within = |namespace: &str, spec| widget(spec).replace("one}", &format!("one, namespace: {namespace}}}"));
+    sandbox.write("a.yaml", within("a", "{size: 8}")).write("b.yaml", within("b", "{size: 5}"));
+    assert_eq!(verdict(&sandbox, &["--old", "a.yaml", "b.yaml"]).1["updates"], 0);
+    assert_eq!(verdict(&sandbox, &["--old", "a.yaml", "w.yaml"]).0, ["cel-failed spec.size"]);
+}
+
+#[test]
+fn an_example_can_demand_to_be_refused() {
+    let sandbox = with_fields(&[GROWS]);
+    sandbox.write("old.yaml", widget("{size: 5}"));
+    let cases: [(&str, &str, &[&str]); 6] = [
+        ("refused", "{size: 10}", &[]),
+        ("refused by shrinks", "{size: 4}", &[]),
+        ("refused by self >= oldSelf", "{size: 4}", &[]),
+        ("refused by shrinks", "{size: 10}", &["not-refused kind", "out-of-range spec.size"]),
+        ("refused", "{size: 6}", &["not-refused kind"]),
+        ("refsued", "{size: 6}", &["not-refused kind"]),
+    ];
+    for (comment, spec, expected) in cases {
+        let sound = widget("{size: 5}");
+        sandbox.write("new.yaml", format!("{sound}---\n# schemaview: {comment}\r\n{}---\n{sound}", widget(spec)));
+        assert_eq!(verdict(&sandbox, &["--old", "old.yaml", "new.yaml"]).0, expected, "{comment}");
+    }
+}
+
+#[test]
+fn variables_and_ciphertext_are_not_taken_for_values() {
+    let sandbox = with_fields(&[
+        "size: {type: integer}",
+        "range: {type: object, properties: {low: {type: integer}, tag: {type: string}}, x-kubernetes-validations: [{rule: self.low > 0}]}",
+    ]);
+    let sops = "sops: {mac: 'ENC[AES256_GCM,data:b]'}\n";
+    let cases: [(String, &[&str]); 6] = [
+        (widget("{size: '${SIZE:=1}', sise: '${A}'}"), &["not-checked spec.size", "unknown-field spec.sise"]),
+        (widget("{size: '$${SIZE}'}"), &["wrong-type spec.size"]),
+        (widget("{range: {low: 0, tag: '${TAG}'}}"), &["cel-failed spec.range"]),
+        (widget("{range: {low: '${LOW}'}}"), &["cel-not-checked spec.range", "not-checked spec.range.low"]),
+        (widget("{size: 'ENC[AES256_GCM,data:a]'}") + sops, &["not-checked spec.size"]),
+        (widget("{size: 'ENC[AES256_GCM,data:a]'}"), &["wrong-type spec.size"]),
+    ];
+    for (manifest, expected) in cases {
+        sandbox.write("w.yaml", &manifest);
+        assert_eq!(verdict(&sandbox, &["w.yaml"]).0, expected, "{manifest}");
+    }
+}
+
+#[test]
+fn a_patch_is_a_fragment_and_may_complete_its_base() {
+    let sandbox =
+        with_fields(&["box: {type: object, required: [a, b], properties: {a: {type: integer}, b: {type: integer}}}"]);
+    sandbox
+        .write("app/base/kustomization.yaml", "resources: [w.yaml]\n")
+        .write("app/base/w.yaml", widget("{box: {a: 1}}"));
+    let overlay = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{path: ../more.yaml}]\n";
+    sandbox.write("app/prod/kustomization.yaml", overlay).write("app/more.yaml", widget("{box: {b: 1, a: null}}"));
+    let (said, summary) = verdict(&sandbox, &["app"]);
+    assert_eq!((said, &summary["kustomize_inputs"]), (vec!["not-checked spec.box.b".to_owned()], &json!(2)));
+    sandbox.write("app/more.yaml", widget("{box: {$patch: merge, c: 1}}"));
+    assert_eq!(verdict(&sandbox, &["app"]).0, ["missing-field spec.box.b", "unknown-field spec.box.c"]);
+}
+
+#[test]
+fn a_patched_schema_is_not_passed_in_silence() {
+    let sandbox = sandbox();
+    let kustomization = |path: &str| {
+        format!("patches:\n- target: {{name: widgets.*}}\n  patch: '[{{op: add, path: {path}, value: 1}}]'\n")
+    };
+    sandbox.write("w.yaml", widget("{size: 1}")).write("kustomization.yaml", kustomization("/spec/versions/0/served"));
+    assert!(sandbox.run(&["check", "crd.yaml"]).exits(0).out.contains("`kustomize:.`"));
+    assert_eq!(verdict(&sandbox, &["w.yaml"]).0, ["not-checked kind"]);
+    sandbox.write("kustomization.yaml", kustomization("/spec/conversion"));
+    sandbox.run(&["check", "crd.yaml", "--deny", "warnings"]).exits(0);
+}
+
+#[test]
+fn the_verdict_follows_the_version_of_kubernetes() {
+    let with_rule = |rule: &str| {
+        let properties = "{namespace: {type: integer}, a: {type: array, maxItems: 5, items: {type: integer}}}";
+        format!("x: {{type: object, properties: {properties}, x-kubernetes-validations: [{{rule: \"{rule}\"}}]}}")
+    };
+    let rules = [
+        (31, "isIP('::1')"),
+        (32, "self.namespace == 1"),
+        (33, "self.a.all(i, x, x > i)"),
+        (34, "isSemver('1.0.0')"),
+        (35, "self.a.distinct().sort() == [2, 3] && self.a.sortBy(x, -x).slice(1, 3).reverse() == [2, 3]"),
+        (35, "[lists.range(2), [5]].flatten() == [0, 1, 5]"),
+        (38, "self.a.includes(2)"),
+    ];
+    for (since, rule) in rules {
+        let sandbox = with_fields(&[&with_rule(rule)]);
+        let refused = sandbox.run(&["check", "crd.yaml", "--kubernetes", &format!("1.{}", since - 1)]).exits(1);
+        assert!(refused.out.contains(&format!("`--kubernetes 1.{since}`")), "{}", refused.out);
+        sandbox.write(".schemaview.yaml", format!("format_version: 1\nkubernetes: 1.{since}\n"));
+        sandbox.write("w.yaml", widget("{x: {namespace: 1, a: [3, 2, 3]}}")).run(&["check", "crd.yaml"]).exits(0);
+        assert_eq!(verdict(&sandbox, &["w.yaml"]).0, [""; 0], "{rule}");
+    }
+    let sandbox = with_fields(&["id: {type: string, format: k8s-short-name}", "size: {type: integer, format: int32}"]);
+    sandbox.write("w.yaml", widget("{id: A, size: 3000000000}"));
+    let errors =
+        ["1.30", "v1.34.2-eks-1", "1.35", "1.36"].map(|it| verdict(&sandbox, &["w.yaml", "--kubernetes", it]).0.len());
+    assert_eq!(errors, [0, 0, 1, 2]);
+    sandbox.run(&["check", "crd.yaml", "--kubernetes", "1.29"]).exits(2);
+}
+
+#[test]
+fn a_fault_of_a_default_is_not_blamed_on_the_manifest() {
+    let sandbox = with_fields(&["size: {type: integer, minimum: 1, default: 0}"]);
+    let run = sandbox.write("w.yaml", widget("{}")).run(&["validate", "--schema", "crd.yaml", "w.yaml"]).exits(1);
+    assert!(run.out.contains("with the schema's default for `spec.size`"), "{}", run.out);
+}

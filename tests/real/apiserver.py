@@ -8,6 +8,7 @@
 
 From Python, `with running() as server:` does the same, and `Server(DIR)` joins one that is up.
 The programs go into $SCHEMAVIEW_SDK_CACHE/kubernetes; installing them needs micromamba.
+$SCHEMAVIEW_KUBERNETES, such as 1.31, picks another version of kube-apiserver.
 """
 
 import contextlib
@@ -44,6 +45,16 @@ def install() -> Path:
         command = ["micromamba", "create", "-q", "-y", "-p", str(prefix), "-c", "conda-forge", *packages]
         subprocess.run(command, check=True, stdout=sys.stderr)
     return prefix / "bin"
+
+
+def chosen_server() -> Path:
+    """Return the kube-apiserver of $SCHEMAVIEW_KUBERNETES, after installing it if need be."""
+    version = os.environ.get("SCHEMAVIEW_KUBERNETES", VERSION)
+    prefix = install().parent if version == VERSION else install().parents[1] / f"kubernetes-{version}"
+    if not (prefix / "bin/kube-apiserver").exists():
+        command = ["micromamba", "create", "-q", "-y", "-p", str(prefix), "-c", "conda-forge"]
+        subprocess.run([*command, f"kubernetes-server={version}"], check=True, stdout=sys.stderr)
+    return prefix / "bin/kube-apiserver"
 
 
 @dataclass
@@ -202,7 +213,7 @@ def up(folder: Path) -> Server:
     }
     try:
         start(programs / "etcd", folder, etcd)
-        start(programs / "kube-apiserver", folder, apiserver)
+        start(chosen_server(), folder, apiserver)
         server = Server(folder)
         server.wait_for("/readyz", 200)
         server.wait_for("/api/v1/namespaces/default", 200)

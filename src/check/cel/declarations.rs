@@ -6,21 +6,42 @@ use super::language::{Flaw, FlawKind};
 use super::rules::{Compiled, Place, Rule, Way};
 use super::shape::Limit;
 use crate::check::cursor::Cursor;
-use crate::check::finding::{Findings, Focus};
+use crate::check::finding::{Finding, Findings, Focus};
+use crate::check::release::{Feature, Release};
 use crate::check::value::{LIST_TYPE, VALIDATIONS};
 
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 
 /// Judges every rule in the schema of one version.
-pub fn check(schema: &Cursor, findings: &mut Findings) {
-    let Some(root) = Place::root(schema.value, true) else { return };
-    let mut walk = Walk { findings, repeats: Vec::new(), charges: Vec::new() };
+pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
+    let mut found = Findings::default();
+    judge(schema, release, &mut found);
+    let cheaper = [Feature::CheapEquality, Feature::SizedOptionals, Feature::LimitedIntOrString, Feature::LimitedNames];
+    let mut costly: Vec<_> = found.0.iter_mut().filter(|finding| finding.rule == "cel-cost").collect();
+    for later in cheaper.map(Feature::since).into_iter().filter(|later| *later > release) {
+        if costly.is_empty() {
+            break;
+        }
+        let mut then = Findings::default();
+        judge(schema, later, &mut then);
+        let stays = |finding: &Finding| then.0.iter().any(|other| other.steps == finding.steps);
+        for finding in costly.extract_if(.., |finding| !stays(finding)) {
+            finding.message += &format!(" on Kubernetes {release}; it fits from {later}");
+        }
+    }
+    findings.0.extend(found.0);
+}
+
+fn judge(schema: &Cursor, release: Release, findings: &mut Findings) {
+    let Some(root) = Place::root(schema.value, true, release) else { return };
+    let mut walk = Walk { findings, release, repeats: Vec::new(), charges: Vec::new() };
     walk.place(&root, schema, None);
     budget::check(&walk.charges, findings);
 }
 
 struct Walk<'a, 'f> {
     findings: &'f mut Findings,
+    release: Release,
     /// The lists and maps around the current place.
     repeats: Vec<&'a Limit>,
     charges: Vec<Charge<'a>>,
@@ -109,7 +130,7 @@ impl<'a> Walk<'a, '_> {
         repeats: Vec<&'a Limit>,
     ) -> Option<&'a Expr> {
         let expr = compiled.as_ref().map_err(|flaws| flaws.iter().for_each(|flaw| self.flaw(flaw, &at))).ok()?;
-        self.charges.push(Charge { at, expr, shape: place.shape.as_deref()?, repeats });
+        self.charges.push(Charge { at, expr, shape: place.shape.as_deref()?, repeats, release: self.release });
         Some(expr)
     }
 

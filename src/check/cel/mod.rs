@@ -1,5 +1,6 @@
-//! `x-kubernetes-validations`: the rules as kube-apiserver 1.34 compiles, costs and runs them.
+//! `x-kubernetes-validations`: the rules as kube-apiserver compiles, costs and runs them.
 
+mod availability;
 mod cost;
 mod declarations;
 mod escaping;

@@ -12,6 +12,7 @@ use super::language::types::{Object, Type};
 use super::language::value::{List, ListKind, Map, Value};
 use crate::check::cursor::Lookup;
 use crate::check::format::time::{self, Timestamp};
+use crate::check::release::{Feature, Release};
 use crate::check::value::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, PRESERVE};
 use crate::check::wording::shown;
 
@@ -77,13 +78,17 @@ pub fn has_type(schema: &Json) -> bool {
 
 impl Shape {
     /// `None` unless the schema [`has_type`].
-    pub fn new(schema: &Json, place: &str, is_resource: bool) -> Option<Arc<Self>> {
-        let inner =
-            |schema: &Json, mark: &str| Self::new(schema, &format!("{place}{mark}"), schema.field(EMBEDDED) == true);
+    pub fn new(schema: &Json, place: &str, is_resource: bool, release: Release) -> Option<Arc<Self>> {
+        let inner = |schema: &Json, mark: &str| {
+            Self::new(schema, &format!("{place}{mark}"), schema.field(EMBEDDED) == true, release)
+        };
         let room = REQUEST_BYTES - 2;
         let length = || Limit::new("maxLength", schema, place);
         let shape = match (schema.field("type").as_str(), schema.field("format").as_str()) {
-            _ if schema.field(INT_OR_STRING) == true => Self::plain(Type::Dyn, 1, room).limited(length()),
+            _ if schema.field(INT_OR_STRING) == true => {
+                let shape = Self::plain(Type::Dyn, 1, room);
+                if release.has(Feature::LimitedIntOrString) { shape.limited(length()) } else { shape }
+            }
             (Some("array"), _) => {
                 let items = inner(schema.field("items"), "[]")?;
                 let list = Self::plain(Type::list(items.ty.clone()), 2, room / (items.min_bytes + 1));
@@ -95,7 +100,7 @@ impl Shape {
                 let map = Self::plain(Type::map(Type::String, values.ty.clone()), 2, room / (values.min_bytes + 6));
                 Self { parts: Parts::Values(values), ..map }.limited(Limit::new("maxProperties", schema, place))
             }
-            (Some("object"), _) => Self::object(schema, place, is_resource, false),
+            (Some("object"), _) => Self::object(schema, place, is_resource, false, release),
             (Some("string"), Some("byte")) => Self::plain(Type::Bytes, 2, room).limited(length()),
             (Some("string"), Some("duration")) => Self::plain(Type::Duration, 3, 32),
             (Some("string"), Some("date")) => Self::plain(Type::Timestamp, 12, 12),
@@ -131,22 +136,26 @@ impl Shape {
         if matches!(self.ty, Type::String | Type::Dyn) { limit.saturating_mul(4) } else { limit }
     }
 
-    fn object(schema: &Json, place: &str, is_resource: bool, is_metadata: bool) -> Self {
+    fn object(schema: &Json, place: &str, is_resource: bool, is_metadata: bool, release: Release) -> Self {
         let declared = schema.field("properties");
         let mut shapes: IndexMap<&str, _> = IndexMap::new();
         for (name, property) in declared.as_object().into_iter().flatten() {
-            shapes.insert(name, Self::new(property, &place_of(place, name), property.field(EMBEDDED) == true));
+            shapes.insert(name, Self::new(property, &place_of(place, name), property.field(EMBEDDED) == true, release));
         }
         let names = &declared["metadata"]["properties"];
         let implied = [&declared["apiVersion"], &declared["kind"], &names["name"], &names["generateName"]];
         let is_implied = is_resource && implied.iter().any(|field| field["type"] != "string");
         if is_implied {
-            // These replace what the schema says, so no limit of the author's reaches them.
+            // These replace what the schema says, so on older servers no limit of the author's reaches them.
             let text = Some(Arc::new(Self::plain(Type::String, 2, REQUEST_BYTES - 2)));
             let metadata = json!({"properties": {"name": {"type": "string"}, "generateName": {"type": "string"}}});
-            let mut metadata = Self::object(&metadata, &place_of(place, "metadata"), false, true);
-            if let (Parts::Properties(names), Some(text)) = (&mut metadata.parts, &text) {
-                names.values_mut().for_each(|name| *name = text.clone());
+            let mut metadata = Self::object(&metadata, &place_of(place, "metadata"), false, true, release);
+            if let Parts::Properties(shapes) = &mut metadata.parts {
+                for (key, longest) in [("name", 253), ("generateName", 252)] {
+                    let length = names[key]["maxLength"].as_u64().map_or(longest, |declared| declared.min(longest));
+                    let size = if release.has(Feature::LimitedNames) { 4 * length } else { REQUEST_BYTES - 2 };
+                    shapes.insert(key.to_owned(), Arc::new(Self::plain(Type::String, 2, size)));
+                }
             }
             shapes.extend([("apiVersion", text.clone()), ("kind", text), ("metadata", Some(Arc::new(metadata)))]);
         }

@@ -16,13 +16,14 @@ fn root(spec: &Value) -> Value {
 
 fn checked(spec: &Value) -> Vec<Finding> {
     let mut findings = Findings::default();
-    check(&Cursor::new(&root(spec)), &mut findings);
+    check(&Cursor::new(&root(spec)), Default::default(), &mut findings);
     findings.0
 }
 
 fn validated(spec: &Value, value: &Value) -> Vec<Finding> {
     let mut findings = Findings::default();
-    Validator::new(&root(spec), true).validate(&Cursor::new(&json!({"spec": value})), &mut findings);
+    Validator::new(&root(spec), true, Default::default())
+        .validate(&Cursor::new(&json!({"spec": value})), &mut findings);
     findings.0
 }
 
@@ -174,7 +175,7 @@ fn a_failure_has_the_authors_message_at_the_field_path() {
 fn a_default_is_judged_as_an_update_and_as_new() {
     for rule in ["{rule: self > oldSelf}", "{rule: oldSelf.hasValue(), optionalOldSelf: true}"] {
         let mut findings = Findings::default();
-        let validator = Validator::new(&with_rule(&json!({"type": "integer"}), yaml(rule)), false);
+        let validator = Validator::new(&with_rule(&json!({"type": "integer"}), yaml(rule)), false, Default::default());
         validator.validate_default(&Cursor::new(&json!(1)), &mut findings);
         assert_eq!(ids(&findings.0), ["cel-failed"], "{rule}");
     }

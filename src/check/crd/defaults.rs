@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::keywords::items;
 use crate::check::cursor::{Cursor, Step};
 use crate::check::finding::Findings;
-use crate::check::value::{self, Constraints, Dialect, EMBEDDED, Patterns, Pruning, is_meta};
+use crate::check::value::{self, Constraints, Dialect, EMBEDDED, Pruning, Server, is_meta};
 use crate::check::{cel, metadata};
 use crate::rules::Level;
 
@@ -18,13 +18,13 @@ struct Place {
     in_meta: Option<Vec<Step>>,
 }
 
-pub fn check(root: &Cursor, patterns: &Patterns, findings: &mut Findings) {
-    visit(root, &Place { is_root: true, is_checked: true, in_meta: None }, patterns, findings);
+pub fn check(root: &Cursor, server: &Server, findings: &mut Findings) {
+    visit(root, &Place { is_root: true, is_checked: true, in_meta: None }, server, findings);
 }
 
-fn visit(schema: &Cursor, place: &Place, patterns: &Patterns, findings: &mut Findings) {
+fn visit(schema: &Cursor, place: &Place, server: &Server, findings: &mut Findings) {
     if let Some(default) = schema.get("default") {
-        judge(&default, schema.value, place, patterns, findings);
+        judge(&default, schema.value, place, server, findings);
     }
     let below = |step: &dyn Fn() -> Step| Place {
         is_root: false,
@@ -32,10 +32,10 @@ fn visit(schema: &Cursor, place: &Place, patterns: &Patterns, findings: &mut Fin
         in_meta: place.in_meta.as_ref().map(|way| way.iter().cloned().chain([step()]).collect()),
     };
     if let Some(items) = items(schema) {
-        visit(&items, &below(&|| Step::Index(0)), patterns, findings);
+        visit(&items, &below(&|| Step::Index(0)), server, findings);
     }
     if let Some(values) = schema.get("additionalProperties") {
-        visit(&values, &Place { is_root: false, is_checked: false, in_meta: None }, patterns, findings);
+        visit(&values, &Place { is_root: false, is_checked: false, in_meta: None }, server, findings);
     }
     for (name, field) in schema.get("properties").iter().flat_map(Cursor::entries) {
         let mut inner = below(&|| Step::Key(name.to_owned()));
@@ -44,26 +44,23 @@ fn visit(schema: &Cursor, place: &Place, patterns: &Patterns, findings: &mut Fin
         } else if is_meta(name) && schema.flag(EMBEDDED) {
             inner.in_meta = Some(vec![Step::Key(name.to_owned())]);
         }
-        visit(&field, &inner, patterns, findings);
+        visit(&field, &inner, server, findings);
     }
 }
 
-fn judge(default: &Cursor, schema: &Value, place: &Place, patterns: &Patterns, findings: &mut Findings) {
+fn judge(default: &Cursor, schema: &Value, place: &Place, server: &Server, findings: &mut Findings) {
     let is_resource = place.is_root || schema[EMBEDDED] == true;
     let mut found = Findings::default();
     if place.is_checked {
-        as_written(default.value, schema, place, is_resource, patterns, &mut found);
+        as_written(default.value, schema, place, is_resource, server, &mut found);
     }
     let is_refused = found.has_errors();
     if !is_refused && place.in_meta.is_none() {
-        as_used(default.value, schema, is_resource, patterns, &mut found);
+        as_used(default.value, schema, is_resource, server, &mut found);
     }
     for mut finding in found.0 {
         if finding.level == Level::Error {
-            let fault = finding.message.strip_prefix("the value ").map_or_else(
-                || format!("in the default, {}", finding.message),
-                |predicate| format!("the default {predicate}"),
-            );
+            let fault = format!("in the default, {}", finding.message);
             (finding.rule, finding.level, finding.message) = match is_refused {
                 true => ("invalid-default", Level::Error, fault),
                 false => ("unchecked-default", Level::Warning, fault),
@@ -78,7 +75,7 @@ fn as_written(
     schema: &Value,
     place: &Place,
     is_resource: bool,
-    patterns: &Patterns,
+    server: &Server,
     found: &mut Findings,
 ) {
     let decoded;
@@ -96,9 +93,9 @@ fn as_written(
         metadata::check_embedded(&at, found);
     }
     value::check_embedded_resources(&at, schema, found);
-    Constraints { dialect: Dialect::Default, patterns }.check(&at, schema, found);
+    Constraints::new(Dialect::Default, server).check(&at, schema, found);
     if !found.has_errors() {
-        cel::Validator::new(schema, is_resource).validate_default(&at, found);
+        cel::Validator::new(schema, is_resource, server.release).validate_default(&at, found);
     }
 }
 
@@ -122,14 +119,14 @@ fn within_resource(default: &Value, way: &[Step], found: &mut Findings) {
     }
 }
 
-fn as_used(default: &Value, schema: &Value, is_resource: bool, patterns: &Patterns, found: &mut Findings) {
+fn as_used(default: &Value, schema: &Value, is_resource: bool, server: &Server, found: &mut Findings) {
     let mut used = Pruning::Default.apply(&Cursor::new(default), schema, is_resource, found);
     if value::fill_defaults(&mut used, schema) {
         let at = Cursor::new(&used);
-        Constraints { dialect: Dialect::Resource, patterns }.check(&at, schema, found);
+        Constraints::new(Dialect::Resource, server).check(&at, schema, found);
         value::check_lists(&at, schema, found);
         if !found.has_errors() {
-            cel::Validator::new(schema, is_resource).validate(&at, found);
+            cel::Validator::new(schema, is_resource, server.release).validate(&at, found);
         }
     }
 }

@@ -17,15 +17,16 @@ use super::cursor::Cursor;
 use super::decode::Unknown;
 use super::finding::Findings;
 use super::metadata::{self, Owner};
-use super::value::{PRESERVE, Patterns};
+use super::release::{Feature, Release};
+use super::value::{PRESERVE, Server};
 use super::{cel, size};
 
 const API_VERSION: &str = "apiextensions.k8s.io/v1";
 
 /// One walk over a CRD, which needs nothing from the others and so can run beside them.
-type Pass = fn(&Cursor, &mut Findings);
+type Pass = fn(&Cursor, Release, &mut Findings);
 
-pub fn check(crd: &Cursor, findings: &mut Findings) {
+pub fn check(crd: &Cursor, release: Release, findings: &mut Findings) {
     if crd.text("apiVersion") != API_VERSION {
         let (message, hint) = match crd.text("apiVersion") {
             "apiextensions.k8s.io/v1beta1" => (
@@ -41,16 +42,16 @@ pub fn check(crd: &Cursor, findings: &mut Findings) {
         }
     }
     let passes: [Pass; 5] = [
-        |crd, findings| schemas(crd).for_each(|(_, root)| cel::check(&root, findings)),
-        settings,
+        |crd, release, findings| schemas(crd).for_each(|(_, root)| cel::check(&root, release, findings)),
+        |crd, _, findings| settings(crd, findings),
         structures,
         values,
-        |crd, findings| shapes::CRD.decode(crd, Unknown::Refused, findings),
+        |crd, _, findings| shapes::CRD.decode(crd, Unknown::Refused, findings),
     ];
     let value = crd.value;
     let run = |pass: Pass| {
         let mut found = Findings::default();
-        pass(&Cursor::new(value), &mut found);
+        pass(&Cursor::new(value), release, &mut found);
         found.0
     };
     findings.0.extend(passes.into_par_iter().flat_map_iter(run).collect::<Vec<_>>());
@@ -109,13 +110,20 @@ fn unstored_size(crd: &Cursor) -> usize {
     size::json_size(crd.at("status").value) + copies.sum::<usize>()
 }
 
-fn structures(crd: &Cursor, findings: &mut Findings) {
+fn structures(crd: &Cursor, release: Release, findings: &mut Findings) {
     let all: Vec<_> = schemas(crd).collect();
     let has_status = |version: &Cursor| version.at("subresources").has("status");
     let mut found = Findings::default();
     for (version, root) in &all {
         structure::check_root(root, has_status(version), &mut found);
-        versions::selectable_fields(version, root.value, findings);
+        if release.has(Feature::SelectableFields) {
+            versions::selectable_fields(version, root.value, findings);
+        } else if let Some(fields) = version.get("selectableFields") {
+            findings
+                .warning("ignored-keyword", &fields, format!("Kubernetes {release} drops `selectableFields`"))
+                .on_key()
+                .hint(format!("it takes effect from {}", Feature::SelectableFields.since()));
+        }
         versions::undeclared_paths(version, root.value, findings);
     }
     // Where the server takes all schemas for the same, it judges only the first.
@@ -140,10 +148,10 @@ fn are_alike(one: &Value, other: &Value) -> bool {
     })
 }
 
-fn values(crd: &Cursor, findings: &mut Findings) {
-    let patterns = Patterns::default();
+fn values(crd: &Cursor, release: Release, findings: &mut Findings) {
+    let server = Server::new(release);
     for (_, root) in schemas(crd) {
-        defaults::check(&root, &patterns, findings);
-        regrets::check(&root, &patterns, findings);
+        defaults::check(&root, &server, findings);
+        regrets::check(&root, &server, findings);
     }
 }

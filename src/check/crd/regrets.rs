@@ -6,7 +6,7 @@ use super::keywords::items;
 use crate::check::cursor::Cursor;
 use crate::check::finding::Findings;
 use crate::check::format;
-use crate::check::value::{Constraints, Dialect, EMBEDDED, PRESERVE, Patterns, is_meta, truncated};
+use crate::check::value::{Constraints, Dialect, EMBEDDED, PRESERVE, Server, is_meta, truncated};
 use crate::check::wording::{did_you_mean, shown};
 use crate::rules::Level;
 
@@ -24,8 +24,8 @@ enum Kept {
     Everything,
 }
 
-pub fn check(root: &Cursor, patterns: &Patterns, findings: &mut Findings) {
-    visit(root, Kept::Meta, Constraints { dialect: Dialect::Resource, patterns }, findings);
+pub fn check(root: &Cursor, server: &Server, findings: &mut Findings) {
+    visit(root, Kept::Meta, Constraints::new(Dialect::Resource, server), findings);
 }
 
 fn visit(schema: &Cursor, mut kept: Kept, constraints: Constraints, findings: &mut Findings) {

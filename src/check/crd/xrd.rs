@@ -7,6 +7,7 @@ use crate::check::cursor::Cursor;
 use crate::check::decode::Unknown;
 use crate::check::finding::Findings;
 use crate::check::metadata::{self, Owner};
+use crate::check::release::Release;
 use crate::check::{cel, size};
 use crate::doc::Node;
 use crate::formats::crossplane::{self, Generated};
@@ -16,7 +17,7 @@ const V1: &str = "apiextensions.crossplane.io/v1";
 const V2: &str = "apiextensions.crossplane.io/v2";
 
 /// `xrd` is the value of `node`.
-pub fn check(node: Node, xrd: &Cursor, findings: &mut Findings) {
+pub fn check(node: Node, xrd: &Cursor, release: Release, findings: &mut Findings) {
     shapes::XRD.decode(xrd, Unknown::Refused, findings);
     metadata::check(&xrd.at("metadata"), Owner::Custom { namespaced: false }, findings);
     size::check(xrd, || 0, findings);
@@ -32,9 +33,9 @@ pub fn check(node: Node, xrd: &Cursor, findings: &mut Findings) {
         let versions: Value = spec.at("versions").items().map(|version| generated(&kind, &version)).collect();
         let crd = json!({"spec": {"versions": versions}});
         let crd = Cursor::new(&crd);
-        super::structures(&crd, findings);
-        super::values(&crd, findings);
-        super::schemas(&crd).for_each(|(_, root)| cel::check(&root, findings));
+        super::structures(&crd, release, findings);
+        super::values(&crd, release, findings);
+        super::schemas(&crd).for_each(|(_, root)| cel::check(&root, release, findings));
     }
 }
 

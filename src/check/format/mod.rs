@@ -26,13 +26,14 @@ pub fn is_valid(name: &str, text: &str) -> bool {
     validator(name).is_none_or(|is_valid| is_valid(text))
 }
 
-/// Judges a string in a `default`, where the server already enforces two formats that it ignores in resources.
-pub fn is_valid_default(name: &str, text: &str) -> bool {
-    match name.replace('-', "").as_str() {
-        "k8sshortname" => dns1123_label(text).is_empty(),
-        "k8slongname" => dns1123_subdomain(text).is_empty(),
-        _ => is_valid(name, text),
-    }
+/// Whether it is one of the two formats of names, which only newer servers enforce.
+pub fn is_of_names(name: &str) -> bool {
+    name.starts_with('k') && matches!(name.replace('-', "").as_str(), "k8sshortname" | "k8slongname")
+}
+
+pub fn is_valid_name(name: &str, text: &str) -> bool {
+    let faults = if name.replace('-', "") == "k8sshortname" { dns1123_label } else { dns1123_subdomain };
+    faults(text).is_empty()
 }
 
 macro_rules! matches_regex {

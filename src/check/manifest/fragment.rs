@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::Validator;
 use crate::check::cursor::{Cursor, Step};
 use crate::check::finding::{Finding, Findings};
+use crate::check::release::Release;
 use crate::check::value::Constraints;
 use crate::check::{cel, value};
 use crate::rules::Level;
@@ -28,14 +29,14 @@ impl Validator<'_> {
         let mut stored = kind.pruning.apply(&Cursor::new(&fragment.value), schema, false, &mut findings);
         value::fill_defaults(&mut stored, schema);
         let at = Cursor::new(&stored);
-        Constraints { dialect: kind.dialect, patterns: &self.patterns }.check(&at, schema, &mut findings);
+        Constraints::new(kind.dialect, &self.server).check(&at, schema, &mut findings);
         value::check_lists(&at, schema, &mut findings);
         let mistyped = findings.0.iter().filter(|finding| finding.rule == "wrong-type");
         let mistyped: Vec<_> = mistyped.map(|finding| finding.steps.clone()).collect();
         let is_inside = |place: &[Step]| mistyped.iter().any(|outer| place.starts_with(outer) && place != outer);
         findings.0.retain(|finding| fragment.is_certain(finding) && !is_inside(&finding.steps));
         if !value::blocks_rules(&findings) {
-            fragment.run_rules(&at, schema, &mut findings);
+            fragment.run_rules(&at, schema, self.server.release, &mut findings);
         }
         findings.0.retain(|finding| finding.level == Level::Error);
         super::conceal_secrets(entry, &mut findings);
@@ -64,17 +65,17 @@ impl Fragment {
     }
 
     /// Runs the CEL rules of each part that is wholly known.
-    fn run_rules(&self, at: &Cursor, schema: &Value, findings: &mut Findings) {
+    fn run_rules(&self, at: &Cursor, schema: &Value, release: Release, findings: &mut Findings) {
         let place = at.steps();
         if self.is_unknown(&place) {
             return;
         }
         if self.is_whole(&place) {
-            return cel::Validator::new(schema, schema[value::EMBEDDED] == true).validate(at, findings);
+            return cel::Validator::new(schema, schema[value::EMBEDDED] == true, release).validate(at, findings);
         }
-        at.items().for_each(|item| self.run_rules(&item, &schema["items"], findings));
+        at.items().for_each(|item| self.run_rules(&item, &schema["items"], release, findings));
         for (name, field) in at.entries() {
-            self.run_rules(&field, value::field_schema(schema, name).unwrap_or(&Value::Null), findings);
+            self.run_rules(&field, value::field_schema(schema, name).unwrap_or(&Value::Null), release, findings);
         }
     }
 }

@@ -1,15 +1,18 @@
-//! One version of a kind, ready to judge objects as the server does on create.
+//! One version of a kind, ready to judge objects as the server does on create and on update.
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::gaps::{Gaps, first_absent};
+use super::stored::{Old, Stored};
 use super::{built_in, rebuilt};
-use crate::check::cursor::{Cursor, Step};
+use crate::check::cursor::{Cursor, Step, dotted};
 use crate::check::finding::{Finding, Findings};
 use crate::check::metadata::{self, Owner};
+use crate::check::release::Release;
 use crate::check::report::Coverage;
-use crate::check::value::{self, Constraints, Dialect, Patterns, Pruning};
+use crate::check::value::{self, Constraints, Dialect, Pruning, Server, Update};
 use crate::check::{cel, size};
 use crate::doc::{self, Member, Node};
 use crate::formats::crossplane::{self, Generated};
@@ -20,6 +23,7 @@ pub struct Kind {
     pub is_served: bool,
     pub coverage: Coverage,
     rules: cel::Validator,
+    entry: Arc<Entry>,
     pub pruning: Pruning,
     pub dialect: Dialect,
     kube: Kube,
@@ -31,7 +35,7 @@ pub struct Kind {
 }
 
 impl Kind {
-    pub fn new(catalog: &Catalog, entry: &Arc<Entry>, kube: &Kube) -> Self {
+    pub fn new(catalog: &Catalog, entry: &Arc<Entry>, kube: &Kube, release: Release) -> Self {
         let origin = entry.doc.node(entry.origin);
         let is_written = origin.key().and_then(Node::text).is_some_and(|key| key == "openAPIV3Schema");
         let is_published = built_in::is_published_crd(entry, kube);
@@ -57,7 +61,8 @@ impl Kind {
         };
         let is_built_in = entry.format == Format::OpenApi && !is_published;
         Kind {
-            rules: cel::Validator::new(&schema, true),
+            rules: cel::Validator::new(&schema, true, release),
+            entry: Arc::clone(entry),
             schema,
             is_served: kube.served,
             coverage: if is_written { Coverage::Full } else { Coverage::Partial },
@@ -76,11 +81,54 @@ impl Kind {
         }
     }
 
-    pub fn judge(&self, sent: &Value, patterns: &Patterns, findings: &mut Findings) {
+    /// The CRD, or whatever else defines the kind.
+    pub fn definition(&self) -> Node<'_> {
+        self.entry.doc.node(self.entry.definition)
+    }
+
+    /// The object that a manifest replaces, if that is certain. What may change in a built-in kind is not known here.
+    pub fn old_self<'s>(
+        &self,
+        stored: &'s Stored,
+        sent: &Cursor,
+        file: &str,
+        findings: &mut Findings,
+    ) -> Option<&'s Value> {
+        if self.is_built_in || stored.is_empty() {
+            return None;
+        }
+        let strategy = self.definition().get_in(&["spec", "conversion", "strategy"]).and_then(Node::as_str);
+        let keeps_fields = self.coverage == Coverage::Full && strategy.is_none_or(|strategy| strategy == "None");
+        let (reason, hint) = match stored.find(sent.value, file, self.kube.scope.as_deref() != Some("Cluster")) {
+            Old::Absent => return None,
+            Old::Found(old) if keeps_fields || old["apiVersion"] == sent.value["apiVersion"] => return Some(old),
+            Old::Found(_) => (
+                "the old object has another version, which a webhook may convert".to_owned(),
+                format!("give the old object as {}", self.kube.api_version()),
+            ),
+            Old::Ambiguous(one, other) => (
+                format!("{one} and {other} have different old objects of this name"),
+                "give only one of them, or write the namespace".to_owned(),
+            ),
+        };
+        let message = format!("this is judged as a new object, as {reason}");
+        findings.warning("not-checked", &sent.at("metadata").at("name"), message).hint(hint);
+        None
+    }
+
+    /// Gives the number of rules that did not run for want of `old`.
+    pub fn judge(
+        &self,
+        sent: &Value,
+        old: Option<&Value>,
+        gaps: &Gaps,
+        server: &Server,
+        findings: &mut Findings,
+    ) -> usize {
         let sent = Cursor::new(sent);
         if !sent.value.is_object() {
             findings.wrong_type(&sent, "an object");
-            return;
+            return 0;
         }
         if let Some((warning, hint)) = &self.deprecation {
             findings.warning("deprecated-version", &sent.at("apiVersion"), warning).hint(hint);
@@ -91,24 +139,54 @@ impl Kind {
             findings
                 .error("too-large", &sent.at("kind"), "with its defaults, the object is too large to store")
                 .hint("look for defaults inside defaulted lists");
-            return;
+            return 0;
         }
         metadata::check(&sent.at("metadata"), self.owner(sent.value), findings);
+        gaps.set_aside(findings);
         self.prepare(&mut object);
+        let (old, old_gaps) = old.map(|old| self.as_read(old)).unzip();
+        if let Some(status) = old.as_ref().and_then(|old| old.get("status")).filter(|_| self.drops_status) {
+            object["status"] = status.clone();
+        }
 
         let (at, mut found) = (Cursor::new(&object), Findings::default());
-        Constraints { dialect: self.dialect, patterns }.check(&at, &self.schema, &mut found);
+        let update = old.as_ref().map(|old| Update::new(&object, old, &self.schema));
+        Constraints { dialect: self.dialect, server, update: update.as_ref() }.check(&at, &self.schema, &mut found);
         self.check_scale(&at, &mut found);
         value::check_embedded_resources(&at, &self.schema, &mut found);
-        value::check_lists(&at, &self.schema, &mut found);
+        // One duplicate anywhere in the old object excuses all in the new one.
+        let mut duplicates = Findings::default();
+        old.iter().for_each(|old| value::check_lists(&Cursor::new(old), &self.schema, &mut duplicates));
+        if duplicates.0.is_empty() {
+            value::check_lists(&at, &self.schema, &mut found);
+        }
+        gaps.set_aside(&mut found);
+        let mut not_run = 0;
         if !value::blocks_rules(&found) {
-            self.rules.validate(&at, &mut found);
+            let unknown: Vec<_> = gaps.places().chain(old_gaps.iter().flat_map(Gaps::places)).collect();
+            not_run = self.rules.validate_request(&at, update.as_ref(), &unknown, &mut found);
         }
         // The object's own metadata has been judged by the server's rules.
-        let is_in_metadata =
-            |finding: &Finding| matches!(finding.steps.first(), Some(Step::Key(key)) if key == "metadata");
-        found.0.retain(|finding| finding.rule != "documented-required" || !is_in_metadata(finding));
+        let is_in =
+            |finding: &Finding, part: &str| matches!(finding.steps.first(), Some(Step::Key(key)) if key == part);
+        found.0.retain(|finding| finding.rule != "documented-required" || !is_in(finding, "metadata"));
+        for finding in &mut found.0 {
+            if !is_in(finding, "metadata") && !(self.drops_status && is_in(finding, "status")) {
+                blame_default(finding, sent.value, &object);
+            }
+        }
         findings.0.extend(found.0);
+        not_run
+    }
+
+    /// A stored object is pruned and defaulted whenever it is read.
+    fn as_read(&self, old: &Value) -> (Value, Gaps) {
+        let mut old = old.clone();
+        let gaps = Gaps::take(&mut old);
+        let mut read = self.pruning.apply(&Cursor::new(&old), &self.schema, true, &mut Findings::default());
+        value::fill_defaults(&mut read, &self.schema);
+        read["apiVersion"] = self.kube.api_version().into();
+        (read, gaps)
     }
 
     fn owner(&self, object: &Value) -> Owner {
@@ -167,6 +245,18 @@ impl Kind {
             }
         }
     }
+}
+
+/// Says so if the value at fault is not the manifest's, but was filled in.
+fn blame_default(finding: &mut Finding, sent: &Value, defaulted: &Value) {
+    let Some(absent) = first_absent(sent, &finding.steps) else { return };
+    let place = &finding.steps[..=absent];
+    if finding.is_gap() || first_absent(defaulted, place).is_some() {
+        return;
+    }
+    let field = dotted(place);
+    finding.message = format!("with the schema's default for `{field}`: {}", finding.message);
+    finding.hint(format!("mend the default in the schema, or give `{field}` a value"));
 }
 
 fn way_forward(catalog: &Catalog, from: &Kube) -> String {

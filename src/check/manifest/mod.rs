@@ -1,9 +1,12 @@
 //! `validate`: manifests against the schemas of a catalog.
 
 mod built_in;
+mod expectation;
 mod fragment;
+mod gaps;
 mod kind;
 mod rebuilt;
+mod stored;
 
 use std::sync::{Arc, OnceLock};
 
@@ -14,8 +17,10 @@ use super::cursor::{Cursor, Step};
 use super::finding::{Finding, Findings, Focus};
 use super::locate::{Judged, Locator};
 use super::objects::{self, Object};
+use super::overlays::{self, Overlays, Role};
+use super::release::Release;
 use super::report::{Coverage, Diagnostic, Report};
-use super::value::Patterns;
+use super::value::Server;
 use super::wording::{did_you_mean, listed};
 use super::{crd, schemas, spelling};
 use crate::doc::Doc;
@@ -23,7 +28,9 @@ use crate::formats;
 use crate::rules::Level;
 use crate::schema::{self, Catalog, Entry, Path};
 pub use fragment::Fragment;
+use gaps::Gaps;
 use kind::Kind;
+pub use stored::Stored;
 
 const NO_SCHEMA: &str = "no-schema";
 const NOT_A_MANIFEST: &str = "not-a-manifest";
@@ -32,21 +39,32 @@ const NOT_A_MANIFEST: &str = "not-a-manifest";
 pub struct Validator<'c> {
     catalog: &'c Catalog,
     kinds: Vec<OnceLock<Kind>>,
-    patterns: Patterns,
+    server: Server,
     /// Whether an object whose kind has no schema is only counted.
     pub ignores_missing_schemas: bool,
+    pub overlays: Arc<Overlays>,
+    /// A manifest that has its old self here is judged as an update.
+    pub stored: Arc<Stored>,
 }
 
 impl<'c> Validator<'c> {
     pub fn new(catalog: &'c Catalog) -> Self {
+        Self::for_release(catalog, Release::default())
+    }
+
+    pub fn for_release(catalog: &'c Catalog, release: Release) -> Self {
         let kinds = catalog.entries().iter().map(|_| OnceLock::new()).collect();
-        Validator { catalog, kinds, patterns: Patterns::default(), ignores_missing_schemas: false }
+        let (overlays, stored) = Default::default();
+        Validator { catalog, kinds, server: Server::new(release), ignores_missing_schemas: false, overlays, stored }
     }
 
     fn kind(&self, id: &str) -> Option<&Kind> {
         let index = self.catalog.index_of(id)?;
         let entry = &self.catalog.entries()[index];
-        entry.kube.as_ref().map(|kube| self.kinds[index].get_or_init(|| Kind::new(self.catalog, entry, kube)))
+        entry
+            .kube
+            .as_ref()
+            .map(|kube| self.kinds[index].get_or_init(|| Kind::new(self.catalog, entry, kube, self.server.release)))
     }
 
     /// Frees what was prepared for judging objects of `entry`.
@@ -60,7 +78,7 @@ impl<'c> Validator<'c> {
     pub fn findings(&self, entry: &Entry, object: &Value) -> Vec<Finding> {
         let mut findings = Findings::default();
         if let Some(kind) = self.kind(&entry.id) {
-            kind.judge(object, &self.patterns, &mut findings);
+            kind.judge(object, None, &Gaps::default(), &self.server, &mut findings);
         }
         conceal_secrets(entry, &mut findings);
         findings.0
@@ -68,47 +86,90 @@ impl<'c> Validator<'c> {
 
     /// Judges the manifests in a file. One that is `named`, and not merely found in a folder, must hold some.
     pub fn validate(&self, doc: &Arc<Doc>, named: bool) -> Report {
-        let objects = objects::of(doc);
+        let role = self.overlays.role(doc.name());
+        // A JSON patch is a list of operations, which have no kind.
+        let is_input = |object: &Object| match role {
+            Role::Resource => overlays::is_local(object.node),
+            Role::Patch => object.kind.is_empty(),
+            Role::Input => true,
+        };
+        let (inputs, objects): (Vec<_>, Vec<_>) = objects::of(doc).into_iter().partition(is_input);
         let mut locator = Locator::new(doc);
+        let mut counts = vec![Report { kustomize_inputs: usize::from(!inputs.is_empty()), ..Report::default() }];
         if named && doc.roots().next().is_none() {
             let [message, hint] = ["the file is empty", "check the command that wrote it"].map(str::to_owned);
             locator.push(Diagnostic::new(NOT_A_MANIFEST, Level::Error, doc, 0..0, message, hint));
         } else if named || objects.iter().any(looks_like_manifest) {
-            for (coverage, judged) in objects.par_iter().map(|object| self.judge(object)).collect::<Vec<_>>() {
+            let each = objects.par_iter().zip(expectation::of_each(doc, &objects));
+            for (coverage, judged, counted) in
+                each.map(|(object, expected)| self.judge(object, role, &expected)).collect::<Vec<_>>()
+            {
                 locator.add(coverage, judged);
+                counts.push(counted);
             }
         }
-        locator.finish()
+        counts.into_iter().chain([locator.finish()]).collect()
     }
 
-    fn judge<'d>(&self, object: &Object<'d>) -> (Coverage, Judged<'d>) {
-        let value = object.to_json();
-        let (at, mut findings) = (Cursor::new(&value), Findings::default());
+    /// The report has only counts.
+    fn judge<'d>(&self, object: &Object<'d>, role: Role, expected: &[&str]) -> (Coverage, Judged<'d>, Report) {
+        let mut value = object.to_json();
+        let gaps = if object.is_crd() { Gaps::default() } else { Gaps::take(&mut value) };
+        let (at, mut findings, mut counts) = (Cursor::new(&value), Findings::default(), Report::default());
         let id = format!("{}/{}", object.api_version, object.kind);
         let is_named = !object.api_version.is_empty() && !object.kind.is_empty();
         let kind = self.kind(&id).filter(|kind| kind.is_served && !object.is_crd());
-        let coverage = if !is_named {
+        let coverage = if role == Role::Patch {
+            kind.map_or(Coverage::None, |kind| self.judge_patch(kind, object, &at, &gaps, &mut findings))
+        } else if !is_named {
             not_a_manifest(&at, &mut findings);
             Coverage::None
         } else if object.is_crd() {
-            crd::check(&at, &mut findings);
+            crd::check(&at, self.server.release, &mut findings);
             // Warnings are for the CRD's author, who gets them from `check`.
             findings.0.retain(|finding| finding.level == Level::Error || finding.is_gap());
+            self.overlays.warn_of_patched(object.node, &at.at("metadata").at("name"), &mut findings);
             Coverage::Full
         } else if let Some(kind) = kind {
-            spelling::check(object.node, false, &mut findings);
-            kind.judge(&value, &self.patterns, &mut findings);
-            kind.coverage
+            self.judge_resource(kind, object, &at, gaps, &mut findings, &mut counts)
         } else if let Some(intended) = formats::intended_kind(object.node) {
             schemas::wrong_kind(&at, intended, &mut findings);
             Coverage::Full
         } else {
-            self.without_schema(&at, &mut findings)
+            let coverage = self.without_schema(&at, &mut findings);
+            gaps.set_aside(&mut findings);
+            if gaps.hide_the_kind() { Coverage::None } else { coverage }
         };
-        (
-            coverage,
-            Judged::new(object.node, findings, |steps| kind.map(|kind| (id.clone(), path_in(&kind.schema, steps)))),
-        )
+        counts.refused_as_expected = expectation::hold(expected, &at, &mut findings).into();
+        let owner = |steps: &[Step]| kind.map(|kind| (id.clone(), path_in(&kind.schema, steps)));
+        (coverage, Judged::new(object.node, findings, owner), counts)
+    }
+
+    fn judge_patch(&self, kind: &Kind, object: &Object, at: &Cursor, gaps: &Gaps, findings: &mut Findings) -> Coverage {
+        spelling::check(object.node, false, findings);
+        kind.judge(&gaps::patch_content(at), None, gaps, &self.server, findings);
+        findings.0.retain(gaps::outlasts_merging);
+        Coverage::Partial
+    }
+
+    fn judge_resource(
+        &self,
+        kind: &Kind,
+        object: &Object,
+        at: &Cursor,
+        mut gaps: Gaps,
+        findings: &mut Findings,
+        counts: &mut Report,
+    ) -> Coverage {
+        let file = object.node.doc().name();
+        let patched = self.overlays.patched_places(file, at);
+        patched.iter().for_each(|place| gaps.add_patched(at.value, place));
+        let old = kind.old_self(&self.stored, at, file, findings);
+        spelling::check(object.node, false, findings);
+        counts.rules_not_run = kind.judge(at.value, old, &gaps, &self.server, findings);
+        counts.updates = old.is_some().into();
+        self.overlays.warn_of_patched(kind.definition(), &at.at("kind"), findings);
+        if gaps.is_empty() && patched.is_empty() { kind.coverage } else { Coverage::Partial }
     }
 
     fn without_schema(&self, object: &Cursor, findings: &mut Findings) -> Coverage {

@@ -48,6 +48,10 @@ fn summary(report: &Report, subject: Subject) -> String {
     let notes = [
         (report.partly_checked, "Checked only in part"),
         (report.not_checked, "Not checked, for want of a schema"),
+        (report.updates, "Judged as updates"),
+        (report.rules_not_run, "Transition rules not run, for want of an old object"),
+        (report.refused_as_expected, "Refused as expected"),
+        (report.kustomize_inputs, "Passed over as input of Kustomize"),
         (report.silenced, "Findings turned off by the configuration"),
     ];
     summary.extend(notes.iter().filter(|(number, _)| *number > 0).map(|(number, note)| format!(" {note}: {number}.")));
@@ -83,6 +87,10 @@ fn json(report: &Report) -> Value {
             "checked": report.checked,
             "partly_checked": report.partly_checked,
             "not_checked": report.not_checked,
+            "updates": report.updates,
+            "rules_not_run": report.rules_not_run,
+            "refused_as_expected": report.refused_as_expected,
+            "kustomize_inputs": report.kustomize_inputs,
             "turned_off": report.silenced,
             "left_out": report.left_out.len(),
         },

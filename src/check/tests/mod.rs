@@ -27,7 +27,8 @@ impl Case {
             .replace("<300 KiB of text>", &"x".repeat(300 << 10));
         let part = |heading: &str, defaults: &[&str]| {
             let after = example.split_once(&format!("# {heading}:\n")).map_or("", |(_, after)| after);
-            let given: Vec<&str> = after.lines().take_while(|line| !line.starts_with("# ")).collect();
+            let given: Vec<&str> =
+                after.lines().take_while(|line| !line.starts_with("# ") || line.starts_with("# schemaview:")).collect();
             let is_given = |default: &str| given.iter().any(|line| line.split(':').next() == default.split(':').next());
             let kept = defaults.iter().copied().filter(|default| !is_given(default));
             kept.chain(given.iter().copied()).collect::<Vec<_>>().join("\n")

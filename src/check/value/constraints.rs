@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::numbers::{self, is_whole, truncated};
-use super::{CALLED_REQUIRED, INT_OR_STRING, TYPES, branches, field_schema};
+use super::{CALLED_REQUIRED, INT_OR_STRING, TYPES, Update, branches, field_schema};
 use crate::check::cursor::{Cursor, Lookup};
 use crate::check::decode::{self, Shape, Unknown};
 use crate::check::finding::Findings;
 use crate::check::pattern::Pattern;
+use crate::check::release::{Feature, Release};
 use crate::check::wording::{did_you_mean, listed, shown};
 use crate::check::{format, pattern};
 use crate::doc::count;
@@ -24,13 +25,20 @@ pub enum Dialect {
     BuiltIn,
 }
 
-/// Patterns, each compiled on first use.
-#[derive(Default)]
-pub struct Patterns(Mutex<FxHashMap<String, Option<Arc<Pattern>>>>);
+/// The server whose verdict is wanted.
+pub struct Server {
+    pub release: Release,
+    /// Each compiled on first use.
+    patterns: Mutex<FxHashMap<String, Option<Arc<Pattern>>>>,
+}
 
-impl Patterns {
-    fn get(&self, source: &str) -> Option<Arc<Pattern>> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+impl Server {
+    pub fn new(release: Release) -> Self {
+        Self { release, patterns: Mutex::default() }
+    }
+
+    fn pattern(&self, source: &str) -> Option<Arc<Pattern>> {
+        let mut known = self.patterns.lock().unwrap_or_else(PoisonError::into_inner);
         let compile = || pattern::compile(source).ok().filter(Pattern::is_usable).map(Arc::new);
         known.entry(source.to_owned()).or_insert_with(compile).clone()
     }
@@ -39,13 +47,21 @@ impl Patterns {
 #[derive(Clone, Copy)]
 pub struct Constraints<'p> {
     pub dialect: Dialect,
-    pub patterns: &'p Patterns,
+    pub server: &'p Server,
+    pub update: Option<&'p Update<'p>>,
 }
 
-impl Constraints<'_> {
+impl<'p> Constraints<'p> {
+    pub fn new(dialect: Dialect, server: &'p Server) -> Self {
+        Self { dialect, server, update: None }
+    }
+
     pub fn check(self, at: &Cursor, schema: &Value, findings: &mut Findings) {
         let is_unset = || at.value.is_null() || (at.value == "" && schema.field("type") == "string");
         if !schema.is_object() || (self.dialect == Dialect::BuiltIn && is_unset()) {
+            return;
+        }
+        if self.update.is_some_and(|update| update.is_unchanged(at.value)) {
             return;
         }
         if self.check_all_but_enum(at, schema, findings) {
@@ -65,7 +81,12 @@ impl Constraints<'_> {
         match at.value {
             Value::Null => return true,
             Value::Bool(_) => {}
-            Value::Number(_) => numbers::check(at, schema, findings),
+            Value::Number(_) => {
+                numbers::check(at, schema, findings);
+                if self.dialect != Dialect::BuiltIn && self.server.release.has(Feature::NumberFormats) {
+                    numbers::check_format(at, schema, findings);
+                }
+            }
             Value::String(text) => self.string(at, text, schema, findings),
             Value::Array(items) => {
                 size(at, || items.len(), schema, ["minItems", "maxItems"], "item", findings);
@@ -76,7 +97,8 @@ impl Constraints<'_> {
                 self.object(at, schema, findings);
             }
         }
-        branches::check(self, at, schema, findings);
+        // Inside a branch, the server forgives nothing.
+        branches::check(Self { update: None, ..self }, at, schema, findings);
         true
     }
 
@@ -87,8 +109,10 @@ impl Constraints<'_> {
             None => &[],
         };
         let has = |name| types.contains(&name);
-        let counts =
-            |name: &str| if self.dialect == Dialect::Default { !name.is_empty() } else { format::is_known(name) };
+        let counts = |name: &str| match self.dialect {
+            Dialect::Default => !name.is_empty(),
+            _ => format::is_known(name) || (self.enforces_names() && format::is_of_names(name)),
+        };
         let has_format = schema.field("format").as_str().is_some_and(counts);
         let fits = match value {
             Value::Null => types.is_empty() || schema.field("nullable") == true,
@@ -114,10 +138,16 @@ impl Constraints<'_> {
         })
     }
 
+    fn enforces_names(self) -> bool {
+        let feature =
+            if self.dialect == Dialect::Default { Feature::NameFormatsInDefaults } else { Feature::NameFormats };
+        self.server.release.has(feature)
+    }
+
     fn string(self, at: &Cursor, text: &str, schema: &Value, findings: &mut Findings) {
         size(at, || text.chars().count(), schema, ["minLength", "maxLength"], "character", findings);
         if let Some(source) = schema.field("pattern").as_str() {
-            match self.patterns.get(source) {
+            match self.server.pattern(source) {
                 Some(pattern) if pattern.is_match(text) => {}
                 Some(_) => {
                     findings
@@ -137,11 +167,15 @@ impl Constraints<'_> {
             }
         }
         let is_valid = |name: &str| match self.dialect {
-            Dialect::Default => format::is_valid_default(name, text),
+            _ if self.enforces_names() && format::is_of_names(name) => format::is_valid_name(name, text),
             Dialect::BuiltIn if name == "byte" => decode::is_base64(text),
             _ => format::is_valid(name, text),
         };
         if let Some(name) = schema.field("format").as_str().filter(|name| !is_valid(name)) {
+            let since = match format::is_of_names(name) && self.dialect != Dialect::Default {
+                true => format!(", as Kubernetes asks since {}", Feature::NameFormats.since()),
+                false => String::new(),
+            };
             findings
                 .error(
                     "format-mismatch",
@@ -151,7 +185,7 @@ impl Constraints<'_> {
                 .discreetly(format!("{} is not in the format `{name}`", at.name()))
                 .hint(
                     sample_of(name)
-                        .map_or(format!("write a valid `{name}`"), |sample| format!("for example, {sample}")),
+                        .map_or(format!("write a valid `{name}`{since}"), |sample| format!("for example, {sample}")),
                 );
         }
     }

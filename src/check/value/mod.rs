@@ -5,10 +5,12 @@ mod constraints;
 mod numbers;
 mod prune;
 mod unique;
+mod update;
 
-pub use constraints::{Constraints, Dialect, Patterns};
+pub use constraints::{Constraints, Dialect, Server};
 pub use numbers::truncated;
 pub use prune::{Pruning, fill_defaults};
+pub use update::Update;
 
 use serde_json::Value;
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::check::cursor::{Cursor, Lookup};
 use crate::check::finding::Findings;
+use crate::check::release::Feature;
 
 const RULE: &str = "out-of-range";
 
@@ -54,5 +55,33 @@ pub fn check(at: &Cursor, schema: &Value, findings: &mut Findings) {
             false => format!("the nearest is {}", (number / factor).round() * factor),
         };
         findings.error(RULE, at, format!("{} must be a multiple of {factor}, not {}", at.name(), at.value)).hint(hint);
+    }
+}
+
+/// The value must fit its type and format, and so must each bound, or else no value passes.
+pub fn check_format(at: &Cursor, schema: &Value, findings: &mut Findings) {
+    let (format, fits): (_, fn(&Value) -> bool) = match (schema.field("type").as_str(), schema.field("format").as_str())
+    {
+        (Some("integer"), Some("int32")) => {
+            ("int32", |number| number.as_i64().is_some_and(|n| i32::try_from(n).is_ok()))
+        }
+        (Some("integer"), _) => ("int64", Value::is_i64),
+        (Some("number"), Some("float")) => ("float", |number| number.as_f64().is_some_and(|n| (n as f32).is_finite())),
+        _ => return,
+    };
+    let since = Feature::NumberFormats.since();
+    if !fits(at.value) {
+        findings
+            .error(RULE, at, format!("{} does not fit `{format}`: {}", at.name(), at.value))
+            .hint(format!("write a number that fits; Kubernetes asks for that since {since}"));
+    }
+    for key in ["minimum", "maximum", "multipleOf"] {
+        // The server keeps a bound as a float, in which the largest integers round up.
+        let rounds_up = |bound: f64| format == "int64" && bound.abs() >= i64::MAX as f64;
+        if schema.field(key).as_f64().is_some_and(|bound| !fits(schema.field(key)) || rounds_up(bound)) {
+            findings
+                .error(RULE, at, format!("{} can have no value, as its `{key}` does not fit `{format}`", at.name()))
+                .hint(format!("mend `{key}` in the schema; Kubernetes asks for that since {since}"));
+        }
     }
 }

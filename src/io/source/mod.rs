@@ -6,6 +6,7 @@ pub(super) mod folder;
 mod git;
 mod input;
 pub mod installed;
+pub mod kustomize;
 mod program;
 mod progress;
 mod pulumi;
@@ -25,7 +26,7 @@ use crate::schema::{Catalog, SchemaFile};
 pub use crate::error::without_secrets as shown;
 pub use input::Input;
 
-const SCHEMES: [&str; 4] = ["git", "cluster", "terraform", "pulumi"];
+const SCHEMES: [&str; 5] = ["kustomize", "git", "cluster", "terraform", "pulumi"];
 
 /// The files of one source, in a fixed order. Local files are not read yet.
 #[derive(Clone, Default)]
@@ -84,6 +85,7 @@ pub fn list(source: &str) -> Result<Listing> {
                 .filter(|listing| !listing.inputs.is_empty())
                 .ok_or_else(|| git::nothing_there(source)),
             Some(("cluster", context)) => cluster::list(source, context),
+            Some(("kustomize", _)) => kustomize::input(source).map(Listing::of),
             Some(("terraform", folder)) => terraform::input(source, folder).map(Listing::of),
             Some((_, package)) => pulumi::input(source, package).map(Listing::of),
         }),

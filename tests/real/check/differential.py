@@ -22,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import apiserver
 from invented import crd_with, invent_schema, manifest_with
 from mutations import mutate_crd, mutate_manifest
+from updates import invented_updates, judge_updates, published_updates
 from values import ODD, pick, value_for
 
 
@@ -53,8 +54,8 @@ def schema_for(crd, manifest):
 
 
 class Comparison:
-    def __init__(self, program, folder):
-        self.program, self.folder = program, folder
+    def __init__(self, program, folder, version):
+        self.program, self.folder, self.version = program, folder, version
         self.counts = Counter()
 
     def save(self, name, document):
@@ -64,7 +65,8 @@ class Comparison:
 
     def compare(self, name, mutation, document, verdict, command):
         file = self.save(name, document)
-        run = subprocess.run([self.program, *command, file], capture_output=True, text=True, timeout=120)
+        command = [self.program, *command, "--kubernetes", self.version, file]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=120)
         self.counts["accepted" if verdict.accepted else "rejected"] += 1
         if run.returncode == (0 if verdict.accepted else 1):
             self.counts["agree"] += 1
@@ -76,8 +78,8 @@ class Comparison:
         print(f"{outcome}: {file}\n  {mutation}\n  {verdict.message[:500] or ours[:2]}", flush=True)
 
 
-def run(options, server, comparison):
-    random = Random(options.seed)
+def published(options, server):
+    """Return the CRDs that the server accepts, and each manifest of one of them with its CRD."""
     objects = list(objects_in(options.folders, options.largest))
     candidates = [each for each in objects if each.get("apiVersion") == "apiextensions.k8s.io/v1" and "spec" in each]
     # Starting from a CRD that is refused anyway would test nothing.
@@ -86,6 +88,13 @@ def run(options, server, comparison):
     pairs = [
         (crd, each) for each in objects for crd in by_name.values() if schema_for(crd, each) and "metadata" in each
     ]
+    return crds, pairs
+
+
+def run(options, server, comparison):
+    random = Random(options.seed)
+    crds, pairs = published(options, server)
+    by_name = {crd["metadata"]["name"]: crd for crd in crds}
     chosen = [random.choice(pairs) for _ in range(options.count // 2)]
 
     with contextlib.ExitStack() as stack:
@@ -132,12 +141,25 @@ def run_invented(options, server, comparison):
             comparison.compare(f"invented-{number}", f"{schema} with {value!r:.200}", manifest, verdict, command)
 
 
+def run_updates(options, server, comparison):
+    """Half are of published manifests, and half of made-up schemas with transition rules."""
+    random = Random(options.seed)
+    pairs = [(crd, each, schema_for(crd, each)) for crd, each in published(options, server)[1]]
+    half = options.updates // 2
+    updates = [*published_updates(random, pairs, half), *invented_updates(random, server, options.updates - half)]
+    for number, (update, verdict) in enumerate(judge_updates(server, updates)):
+        crd, old = comparison.save("crd", update.own_crd), comparison.save("old", update.old)
+        command = ["validate", "--schema", crd, "--old", old]
+        comparison.compare(f"update-{number}", update.story, update.new, verdict, command)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", metavar="BIN")
     parser.add_argument("folders", metavar="FOLDER", type=Path, nargs="+", help="holds CRDs and manifests")
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--invented", metavar="COUNT", type=int, default=0, help="also judge values of made-up schemas")
+    parser.add_argument("--updates", metavar="COUNT", type=int, default=0, help="also judge updates")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--largest", metavar="BYTES", type=int, default=300_000, help="leave out larger files")
     parser.add_argument("--keep", metavar="DIR", type=Path, help="keep the cases that disagree here")
@@ -146,12 +168,14 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, apiserver.running() as server:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        comparison = Comparison(options.program, folder)
+        comparison = Comparison(options.program, folder, server.version())
         if options.count:
             run(options, server, comparison)
         if options.invented:
             run_invented(options, server, comparison)
-    counts, total = comparison.counts, options.count + options.invented
+        if options.updates:
+            run_updates(options, server, comparison)
+    counts, total = comparison.counts, options.count + options.invented + options.updates
     print(f"the server accepted {counts['accepted']} mutations and rejected {counts['rejected']}")
     print(f"{counts['agree']}/{total} agree, {counts['false rejection']} false rejections")
     return counts["false rejection"] + counts["no verdict"] > 0 or counts["agree"] < 0.99 * total

@@ -1,6 +1,6 @@
 //! What the server charges for a call while a rule runs.
 
-use super::{match_cost, traversal};
+use super::{list_cost, match_cost, traversal};
 use crate::check::cel::language::ast::Call;
 use crate::check::cel::language::types::{Generic, Type};
 use crate::check::cel::language::value::Value;
@@ -22,7 +22,16 @@ pub fn of_call(call: &Call, arguments: &[Value]) -> u64 {
     match (&*call.function, call.parameters(), arguments) {
         ("sets.contains" | "sets.intersects", ..) => 1 + size(0) * size(1),
         ("sets.equivalent", ..) => 1 + 2 * size(0) * size(1),
-        ("isSorted" | "sum" | "max" | "min" | "indexOf" | "lastIndexOf", _, [target, ..]) => deep_traversal(target),
+        ("isSorted" | "sum" | "max" | "min" | "indexOf" | "lastIndexOf" | "includes", _, [target, ..]) => {
+            deep_traversal(target)
+        }
+        ("slice" | "reverse" | "lists.range", ..) => 0,
+        ("flatten", _, [_, Value::Int(depth)]) => list_cost(size(0).saturating_mul((*depth).max(0).cast_unsigned())),
+        ("flatten", ..) => list_cost(size(0)),
+        ("distinct" | "sort" | "@sortBy", _, [.., Value::List(keys)]) => {
+            let factor = if matches!(keys.items.first(), Some(Value::String(_) | Value::Bytes(_))) { 2.1 } else { 2.0 };
+            list_cost(((keys.items.len() as f64).powi(2) * factor) as u64)
+        }
         ("ip", _, [Value::Cidr(_)]) | ("==", _, [Value::Ip(_) | Value::Cidr(_), _]) => 1,
         ("url" | "lowerAscii" | "upperAscii" | "substring" | "trim" | "cidr" | "ip" | "isIP" | "isCIDR", ..)
         | ("quantity" | "isQuantity" | "semver" | "isSemver", ..)
@@ -52,7 +61,11 @@ pub fn of_call(call: &Call, arguments: &[Value]) -> u64 {
 
 /// The part of the cost that depends on the result.
 pub fn of_result(function: &str, result: &Value) -> u64 {
-    if function == "join" { traversal(2 * result.size() as u64) } else { 0 }
+    match function {
+        "join" => traversal(2 * result.size() as u64),
+        "slice" | "reverse" | "lists.range" => list_cost(result.size() as u64),
+        _ => 0,
+    }
 }
 
 fn deep_traversal(value: &Value) -> u64 {

@@ -7,6 +7,7 @@ use crate::check::cel::language::ast::Expr;
 use crate::check::cel::shape::{Limit, REQUEST_BYTES, Shape};
 use crate::check::cursor::Cursor;
 use crate::check::finding::{Findings, Focus};
+use crate::check::release::Release;
 
 const EXPRESSION_BUDGET: u64 = 10_000_000;
 const SCHEMA_BUDGET: u64 = 100_000_000;
@@ -25,6 +26,7 @@ pub struct Charge<'a> {
     pub shape: &'a Shape,
     /// The lists and maps around it, for each of whose items it runs.
     pub repeats: Vec<&'a Limit>,
+    pub release: Release,
 }
 
 pub fn check(charges: &[Charge], findings: &mut Findings) {
@@ -57,11 +59,11 @@ impl Charge<'_> {
         let mut counts = self.repeats.iter().map(|limit| tried(limit).or(limit.declared));
         let count = counts.try_fold(1_u64, |product, count| Some(product.saturating_mul(count?)));
         let count = count.unwrap_or(REQUEST_BYTES / (self.shape.min_bytes + 1));
-        estimate(self.expr, self.shape, trial).cost.saturating_mul(count)
+        estimate(self.expr, self.shape, trial, self.release).cost.saturating_mul(count)
     }
 
     fn report(&self, rule: &'static str, message: String, budget: u64, findings: &mut Findings) {
-        let found = estimate(self.expr, self.shape, &[]);
+        let found = estimate(self.expr, self.shape, &[], self.release);
         let mut limits: Vec<&Limit> = self.repeats.iter().copied().chain(found.limits).collect();
         limits.sort_by_key(|limit| &limit.place);
         let missing: Vec<&Limit> = limits.iter().copied().filter(|limit| limit.declared.is_none()).collect();

@@ -1,10 +1,11 @@
 //! The most that one call can cost, and how large its result can be.
 
-use super::{match_cost, scaled, traversal};
+use super::{list_cost, match_cost, scaled, traversal};
 use crate::check::cel::language::ast::{Expr, Kind};
 use crate::check::cel::language::types::{Generic, Type};
 use crate::check::cel::language::value::Value;
 use crate::check::cel::library::Overload;
+use crate::check::release::{Feature, Release};
 
 #[derive(Clone, Copy)]
 pub struct Size {
@@ -40,16 +41,32 @@ pub struct Operand<'a> {
 }
 
 pub fn reads_items(function: &str) -> bool {
-    matches!(function, "isSorted" | "sum" | "max" | "min" | "indexOf" | "lastIndexOf" | "join")
+    matches!(function, "isSorted" | "sum" | "max" | "min" | "indexOf" | "lastIndexOf" | "includes" | "join")
 }
 
 /// The cost without that of the arguments. A method's target is the first operand.
-pub fn estimate(function: &str, overload: &Overload, operands: &[Operand]) -> (u64, Option<Size>) {
+pub fn estimate(function: &str, overload: &Overload, operands: &[Operand], release: Release) -> (u64, Option<Size>) {
     let size = |index: usize| operands.get(index).map_or(Size::exactly(0), |operand| operand.size);
     let (first, second) = (size(0), size(1));
     let twice = scaled(first.max, 0.2);
     let parsing = if matches!(overload.parameters[..], [_, Type::String]) { traversal(second.max) } else { 0 };
+    let number = |index: usize, otherwise: u64| match operands.get(index).map(|operand| &operand.expr.kind) {
+        Some(Kind::Literal(Value::Int(number))) => (*number).max(0).cast_unsigned(),
+        _ => otherwise,
+    };
+    let new_list = |factor: f64, size: Size| (list_cost(scaled(size.max, factor)), Some(size));
+    // The server takes the number of comparisons for the size of the result too.
+    let squared = |size: Size| Size::up_to(size.max.saturating_mul(size.max));
     let cost = match (function, &overload.parameters[..]) {
+        ("slice", _) => return new_list(1.0, Size::exactly(number(2, first.max).wrapping_sub(number(1, 0)))),
+        ("lists.range", _) => return new_list(1.0, Size::exactly(number(0, u64::MAX))),
+        ("reverse", _) | ("flatten", [_]) => return new_list(1.0, first),
+        ("flatten", _) => return new_list(number(1, u64::MAX) as f64, first),
+        ("distinct", _) => return new_list(2.0, squared(first)),
+        ("sort" | "@sortBy", [.., keys]) => {
+            let is_text = matches!(keys.content(Generic::List), Some(Type::String | Type::Bytes));
+            return new_list(if is_text { 2.1 } else { 2.0 }, squared(size(operands.len() - 1)));
+        }
         ("url" | "lowerAscii" | "upperAscii" | "substring" | "trim", _) => return (traversal(first.max), Some(first)),
         ("replace", _) => return (twice, Some(replaced(first, second, size(2)))),
         ("split", _) => {
@@ -79,6 +96,7 @@ pub fn estimate(function: &str, overload: &Overload, operands: &[Operand]) -> (u
         _ if reads_items(function) => match operands[0].expr.ty.content(Generic::List) {
             Some(Type::String | Type::Bytes) => first.max.saturating_mul(traversal(operands[0].item.max) + 1),
             Some(_) => first.max,
+            None if function == "includes" => first.max,
             None => traversal(first.max),
         },
         (
@@ -95,7 +113,11 @@ pub fn estimate(function: &str, overload: &Overload, operands: &[Operand]) -> (u
         ("in", [_, Type::Generic(Generic::List, _)]) => scaled(second.max, 1.0),
         ("sets.contains" | "sets.intersects", _) => scaled(first.max.saturating_mul(second.max), 1.0).saturating_add(1),
         ("sets.equivalent", _) => scaled(first.max.saturating_mul(second.max), 2.0).saturating_add(1),
-        ("==", _) if matches!(operands[0].expr.ty, Type::Named(_)) && operands[0].expr.ty == operands[1].expr.ty => {
+        ("==", _)
+            if release.has(Feature::CheapEquality)
+                && matches!(operands[0].expr.ty, Type::Named(_))
+                && operands[0].expr.ty == operands[1].expr.ty =>
+        {
             match operands[0].expr.ty {
                 Type::Named("Format") => traversal(64),
                 Type::Named("URL") if second.max < u64::MAX => traversal(second.max),

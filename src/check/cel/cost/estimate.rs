@@ -8,6 +8,7 @@ use crate::check::cel::language::ast::{ACCUMULATOR, Call, Expr, Kind, Loop, Sele
 use crate::check::cel::language::types::{Generic, Type};
 use crate::check::cel::language::value::Value;
 use crate::check::cel::shape::{Limit, Shape};
+use crate::check::release::{Feature, Release};
 
 const LIST_COST: u64 = 10;
 const MAP_COST: u64 = 30;
@@ -25,9 +26,9 @@ pub struct Estimate<'a> {
     pub unsized_span: Option<Range<usize>>,
 }
 
-pub fn estimate<'a>(expr: &'a Expr, root: &'a Shape, trial: &Trial) -> Estimate<'a> {
+pub fn estimate<'a>(expr: &'a Expr, root: &'a Shape, trial: &Trial, release: Release) -> Estimate<'a> {
     let found = Estimate { cost: 0, limits: Vec::new(), unsized_span: None };
-    let mut estimator = Estimator { root, trial, paths: Paths::default(), scope: Vec::new(), found };
+    let mut estimator = Estimator { root, trial, release, paths: Paths::default(), scope: Vec::new(), found };
     Estimate { cost: estimator.visit(expr).cost, ..estimator.found }
 }
 
@@ -57,6 +58,7 @@ struct Facts {
 struct Estimator<'a, 't> {
     root: &'a Shape,
     trial: &'t Trial<'t>,
+    release: Release,
     paths: Paths<'a>,
     scope: Vec<(&'a str, Facts)>,
     found: Estimate<'a>,
@@ -73,11 +75,12 @@ impl<'a> Estimator<'a, '_> {
     }
 
     fn size(&mut self, facts: &Facts, ty: &Type) -> Option<Size> {
+        let is_small = is_scalar(ty) && (!ty.is(Generic::Optional) || self.release.has(Feature::SizedOptionals));
         let by_path = || match self.paths.follow(facts.path, self.root)? {
             Target::Shape(shape) => Some(self.size_in_schema(shape)),
             Target::Key => Some(Size::exactly(0)),
         };
-        facts.size.or_else(by_path).or(is_scalar(ty).then_some(Size::exactly(1))).or(facts.last_resort)
+        facts.size.or_else(by_path).or(is_small.then_some(Size::exactly(1))).or(facts.last_resort)
     }
 
     /// Visits an expression and settles its size at once.
@@ -175,7 +178,7 @@ impl<'a> Estimator<'a, '_> {
 
         let mut result = Facts::default();
         for overload in &call.overloads {
-            let (cost, size) = calls::estimate(&call.function, overload, &operands);
+            let (cost, size) = calls::estimate(&call.function, overload, &operands, self.release);
             result.cost = result.cost.max(cost);
             result.size = result.size.into_iter().chain(size).reduce(Size::or);
             match (&*call.function, overload.parameters.first(), &facts[..]) {

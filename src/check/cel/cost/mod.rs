@@ -16,6 +16,11 @@ fn traversal(size: u64) -> u64 {
     scaled(size, 0.1)
 }
 
+/// Of a call of the list extension that makes a list in so many steps.
+fn list_cost(steps: u64) -> u64 {
+    steps.saturating_add(11)
+}
+
 fn match_cost(text: u64, pattern: u64) -> u64 {
     traversal(text.saturating_add(1)).saturating_mul(scaled(pattern, 0.25))
 }

@@ -11,9 +11,6 @@ use crate::check::wording::did_you_mean;
 pub const NAMESPACES: [&str; 10] =
     ["base64", "cel", "format", "ip", "lists", "math", "optional", "regex", "sets", "strings"];
 
-/// The server knows these, but allows them in a new rule only from the release after the one that added them.
-const LIST_EXTENSION: [&str; 7] = ["distinct", "flatten", "lists.range", "reverse", "slice", "sort", "sortBy"];
-
 pub fn unknown_variable(name: &str, scope: &[(String, Type)]) -> String {
     let is_field_of_self = scope.iter().any(|(variable, ty)| {
         variable == "self" && matches!(ty, Type::Object(object) if object.fields.contains_key(name))
@@ -64,9 +61,6 @@ pub fn field_of_non_object(ty: &Type, field: &str) -> Option<String> {
 }
 
 pub fn unknown_function(name: &str) -> Option<String> {
-    if LIST_EXTENSION.contains(&name) {
-        return Some(format!("Kubernetes 1.34 does not yet allow `{name}` in a new rule"));
-    }
     if let Some((library @ ("base64" | "cel" | "math" | "regex"), _)) = name.split_once('.') {
         return Some(format!("Kubernetes does not load CEL's `{library}` extension"));
     }

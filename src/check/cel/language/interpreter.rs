@@ -8,6 +8,7 @@ use super::value::{Map, Value};
 use crate::check::cel::cost::actual;
 use crate::check::cel::library;
 use crate::check::pattern::{self, Pattern};
+use crate::check::release::Release;
 
 /// The server stops one expression at this cost.
 pub const COST_LIMIT: u64 = 1_000_000;
@@ -21,6 +22,8 @@ const WORK_PER_PATTERN: u64 = 20_000;
 pub enum Fault {
     /// An error in CEL's own sense, which `&&` and `||` may absorb.
     Error(String),
+    /// The same, for a field or key that is not there.
+    NoKey(String),
     CostLimit,
     /// The server would give an answer, but it cannot be worked out here.
     Unjudged(&'static str),
@@ -39,11 +42,16 @@ pub type Outcome<T = Value> = Result<T, Fault>;
 pub struct Meter {
     /// Of the latest expression.
     pub cost: u64,
+    pub release: Release,
     work: u64,
     patterns: HashMap<Arc<str>, Result<Arc<Pattern>, String>>,
 }
 
 impl Meter {
+    pub fn new(release: Release) -> Self {
+        Self { release, ..Self::default() }
+    }
+
     fn charge(&mut self, cost: u64) -> Outcome<()> {
         self.cost = self.cost.saturating_add(cost);
         if self.cost > COST_LIMIT { Err(Fault::CostLimit) } else { self.work(1) }
@@ -147,7 +155,7 @@ impl<'a> Interpreter<'a> {
     /// Evaluates, keeping an error as a value for whoever reads it.
     fn deferred(&mut self, expr: &'a Expr) -> Outcome {
         match self.evaluate(expr) {
-            Err(Fault::Error(reason)) => Ok(Value::Invalid(reason.into())),
+            Err(Fault::Error(reason) | Fault::NoKey(reason)) => Ok(Value::Invalid(reason.into())),
             outcome => outcome,
         }
     }
@@ -199,9 +207,11 @@ impl<'a> Interpreter<'a> {
             found if is_optional => Ok(Value::optional(found)),
             Some(value) => Ok(value),
             None => {
-                let what =
-                    if matches!(container, Some(Value::List(_))) { "index out of bounds" } else { "no such key" };
-                Err(Fault::error(format!("{what}: {}", library::to_text(key).unwrap_or_default())))
+                let key = library::to_text(key).unwrap_or_default();
+                Err(match container {
+                    Some(Value::List(_)) => Fault::error(format!("index out of bounds: {key}")),
+                    _ => Fault::NoKey(format!("no such key: {key}")),
+                })
             }
         }
     }
@@ -257,7 +267,7 @@ impl<'a> Interpreter<'a> {
                 Ok(other) => {
                     fault = fault.or_else(|| Some(library::no_overload(if decisive { "||" } else { "&&" }, &[other])))
                 }
-                Err(error @ Fault::Error(_)) => fault = fault.or(Some(error)),
+                Err(error @ (Fault::Error(_) | Fault::NoKey(_))) => fault = fault.or(Some(error)),
                 Err(stop) => return Err(stop),
             }
         }

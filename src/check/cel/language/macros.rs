@@ -10,7 +10,7 @@ use super::{Flaw, FlawKind};
 const MAX_COPIED_NODES: usize = 100_000;
 
 /// How each macro is written, for hints.
-pub const USAGES: [(&str, &str); 12] = [
+pub const USAGES: [(&str, &str); 13] = [
     ("has", "has(object.field)"),
     ("all", "list.all(x, condition)"),
     ("exists", "list.exists(x, condition)"),
@@ -21,6 +21,7 @@ pub const USAGES: [(&str, &str); 12] = [
     ("transformList", "list.transformList(i, x, result)"),
     ("transformMap", "map.transformMap(key, value, result)"),
     ("transformMapEntry", "map.transformMapEntry(key, value, {newKey: newValue})"),
+    ("sortBy", "list.sortBy(x, key)"),
     ("optMap", "optional.optMap(x, result)"),
     ("optFlatMap", "optional.optFlatMap(x, optionalResult)"),
 ];
@@ -41,7 +42,11 @@ impl Expander {
     ) -> Result<Expr, Flaw> {
         let variable_count = match (name, is_method, arguments.len()) {
             ("has", false, 1) => return presence(arguments.remove(0), span),
-            ("all" | "exists" | "exists_one" | "existsOne" | "filter" | "optMap" | "optFlatMap", true, 3)
+            (
+                "all" | "exists" | "exists_one" | "existsOne" | "filter" | "optMap" | "optFlatMap" | "sortBy",
+                true,
+                3,
+            )
             | ("map", true, 3 | 4) => 1,
             ("all" | "exists" | "exists_one" | "existsOne", true, 4)
             | ("transformList" | "transformMap" | "transformMapEntry", true, 4 | 5) => 2,
@@ -60,6 +65,9 @@ impl Expander {
         }
         let body = arguments.remove(arguments.len() - 1);
         let build = Builder { span };
+        if name == "sortBy" {
+            return Ok(build.sort_by(target, variables, body));
+        }
         if !name.starts_with("opt") {
             return Ok(build.each(name, target, variables, arguments.pop(), body));
         }
@@ -133,6 +141,13 @@ impl Builder {
             step = self.call("?:", [filter, step, so_far()]);
         }
         self.expr(Kind::Loop(Box::new(Loop { range, variables, initial, condition, step, result })))
+    }
+
+    fn sort_by(&self, target: Expr, variables: Vec<String>, key: Expr) -> Expr {
+        const INPUT: &str = "@input";
+        let input = || self.expr(Kind::Variable(INPUT.to_owned()));
+        let sorted = self.call("@sortBy", [input(), self.each("map", input(), variables, None, key)]);
+        self.expr(Kind::Bind { name: INPUT.to_owned(), value: Box::new(target), body: Box::new(sorted) })
     }
 
     fn optional_map(&self, target: Expr, name: String, body: Expr, is_flat: bool) -> Expr {

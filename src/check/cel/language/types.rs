@@ -116,12 +116,26 @@ impl fmt::Display for Type {
             Self::Object(object) if object.name.is_empty() => f.write_str("object"),
             Self::Object(object) => write!(f, "object({})", object.name),
             Self::Variable(number) => f.write_str(if *number == 0 { "T" } else { "U" }),
-            Self::Error => f.write_str("dyn"),
+            Self::Dyn | Self::Error => f.write_str("dyn"),
             Self::Generic(generic, parameters) => {
                 let parameters: Vec<_> = parameters.iter().map(Self::to_string).collect();
-                write!(f, "{}({})", format!("{generic:?}").to_lowercase(), parameters.join(", "))
+                let name = match generic {
+                    Generic::List => "list",
+                    Generic::Map => "map",
+                    Generic::Optional => "optional",
+                    Generic::Type => "type",
+                };
+                write!(f, "{name}({})", parameters.join(", "))
             }
-            simple => f.write_str(&format!("{simple:?}").to_lowercase()),
+            Self::Null => f.write_str("null"),
+            Self::Bool => f.write_str("bool"),
+            Self::Int => f.write_str("int"),
+            Self::Uint => f.write_str("uint"),
+            Self::Double => f.write_str("double"),
+            Self::String => f.write_str("string"),
+            Self::Bytes => f.write_str("bytes"),
+            Self::Duration => f.write_str("duration"),
+            Self::Timestamp => f.write_str("timestamp"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The functions that a rule may call on Kubernetes 1.34.
+//! The functions that a rule may call on the newest Kubernetes. `availability` has what older ones lack.
 //!
 //! Each part has a table of signatures and a `call` that gives `None` for values that fit none of them. A line of a
 //! table is `names | parameters | result`. A name with a dot before it is a method, whose target is the first
@@ -8,6 +8,7 @@ mod calendar;
 mod collections;
 mod conversions;
 pub mod formatting;
+mod lists;
 mod named_formats;
 mod network;
 mod operators;
@@ -40,10 +41,11 @@ pub struct Overload {
     implementation: Implementation,
 }
 
-const PARTS: [(&str, Implementation); 10] = [
+const PARTS: [(&str, Implementation); 11] = [
     (operators::SIGNATURES, operators::call),
     (conversions::SIGNATURES, conversions::call),
     (collections::SIGNATURES, collections::call),
+    (lists::SIGNATURES, lists::call),
     (strings::SIGNATURES, strings::call),
     (formatting::SIGNATURES, formatting::call),
     (calendar::SIGNATURES, calendar::call),

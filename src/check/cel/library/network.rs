@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::{Call, Fault, Meter, Outcome, Value};
 use crate::check::format::network::bit_length;
 use crate::check::format::url::Url;
+use crate::check::release::{Feature, Release};
 
 pub const SIGNATURES: &str = "\
     isURL isIP isCIDR ip.isCanonical | string | bool
@@ -61,8 +62,9 @@ impl Cidr {
         Self { address, ..self }.masked() == self.masked()
     }
 
-    fn covers(self, other: Self) -> bool {
-        self.length <= other.length && self.contains(other.address)
+    fn covers(self, other: Self, release: Release) -> bool {
+        let is_seen = release.has(Feature::InnerSubnets) || self.masked().address == other.address;
+        is_seen && self.length <= other.length && self.contains(other.address)
     }
 }
 
@@ -79,7 +81,7 @@ fn is_link_local_unicast(address: IpAddr) -> bool {
     }
 }
 
-pub fn call(call: &Call, arguments: &[Value], _: &mut Meter) -> Outcome<Option<Value>> {
+pub fn call(call: &Call, arguments: &[Value], meter: &mut Meter) -> Outcome<Option<Value>> {
     use Value::{Bool, Int, Ip, String};
     Ok(Some(match (&*call.function, arguments) {
         ("isURL", [String(text)]) => Bool(Url::parse_request(text).is_ok()),
@@ -113,8 +115,8 @@ pub fn call(call: &Call, arguments: &[Value], _: &mut Meter) -> Outcome<Option<V
         ("cidr", [String(text)]) => Value::Cidr(Cidr::parse(text)?),
         ("containsIP", [Value::Cidr(cidr), String(text)]) => Bool(cidr.contains(parse_ip(text)?)),
         ("containsIP", [Value::Cidr(cidr), Ip(address)]) => Bool(cidr.contains(*address)),
-        ("containsCIDR", [Value::Cidr(cidr), String(text)]) => Bool(cidr.covers(Cidr::parse(text)?)),
-        ("containsCIDR", [Value::Cidr(cidr), Value::Cidr(other)]) => Bool(cidr.covers(*other)),
+        ("containsCIDR", [Value::Cidr(cidr), String(text)]) => Bool(cidr.covers(Cidr::parse(text)?, meter.release)),
+        ("containsCIDR", [Value::Cidr(cidr), Value::Cidr(other)]) => Bool(cidr.covers(*other, meter.release)),
         ("ip", [Value::Cidr(cidr)]) => Ip(cidr.address),
         ("masked", [Value::Cidr(cidr)]) => Value::Cidr(cidr.masked()),
         ("prefixLength", [Value::Cidr(cidr)]) => Int(cidr.length.into()),

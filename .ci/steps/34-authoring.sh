@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Updates against recorded verdicts, and the loop of an operator's author.
+set -euo pipefail
+
+python3 "$SHARED/conformance-updates/score.py" "$BIN" "$SHARED/conformance-updates"
+python3 "$SHARED/faults/run.py" "$BIN" "$SHARED"/faults/authoring/{kubernetes,kustomize,transition,update,validate}-*
