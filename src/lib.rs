@@ -12,6 +12,7 @@ mod formats;
 pub mod fuzz;
 mod io;
 mod left_out;
+mod markers;
 mod migrate;
 mod projection;
 mod rules;

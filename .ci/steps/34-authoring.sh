@@ -3,4 +3,5 @@
 set -euo pipefail
 
 python3 "$SHARED/conformance-updates/score.py" "$BIN" "$SHARED/conformance-updates"
-python3 "$SHARED/faults/run.py" "$BIN" "$SHARED"/faults/authoring/{kubernetes,kustomize,transition,update,validate}-*
+python3 "$SHARED/faults/run.py" "$BIN" "$SHARED/faults/authoring"
+python3 tests/real/check/loop.py "$BIN"

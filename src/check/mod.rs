@@ -36,7 +36,7 @@ pub use manifest::{Fragment, Stored, Validator};
 pub use output::{Format, Subject, render};
 pub use overlays::{Overlays, normal};
 pub use release::Release;
-pub use report::{Diagnostic, Report};
+pub use report::{Diagnostic, Origin, Report};
 pub use schemas::check_for;
 
 /// By the default release, and with no kustomization around.

@@ -85,12 +85,13 @@ impl Overlays {
         kustomizations: &[(Arc<Doc>, PathBuf)],
         read: impl Fn(&Path) -> Option<Arc<Doc>>,
     ) -> Self {
-        let (mut roles, mut patches) = (FxHashMap::default(), Vec::new());
+        let (mut roles, mut patches, mut resources) = (FxHashMap::default(), Vec::new(), Vec::new());
         for (doc, path) in kustomizations {
             // One of Flux's own kind may have the same file name.
             let Some(root) = doc.roots().next().filter(|root| root.get("spec").is_none()) else { continue };
             let resolve = |relative: &str| normal(&path.with_file_name(relative));
             roles.insert(path.clone(), Role::Input);
+            resources.extend(items(root, "resources").filter_map(Node::as_str).map(|resource| resolve(&resource)));
             roles.extend(inputs_of(root).iter().map(|input| (resolve(input), Role::Input)));
             for entry in ["patches", "patchesStrategicMerge", "patchesJson6902"].iter().flat_map(|key| items(root, key))
             {
@@ -105,6 +106,8 @@ impl Overlays {
                 patches.extend(bodies.map(|body| Patch::new(doc.name(), entry.get("target"), body)));
             }
         }
+        // What one kustomization sends is judged, whatever another does with it.
+        roles.extend(resources.into_iter().map(|resource| (resource, Role::Resource)));
         let with_role = |(name, path): (String, PathBuf)| (name, roles.get(&path).copied().unwrap_or(Role::Resource));
         Self { roles: files.into_iter().map(with_role).collect(), patches }
     }

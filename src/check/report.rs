@@ -31,8 +31,18 @@ pub struct Diagnostic {
     pub path: Path,
     /// The way to the place within its document, as in `spec.ports[0].name`.
     pub field: String,
-    /// The line at fault in a file that could not be parsed.
+    pub origin: Option<Origin>,
+    /// The line at fault in a file that is no Doc.
     pub(super) unparsed_line: String,
+}
+
+/// The Go code that a place in a generated CRD comes from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub file: String,
+    pub position: Position,
+    /// Of the whole file.
+    pub text: Arc<str>,
 }
 
 /// How far an object was judged.
@@ -94,8 +104,16 @@ impl Diagnostic {
             entry: None,
             path: Path::default(),
             field: String::new(),
+            origin: None,
             unparsed_line: String::new(),
         }
+    }
+
+    /// The same finding where it can be mended.
+    pub(super) fn at_origin(&self) -> Cow<'_, Self> {
+        let Some(Origin { file, position, text }) = &self.origin else { return Cow::Borrowed(self) };
+        let unparsed_line = text.lines().nth(position.line - 1).unwrap_or_default().to_owned();
+        Cow::Owned(Self { file: file.clone(), position: *position, source: None, unparsed_line, ..self.clone() })
     }
 
     pub fn span(&self) -> Span {
@@ -149,6 +167,7 @@ impl Report {
             entry: None,
             path: Path::default(),
             field: String::new(),
+            origin: None,
             unparsed_line: String::new(),
         };
         Report { diagnostics: vec![diagnostic], files: 1, ..Report::default() }

@@ -9,6 +9,7 @@ use super::{Status, output};
 use crate::check::{self, Config, Format, Overlays, Release, Report, Subject};
 use crate::doc::{Doc, FILES_AT_ONCE};
 use crate::error::{Error, Result};
+use crate::io::go;
 use crate::io::source::{self, Input, Listing, kustomize};
 use crate::rules::Level;
 
@@ -124,6 +125,7 @@ impl Reporting {
         }
         let mut report: Report = reports.into_iter().collect();
         config.apply(&mut report);
+        go::trace(&mut report);
         output::print(&check::render(&report, subject, self.format, output::wants_colour()))?;
         Ok(Status::findings_if(
             report.count(Level::Error) > 0 || (self.deny.is_some() && !report.diagnostics.is_empty()),

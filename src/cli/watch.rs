@@ -9,6 +9,7 @@ use crate::diff::{self, report::Detail};
 use crate::doc::{count, printable};
 use crate::error::Result;
 use crate::io::feed::{Feed, Wanted};
+use crate::io::generator::{Generator, News};
 use crate::io::recheck::Checker;
 use crate::io::reload::Reading;
 use crate::rules::Level;
@@ -28,6 +29,9 @@ pub struct Args {
     /// Show what the sources change against this, such as git:HEAD:PATH
     #[arg(long, value_name = "SOURCE")]
     against: Option<String>,
+    /// Run this shell command, such as `make manifests`, when a Go file that the CRDs come from is saved
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
     /// Print one report for each save, as happens anyway without a terminal
     #[arg(long)]
     no_tui: bool,
@@ -47,11 +51,26 @@ pub(super) fn authoring(mut setup: Setup, examples: Vec<String>, settings: &Sett
 pub fn run(args: Args) -> Result<Status> {
     let mut setup = screen::browsing(args.sources, args.poll);
     setup.wanted.baseline.extend(args.against);
+    setup.generator = args.run.map(|command| Generator::new(command, &setup.wanted.sources, args.poll)).transpose()?;
     if args.no_tui || !output::is_terminal() {
+        if let Some(generator) = setup.generator {
+            std::thread::spawn(move || generator.serve(print_news));
+        }
         let checker = Checker::new(args.settings.read()?).with_updates(&args.examples, &setup.wanted.baseline);
         return print_reports(&Wanted { examples: args.examples, ..setup.wanted }, checker);
     }
     screen::show(authoring(setup, args.examples, &args.settings)?, ()).map(|_| Status::Clean)
+}
+
+fn print_news(news: News) {
+    let text = match news {
+        News::Started => "== generating\n".to_owned(),
+        News::Finished(complaints) => {
+            complaints.iter().map(|broken| format!("error: {}\n", printable(&broken.error.headline()))).collect()
+        }
+    };
+    // The next report notices a reader that has left.
+    let _ = output::print(&text);
 }
 
 /// Goes on until it is interrupted or its reader leaves.

@@ -4,6 +4,8 @@ pub mod editor;
 pub mod feed;
 pub mod files;
 pub mod generated;
+pub mod generator;
+pub mod go;
 pub mod journal;
 mod listing;
 pub mod new_file;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::go;
 use super::reload::{Content, File, Hint, Reader, Reading};
 use super::source::{self, kustomize};
 use crate::check::{self, Config, Overlays, Report, Stored, Validator};
@@ -77,7 +78,9 @@ impl Checker {
             let files = self.old.iter().flat_map(|(_, reading)| &reading.files);
             let docs: Vec<_> = files.filter_map(|file| file.doc.clone()).collect();
             let overlays = kustomize::overlays(kustomize::local_files(docs.iter().map(|doc| doc.name())).iter());
-            (self.stored, self.examples) = (Arc::new(Stored::new(&docs, &overlays)), Verdicts::default());
+            let mut stored = Stored::new(&docs, &overlays);
+            stored.needs_a_change = true;
+            (self.stored, self.examples) = (Arc::new(stored), Verdicts::default());
         }
     }
 
@@ -104,6 +107,7 @@ impl Checker {
             report.left_out.clone_from(&reading.catalog.left_out);
         }
         reports.iter_mut().for_each(|report| self.config.apply(report));
+        go::trace(&mut reports[0]);
         reports
     }
 }

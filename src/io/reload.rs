@@ -55,6 +55,8 @@ pub struct Reading {
     pub progress: Option<(usize, usize)>,
     /// The files that differ from the reading before.
     pub changed: Vec<String>,
+    /// Whether it came so soon after the reading before that both belong to one save.
+    pub continues: bool,
 }
 
 type Stamp = Option<(SystemTime, u64)>;

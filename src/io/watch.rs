@@ -1,14 +1,16 @@
 //! Waiting for files to change.
 //!
 //! Editors save by renaming and generators recreate whole folders, so the watch is on folders, never on files, and it
-//! is set again after every change.
+//! is set again whenever a file or a folder comes or goes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::ModifyKind;
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use rustc_hash::FxHashSet;
 
 use super::listing;
 use super::source::folder;
@@ -18,6 +20,8 @@ const QUIET: Duration = Duration::from_millis(15);
 /// A burst that never pauses is still reported this often.
 const LONGEST_BURST: Duration = Duration::from_millis(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
+/// These systems watch a tree as one. On macOS, notify allows only about a tenth of the open-file limit in watches.
+const WATCHES_TREES: bool = cfg!(any(target_os = "macos", windows));
 
 pub struct Watcher {
     roots: Vec<PathBuf>,
@@ -31,6 +35,9 @@ struct Events {
     /// The roots by their real names, which is how events spell them.
     targets: Vec<PathBuf>,
     folders: BTreeSet<PathBuf>,
+    /// The files and folders of the last survey.
+    listed: FxHashSet<PathBuf>,
+    needs_survey: bool,
 }
 
 impl Watcher {
@@ -43,7 +50,14 @@ impl Watcher {
         // Without the mask, reading a file would be an event too.
         let watcher = RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))?;
         let roots = roots.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
-        let mut events = Events { watcher, inbox, targets: Vec::new(), folders: BTreeSet::new() };
+        let mut events = Events {
+            watcher,
+            inbox,
+            targets: Vec::new(),
+            folders: BTreeSet::new(),
+            listed: FxHashSet::default(),
+            needs_survey: false,
+        };
         events.arm(&roots)?;
         Ok(Self { roots, events: Some(events) })
     }
@@ -55,7 +69,9 @@ impl Watcher {
             return Ok(BTreeSet::new());
         };
         let touched = events.next_burst()?;
-        events.arm(&self.roots)?;
+        if std::mem::take(&mut events.needs_survey) {
+            events.arm(&self.roots)?;
+        }
         Ok(touched)
     }
 }
@@ -76,10 +92,13 @@ impl Events {
 
     /// Whether the event concerns the roots. An error or an overflow may hide one that does.
     fn note(&mut self, event: notify::Result<Event>, touched: &mut BTreeSet<PathBuf>) -> bool {
+        let mut relevant = event.as_ref().map_or(true, Event::need_rescan);
+        self.needs_survey |= relevant;
         let Ok(event) = event else { return true };
-        let mut relevant = event.need_rescan();
+        let is_write = matches!(event.kind, EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Any));
         for path in event.paths {
-            if self.targets.iter().any(|target| path.starts_with(target) || target.starts_with(&path)) {
+            if self.concerns(&path, is_write) {
+                self.needs_survey |= !is_write || !self.listed.contains(&path);
                 // A folder of the same name may be a new one, which the old watch does not cover.
                 self.folders.retain(|folder| !folder.starts_with(&path));
                 touched.insert(path);
@@ -87,6 +106,21 @@ impl Events {
             }
         }
         relevant
+    }
+
+    fn concerns(&self, path: &Path, is_write: bool) -> bool {
+        if self.listed.contains(path) || self.targets.iter().any(|target| target.starts_with(path)) {
+            return true;
+        }
+        if !path.parent().is_some_and(|folder| self.listed.contains(folder)) {
+            return false;
+        }
+        match path.file_name().and_then(|name| name.to_str()) {
+            Some(".gitignore" | ".ignore") => true,
+            Some(name) if name.starts_with('.') => false,
+            // A file that is new since the survey has had an event for that.
+            _ => !is_write,
+        }
     }
 
     fn arm(&mut self, roots: &[PathBuf]) -> notify::Result<()> {
@@ -99,7 +133,11 @@ impl Events {
                 return Ok(());
             }
             for folder in new {
-                match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
+                let is_tree = WATCHES_TREES && self.listed.contains(&folder);
+                match self
+                    .watcher
+                    .watch(&folder, if is_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive })
+                {
                     Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => return Err(error),
                     // A folder that is gone or unreadable has nothing to load either.
                     _ => self.folders.insert(folder),
@@ -112,11 +150,13 @@ impl Events {
     fn survey(&mut self, roots: &[PathBuf]) -> BTreeSet<PathBuf> {
         let mut folders = BTreeSet::new();
         self.targets.clear();
+        self.listed.clear();
         for root in roots {
             let real = real_name(root);
             // A link can be replaced as well as what it points to.
             let link = root.parent().zip(root.file_name()).map(|(parent, name)| real_name(parent).join(name));
             let contents = listing::list(&real, folder::WANTED);
+            self.listed.extend(contents.files.iter().map(|file| &file.real).chain(&contents.real_folders).cloned());
             self.targets.extend(contents.files.into_iter().filter(|file| file.is_linked).map(|file| file.real));
             self.targets.extend(contents.real_folders.iter().filter(|folder| !folder.starts_with(&real)).cloned());
             folders.extend(contents.real_folders);
@@ -125,6 +165,7 @@ impl Events {
         for target in &self.targets {
             folders.extend(target.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_path_buf));
         }
+        folders.retain(|folder| !WATCHES_TREES || !folder.parent().is_some_and(|above| self.listed.contains(above)));
         folders
     }
 }

@@ -20,6 +20,7 @@ use super::sources::Sources;
 use crate::doc::count;
 use crate::error::Error;
 use crate::io::feed::Wanted;
+use crate::io::generator::Generator;
 use crate::io::recheck::Checker;
 use crate::schema::Catalog;
 
@@ -43,6 +44,7 @@ pub struct Setup {
     pub comparing: Arc<crate::diff::Options>,
     /// With one, the sources are checked and the examples validated.
     pub checker: Option<Checker>,
+    pub generator: Option<Generator>,
     /// Whether the browser has panes for the problems and the last save.
     pub authoring: bool,
     pub migrations: Vec<Migration>,
@@ -129,6 +131,7 @@ impl App {
             },
             Event::Tick => self.ticks += 1,
             Event::Read(update) => self.take_update(*update),
+            Event::Generator(news) => self.take_news(news),
             Event::Failed(error) => self.fail(error),
             Event::Watching(watching) => self.sources.watching = watching,
             Event::Checked(number, problems) => self.take_problems(number, problems),
@@ -177,6 +180,7 @@ impl App {
             .map(|(read, all)| if all == 0 { "reading".into() } else { format!("reading {read} of {all}") });
         let others = [
             self.migrate.as_ref().and_then(MigrateScreen::doing),
+            self.sources.generating.then_some("generating"),
             self.sources.comparing.then_some("comparing"),
             self.context.check_pending.then_some("checking"),
         ];

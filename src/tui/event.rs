@@ -13,6 +13,7 @@ use super::previews::Preview;
 use super::problems::Problem;
 use crate::error::{Error, Result};
 use crate::io::feed::Update;
+use crate::io::generator;
 
 pub enum Event {
     Key(KeyEvent),
@@ -21,6 +22,7 @@ pub enum Event {
     /// Time has passed while something is under way.
     Tick,
     Read(Box<Update>),
+    Generator(generator::News),
     /// Nothing can be shown, now or later.
     Failed(Error),
     /// Whether saves are noticed from now on.

@@ -13,16 +13,18 @@ use super::jobs::{self, Workers};
 use super::keymap;
 use super::paint::{text, theme};
 use crate::error::{Error, Result};
-use crate::io::editor;
 use crate::io::feed::{Feed, Update, Wanted};
 use crate::io::platform::{self, Signal};
 use crate::io::terminal::Terminal;
+use crate::io::{editor, go};
 
 const TICK: Duration = Duration::from_millis(90);
 /// A frame waits this long for a worker that is about to change it, so that panes do not blink.
 const GRACE: Duration = Duration::from_millis(8);
 /// A quick first reading is waited for, so that the first frame is the real one.
 const FIRST_GRACE: Duration = Duration::from_millis(40);
+/// Writes with less than this between them are one save.
+const BURST: Duration = Duration::from_secs(1);
 /// The exit code of a program whose terminal was closed.
 const HUNG_UP: u8 = 129;
 const INTERRUPTED: u8 = 130;
@@ -75,9 +77,15 @@ fn read_sources(wanted: &Wanted, deliver: &(impl Fn(Event) + Sync)) {
         }
         Err(error) => return deliver(Event::Failed(error)),
     }
+    let mut last_write: Option<Instant> = None;
     loop {
         match feed.next() {
-            Ok(Some(update)) => deliver(Event::Read(Box::new(update))),
+            Ok(Some(mut update)) => {
+                if let Some(reading) = &mut update.sources {
+                    reading.continues = last_write.replace(Instant::now()).is_some_and(|last| last.elapsed() < BURST);
+                }
+                deliver(Event::Read(Box::new(update)));
+            }
             Ok(None) => return,
             Err(error) => return deliver(Event::Watching(Err(error))),
         }
@@ -85,7 +93,7 @@ fn read_sources(wanted: &Wanted, deliver: &(impl Fn(Event) + Sync)) {
 }
 
 /// Shows the screens until the person quits or a signal ends them.
-pub fn run(setup: Setup, colour: bool) -> Result<(App, End)> {
+pub fn run(mut setup: Setup, colour: bool) -> Result<(App, End)> {
     let run = || {
         let (outbox, inbox) = channel();
         let (signals, keys) = (outbox.clone(), outbox.clone());
@@ -96,6 +104,10 @@ pub fn run(setup: Setup, colour: bool) -> Result<(App, End)> {
         if !setup.wanted.sources.is_empty() {
             let (wanted, deliver) = (setup.wanted.clone(), deliver.clone());
             jobs::spawn(move || read_sources(&wanted, &deliver))?;
+        }
+        if let Some(generator) = setup.generator.take() {
+            let deliver = deliver.clone();
+            jobs::spawn(move || generator.serve(|news| deliver(Event::Generator(news))))?;
         }
         jobs::spawn(move || read_input(&keys))?;
         Loop { app: App::new(setup), terminal, workers: Workers::new(deliver), inbox, keyboard: None, end: None }
@@ -189,6 +201,9 @@ impl Loop {
     }
 
     fn edit(&mut self, file: &Path, line: usize) -> io::Result<()> {
+        // An edit to a generated CRD would be overwritten.
+        let origin = go::origin_of_line(file, line);
+        let (file, line) = origin.as_ref().map_or((file, line), |it| (Path::new(&it.file), it.position.line));
         let result = match file.is_file() {
             true => self.terminal.lend(|| editor::open(file, line))?,
             false => Err(format!("{} is no file on this machine, so it cannot be edited", file.display())),

@@ -17,6 +17,7 @@ mod picture;
 mod previews;
 mod problems;
 mod prompt;
+mod saves;
 mod sources;
 mod still;
 #[cfg(test)]

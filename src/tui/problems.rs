@@ -36,6 +36,10 @@ pub struct Problem {
     pub error: Error,
     pub source: Source,
     pub address: Option<Address>,
+    /// The kind and the field that it is about.
+    subject: Option<(String, String)>,
+    /// The Go code behind a generated CRD, which is shown and edited in its place.
+    origin: Option<Box<Problem>>,
 }
 
 #[derive(Clone)]
@@ -60,7 +64,15 @@ pub fn any_errors(context: &Context) -> bool {
 impl Problem {
     pub fn of_broken(broken: &Broken) -> Self {
         let source = Source::Broken(secrets::masked(&broken.text).into());
-        Self { level: Level::Error, rule: None, error: broken.error.clone(), source, address: None }
+        Self {
+            level: Level::Error,
+            rule: None,
+            error: broken.error.clone(),
+            source,
+            address: None,
+            subject: None,
+            origin: None,
+        }
     }
 
     /// `broken` has the text of the files that could not be parsed.
@@ -69,6 +81,12 @@ impl Problem {
         catalog: &Catalog,
         mut broken: impl Iterator<Item = &'b Broken>,
     ) -> Self {
+        let kind = found.entry.as_ref().map(|entry| entry.rsplit(['/', ':']).next().unwrap_or(entry).to_owned());
+        let field = if found.path.is_root() && !found.field.contains("openAPIV3Schema") {
+            found.field
+        } else {
+            found.path.to_string()
+        };
         let address =
             found.entry.filter(|entry| catalog.get(entry).is_some()).map(|entry| Address::new(&entry, &found.path));
         let mut text = || {
@@ -79,7 +97,15 @@ impl Problem {
             |(doc, span)| Source::Parsed(doc, span, found.secrets),
         );
         let error = Error::new(found.message).in_file(found.file).at(found.position).hint(found.hint);
-        Self { level: found.level, rule: Some(found.rule), error, source, address }
+        let subject = kind.map(|kind| (kind, field));
+        let problem =
+            Self { level: found.level, rule: Some(found.rule), error, source, address, subject, origin: None };
+        let origin = found.origin.map(|origin| Self {
+            error: problem.error.clone().in_file(origin.file).at(origin.position),
+            source: Source::Broken(origin.text),
+            ..problem.clone()
+        });
+        Self { origin: origin.map(Box::new), ..problem }
     }
 
     pub fn of_warning(warning: &Error, reading: &Reading) -> Self {
@@ -96,15 +122,27 @@ impl Problem {
             Some((doc, start)) => Source::Parsed(Arc::clone(&doc), start..start, Secrets::of(&doc)),
             None => Source::Broken("".into()),
         };
-        Self { level: Level::Warning, rule: None, error: warning.clone(), source, address: None }
+        Self {
+            level: Level::Warning,
+            rule: None,
+            error: warning.clone(),
+            source,
+            address: None,
+            subject: None,
+            origin: None,
+        }
+    }
+
+    fn where_mended(&self) -> &Self {
+        self.origin.as_deref().unwrap_or(self)
     }
 
     pub fn file(&self) -> &str {
-        self.error.file.as_deref().unwrap_or_default()
+        self.where_mended().error.file.as_deref().unwrap_or_default()
     }
 
     pub fn line(&self) -> usize {
-        self.error.position.map_or(1, |position| position.line)
+        self.where_mended().error.position.map_or(1, |position| position.line)
     }
 
     pub fn offset_in(&self, shown: &Arc<Doc>) -> Option<usize> {
@@ -126,7 +164,7 @@ impl Problem {
     }
 
     fn place(&self, file: &str) -> String {
-        self.error.position.map_or_else(|| file.to_owned(), |position| format!("{file}:{}", position.line))
+        self.error.position.map_or_else(|| file.to_owned(), |_| format!("{file}:{}", self.line()))
     }
 
     /// The lines around it, with a row of carets, and the number of the row that holds its own line.
@@ -205,7 +243,13 @@ pub fn draw_list(
         } else {
             problem.place(file)
         };
-        text::keep_end(text::line(place, theme::FAINT), width / 4)
+        let place = text::keep_end(text::line(place, theme::FAINT), width / 4);
+        let Some((kind, field)) = &problem.subject else { return place };
+        let kind = text::keep_start(text::line(format!("{kind} "), theme::STRONG), width / 4);
+        let field = text::keep_end(text::line(field, theme::PLAIN), (width * 2 / 5).saturating_sub(kind.width()));
+        // Where room is short, the source pane alone has the file.
+        let subject = text::join(kind, field);
+        if width < 100 { subject } else { text::join(text::join(place, text::line(" ", theme::PLAIN)), subject) }
     };
     list.follow(shown.len());
     let column =
@@ -297,7 +341,7 @@ impl ProblemsScreen {
         draw_list(frame, list, &mut self.list, &shown, self.focus == 0, context);
 
         self.source.frame(frame, source, Title::new(problem.place(context.file_name(problem.file())), self.focus == 1));
-        let (rows, own) = problem.excerpt(self.source.text_width().saturating_sub(6));
+        let (rows, own) = problem.where_mended().excerpt(self.source.text_width().saturating_sub(6));
         let now = Some((problem.error.clone(), area));
         if self.scrolled_for != now {
             (self.source.top, self.explanation.top) =

@@ -9,12 +9,14 @@ use super::context::{Edition, last_part};
 use super::event::{Event, Lane};
 use super::paint::theme;
 use super::problems::Problem;
+use super::saves::Saves;
 use crate::diff::Options;
 use crate::doc::count;
 use crate::error::{Error, Result};
 use crate::io::feed::Update;
+use crate::io::generator::News;
 use crate::io::recheck::Checker;
-use crate::io::reload::Reading;
+use crate::io::reload::{Broken, Reading};
 use crate::rules::Level;
 use crate::schema::Catalog;
 
@@ -29,8 +31,10 @@ pub struct Sources {
     examples: Reading,
     baseline: Reading,
     old: Option<Arc<Edition>>,
-    /// The last edition that was whole and not empty, for telling what a save changed.
-    settled: Option<Arc<Edition>>,
+    saves: Saves,
+    pub generating: bool,
+    /// What the generator's last run complained of.
+    complaints: Vec<Broken>,
     checker: Option<Arc<Mutex<Checker>>>,
     checks_asked: usize,
     select: Option<String>,
@@ -49,7 +53,9 @@ impl Sources {
             examples,
             baseline,
             old: None,
-            settled: None,
+            saves: Saves::default(),
+            generating: false,
+            complaints: Vec::new(),
             checker: checker.map(|checker| Arc::new(Mutex::new(checker))),
             checks_asked: 0,
             select,
@@ -96,19 +102,28 @@ impl App {
         }
     }
 
+    pub(super) fn take_news(&mut self, news: News) {
+        self.sources.generating = matches!(news, News::Started);
+        if let News::Finished(complaints) = news {
+            self.sources.complaints = complaints;
+            self.find_problems(self.sources.progress.is_none());
+        }
+    }
+
     /// Says whether the catalog is another.
     fn take_reading(&mut self, reading: Reading) -> bool {
         let (sources, context) = (&mut self.sources, &mut self.context);
         let first = sources.progress.is_some() && reading.progress.is_none();
         context.loading = reading.progress.is_some();
         let differs = !Arc::ptr_eq(&reading.catalog, &context.edition.catalog);
+        if !reading.continues {
+            sources.saves.begin_burst();
+        }
         if differs {
             context.previews.forget(&context.edition);
             context.edition = Edition::new(Arc::clone(&reading.catalog));
-            self.browser.reload(sources.settled.clone(), context);
-            if reading.progress.is_none() && !reading.catalog.entries().is_empty() {
-                sources.settled = Some(Arc::clone(&context.edition));
-            }
+            let before = sources.saves.before(&context.edition, reading.progress.is_none());
+            self.browser.reload(before, context);
         }
         if !reading.changed.is_empty() && reading.broken().next().is_none() {
             let names = match reading.changed.as_slice() {
@@ -150,7 +165,8 @@ impl App {
         let sources = &mut self.sources;
         sources.checks_asked += 1;
         let (number, reading, examples) = (sources.checks_asked, sources.reading.clone(), sources.examples.clone());
-        let mut problems: Vec<Problem> = sources.baseline.broken().map(Problem::of_broken).collect();
+        let mut problems: Vec<Problem> =
+            sources.complaints.iter().chain(sources.baseline.broken()).map(Problem::of_broken).collect();
         let Some(checker) = sources.checker.clone().filter(|_| whole) else {
             problems.extend(reading.broken().map(Problem::of_broken));
             problems.extend(reading.catalog.warnings.iter().map(|warning| Problem::of_warning(warning, &reading)));

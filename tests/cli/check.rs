@@ -180,3 +180,112 @@ fn the_summary_accounts_for_what_was_left_out() {
     assert_eq!(report["summary"]["left_out"], 1);
     assert_eq!(report["left_out"][0]["reason"], "dependencies");
 }
+
+const WIDGET_GO: &str = r#"// +groupName=example.com
+package v1
+
+import (
+	parts "example.com/shop/pkg/common"
+	corev1 "k8s.io/api/core/v1"
+)
+
+type Widget struct {
+	Spec *Spec `json:"spec,omitempty"`
+}
+
+// +kubebuilder:validation:XValidation:rule="has(self.size)"
+// +kubebuilder:validation:XValidation:rule="self.sise == \"a\"",message="no"
+
+// Spec is what is wanted.
+type Spec struct {
+	parts.Shared `json:",inline"`
+	Pod corev1.PodSpec `json:"pod"` // +kubebuilder:default=1
+	// +kubebuilder:validation:items:Pattern=`(`
+	Tags []string `json:"tags"`
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.all(b, a != b))"
+	Ports []int32 `json:"ports"`
+}
+"#;
+
+const SHARED_GO: &str = r#"package common
+
+type Shared struct {
+	Size Size `json:"size"`
+}
+
+type (
+	// +kubebuilder:default=0
+	// +kubebuilder:validation:Minimum=1
+	Size int32
+)
+"#;
+
+/// A module with a generated CRD in which each field has a fault.
+fn operator() -> Sandbox {
+    let fields = crd(&[
+        "size: {type: integer, minimum: 1, default: 0}",
+        "pod: {type: object, properties: {name: {type: string, default: 1}}}",
+        "tags: {type: array, items: {type: string, pattern: (}}",
+        "ports: {type: array, items: {type: integer}, x-kubernetes-validations: [{rule: 'self.all(a, self.all(b, a != b))'}]}",
+        "stale: {type: string, default: 1}",
+    ]);
+    let rules = "            x-kubernetes-validations: [{rule: has(self.size)}, {rule: 'self.sise == \"a\"'}]\n";
+    let mark = "\nmetadata:\n  annotations: {controller-gen.kubebuilder.io/version: v0.21.0}\n";
+    let sandbox = Sandbox::new();
+    sandbox.write("config/crd.yaml", fields.replace("\nmetadata:\n", mark) + rules);
+    sandbox.write("go.mod", "module example.com/shop\n").write("pkg/common/shared.go", SHARED_GO);
+    sandbox.write("api/v1/widget.go", WIDGET_GO.replace('\n', "\r\n"));
+    sandbox
+}
+
+#[test]
+fn a_finding_in_a_generated_crd_leads_to_its_marker_or_field_if_that_is_certain() {
+    let sandbox = operator();
+    let origins = || {
+        let report = sandbox.run(&["check", "config", "--format", "json"]).exits(1).json();
+        let origin = |each: &serde_json::Value| json!([each["path"], each["origin"]["file"], each["origin"]["line"]]);
+        report["diagnostics"].as_array().unwrap().iter().map(origin).collect::<Vec<_>>()
+    };
+    let expected = [
+        json!(["spec.size", "pkg/common/shared.go", 8]),
+        json!(["spec.pod.name", "api/v1/widget.go", 19]),
+        json!(["spec.tags[]", "api/v1/widget.go", 20]),
+        json!(["spec.ports", "api/v1/widget.go", 22]),
+        json!(["spec.stale", null, null]),
+        json!(["spec", "api/v1/widget.go", 14]),
+    ];
+    assert_eq!(origins(), expected);
+    let text = sandbox.run(&["check", "config"]).out;
+    assert!(
+        text.contains("--> api/v1/widget.go:14:") && text.contains("`// +kubebuilder:validation:MaxItems="),
+        "{text}"
+    );
+    assert!(sandbox.run(&["check", "config", "--format", "github"]).out.contains("file=pkg/common/shared.go,line=8,"));
+    assert!(sandbox.run(&["check", "config", "--format", "sarif"]).out.contains("pkg/common/shared.go"));
+    sandbox.write("fork/v1/widget.go", WIDGET_GO);
+    assert!(origins().iter().all(|origin| origin[1].is_null()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_of_a_go_type_runs_the_generator_and_its_complaints_are_shown() {
+    use std::io::BufRead;
+
+    let sandbox = operator();
+    let command = "echo run >>runs; echo 'api/v1/widget.go:9:6: unknown marker' >&2; exit 1";
+    let mut watch = sandbox.command(&["watch", "config", "--run", command]);
+    let mut child = watch.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let (send, lines) = std::sync::mpsc::channel();
+    let printed = std::io::BufReader::new(child.stdout.take().unwrap());
+    std::thread::spawn(move || printed.lines().map_while(Result::ok).try_for_each(|line| send.send(line)));
+    let shows = |text: &str| {
+        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok())
+            .any(|line| line.contains(text))
+    };
+    let has_started = shows("Checked 1 schema");
+    let runs_at_start = sandbox.path("runs").exists();
+    sandbox.write("pkg/common/shared.go", SHARED_GO.replace("=0", "=1"));
+    let has_complained = has_started && shows("api/v1/widget.go:9:6: unknown marker");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(has_complained && !runs_at_start);
+}

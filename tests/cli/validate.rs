@@ -229,7 +229,7 @@ fn a_patch_is_a_fragment_and_may_complete_its_base() {
 fn a_patched_schema_is_not_passed_in_silence() {
     let sandbox = sandbox();
     let kustomization = |path: &str| {
-        format!("patches:\n- target: {{name: widgets.*}}\n  patch: '[{{op: add, path: {path}, value: 1}}]'\n")
+        format!("patches:\n- target: {{name: widgets.*}}\n  patch: '- {{op: add, path: {path}, value: 1}}'\n")
     };
     sandbox.write("w.yaml", widget("{size: 1}")).write("kustomization.yaml", kustomization("/spec/versions/0/served"));
     assert!(sandbox.run(&["check", "crd.yaml"]).exits(0).out.contains("`kustomize:.`"));

@@ -10,9 +10,13 @@ use crate::check::objects;
 use crate::check::overlays::{Overlays, Role};
 use crate::doc::Doc;
 
-/// By group, kind and name, each with the name of its file.
-#[derive(Default, PartialEq)]
-pub struct Stored(FxHashMap<[String; 3], Vec<(String, Value)>>);
+#[derive(Default)]
+pub struct Stored {
+    /// By group, kind and name, each with the name of its file.
+    objects: FxHashMap<[String; 3], Vec<(String, Value)>>,
+    /// Whether a manifest that equals its old self is judged as new. As an update it would be forgiven nearly anything.
+    pub needs_a_change: bool,
+}
 
 pub enum Old<'s> {
     Absent,
@@ -43,7 +47,7 @@ impl Stored {
         for doc in docs.iter().filter(|doc| overlays.role(doc.name()) == Role::Resource) {
             for value in objects::of(doc).iter().map(objects::Object::to_json) {
                 if let Some(identity) = identity(&value) {
-                    stored.0.entry(identity).or_default().push((doc.name().to_owned(), value));
+                    stored.objects.entry(identity).or_default().push((doc.name().to_owned(), value));
                 }
             }
         }
@@ -51,7 +55,7 @@ impl Stored {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.objects.is_empty()
     }
 
     /// A namespace that one side leaves out may be any. Among several candidates, the file's path decides.
@@ -62,12 +66,13 @@ impl Stored {
             let is_open = namespace.is_empty() || text(&old["metadata"]["namespace"]).is_empty();
             (is_same || is_open).then(|| (is_same, likeness(name, file)))
         };
-        let named = identity(object).and_then(|identity| self.0.get(&identity)).map_or(&[][..], Vec::as_slice);
+        let named = identity(object).and_then(|identity| self.objects.get(&identity)).map_or(&[][..], Vec::as_slice);
         let best = named.iter().filter_map(rank).max();
         let mut candidates = named.iter().filter(|candidate| best.is_some() && rank(candidate) == best);
         let Some((first_file, first)) = candidates.next() else { return Old::Absent };
         match candidates.find(|(_, other)| other != first) {
             Some((other_file, _)) => Old::Ambiguous(first_file, other_file),
+            None if self.needs_a_change && first == object => Old::Absent,
             None => Old::Found(first),
         }
     }

@@ -74,6 +74,7 @@ fn json(report: &Report) -> Value {
             "field": each.field,
             "entry": each.entry,
             "path": each.entry.as_ref().map(|_| each.path.to_string()),
+            "origin": each.origin.as_ref().map(|origin| json!({"file": origin.file, "line": origin.position.line})),
         })
     };
     json!({
@@ -98,6 +99,7 @@ fn json(report: &Report) -> Value {
 }
 
 fn annotation(diagnostic: &Diagnostic) -> String {
+    let diagnostic = &*diagnostic.at_origin();
     let data = |text: &str| printable(text).replace('%', "%25");
     let file = data(&diagnostic.file).replace(':', "%3A").replace(',', "%2C");
     let Diagnostic { rule, position, .. } = diagnostic;

@@ -27,7 +27,7 @@ pub fn log(report: &Report) -> Value {
             }},
             "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notes}],
             "columnKind": "unicodeCodePoints",
-            "results": report.diagnostics.iter().map(|diagnostic| result(diagnostic, &rules)).collect::<Vec<_>>(),
+            "results": report.diagnostics.iter().map(|diagnostic| result(&diagnostic.at_origin(), &rules)).collect::<Vec<_>>(),
         }],
     })
 }

@@ -33,6 +33,14 @@ pub fn render(report: &Report, in_colour: bool) -> String {
 
 fn draw(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     use annotate_snippets::Level as Label;
+    let generated = diagnostic.origin.as_ref().map(|_| {
+        Label::NOTE.message(format!(
+            "found in the generated {}:{}",
+            printable(&diagnostic.file),
+            diagnostic.position.line
+        ))
+    });
+    let diagnostic = &*diagnostic.at_origin();
     let label = if diagnostic.level == Level::Error { Label::ERROR } else { Label::WARNING };
     let origin = Origin::path(printable(&diagnostic.file))
         .line(diagnostic.position.line)
@@ -54,6 +62,7 @@ fn draw(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let group = Group::with_title(label.primary_title(printable(&diagnostic.message)).id(diagnostic.rule))
         .element(origin)
         .elements(snippet)
+        .elements(generated)
         .element(Label::HELP.message(printable(&diagnostic.hint)));
     let drawn = renderer.render(&[group]);
     drawn
