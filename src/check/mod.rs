@@ -28,11 +28,11 @@ mod tests;
 mod value;
 mod wording;
 
-pub use cel::verdict_on_old_values;
+pub use cel::{grouped, verdict_on_old_values};
 pub use config::{Acceptance, Config};
 pub use cursor::{Step, dotted};
-pub use finding::Finding;
-pub use manifest::{Fragment, Stored, Validator};
+pub use finding::{Finding, Focus};
+pub use manifest::{Fragment, Outcome, Stored, Trial, Validator, Workbench};
 pub use output::{Format, Subject, render};
 pub use overlays::{Overlays, normal};
 pub use release::Release;

@@ -84,6 +84,13 @@ impl Checker {
         }
     }
 
+    /// As the examples are judged.
+    pub fn validator<'c>(&self, catalog: &'c Catalog) -> Validator<'c> {
+        let mut validator = Validator::for_release(catalog, self.config.kubernetes);
+        (validator.overlays, validator.stored) = (Arc::clone(&self.overlays), Arc::clone(&self.stored));
+        validator
+    }
+
     /// The report on the sources, and the one on the examples.
     pub fn check(&mut self, sources: &Reading, examples: &Reading) -> [Report; 2] {
         if !Arc::ptr_eq(&self.catalog, &sources.catalog) {
@@ -96,9 +103,7 @@ impl Checker {
                 (Arc::new(overlays), Verdicts::default(), Verdicts::default());
         }
         self.renew_stored();
-        let release = self.config.kubernetes;
-        let mut validator = Validator::for_release(&sources.catalog, release);
-        (validator.overlays, validator.stored) = (Arc::clone(&self.overlays), Arc::clone(&self.stored));
+        let (release, validator) = (self.config.kubernetes, self.validator(&sources.catalog));
         let mut reports = [
             self.schemas.renew(&sources.files, |file, doc| check::check_for(doc, file.named, release, &self.overlays)),
             self.examples.renew(&examples.files, |file, doc| validator.validate(doc, file.named)),

@@ -119,7 +119,7 @@ impl Events {
             Some(".gitignore" | ".ignore") => true,
             Some(name) if name.starts_with('.') => false,
             // A file that is new since the survey has had an event for that.
-            _ => !is_write,
+            _ => !is_write && !listing::is_ignored(path),
         }
     }
 

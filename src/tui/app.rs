@@ -17,6 +17,7 @@ use super::paint::pane::{Pane, WHEEL_STEP};
 use super::paint::theme;
 use super::problems::ProblemsScreen;
 use super::sources::Sources;
+use super::trial::RulePrompt;
 use crate::doc::count;
 use crate::error::Error;
 use crate::io::feed::Wanted;
@@ -58,6 +59,7 @@ pub(super) enum Overlay {
     Help(Pane),
     Copy,
     Export(ExportMenu),
+    Rule(Box<RulePrompt>),
 }
 
 pub struct App {
@@ -124,6 +126,19 @@ impl App {
         match event {
             Event::Key(key) => self.press(key),
             Event::Mouse(mouse) => self.point(mouse),
+            Event::Tried(trial) => match (trial, &mut self.overlay) {
+                (Some(trial), Some(Overlay::Rule(prompt))) => prompt.take(*trial),
+                (None, Some(Overlay::Rule(_))) => {
+                    self.overlay = None;
+                    self.context.say("A CEL rule can stand only in a custom resource");
+                }
+                _ => {}
+            },
+            Event::Paste(pasted) if matches!(self.overlay, Some(Overlay::Rule(_))) => {
+                if let Some(Overlay::Rule(prompt)) = &mut self.overlay {
+                    prompt.paste(&pasted, &mut self.context);
+                }
+            }
             Event::Paste(pasted) => match (self.screen, &mut self.changes) {
                 (Screen::Browse, _) if self.browser.is_typing() => self.browser.paste(&pasted, &mut self.context),
                 (Screen::Changes, Some(changes)) if changes.is_typing() => changes.paste(&pasted),
@@ -191,6 +206,7 @@ impl App {
     pub fn expects_answer(&self) -> bool {
         self.context.previews.is_waiting()
             || self.browser.is_waiting()
+            || matches!(&self.overlay, Some(Overlay::Rule(prompt)) if prompt.is_waiting())
             || self.migrate.as_ref().is_some_and(MigrateScreen::is_waiting)
     }
 
@@ -257,6 +273,7 @@ impl App {
                 }
                 _ => false,
             },
+            Some(Overlay::Rule(prompt)) => prompt.press(key, &mut self.context),
             Some(Overlay::Export(menu)) => menu.press(key, &mut self.context),
             Some(Overlay::Copy) | None => {
                 let copies = |action: &Action| Scope::Copy.bindings().iter().any(|binding| binding.action == *action);
@@ -277,6 +294,10 @@ impl App {
         match (action, self.screen, &mut self.changes, &mut self.migrate) {
             (Action::Help, ..) => self.overlay = Some(Overlay::Help(Pane::default())),
             (Action::CopyMenu, ..) => self.overlay = Some(Overlay::Copy),
+            (Action::TryRule, ..) => {
+                let prompt = self.browser.address().and_then(|at| self.sources.rule_prompt(&at, context));
+                self.overlay = prompt.map(|prompt| Overlay::Rule(Box::new(prompt)));
+            }
             (Action::Export, ..) => {
                 self.overlay = self.browser.address().and_then(|at| ExportMenu::new(at, context)).map(Overlay::Export)
             }

@@ -11,6 +11,7 @@ use super::migrate::News;
 use super::paint::text::Text;
 use super::previews::Preview;
 use super::problems::Problem;
+use crate::check::Trial;
 use crate::error::{Error, Result};
 use crate::io::feed::Update;
 use crate::io::generator;
@@ -33,6 +34,8 @@ pub enum Event {
     Previewed(Vec<Arc<Preview>>),
     Found(Found),
     SaveCompared(LastSave),
+    /// A rule and how it did. `None` where no rule can stand.
+    Tried(Option<Box<(String, Trial)>>),
     Migration(News),
     EditorClosed,
     Notice(Text),
@@ -49,6 +52,7 @@ pub enum Lane {
     Check,
     Compare,
     LastSave,
+    Trial,
     /// Reads a project, or writes to it.
     Plan,
     Migrate,

@@ -42,6 +42,7 @@ pub enum Action {
     CopyType,
     CopySource,
     Export,
+    TryRule,
     Edit,
     NextProblem,
     Filter,
@@ -159,6 +160,7 @@ const BROWSE: &[Binding] = &[
     bind(&["z"], Action::Zoom, "Zoom the focused pane"),
     bind(&["p"], Action::NextProblem, "Next problem"),
     bind(&["y"], Action::CopyMenu, "Copy"),
+    bind(&["r"], Action::TryRule, "Try a CEL rule here"),
     bind(&["x"], Action::Export, "Export the selection"),
     bind(&["e"], Action::Edit, "Open the editor at the line"),
 ];

@@ -22,6 +22,7 @@ mod sources;
 mod still;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod view;
 mod views;
 

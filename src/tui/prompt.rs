@@ -20,6 +20,11 @@ impl Prompt {
         self.0.value()
     }
 
+    /// As an offset in the text.
+    pub fn cursor(&self) -> usize {
+        self.text().char_indices().nth(self.0.cursor()).map_or(self.text().len(), |(at, _)| at)
+    }
+
     /// Says whether the text changed.
     pub fn press(&mut self, key: KeyEvent) -> bool {
         self.0.handle_event(&Event::Key(key)).is_some_and(|changed| changed.value)
@@ -34,9 +39,8 @@ impl Prompt {
     /// The cursor is drawn as a cell, so that it is in pictures too.
     pub fn draw(&self, frame: &mut Buffer, area: Rect, label: &str, hints: &Text) {
         let room = usize::from(area.width).saturating_sub(label.width() + 1);
-        let at = self.text().char_indices().nth(self.0.cursor()).map_or(self.text().len(), |(at, _)| at);
         let typed = text::styled(&format!("{} ", self.text()), theme::PLAIN, &[]);
-        let before = self.text()[..at].width();
+        let before = self.text()[..self.cursor()].width();
         let scrolled = before.saturating_sub(room);
         text::put_ends(frame, area, &text::join(text::line(label, theme::HEADING), text::skip(typed, scrolled)), hints);
         let x = area.x.saturating_add((label.width() + before - scrolled) as u16);

@@ -3,13 +3,15 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::app::{App, Screen};
-use super::browse::Address;
+use super::browse::{Address, select};
 use super::changes::Comparison;
-use super::context::{Edition, last_part};
+use super::context::{Context, Edition, last_part};
 use super::event::{Event, Lane};
 use super::paint::theme;
 use super::problems::Problem;
 use super::saves::Saves;
+use super::trial::{Bench, RulePrompt};
+use crate::check::Validator;
 use crate::diff::Options;
 use crate::doc::count;
 use crate::error::{Error, Result};
@@ -61,6 +63,22 @@ impl Sources {
             select,
             options,
         }
+    }
+
+    pub fn rule_prompt(&self, at: &Address, context: &mut Context) -> Option<RulePrompt> {
+        let (catalog, checker) = (Arc::clone(&context.edition.catalog), self.checker.clone());
+        let selection = select(&catalog, at)?;
+        let (entry, path) = (selection.entry.id.clone(), selection.path.clone());
+        let place = format!("{} {path}", selection.entry.name());
+        let examples: Vec<_> = self.examples.files.iter().filter_map(|file| file.doc.clone()).collect();
+        let bench = Bench::new(Box::new(move || {
+            let validator = match checker {
+                Some(checker) => checker.lock().unwrap_or_else(PoisonError::into_inner).validator(&catalog),
+                None => Validator::new(&catalog),
+            };
+            validator.workbench(&entry, &path, &examples)
+        }));
+        Some(RulePrompt::new(place.trim_end().to_owned(), bench, context))
     }
 
     /// The errors of the schema files that cannot be read, each with whether an earlier version is shown instead.

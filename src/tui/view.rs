@@ -42,6 +42,7 @@ impl App {
         match &mut self.overlay {
             Some(Overlay::Help(pane)) => chrome::help(frame, frame.area, pane, self.screen.scope()),
             Some(Overlay::Export(menu)) => menu.draw(frame, body),
+            Some(Overlay::Rule(prompt)) => prompt.draw(frame, body),
             Some(Overlay::Copy) | None => {}
         }
     }

@@ -289,3 +289,27 @@ fn a_save_of_a_go_type_runs_the_generator_and_its_complaints_are_shown() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(has_complained && !runs_at_start);
 }
+
+#[test]
+fn a_rule_is_completed_typed_costed_and_run_as_it_is_written() {
+    let sandbox = Sandbox::new();
+    let ports = "ports: {type: array, maxItems: 4, items: {type: object, properties: {number: {type: integer}}}}";
+    let example = |spec: &str| format!("apiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: a}}\n{spec}\n");
+    sandbox.write("crd.yaml", crd(&["size: {type: integer, default: 3}", ports])).write("in/none.yaml", example(""));
+    sandbox.write("in/a.yaml", example("spec: {size: 1}")).write("in/b.yaml", example("spec: {}"));
+    let shows = |keys: &str, texts: &[&str]| {
+        let options = ["--watch", "--examples", "in", "--select", "Widget.spec", "--size", "80x24", "--keys", keys];
+        let screen =
+            sandbox.run(&[&["snapshot", "crd.yaml", "--format", "screen"], &options[..]].concat()).exits(0).out;
+        texts.iter().for_each(|text| assert!(screen.contains(text), "{text}\n{screen}"));
+    };
+    shows("rself.", &["size  ports"]);
+    shows("rself.p<Tab>.all(x, x.n<Tab> > 0)", &["self.ports.all(x, x.number > 0)", "no such key: ports"]);
+    shows(
+        "rself.s<Tab> > 2",
+        &["Costs 3 of 10,000,000", "a.yaml:1  fails", "b.yaml:1  holds", "none.yaml:1  has no value"],
+    );
+    shows("rself.size == oldSelf.size", &["a.yaml:1  not run"]);
+    shows("rself.sise > 2", &["has no field", "did you mean"]);
+    shows("rtrue<Ctrl-g>", &["Copied the rule as a Go marker"]);
+}

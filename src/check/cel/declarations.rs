@@ -15,7 +15,7 @@ const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldVa
 /// Judges every rule in the schema of one version.
 pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
     let mut found = Findings::default();
-    judge(schema, release, &mut found);
+    check_and_estimate(schema, release, &mut found);
     let cheaper = [Feature::CheapEquality, Feature::SizedOptionals, Feature::LimitedIntOrString, Feature::LimitedNames];
     let mut costly: Vec<_> = found.0.iter_mut().filter(|finding| finding.rule == "cel-cost").collect();
     for later in cheaper.map(Feature::since).into_iter().filter(|later| *later > release) {
@@ -23,7 +23,7 @@ pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
             break;
         }
         let mut then = Findings::default();
-        judge(schema, later, &mut then);
+        check_and_estimate(schema, later, &mut then);
         let stays = |finding: &Finding| then.0.iter().any(|other| other.steps == finding.steps);
         for finding in costly.extract_if(.., |finding| !stays(finding)) {
             finding.message += &format!(" on Kubernetes {release}; it fits from {later}");
@@ -32,11 +32,14 @@ pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
     findings.0.extend(found.0);
 }
 
-fn judge(schema: &Cursor, release: Release, findings: &mut Findings) {
-    let Some(root) = Place::root(schema.value, true, release) else { return };
+/// Gives the estimate for the first expression that compiles.
+pub fn check_and_estimate(schema: &Cursor, release: Release, findings: &mut Findings) -> Option<u64> {
+    let root = Place::root(schema.value, true, release)?;
     let mut walk = Walk { findings, release, repeats: Vec::new(), charges: Vec::new() };
     walk.place(&root, schema, None);
-    budget::check(&walk.charges, findings);
+    let charges = walk.charges;
+    budget::check(&charges, findings);
+    charges.first().map(|charge| charge.cost(&[]))
 }
 
 struct Walk<'a, 'f> {

@@ -14,6 +14,8 @@ mod shape;
 mod tests;
 mod validator;
 
-pub use declarations::check;
+pub use cost::budget::{EXPRESSION_BUDGET, grouped};
+pub use declarations::{check, check_and_estimate};
+pub use escaping::{escape, unescape};
 pub use implied::verdict_on_old_values;
 pub use validator::Validator;

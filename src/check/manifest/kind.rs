@@ -27,7 +27,7 @@ pub struct Kind {
     pub pruning: Pruning,
     pub dialect: Dialect,
     kube: Kube,
-    is_built_in: bool,
+    pub is_built_in: bool,
     drops_status: bool,
     scale: Value,
     /// The warning for a deprecated version, and its hint.
@@ -180,7 +180,7 @@ impl Kind {
     }
 
     /// A stored object is pruned and defaulted whenever it is read.
-    fn as_read(&self, old: &Value) -> (Value, Gaps) {
+    pub fn as_read(&self, old: &Value) -> (Value, Gaps) {
         let mut old = old.clone();
         let gaps = Gaps::take(&mut old);
         let mut read = self.pruning.apply(&Cursor::new(&old), &self.schema, true, &mut Findings::default());

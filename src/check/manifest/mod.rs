@@ -7,6 +7,7 @@ mod gaps;
 mod kind;
 mod rebuilt;
 mod stored;
+mod workbench;
 
 use std::sync::{Arc, OnceLock};
 
@@ -31,6 +32,7 @@ pub use fragment::Fragment;
 use gaps::Gaps;
 use kind::Kind;
 pub use stored::Stored;
+pub use workbench::{Outcome, Trial, Workbench};
 
 const NO_SCHEMA: &str = "no-schema";
 const NOT_A_MANIFEST: &str = "not-a-manifest";

@@ -24,6 +24,10 @@ impl<'v> Update<'v> {
         update
     }
 
+    pub fn forgiving_nothing(self) -> Self {
+        Self { unchanged: FxHashSet::default(), ..self }
+    }
+
     /// What a rule sees as `oldSelf`.
     pub fn old(&self, part: &Value) -> Option<&'v Value> {
         self.old.get(&std::ptr::from_ref(part)).copied().filter(|old| !old.is_null())

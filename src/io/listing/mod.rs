@@ -82,6 +82,13 @@ pub fn is_of_dependencies(name: &str, holds: impl Fn(&str) -> bool) -> bool {
     DEPENDENCIES.contains(&name) || is_environment() || name == "vendor" && holds("modules.txt")
 }
 
+/// Whether an ignore file keeps this real path out of a listing.
+pub fn is_ignored(path: &Path) -> bool {
+    path.parent().is_some_and(|folder| {
+        Ignores::above(folder).entering(folder, |name| folder.join(name).exists()).admit(path, path.is_dir()).is_err()
+    })
+}
+
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

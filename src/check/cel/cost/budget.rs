@@ -9,7 +9,7 @@ use crate::check::cursor::Cursor;
 use crate::check::finding::{Findings, Focus};
 use crate::check::release::Release;
 
-const EXPRESSION_BUDGET: u64 = 10_000_000;
+pub const EXPRESSION_BUDGET: u64 = 10_000_000;
 const SCHEMA_BUDGET: u64 = 100_000_000;
 /// As many as the server names when a schema is over its budget.
 const MOST_BLAMED: usize = 4;
@@ -54,7 +54,7 @@ pub fn check(charges: &[Charge], findings: &mut Findings) {
 }
 
 impl Charge<'_> {
-    fn cost(&self, trial: &Trial) -> u64 {
+    pub fn cost(&self, trial: &Trial) -> u64 {
         let tried = |limit: &Limit| trial.iter().find(|(tried, _)| *tried == limit).map(|(_, value)| *value);
         let mut counts = self.repeats.iter().map(|limit| tried(limit).or(limit.declared));
         let count = counts.try_fold(1_u64, |product, count| Some(product.saturating_mul(count?)));
@@ -104,6 +104,6 @@ fn advice(Limit { keyword, place, declared }: &Limit, value: u64) -> String {
     }
 }
 
-fn grouped(number: u64) -> String {
+pub fn grouped(number: u64) -> String {
     crate::check::cel::library::formatting::with_commas(number.to_string())
 }
