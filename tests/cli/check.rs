@@ -99,7 +99,7 @@ fn the_formats_for_ci_carry_the_same_finding() {
         "rule": "unknown-type", "level": "error", "file": "a, b.yaml", "line": 20, "column": 29, "end_column": 33,
         "message": message, "hint": hint, "snippet": "              größe: {type: 100%}",
         "field": "spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.größe.type",
-        "entry": "example.com/v1/Widget", "path": "spec.größe",
+        "entry": "example.com/v1/Widget", "path": "spec.größe", "origin": null,
     });
     assert_eq!(output("json").json()["diagnostics"], json!([expected]));
 
