@@ -17,6 +17,8 @@ mod site;
 mod source;
 mod splice;
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 mod unread;
 mod yaml;
 

@@ -7,7 +7,6 @@ use crate::schema::EnumValue;
 impl Language {
     /// For the value `node20` of the enum `Runtime`: `Node20` in TypeScript, `NODE20` in Python, `RuntimeNode20` in Go.
     /// `None` in the other languages.
-    #[allow(dead_code, reason = "for migrations")]
     pub fn published_constant(self, enum_name: &str, member: &EnumValue) -> Option<String> {
         let written = member.name.as_deref().filter(|name| !name.is_empty()).or(member.value.as_str());
         let written = written.map_or_else(|| member.value.to_string(), str::to_owned);

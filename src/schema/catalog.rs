@@ -81,7 +81,6 @@ impl Catalog {
     }
 
     /// What a Terraform provider has under an unqualified id. `provider` is its name or its source address.
-    #[allow(dead_code, reason = "for migrations")]
     pub fn of_provider(&self, provider: &str, id: &str) -> Option<&Arc<Entry>> {
         let source = without_host(provider);
         let name = source.rsplit('/').next().unwrap_or(source);

@@ -282,7 +282,6 @@ impl Entry {
         self.package.as_deref().filter(|_| self.format == Format::Terraform).map(Package::source)
     }
 
-    #[allow(dead_code, reason = "for migrations")]
     pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
         self.schema().facts().methods()
     }

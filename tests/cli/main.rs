@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod layers;
 mod migrate;
 mod pictures;
 mod reading;

@@ -25,12 +25,13 @@ const ATTEMPTS: usize = 4;
 /// What the upgrade to `new` means for the `parts` of `folder`.
 pub fn follow(job: &Job, new: &Catalog, folder: &Program, parts: &[Program], generated: &[&SourceFile]) -> Findings {
     let (old, adapter) = (job.old.unwrap_or(new), folder.adapter);
-    let (upgrade, keywords, language) = (Upgrade::new(old, new), Keywords::of(job), adapter.sdk_language());
+    let (upgrade, keywords) = (Upgrade::new(old, new), Keywords::of(job));
     let mut units: FxHashSet<&str> = generated.iter().map(|file| adapter.unit(&file.path)).collect();
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
     units.retain(|key| folder.unit(key).is_none_or(|unit| folder.units[unit as usize].modules.is_empty()));
-    let releases = rayon::join(|| Release::new(old, language), || Release::new(new, language)).into();
-    let mut libraries = Libraries::new(Surface::new(&upgrade, adapter, &releases), units);
+    let releases = rayon::join(|| Release::new(old, adapter), || Release::new(new, adapter)).into();
+    let mut libraries =
+        Libraries::new(Surface::new(&upgrade, adapter, &releases, job.options.to_version.as_deref()), units);
     let mut findings = Findings::default();
     for part in parts {
         libraries = follow_part(job, &keywords, Flow::new(part, libraries), &mut findings);

@@ -86,6 +86,12 @@ pub struct Conventions {
     /// Whether an empty list counts as true in a condition, or as not absent.
     pub empty_list_is_true: bool,
     pub typing: Typing,
+    /// Whether a type or a function takes another name where a resource of its module has that one.
+    pub names_yield_to_resources: bool,
+    /// The section of a schema's `language` that may overrule which properties are required.
+    pub settings_key: Option<&'static str>,
+    /// What begins a comment at the end of a line of code.
+    pub trailing_comment: &'static str,
 }
 
 impl Conventions {

@@ -2,7 +2,7 @@
 
 use super::nodes::{Kind, NodeId};
 use super::program::Program;
-use crate::migrate::{Edit, Language, Piece, SourceFile, Span};
+use crate::migrate::{Edit, Piece, SourceFile, Span};
 
 /// Replaces `node` by `template`, in which each `$` is the node's own text.
 pub fn around(program: &Program, node: NodeId, template: &str) -> Edit {
@@ -165,7 +165,7 @@ pub fn trailing_comment(program: &Program, node: NodeId, text: &str) -> Option<E
         .nodes
         .iter()
         .any(|it| matches!(it.kind, Kind::Text(_) | Kind::Template(_)) && it.extent.span().contains(&line.end));
-    let opener = if file.language == Language::Python { "  #" } else { " //" };
+    let opener = program.conventions.trailing_comment;
     (!in_string && !file.slice(line.clone()).ends_with('\\'))
         .then(|| Edit::insert(file.id, line.end, format!("{opener} {text}")))
 }

@@ -92,6 +92,11 @@ impl Upgrade {
         Upgrade { old: Some(package(old)), new: package(new), main: (main, header) }
     }
 
+    /// The notes on `program`.
+    fn notes(&self, program: &str) -> Vec<String> {
+        self.plan(&self.files(program, 0)).notes.into_iter().map(|note| note.message).collect()
+    }
+
     /// Nothing in `program` is safe, and with the rewrites for review it migrates.
     #[track_caller]
     fn offers(&self, program: &str) {

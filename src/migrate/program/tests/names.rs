@@ -75,6 +75,14 @@ fn a_constant_follows_its_value() {
 }
 
 #[test]
+fn a_name_that_no_schema_has_is_noted_once() {
+    let notes = split("index.ts")
+        .notes("new acme.Image('a'); new acme.Image('b'); acme.network.Sizes.Large; acme.network.Subnet;");
+    let named: Vec<&str> = notes.iter().filter_map(|note| note.split('`').nth(1)).collect();
+    assert_eq!(named, ["acme.Image", "acme.network.Sizes"]);
+}
+
+#[test]
 fn the_arguments_of_a_method_are_inputs() {
     let with = |methods: Value, inputs: Value| {
         json!({

@@ -81,6 +81,9 @@ impl Adapter for Go<'_> {
             arguments_position: 1,
             empty_list_is_true: false,
             typing: Typing::Static,
+            names_yield_to_resources: true,
+            settings_key: None,
+            trailing_comment: " //",
         }
     }
 

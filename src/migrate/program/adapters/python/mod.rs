@@ -40,6 +40,9 @@ impl Adapter for Python {
             arguments_position: 0,
             empty_list_is_true: false,
             typing: Typing::Dynamic,
+            names_yield_to_resources: false,
+            settings_key: None,
+            trailing_comment: "  #",
         }
     }
 

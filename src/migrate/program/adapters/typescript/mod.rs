@@ -42,6 +42,9 @@ impl Adapter for TypeScript {
             arguments_position: 0,
             empty_list_is_true: true,
             typing: Typing::Dynamic,
+            names_yield_to_resources: false,
+            settings_key: Some("nodejs"),
+            trailing_comment: " //",
         }
     }
 

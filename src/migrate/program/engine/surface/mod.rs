@@ -81,6 +81,8 @@ pub struct Surface<'a> {
     upgrade: &'a Upgrade<'a>,
     adapter: &'a dyn Adapter,
     language: Language,
+    /// The API version that a person wants kinds moved to.
+    to_version: Option<&'a str>,
     old: &'a Release<'a>,
     new: &'a Release<'a>,
     /// Whether there is an old catalog at all.
@@ -100,11 +102,17 @@ impl<'a> Property<'a> {
 }
 
 impl<'a> Surface<'a> {
-    pub fn new(upgrade: &'a Upgrade<'a>, adapter: &'a dyn Adapter, [old, new]: &'a [Release<'a>; 2]) -> Surface<'a> {
+    pub fn new(
+        upgrade: &'a Upgrade<'a>,
+        adapter: &'a dyn Adapter,
+        [old, new]: &'a [Release<'a>; 2],
+        to_version: Option<&'a str>,
+    ) -> Surface<'a> {
         Surface {
             upgrade,
             adapter,
             language: new.language,
+            to_version,
             old,
             new,
             is_upgrade: !std::ptr::eq(upgrade.old_catalog(), upgrade.new_catalog()),
@@ -195,7 +203,8 @@ impl<'a> Surface<'a> {
         if let Some(properties) = &self.shape(object).properties {
             return Rc::clone(properties);
         }
-        let (ValueChange { pair, side, .. }, language) = (self.shape(object).change.clone(), self.language);
+        let (ValueChange { pair, side, .. }, language) =
+            (self.shape(object).change.clone(), self.adapter.conventions().settings_key);
         let optional = |object: Place, member: Option<Member>| {
             member.is_none_or(|member| !is_required(object, member, side, language))
         };
@@ -335,11 +344,11 @@ impl<'a> Surface<'a> {
 }
 
 /// Whether the SDK's types say that `member` of `object` is always there.
-fn is_required(object: Place, member: Member, side: Side, language: Language) -> bool {
+fn is_required(object: Place, member: Member, side: Side, language: Option<&str>) -> bool {
     let key = if side == Side::Input { "requiredInputs" } else { "requiredOutputs" };
-    // A bridged provider tells the Node SDK which outputs it computes.
-    let settings = object.schema.facts().other.get("language").filter(|_| language == Language::TypeScript);
-    match settings.and_then(|settings| settings["nodejs"][key].as_array()) {
+    // A bridged provider tells one SDK which outputs it computes.
+    let settings = object.schema.facts().other.get("language");
+    match settings.zip(language).and_then(|(settings, language)| settings[language][key].as_array()) {
         Some(names) => names.iter().any(|name| name == member.name),
         None if side == Side::Input => member.field.required,
         // The API server fills in defaults.

@@ -8,7 +8,7 @@ use super::holders::{Holding, Users, users_in};
 use super::{Form, Shape, ShapeId, Surface};
 use crate::diff::{Evidence, Place, View};
 use crate::migrate::change::{self, Cause, entry};
-use crate::migrate::program::model::{Meaning, Reading, Scalar};
+use crate::migrate::program::model::{Adapter, Meaning, Reading, Scalar};
 use crate::projection::{Language, Projection, Sdk, casing};
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
 
@@ -46,6 +46,7 @@ impl Symbol<'_> {
 pub struct Release<'a> {
     pub(super) catalog: &'a Catalog,
     pub(super) language: Language,
+    names_yield: bool,
     pub(super) sdk: Sdk,
     pub(super) by_stem: FxHashMap<String, Vec<usize>>,
     /// By the entry's index.
@@ -89,12 +90,13 @@ impl Address {
 }
 
 impl<'a> Release<'a> {
-    pub fn new(catalog: &'a Catalog, language: Language) -> Release<'a> {
+    pub fn new(catalog: &'a Catalog, adapter: &dyn Adapter) -> Release<'a> {
         let (sdk, mut by_stem) = (Sdk::new(catalog), FxHashMap::<_, Vec<_>>::default());
         (0..catalog.entries().len()).for_each(|index| by_stem.entry(plain(sdk.stem(index))).or_default().push(index));
         Release {
             catalog,
-            language,
+            language: adapter.sdk_language(),
+            names_yield: adapter.conventions().names_yield_to_resources,
             sdk,
             by_stem,
             projections: catalog.entries().iter().map(|_| OnceLock::new()).collect(),
@@ -110,9 +112,9 @@ impl<'a> Release<'a> {
         users.map_or(&[], Vec::as_slice)
     }
 
-    /// In Go, the name of a type or a function that would clash with one that a resource has.
+    /// Where names yield, that of a type or a function that would clash with one that a resource has.
     fn yielded_stem(&self, index: usize) -> Option<String> {
-        let stem = Some(self.sdk.stem(index)).filter(|_| self.language == Language::Go)?;
+        let stem = Some(self.sdk.stem(index)).filter(|_| self.names_yield)?;
         let (resource, yielded) = match self.catalog.entries()[index].kind {
             EntryKind::Type => (stem, format!("{stem}Type")),
             EntryKind::Function => stem.strip_prefix("Get").map(|rest| (rest, format!("Lookup{rest}")))?,
@@ -198,13 +200,11 @@ impl<'a> Surface<'a> {
             _ => name.starts_with(char::is_uppercase) && address.side.is_none(),
         };
         readings.retain(fits);
-        // In Go a new resource takes its names from the types and functions that had them.
+        // Where names yield, a new resource takes its names from the types and functions that had them.
         let is_new = |reading: &Reading| {
             matches!(self.roots(&address, &plain(&reading.stem), &[EntryKind::Resource]), Some((_, false)))
         };
-        readings.sort_by_key(|it| {
-            self.language == Language::Go && !matches!(it.meaning, Meaning::Type { .. }) && is_new(it)
-        });
+        readings.sort_by_key(|it| self.new.names_yield && !matches!(it.meaning, Meaning::Type { .. }) && is_new(it));
         let symbol = readings.iter().find_map(|reading| match reading.meaning {
             Meaning::Type { input, .. } => {
                 let side = input.map(|input| if input { Side::Input } else { Side::Output });
@@ -312,10 +312,11 @@ impl<'a> Surface<'a> {
             let is_current = new.kube.as_ref().is_none_or(|new| new.served && (new.storage || !kube.storage));
             is_current && new.schema().facts().deprecated.is_none()
         };
-        if partner.is_some_and(|(new, _)| stays(new)) {
+        let wanted = self.to_version.filter(|&wanted| wanted != kube.version);
+        if wanted.is_none() && partner.is_some_and(|(new, _)| stays(new)) {
             return (old, partner);
         }
-        (old, entry::destination(self.new.catalog, kube, None).map(|new| (new, Evidence::SameName)).or(partner))
+        (old, entry::destination(self.new.catalog, kube, wanted).map(|new| (new, Evidence::SameName)).or(partner))
     }
 
     /// An entry that only the new catalog has, with what it was. Code that uses it may be half migrated.

@@ -1,0 +1,108 @@
+//! Takes every kind of change through every language, and demands the same verdict and the same result in each.
+
+mod languages;
+
+use serde_json::{Value, json};
+
+use self::languages::{LANGUAGES, Language};
+use super::{Options, Project, Recipe, Safety, plan};
+
+/// A schema is written by example: `"text"`, `1` and `true` are scalars of their type, and a field whose name ends in
+/// `!` is required.
+struct Case {
+    old: Value,
+    new: Value,
+    /// What a program gives the resource, and a path that it ignores.
+    given: (Value, Option<&'static str>),
+    verdict: (Recipe, Safety),
+    /// The same after the rewrite. `None` for a manual site.
+    result: Option<(Value, Option<&'static str>)>,
+}
+
+fn cases() -> Vec<(&'static str, Case)> {
+    let one = || json!({ "name": "a" });
+    let flattened = |given, verdict, result| Case {
+        old: json!({ "subjects": [one()] }),
+        new: json!({ "subject": one() }),
+        given,
+        verdict: (Recipe::ListToObject, verdict),
+        result,
+    };
+    let rewritten = |old: Value, new: Value, verdict| Case {
+        given: (old.clone(), None),
+        result: Some((new.clone(), None)),
+        old,
+        new,
+        verdict,
+    };
+    let manual =
+        |old: Value, new, recipe| Case { result: None, new, ..rewritten(old, Value::Null, (recipe, Safety::Manual)) };
+    let joined = Case {
+        old: json!({ "ranges": "a" }),
+        new: json!({ "ranges": ["a"] }),
+        ..rewritten(json!({ "ranges": "a b" }), json!({ "ranges": ["a b"] }), (Recipe::ObjectToList, Safety::Review))
+    };
+    let safe = |recipe| (recipe, Safety::Safe);
+    vec![
+        (
+            "a list becomes an object",
+            rewritten(json!({ "subjects": [one()] }), json!({ "subject": one() }), safe(Recipe::ListToObject)),
+        ),
+        ("a list of two", flattened((json!({ "subjects": [one(), one()] }), None), Safety::Manual, None)),
+        (
+            "a path to the first item",
+            flattened((json!({}), Some("subjects[0].name")), Safety::Safe, Some((json!({}), Some("subject.name")))),
+        ),
+        ("a path to a later item", flattened((json!({}), Some("subjects[1].name")), Safety::Manual, None)),
+        (
+            "an object becomes a list",
+            rewritten(json!({ "route": one() }), json!({ "routes": [one()] }), safe(Recipe::ObjectToList)),
+        ),
+        (
+            "a name becomes its plural",
+            rewritten(json!({ "zone": ["a"] }), json!({ "zones": ["a"] }), safe(Recipe::Renamed)),
+        ),
+        ("a string that may be no single item", joined),
+        ("a field is removed", manual(json!({ "legacy": "a" }), json!({}), Recipe::Removed)),
+        ("a field has another type", manual(json!({ "size": "a" }), json!({ "size": one() }), Recipe::TypeChanged)),
+        (
+            "a field is required",
+            manual(json!({ "size": "a" }), json!({ "size": "a", "tier!": "a" }), Recipe::NowRequired),
+        ),
+    ]
+}
+
+/// What is wrong with how `language` takes `case`.
+fn fault(language: &Language, case: &Case) -> Option<String> {
+    let before = (language.program)(&case.given.0, case.given.1)?;
+    let [old, new] = [&case.old, &case.new].map(language.catalog);
+    let run =
+        |text: &str| plan(Project::of_texts([(language.file, text)]), Some(&old), Some(&new), &Options::default());
+    let first = run(&before);
+    // Only some SDKs have a type for a list, which then goes with it.
+    let of_values = first.sites.iter().filter(|site| site.recipe != Recipe::TypeRenamed);
+    let verdicts: Vec<_> = of_values.map(|site| (site.recipe, site.safety)).collect();
+    if verdicts.is_empty() || verdicts.iter().any(|verdict| *verdict != case.verdict) {
+        return Some(format!("{verdicts:?} in\n{before}"));
+    }
+    let (inputs, ignored) = case.result.as_ref()?;
+    let after =
+        first.apply(&first.up_to(Safety::Review)).rewrites.pop().map(|rewrite| rewrite.text).unwrap_or_default();
+    let squeezed = |text: &str| text.replace(char::is_whitespace, "");
+    let wanted = (language.program)(inputs, *ignored)?;
+    if squeezed(&after) != squeezed(&wanted) {
+        return Some(format!("got\n{after}\nwanted\n{wanted}"));
+    }
+    (!run(&after).sites.is_empty()).then(|| format!("a second run has a site in\n{after}"))
+}
+
+#[test]
+fn every_language_gives_the_same_verdict() {
+    let mut faults = Vec::new();
+    for (name, case) in cases() {
+        for language in &LANGUAGES {
+            faults.extend(fault(language, &case).map(|fault| format!("{name}, {}: {fault}", language.file)));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
