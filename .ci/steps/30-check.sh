@@ -10,6 +10,7 @@ python3 "$SHARED/conformance/score.py" "$BIN" "$corpus"
 python3 tests/real/apiserver.py run bash -ec '
   python3 tests/real/check/differential.py "$BIN" "$1/crds" "$1/manifests" --largest 60000 \
     --count 300 --invented 200 --updates 100
+  python3 tests/real/check/versions.py "$BIN"
   python3 tests/real/check/built_in.py "$BIN"
   python3 tests/real/check/warnings_hold.py "$BIN"' bash "$corpus"
 

@@ -66,7 +66,14 @@ impl Module {
             (place, rest) = match (keys, place.ty) {
                 ([Some("properties"), Some(name)], Type::Struct(_)) => match self.field(place.ty, name) {
                     Some(field) => (self.place(field, vec![field], &field.ty), &rest[2..]),
-                    None => return only(self.foreign_parts(place.ty, name)).map(|field| at(field, field.line)),
+                    None => {
+                        let nearest = match self.foreign_parts(place.ty, name).collect::<Vec<_>>()[..] {
+                            [] => return None,
+                            [only] => only,
+                            _ => place.field,
+                        };
+                        return Some(at(nearest, nearest.line));
+                    }
                 },
                 ([Some("items"), Some(_)], Type::List(items)) => {
                     let inner = self.place(place.field, Vec::new(), items);

@@ -313,3 +313,21 @@ fn a_rule_is_completed_typed_costed_and_run_as_it_is_written() {
     shows("rself.sise > 2", &["has no field", "did you mean"]);
     shows("rtrue<Ctrl-g>", &["Copied the rule as a Go marker"]);
 }
+
+#[test]
+fn under_watch_a_changed_example_is_an_update_and_an_unchanged_one_is_forgiven_nothing() {
+    let sandbox = Sandbox::new();
+    let size =
+        "size: {type: integer, maximum: 9, x-kubernetes-validations: [{rule: self >= oldSelf, message: shrinks}]}";
+    let example = |name: &str, size: u32| {
+        format!("apiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: {name}}}\nspec: {{size: {size}}}\n")
+    };
+    sandbox.write("crd.yaml", crd(&[size])).write("old/a.yaml", example("a", 5)).write("new/a.yaml", example("a", 4));
+    sandbox.write("old/b.yaml", example("b", 10)).write("new/b.yaml", example("b", 10));
+    let mut watch = sandbox.command(&["watch", "crd.yaml", "--examples", "new", "--against", "old"]);
+    let mut child = watch.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let lines = std::io::BufRead::lines(std::io::BufReader::new(child.stdout.take().unwrap()));
+    let report: String = lines.map_while(Result::ok).take_while(|line| !line.starts_with("-- against")).collect();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(report.contains("error[cel-failed]: shrinks") && report.contains("error[out-of-range]"), "{report}");
+}

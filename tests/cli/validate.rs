@@ -275,3 +275,23 @@ fn a_fault_of_a_default_is_not_blamed_on_the_manifest() {
     let run = sandbox.write("w.yaml", widget("{}")).run(&["validate", "--schema", "crd.yaml", "w.yaml"]).exits(1);
     assert!(run.out.contains("with the schema's default for `spec.size`"), "{}", run.out);
 }
+
+#[test]
+fn a_rule_that_no_value_of_a_variable_can_meet_is_an_error() {
+    let terms =
+        "type: array, maxItems: 3, items: {type: object, properties: {id: {type: string}, tag: {type: string}}}";
+    let cases = [
+        ("self.all(x, has(x.id))", "cel-failed"),
+        ("self.all(x, !has(x.tag))", "cel-failed"),
+        ("self.size() > 2", "cel-failed"),
+        ("self.all(x, x.tag == 'b')", "cel-failed"),
+        ("self.all(x, x.tag == 'a')", "cel-not-checked"),
+        ("self[0] == self[1]", "cel-not-checked"),
+        ("'b' in self.map(x, x.tag)", "cel-not-checked"),
+    ];
+    for (rule, expected) in cases {
+        let sandbox = with_fields(&[&format!("terms: {{{terms}, x-kubernetes-validations: [{{rule: \"{rule}\"}}]}}")]);
+        sandbox.write("w.yaml", widget("{terms: [{tag: '${TAG}'}, {tag: a}]}"));
+        assert_eq!(verdict(&sandbox, &["w.yaml"]).0, [format!("{expected} spec.terms")], "{rule}");
+    }
+}

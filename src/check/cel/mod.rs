@@ -12,10 +12,12 @@ mod rules;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod validator;
 
 pub use cost::budget::{EXPRESSION_BUDGET, grouped};
 pub use declarations::{check, check_and_estimate};
 pub use escaping::{escape, unescape};
 pub use implied::verdict_on_old_values;
+pub use unknown::Unknown;
 pub use validator::Validator;

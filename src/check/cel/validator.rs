@@ -6,7 +6,8 @@ use serde_json::Value as Json;
 use super::language::interpreter::{COST_LIMIT, Fault, Meter, evaluate};
 use super::language::value::Value;
 use super::rules::{Place, Rule, Way};
-use crate::check::cursor::{Cursor, Step};
+use super::unknown::Unknown;
+use crate::check::cursor::Cursor;
 use crate::check::finding::Findings;
 use crate::check::release::Release;
 use crate::check::value::Update;
@@ -29,15 +30,15 @@ impl Validator {
 
     /// Judges a pruned and defaulted resource as on create, where only rules with `optionalOldSelf` see `oldSelf`.
     pub fn validate(&self, value: &Cursor, findings: &mut Findings) {
-        self.validate_request(value, None, &[], findings);
+        self.validate_request(value, None, &Unknown::default(), findings);
     }
 
-    /// A rule that reads an `unknown` place refuses nothing. Gives the number of rules that only an update would run.
+    /// A failure that `unknown` may mend is no error. Gives the number of rules that only an update would run.
     pub fn validate_request(
         &self,
         value: &Cursor,
         update: Option<&Update>,
-        unknown: &[&[Step]],
+        unknown: &Unknown,
         findings: &mut Findings,
     ) -> usize {
         let skipped = self.run(value, Occasion::Request, update, unknown, findings);
@@ -47,9 +48,9 @@ impl Validator {
     /// A default must pass as an update of itself, and then as a new value.
     pub fn validate_default(&self, value: &Cursor, findings: &mut Findings) {
         let before = findings.0.len();
-        self.run(value, Occasion::UnchangedDefault, None, &[], findings);
+        self.run(value, Occasion::UnchangedDefault, None, &Unknown::default(), findings);
         if findings.0.len() == before {
-            self.run(value, Occasion::NewDefault, None, &[], findings);
+            self.run(value, Occasion::NewDefault, None, &Unknown::default(), findings);
         }
     }
 
@@ -58,7 +59,7 @@ impl Validator {
         value: &Cursor,
         occasion: Occasion,
         update: Option<&Update>,
-        unknown: &[&[Step]],
+        unknown: &Unknown,
         findings: &mut Findings,
     ) -> usize {
         let Some(root) = &self.root else { return 0 };
@@ -79,7 +80,7 @@ enum Occasion {
 struct Run<'f> {
     occasion: Occasion,
     update: Option<&'f Update<'f>>,
-    unknown: &'f [&'f [Step]],
+    unknown: &'f Unknown<'f>,
     findings: &'f mut Findings,
     meter: Meter,
     spent: u64,
@@ -117,14 +118,6 @@ impl Run<'_> {
         }
     }
 
-    fn reads_unknown(&self, rule: &Rule, at: &Cursor) -> bool {
-        let place = at.steps();
-        self.unknown.iter().any(|gap| match (gap.strip_prefix(&place[..]), &rule.fields_read) {
-            (Some([Step::Key(key), ..]), Some(fields)) => fields.contains(key),
-            (below, _) => below.is_some() || place.starts_with(gap),
-        })
-    }
-
     fn rule(&mut self, rule: &Rule, value: &Value, old: Option<Value>, at: &Cursor, is_unchanged: bool) {
         let old = if rule.has_optional_old_self { Some(Value::optional(old)) } else { old };
         let condition = match &rule.condition {
@@ -153,7 +146,10 @@ impl Run<'_> {
             Ok(Value::Bool(true)) => {}
             // Its message is still worked out, and may use up the budget.
             Ok(_) if is_unchanged && !rule.uses_old_self => drop(self.message(rule, &variables)),
-            Ok(_) | Err(Fault::Error(_) | Fault::NoKey(_)) if self.reads_unknown(rule, at) => {
+            Ok(_) | Err(Fault::Error(_) | Fault::NoKey(_))
+                if self.unknown.may_reach(rule, &at.steps())
+                    && !self.unknown.cannot_mend(condition, &variables, &mut self.meter) =>
+            {
                 self.not_checked(rule, at, "it reads a value that is substituted, decrypted or patched in later")
             }
             Ok(_) => {

@@ -13,8 +13,15 @@ enum Cause {
     Patched,
 }
 
+struct Gap {
+    place: Vec<Step>,
+    cause: Cause,
+    /// The text in its place, if only the value is unknown, and not the key.
+    stand_in: Option<String>,
+}
+
 #[derive(Default)]
-pub struct Gaps(Vec<(Vec<Step>, Cause)>);
+pub struct Gaps(Vec<Gap>);
 
 /// `${NAME}` and its forms with a default. Flux turns `$${NAME}` into that very text.
 fn has_variable(text: &str) -> bool {
@@ -53,7 +60,8 @@ impl Gaps {
         let key = way.last().and_then(|step| step.ok());
         if let Some(cause) = key.into_iter().chain(value.as_str()).find_map(cause_in) {
             let steps = way.iter().map(|step| step.map_or_else(Step::Index, |key| Step::Key(key.to_owned())));
-            return self.0.push((steps.collect(), cause));
+            let stand_in = value.as_str().filter(|_| key.and_then(cause_in).is_none()).map(str::to_owned);
+            return self.0.push(Gap { place: steps.collect(), cause, stand_in });
         }
         let fields = value.as_object().into_iter().flatten().map(|(key, field)| (Ok(key.as_str()), field));
         let items = value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (Err(index), item));
@@ -67,7 +75,7 @@ impl Gaps {
     /// Notes what the object lacks on the way to a place that a patch writes to.
     pub fn add_patched(&mut self, object: &Value, place: &[Step]) {
         if let Some(reached) = first_absent(object, place) {
-            self.0.push((place[..=reached].to_vec(), Cause::Patched));
+            self.0.push(Gap { place: place[..=reached].to_vec(), cause: Cause::Patched, stand_in: None });
         }
     }
 
@@ -76,7 +84,11 @@ impl Gaps {
     }
 
     pub fn places(&self) -> impl Iterator<Item = &[Step]> {
-        self.0.iter().map(|(place, _)| &place[..])
+        self.0.iter().map(|gap| &gap.place[..])
+    }
+
+    pub fn stand_ins(&self) -> impl Iterator<Item = Option<&str>> {
+        self.0.iter().map(|gap| gap.stand_in.as_deref())
     }
 
     pub fn hide_the_kind(&self) -> bool {
@@ -89,7 +101,7 @@ impl Gaps {
             ("unknown-field", Some(Step::Key(key))) => has_variable(key) && finding.steps == place,
             _ => finding.steps.starts_with(place) || (is_about_whole && place.starts_with(&finding.steps)),
         };
-        self.0.iter().find(|(place, _)| explains(place)).map(|(_, cause)| *cause)
+        self.0.iter().find(|gap| explains(&gap.place)).map(|gap| gap.cause)
     }
 
     /// Turns each error that the real value may mend into a warning that says so.

@@ -163,7 +163,12 @@ impl Kind {
         gaps.set_aside(&mut found);
         let mut not_run = 0;
         if !value::blocks_rules(&found) {
-            let unknown: Vec<_> = gaps.places().chain(old_gaps.iter().flat_map(Gaps::places)).collect();
+            let old_gaps = old_gaps.unwrap_or_default();
+            let unknown = cel::Unknown {
+                places: gaps.places().collect(),
+                old_places: old_gaps.places().collect(),
+                stand_ins: gaps.stand_ins().chain(old_gaps.stand_ins()).collect(),
+            };
             not_run = self.rules.validate_request(&at, update.as_ref(), &unknown, &mut found);
         }
         // The object's own metadata has been judged by the server's rules.

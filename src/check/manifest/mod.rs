@@ -167,6 +167,7 @@ impl<'c> Validator<'c> {
         let patched = self.overlays.patched_places(file, at);
         patched.iter().for_each(|place| gaps.add_patched(at.value, place));
         let old = kind.old_self(&self.stored, at, file, findings);
+        let old = old.filter(|old| !self.stored.needs_a_change || *old != at.value);
         spelling::check(object.node, false, findings);
         counts.rules_not_run = kind.judge(at.value, old, &gaps, &self.server, findings);
         counts.updates = old.is_some().into();

@@ -72,7 +72,6 @@ impl Stored {
         let Some((first_file, first)) = candidates.next() else { return Old::Absent };
         match candidates.find(|(_, other)| other != first) {
             Some((other_file, _)) => Old::Ambiguous(first_file, other_file),
-            None if self.needs_a_change && first == object => Old::Absent,
             None => Old::Found(first),
         }
     }

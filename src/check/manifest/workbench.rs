@@ -135,9 +135,9 @@ impl Workbench {
     fn outcome(&self, example: &Example, rules: &cel::Validator) -> Outcome {
         let update = example.old.as_ref().map(|old| Update::new(&example.new, old, &self.schema).forgiving_nothing());
         let (at, mut findings) = (Cursor::new(&example.new), Findings::default());
-        let needs_old = rules.validate_request(&at, None, &[], &mut findings) > 0;
+        let needs_old = rules.validate_request(&at, None, &cel::Unknown::default(), &mut findings) > 0;
         if needs_old {
-            rules.validate_request(&at, update.as_ref(), &[], &mut findings);
+            rules.validate_request(&at, update.as_ref(), &cel::Unknown::default(), &mut findings);
         }
         let values = values_at(&example.new, &self.path.0);
         let has_old = |update: &Update| values.iter().any(|value| update.old(value).is_some());

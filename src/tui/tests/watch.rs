@@ -142,3 +142,22 @@ fn examples_are_validated_again_and_the_baseline_compared_again() {
     folder.write("examples/shop.yaml", &EXAMPLE.replace("replicas: 7", "replicas:  5"));
     screen.reread().lacks("error");
 }
+
+#[test]
+fn a_generators_burst_is_one_save_and_one_that_changes_nothing_is_none() {
+    let other = other_crd("Other");
+    let folder = Folder::with(&[("crds/db.yaml", DATABASE), ("crds/other.yaml", &other)]);
+    let mut screen = open(authoring(&[&folder.path("crds")]), 170, 44);
+    let mut write = |name: &str, text: &str, continues: bool| {
+        folder.write(name, text);
+        let mut update = screen.feed.read(&drop).unwrap();
+        update.sources.iter_mut().for_each(|reading| reading.continues = continues);
+        screen.update(Event::Read(Box::new(update)));
+        screen.shows(&["-   replicas?"]);
+    };
+    write("crds/db.yaml", &DATABASE.replace("replicas:", "copies:"), false);
+    let commented = format!("{other}# generated\n");
+    write("crds/other.yaml", &commented, true);
+    write("crds/other.yaml", "", false);
+    write("crds/other.yaml", &commented, true);
+}

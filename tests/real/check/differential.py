@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import copy
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -42,7 +43,9 @@ def objects_in(folders, largest):
         with contextlib.suppress(yaml.YAMLError):
             for document in yaml.load_all(text, Loader):
                 if isinstance(document, dict) and "kind" in document:
-                    yield json.loads(json.dumps(document))
+                    # No server gets a manifest's variables, and the program does not take them for values.
+                    is_crd = document["kind"] == "CustomResourceDefinition"
+                    yield json.loads(json.dumps(document) if is_crd else re.sub(r"\$\{\w+\}", "a", json.dumps(document)))
 
 
 def schema_for(crd, manifest):

@@ -43,6 +43,8 @@ pub struct Meter {
     /// Of the latest expression.
     pub cost: u64,
     pub release: Release,
+    /// Whether an invalid value stands for one that is there, and not known.
+    pub has_unknowns: bool,
     work: u64,
     patterns: HashMap<Arc<str>, Result<Arc<Pattern>, String>>,
 }
@@ -202,6 +204,9 @@ impl<'a> Interpreter<'a> {
             _ => None,
         };
         self.meter.charge(u64::from(found.is_some() || !is_optional))?;
+        if mode == Selection::Presence && self.meter.has_unknowns {
+            return Ok(Value::Bool(found.is_some()));
+        }
         match found.map(Value::read).transpose()? {
             found if mode == Selection::Presence => Ok(Value::Bool(found.is_some())),
             found if is_optional => Ok(Value::optional(found)),
@@ -249,6 +254,9 @@ impl<'a> Interpreter<'a> {
                     return self.extend(values);
                 }
                 self.meter.work(actual::work_of_call(function, &values))?;
+                if self.meter.has_unknowns && function != "size" && values.iter().any(Value::has_unreadable_part) {
+                    return Err(Fault::error("a part of the value is not known yet"));
+                }
                 self.meter.charge(actual::of_call(call, &values))?;
                 let result = library::call(call, &values, self.meter)?;
                 self.meter.charge(actual::of_result(function, &result))?;

@@ -165,6 +165,10 @@ impl Map {
         self.entries.insert(Key(key), value).is_none()
     }
 
+    pub fn with_values(&self, convert: impl Fn(&Value) -> Value) -> Self {
+        Self { entries: self.entries.iter().map(|(key, value)| (key.clone(), convert(value))).collect(), ..*self }
+    }
+
     pub fn get(&self, key: &Value) -> Option<&Value> {
         let key = match key {
             Value::String(name) if self.is_object && name.contains("__") => Value::string(unescape(name)?),
@@ -218,6 +222,17 @@ impl Value {
         match self {
             Self::Invalid(reason) => Err(Fault::error(&**reason)),
             _ => Ok(self.clone()),
+        }
+    }
+
+    /// Whether some part of it cannot be read.
+    pub fn has_unreadable_part(&self) -> bool {
+        match self {
+            Self::Invalid(_) | Self::Hidden(_) => true,
+            Self::Optional(Some(content)) => content.has_unreadable_part(),
+            Self::List(list) => list.items.iter().any(Self::has_unreadable_part),
+            Self::Map(map) => map.entries.values().any(Self::has_unreadable_part),
+            _ => false,
         }
     }
 
