@@ -9,13 +9,20 @@ permissions:
   contents: read
 
 jobs:
-  # The other steps of .ci/run need the shared corpus, which is not in this repository.
+  # .ci/run leaves out the steps that need the shared corpus, which is not in this repository.
   test:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - run: bash .ci/run format clippy tests
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+      - run: bash .ci/run
 
   other-platforms:
     strategy:

@@ -118,8 +118,8 @@
   title: A Go SDK has a new major version in its import path
   explanation: |
     Imports move to the module that the new schema names, and those of the core SDK move if the new provider is built
-    on a newer one. `go.mod` is left to `go get` and `go mod tidy`. A program that needs no other change only gets a
-    note, since it works with both versions.
+    on a newer one. `go.mod` is left to `go get` and `go mod tidy`. Only imports of the major version that `--from`
+    describes move: a file on an older one is reported as not read, and one on a newer is left as it is.
   language: go
   before: |
     import "github.com/pulumi/pulumi-linode/sdk/v3/go/linode"
@@ -156,3 +156,21 @@
         spec: { engine: "postgres", storage: { size: "20Gi" } },
     });
     export const size = orders.spec.storage.size;
+
+- id: version-constraint
+  title: A constraint has to lead to the new version
+  explanation: |
+    A constraint in `required_providers`, `package.json`, `requirements.txt`, `pyproject.toml` or `Pipfile` is raised
+    in its own style. That happens if it does not admit the new version, or if it admits the old one and its code is
+    rewritten. Lock files are left to their tools.
+  language: hcl
+  before: |
+    version = "~> 2.17"
+  after: |
+    version = "~> 3.1"
+
+- id: installed-module
+  title: An installed Terraform module is not ready for the new version
+  explanation: |
+    A module under `.terraform/modules` uses something that changed, or does not admit the new version. It is never
+    edited. Move its `module` block to a release that is ready, and run `init -upgrade`.

@@ -1,6 +1,6 @@
 //! `schemaview diff`.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use clap::ValueEnum;
 
@@ -9,8 +9,9 @@ use crate::diff::report::{self, Detail};
 use crate::diff::{Diff, Options, Severity};
 use crate::error::{Error, Result};
 use crate::io::source;
+use crate::left_out;
 use crate::schema::Catalog;
-use crate::tui::{Screen, Setup};
+use crate::tui::{Loaded, Screen};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -77,41 +78,80 @@ impl FailOn {
     }
 }
 
-/// The old and the new catalog, which with `--versions` are one, and a title for them.
-fn load(args: &Args) -> Result<([Arc<Catalog>; 2], String)> {
-    let Some(new_source) = &args.new else {
-        let catalog = Arc::new(output::load(std::slice::from_ref(&args.old))?);
-        let versions = args.versions.as_ref().map(|versions| versions.join(" → ")).unwrap_or_default();
-        return Ok(([Arc::clone(&catalog), catalog], format!("{} {versions}", source::shown(&args.old))));
+/// What is compared. With `--versions` the two catalogs are one.
+struct Sides {
+    old: Arc<Catalog>,
+    new: Arc<Catalog>,
+    options: Arc<Options>,
+    warnings: Vec<String>,
+}
+
+fn load(args: &Args) -> Result<Sides> {
+    let accept = args.config.read()?.accept;
+    let (old, new, mut warnings, left_out) = match &args.new {
+        None => {
+            let catalog = Arc::new(source::load(&[&args.old])?);
+            (Arc::clone(&catalog), Arc::clone(&catalog), catalog.warnings.clone(), left_out::summary(&catalog.left_out))
+        }
+        Some(new_source) if args.old == "-" && new_source == "-" => {
+            return Err(
+                Error::new("standard input can be only one of the two sources").hint("Give the other as a file.")
+            );
+        }
+        Some(new_source) => {
+            let (mut old, mut new) = source::load_versions(&args.old, new_source)?;
+            old.bridge_metadata = args.bridge.read()?;
+            new.bridge_metadata.clone_from(&old.bridge_metadata);
+            refuse_unrelated(&[&args.old, new_source].map(|name| source::shown(name)), &old, &new)?;
+            let warnings = [old.warnings.clone(), new.warnings.clone()].concat();
+            (Arc::new(old), Arc::new(new), warnings, None)
+        }
     };
-    if args.old == "-" && new_source == "-" {
-        return Err(Error::new("standard input can be only one of the two sources").hint("Give the other as a file."));
+    let options = Options { versions: args.versions.clone(), accept, answers: args.answers.read(&old, &new)? };
+    warnings.extend(options.check_versions(&new)?);
+    let warnings = warnings.iter().map(|warning| format!("warning: {warning}")).chain(left_out).collect();
+    Ok(Sides { old, new, options: Arc::new(options), warnings })
+}
+
+fn title(args: &Args) -> String {
+    let rest = match &args.new {
+        Some(new) => format!("→ {}", source::shown(new)),
+        None => args.versions.as_ref().map(|versions| versions.join(" → ")).unwrap_or_default(),
+    };
+    format!("{} {rest}", source::shown(&args.old))
+}
+
+fn conclude(diff: &Diff, fail_on: Option<FailOn>) -> Status {
+    diff.warnings.iter().for_each(output::warn);
+    Status::findings_if(fail_on.unwrap_or(FailOn::Breaking).is_met(diff))
+}
+
+fn show(args: Args) -> Result<Status> {
+    let (title, fail_on, is_piped) = (title(&args), args.fail_on, args.old == "-" || args.new.as_deref() == Some("-"));
+    let sides = Arc::new(LazyLock::new(move || load(&args)));
+    // Standard input may be the keyboard, which the screen would take away.
+    if is_piped {
+        LazyLock::force(&sides);
     }
-    let (mut old, mut new) = source::load_versions(&args.old, new_source)?;
-    old.bridge_metadata = args.bridge.read()?;
-    new.bridge_metadata.clone_from(&old.bridge_metadata);
-    old.warnings.iter().chain(&new.warnings).for_each(output::warn);
-    let names = [&args.old, new_source].map(|name| source::shown(name));
-    refuse_unrelated(&names, &old, &new)?;
-    Ok(([old, new].map(Arc::new), names.join(" → ")))
+    let shared = Arc::clone(&sides);
+    let loaded = move || {
+        let Sides { old, new, options, .. } = LazyLock::force(&shared).as_ref().map_err(Error::clone)?;
+        Ok(Loaded { new: Some(Arc::clone(new)), old: Some(Arc::clone(old)), comparing: Arc::clone(options) })
+    };
+    let ending = screen::show(screen::comparing(Screen::Changes, title, loaded), ())?;
+    let Some(Ok(Sides { old, new, options, warnings })) = LazyLock::get(&sides) else {
+        return Err(Error::new("stopped before the schemas were read"));
+    };
+    warnings.iter().for_each(output::tell);
+    Ok(ending.diff().map_or_else(|| conclude(&options.compare(old, new), fail_on), |diff| conclude(diff, fail_on)))
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let accept = args.config.read()?.accept;
-    let ([old, new], title) = load(&args)?;
-    let options =
-        Arc::new(Options { versions: args.versions.clone(), accept, answers: args.answers.read(&old, &new)? });
-    options.check_versions(&new)?.iter().for_each(output::warn);
-    let fail_on = args.fail_on.unwrap_or(FailOn::Breaking);
-    let conclude = |diff: &Diff| {
-        diff.warnings.iter().for_each(output::warn);
-        Status::findings_if(fail_on.is_met(diff))
-    };
     if args.format.is_none() && !args.all && output::is_terminal() {
-        let setup = screen::comparing(Screen::Changes, title, Some(old.clone()), Some(new.clone()));
-        let ending = screen::show(Setup { comparing: Arc::clone(&options), ..setup }, ())?;
-        return Ok(ending.diff().map_or_else(|| conclude(&options.compare(&old, &new)), conclude));
+        return show(args);
     }
+    let Sides { old, new, options, warnings } = load(&args)?;
+    warnings.iter().for_each(output::tell);
     let diff = options.compare(&old, &new);
     let detail = if args.all { Detail::All } else { Detail::Folded };
     match args.format.unwrap_or(Format::Text) {
@@ -119,7 +159,7 @@ pub fn run(args: Args) -> Result<Status> {
         Format::Markdown => output::print(&report::markdown(&diff, detail))?,
         Format::Json => output::stream(|out| report::json(&diff, out))?,
     }
-    Ok(conclude(&diff))
+    Ok(conclude(&diff, args.fail_on))
 }
 
 /// A provider's dump against its Pulumi package would only list everything as removed and added.

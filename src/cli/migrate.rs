@@ -1,23 +1,31 @@
 //! `migrate`: carries a folder of programs and configurations across a change of schema.
 
 mod json;
+mod next;
+mod origins;
 mod report;
+mod schemas;
 mod text;
+mod verification;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use clap::ValueEnum;
 
+pub use self::origins::{NO_PROVIDERS, full_name};
 use self::report::Report;
+use self::schemas::Schemas;
+pub use self::schemas::{Request, Target};
+use self::verification::Verification;
 use super::{Status, output, screen, until_exit};
 use crate::doc::{closest, printable_lines};
 use crate::error::{Error, Result};
 use crate::io::{journal, project};
-use crate::migrate::{self, Options, Plan, Project, Recipe, Safety};
-use crate::schema::{Catalog, Family};
-use crate::tui::{Migration, Screen};
+use crate::migrate::{self, Note, Options, Outcome, Part, Plan, Project, Recipe, Safety};
+use crate::schema::Catalog;
+use crate::tui::{Loaded, Migration, Screen};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -25,14 +33,22 @@ pub struct Args {
     /// The folder of the project, or one file of it
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The schema that the project is written for, or `installed` in a Pulumi project. Without it, no upgrade is assumed
+    /// The schema that the project is written for, or `installed` for its locked version. Without it, no upgrade is assumed
     #[arg(long, value_name = "OLD", requires = "to")]
     from: Option<String>,
     /// The schema to move to
     #[arg(long, value_name = "NEW")]
     to: Option<String>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// What `migrate` and `upgrade` both take.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
     /// The API version that Kubernetes objects move to, such as v1beta2 [default: the highest that is served and not deprecated]
-    #[arg(long, value_name = "VERSION", requires = "to")]
+    #[arg(long, value_name = "VERSION")]
     to_version: Option<String>,
     /// Apply the safe rewrites; `schemaview undo` takes them back
     #[arg(long)]
@@ -45,14 +61,17 @@ pub struct Args {
     recipes: Vec<String>,
     /// Neither report nor rewrite the files that match, written as in .gitignore
     #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
+    pub exclude: Vec<String>,
+    /// Run the project's own checker on a migrated copy, with the new version
+    #[arg(long)]
+    verify: bool,
     /// How to print the result [default: the walkthrough on a terminal, else text]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    pub format: Option<Format>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Json,
     /// For `git apply`, run in DIR
@@ -61,43 +80,34 @@ enum Format {
 
 /// Everything that a plan is made from, apart from the files, which are read anew each time.
 struct Planner {
-    folder: PathBuf,
-    old: Option<Arc<Catalog>>,
-    new: Option<Arc<Catalog>>,
+    schemas: Schemas,
     options: Options,
-    exclude: Vec<String>,
 }
 
 impl Planner {
-    fn new(args: &Args) -> Result<Planner> {
-        let recipes = args.recipes.iter().map(|typed| recipe(typed)).collect::<Result<_>>()?;
-        project::locate(&args.folder)?;
-        let load = |name: &Option<String>| name.as_ref().map(|name| output::load(&[name]).map(Arc::new)).transpose();
-        let (old, new) = if args.from.as_ref().is_some_and(|from| from.eq_ignore_ascii_case("installed")) {
-            let new = load(&args.to)?;
-            let installed = crate::io::source::installed::source(&args.folder, new.as_deref())?;
-            output::tell(format_args!("migrating from {installed}"));
-            (load(&Some(installed))?, new)
-        } else {
-            let (old, new) = rayon::join(|| load(&args.from), || load(&args.to));
-            (old?, new?)
-        };
-        if let (Some(old), Some(new)) = (&old, &new) {
-            require_same_subject(old, new)?;
-        }
-        let wanted = args.to_version.as_deref().zip(new.as_deref());
-        let to_version = wanted.map(|(typed, new)| served_version(typed, new)).transpose()?;
-        Ok(Planner {
-            folder: args.folder.clone(),
-            old,
-            new,
-            options: Options { recipes, to_version },
-            exclude: args.exclude.clone(),
-        })
+    /// With the project as it is now.
+    fn new(folder: &Path, request: &Request, flags: &Flags) -> Result<(Planner, Project)> {
+        let recipes: Vec<Recipe> = flags.recipes.iter().map(|typed| recipe(typed)).collect::<Result<_>>()?;
+        project::locate(folder)?;
+        let wants_ids = recipes.is_empty() || recipes.contains(&Recipe::IdToInteger);
+        let (schemas, project) = request.load(|| project::read(folder, &flags.exclude), wants_ids)?;
+        let new = schemas.new.clone().unwrap_or_default();
+        let to_version = flags.to_version.as_deref().map(|typed| served_version(typed, &new)).transpose()?;
+        let options = Options { recipes, to_version, releases: schemas.releases.clone() };
+        Ok((Planner { schemas, options }, project))
     }
 
-    fn plan(&self, project: Project) -> Plan {
-        migrate::plan(project, self.old.as_deref(), self.new.as_deref(), &self.options)
+    fn plan(&self, mut project: Project) -> Plan {
+        let schemas = &self.schemas;
+        let parts = schemas.origins.iter().enumerate().map(|(number, origin)| Part {
+            old: origin.catalog.as_deref(),
+            version: origin.version.as_ref(),
+            holds: Box::new(move |file| schemas.origin_of(file) == Some(number)),
+        });
+        project.unread.extend(schemas.unread.iter().cloned());
+        let mut plan = migrate::plan_parts(project, &Vec::from_iter(parts), schemas.new.as_deref(), &self.options);
+        plan.notes.extend(schemas.notes.iter().map(|message| Note { place: None, message: message.clone() }));
+        plan
     }
 }
 
@@ -125,19 +135,6 @@ fn served_version(typed: &str, new: &Catalog) -> Result<String> {
     Err(Error::new(format!("--to-version: no kind in --to is served as `{typed}`")).hint(hint))
 }
 
-/// Otherwise everything would be reported as removed.
-fn require_same_subject(old: &Catalog, new: &Catalog) -> Result<()> {
-    let subjects = |catalog: &Catalog| -> BTreeSet<_> {
-        let entries = catalog.entries().iter();
-        entries.map(|it| (it.family(), (it.family() == Family::Terraform).then(|| it.group().to_owned()))).collect()
-    };
-    if !subjects(old).is_disjoint(&subjects(new)) {
-        return Ok(());
-    }
-    Err(Error::new("--from and --to describe different things")
-        .hint("Give two versions of the same CRDs, Terraform provider or Pulumi package."))
-}
-
 fn undo_command(folder: &Path) -> String {
     let folder = folder.to_string_lossy();
     let argument = shlex::try_quote(&folder).ok().filter(|_| folder != ".");
@@ -145,52 +142,112 @@ fn undo_command(folder: &Path) -> String {
 }
 
 /// One file is migrated as a part of its folder, since its values may come from the files beside it.
-fn narrow_to_file(args: &mut Args) {
-    let Some(name) = args.folder.file_name().filter(|_| args.folder.is_file()) else { return };
-    args.exclude.splice(0..0, ["*".to_owned(), format!("!/{}", globset::escape(&name.to_string_lossy()))]);
-    args.folder = args.folder.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new(".")).to_owned();
+fn narrow_to_file(path: PathBuf, exclude: &mut Vec<String>) -> PathBuf {
+    let Some(name) = path.file_name().filter(|_| path.is_file()) else { return path };
+    exclude.splice(0..0, ["*".to_owned(), format!("!/{}", globset::escape(&name.to_string_lossy()))]);
+    path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new(".")).to_owned()
 }
 
-fn walk_through(planner: Planner) -> Result<Status> {
-    let (folder, title) = (planner.folder.clone(), project::locate(&planner.folder)?.display().to_string());
-    let mut setup = screen::comparing(Screen::Migrate, title, planner.old.clone(), planner.new.clone());
+fn walk_through(folder: PathBuf, request: Request, flags: Flags) -> Result<Status> {
+    let (exclude, verifies, is_piped) = (flags.exclude.clone(), flags.verify, request.reads_standard_input());
+    let title = project::locate(&folder)?.display().to_string();
+    let own_folder = folder.clone();
+    let lazy = Arc::new(LazyLock::new(move || Planner::new(&own_folder, &request, &flags).map(|it| Arc::new(it.0))));
+    let planner = move || LazyLock::force(&lazy).clone();
+    // Standard input may be the keyboard, which the screen would take away.
+    if is_piped {
+        planner()?;
+    }
+    let loaded = {
+        let planner = planner.clone();
+        move || {
+            let Planner { schemas, .. } = &*planner()?;
+            Ok(Loaded { new: schemas.new.clone(), old: schemas.origins[0].catalog.clone(), ..Loaded::default() })
+        }
+    };
+    let plan = {
+        let (planner, folder) = (planner.clone(), folder.clone());
+        Arc::new(move || Ok(planner()?.plan(project::read(&folder, &exclude)?)))
+    };
+    let originals = Arc::new(Mutex::new(BTreeMap::new()));
+    let write = {
+        let (originals, folder) = (Arc::clone(&originals), folder.clone());
+        move |plan: &Plan, outcome: &Outcome| {
+            let mut originals = originals.lock().unwrap_or_else(PoisonError::into_inner);
+            for file in outcome.rewrites.iter().map(|rewrite| &plan.project[rewrite.file]) {
+                originals.entry(file.path.clone()).or_insert_with(|| file.text.clone());
+            }
+            journal::write(&folder, &plan.project, &outcome.rewrites)
+        }
+    };
+    let mut setup = screen::comparing(Screen::Migrate, title, loaded);
     setup.migrations.push(Migration {
         title: "Summary".to_owned(),
         about: String::new(),
-        folder: folder.clone(),
         afterwards: format!("`{}` takes it back.", undo_command(&folder)),
-        plan: Arc::new(move || Ok(planner.plan(project::read(&planner.folder, &planner.exclude)?))),
-        write: Arc::new(move |plan, outcome| journal::write(&folder, &plan.project, &outcome.rewrites)),
+        folder,
+        plan: plan.clone(),
+        write: Arc::new(write),
     });
-    let (words, work_is_left) = screen::show(setup, ())?.migration()?;
-    output::print(&printable_lines(&words)).map(|()| Status::findings_if(work_is_left))
+    let ending = screen::show(setup, ())?;
+    let (words, work_is_left) = ending.migration()?;
+    output::print(&printable_lines(&words))?;
+
+    let Planner { schemas, .. } = &*planner()?;
+    schemas.remarks.iter().for_each(output::tell);
+    let originals = originals.lock().unwrap_or_else(PoisonError::into_inner);
+    let verifications = match verifies {
+        true => verification::run(schemas, &plan()?, &Outcome::default(), &originals),
+        false => Vec::new(),
+    };
+    let commands = if originals.is_empty() && work_is_left { Vec::new() } else { next::commands(schemas) };
+    output::print(&afterword(&verifications, &commands))?;
+    Ok(Status::findings_if(work_is_left || !verifications.iter().all(Verification::has_passed)))
 }
 
-pub fn run(mut args: Args) -> Result<Status> {
-    narrow_to_file(&mut args);
-    if args.format.is_none() && !args.write && output::is_terminal() {
-        return walk_through(Planner::new(&args)?);
+fn afterword(verifications: &[Verification], commands: &[String]) -> String {
+    verifications.iter().map(Verification::text).collect::<String>() + &printable_lines(&next::text(commands))
+}
+
+pub fn run(Args { folder, from, to, flags }: Args) -> Result<Status> {
+    carry_out(folder, Request::Sources { from, to }, flags)
+}
+
+pub fn carry_out(path: PathBuf, request: Request, mut flags: Flags) -> Result<Status> {
+    let folder = narrow_to_file(path, &mut flags.exclude);
+    if flags.format.is_none() && !flags.write && output::is_terminal() {
+        return walk_through(folder, request, flags);
     }
-    let (planner, project) = rayon::join(|| Planner::new(&args), || project::read(&args.folder, &args.exclude));
-    let plan = until_exit(until_exit(planner?).plan(project?));
-    let chosen = plan.up_to(if args.include_review { Safety::Review } else { Safety::Safe });
-    let needs_texts = args.write || matches!(args.format, Some(Format::Patch));
+    let (planner, project) = Planner::new(&folder, &request, &flags)?;
+    let planner = until_exit(planner);
+    planner.schemas.remarks.iter().for_each(output::tell);
+    let plan = until_exit(planner.plan(project));
+    let chosen = plan.up_to(if flags.include_review { Safety::Review } else { Safety::Safe });
+    let needs_texts = flags.write || flags.verify || matches!(flags.format, Some(Format::Patch));
     let outcome = if needs_texts { plan.apply(&chosen) } else { plan.rehearse(&chosen) };
-    if args.write {
-        journal::write(&args.folder, &plan.project, &outcome.rewrites)?;
+    if flags.write {
+        journal::write(&folder, &plan.project, &outcome.rewrites)?;
     }
-    let report = Report::new(plan, &outcome, args.write);
-    match args.format.unwrap_or(Format::Text) {
+    let report = Report::new(plan, &outcome, flags.write);
+    let format = flags.format.unwrap_or(Format::Text);
+    match format {
         Format::Text => {
             let pieces = text::whole(&report, output::wants_colour());
             output::stream(|out| pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes())))?;
         }
-        Format::Json => output::print(&json::render(&report))?,
+        Format::Json => {}
         Format::Patch => {
             let (patch, omitted) = report.patch();
             output::print(&patch)?;
             output::tell(text::beside_patch(&report, omitted).trim_end());
         }
     }
-    Ok(Status::findings_if(report.work_is_left()))
+    let verify = || verification::run(&planner.schemas, plan, &outcome, &BTreeMap::new());
+    let (verifications, commands) = (flags.verify.then(verify).unwrap_or_default(), next::commands(&planner.schemas));
+    match (format, afterword(&verifications, &commands)) {
+        (Format::Json, _) => output::print(&json::render(&report, &verifications, &commands))?,
+        (Format::Patch, words) if !words.is_empty() => output::tell(words.trim_end()),
+        (_, words) => output::print(&words)?,
+    }
+    Ok(Status::findings_if(report.work_is_left() || !verifications.iter().all(Verification::has_passed)))
 }

@@ -14,6 +14,7 @@ mod screen;
 mod snapshot;
 mod types;
 mod undo;
+mod upgrade;
 mod validate;
 mod watch;
 
@@ -31,6 +32,7 @@ Sources:
   https://...            one document
   cluster:[CONTEXT]      CRDs and built-in kinds, through kubectl
   terraform:DIR          the providers of an initialised folder, through terraform or tofu
+  registry:NS/NAME@VER   a Terraform provider, through terraform or tofu
   pulumi:NAME[@VERSION]  a package, through pulumi
 
 Exit codes: 0 nothing is wrong, 1 there are findings, 2 the job could not be done.";
@@ -61,6 +63,8 @@ enum Command {
     Watch(watch::Args),
     /// Explain what changed between two versions, and what it breaks
     Diff(diff::Args),
+    /// Move a project to a new version of a provider, or list its providers
+    Upgrade(upgrade::Args),
     /// Rewrite code and configuration across a change
     Migrate(migrate::Args),
     /// Restore what the last migration wrote
@@ -123,6 +127,7 @@ fn run(cli: Cli) -> Result<Status> {
         Some(Command::Validate(args)) => validate::run(args),
         Some(Command::Watch(args)) => watch::run(args),
         Some(Command::Diff(args)) => diff::run(args),
+        Some(Command::Upgrade(args)) => upgrade::run(args),
         Some(Command::Migrate(args)) => migrate::run(args),
         Some(Command::Undo(args)) => undo::run(args),
         Some(Command::Rules(args)) => rules::run(args),

@@ -1,7 +1,6 @@
 //! What the commands with a screen share: opening it, and `snapshot`'s pictures of it.
 
 use std::io::IsTerminal;
-use std::sync::Arc;
 
 use super::check::Settings;
 use super::types::BridgeMetadata;
@@ -9,8 +8,7 @@ use super::{demo, output, watch};
 use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
 use crate::io::source;
-use crate::schema::Catalog;
-use crate::tui::{self, Ending, Picture, Screen, Setup};
+use crate::tui::{self, Ending, Loaded, Picture, Screen, Setup};
 
 const LARGEST_SIDE: u16 = 1000;
 
@@ -44,9 +42,9 @@ pub fn browsing(sources: Vec<String>, poll: bool) -> Setup {
     Setup { title: shown(&sources), wanted: Wanted { sources, poll, ..Wanted::default() }, ..Setup::default() }
 }
 
-/// For `diff` and `migrate`, which load their catalogs themselves.
-pub fn comparing(first: Screen, title: String, old: Option<Arc<Catalog>>, new: Option<Arc<Catalog>>) -> Setup {
-    Setup { first, title, loaded: (new, old), ..Setup::default() }
+/// For `diff` and `migrate`, whose screen is open while they `load` their catalogs.
+pub fn comparing(first: Screen, title: String, load: impl FnOnce() -> Result<Loaded> + Send + 'static) -> Setup {
+    Setup { first, title, load: Some(Box::new(load)), ..Setup::default() }
 }
 
 #[derive(clap::Args)]

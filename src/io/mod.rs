@@ -1,5 +1,6 @@
 //! The outside world: files, programs, the network and the terminal.
 
+pub mod dependencies;
 pub mod editor;
 pub mod feed;
 pub mod files;
@@ -15,4 +16,5 @@ pub mod recheck;
 pub mod reload;
 pub mod source;
 pub mod terminal;
+pub mod verify;
 mod watch;

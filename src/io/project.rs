@@ -1,5 +1,6 @@
 //! Reads the folder that is being migrated.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,11 +8,13 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
+use super::files;
 use super::listing::{self, Wanted, slashed};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, without_secrets};
 use crate::left_out::{LeftOut, Reason};
-use crate::migrate::{Encoding, FileId, Language, Link, Project, SourceFile, Unread};
+use crate::migrate::{Encoding, FileId, InstalledModule, Language, Link, Project, SourceFile, Unread};
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
@@ -39,7 +42,9 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
     let exclusions = exclusions(folder, exclude)?;
     let excluded = |name: &str| exclusions.matched_path_or_any_parents(name, root.join(name).is_dir()).is_ignore();
     let mut project = Project { folder: folder.to_owned(), ..Project::default() };
-    let (found, mut left_out) = walk(&root, &mut project);
+    let (mut found, mut left_out) = walk(&root, &mut project);
+    found.extend(installed_modules(&root, &left_out, &mut project));
+    found.sort_by(|a, b| a.name.cmp(&b.name));
     // A link may lead into a folder of dependencies, which is no more the project's to edit than one outside it.
     let dependencies = left_out.iter().filter(|one| one.reason == Reason::Dependencies);
     let dependencies: Vec<PathBuf> = dependencies.map(|one| root.join(&one.path)).collect();
@@ -53,7 +58,7 @@ pub fn read(folder: &Path, exclude: &[String]) -> Result<Project> {
                 let id = FileId(project.files.len());
                 let mut file = SourceFile::new(id, name, language, text, encoding.unwrap_or(Encoding::Utf8));
                 file.is_garbled = encoding.is_none();
-                file.excluded = !exclusions.is_empty() && excluded(&file.path);
+                file.excluded = (!exclusions.is_empty() && excluded(&file.path)) || project.is_installed(&file);
                 places.push((is_link, file.id, real));
                 project.files.push(file);
             }
@@ -92,7 +97,7 @@ fn exclusions(folder: &Path, patterns: &[String]) -> Result<Gitignore> {
     builder.build().map_err(refuse)
 }
 
-/// The files to read, in order. What cannot be listed or is left out is noted in `project`.
+/// The files to read. What cannot be listed or is left out is noted in `project`.
 fn walk(root: &Path, project: &mut Project) -> (Vec<Found>, Vec<LeftOut>) {
     let contents = listing::list(root, WANTED);
     for (path, error) in &contents.unreadable {
@@ -103,9 +108,55 @@ fn walk(root: &Path, project: &mut Project) -> (Vec<Found>, Vec<LeftOut>) {
         let language = Language::of(&file.path.file_name()?.to_string_lossy())?;
         Some(Found { name: slashed(&file.path), language, real: file.real, is_link: file.is_linked })
     };
-    let mut found: Vec<Found> = contents.files.into_iter().filter_map(source_file).collect();
+    (contents.files.into_iter().filter_map(source_file).collect(), contents.left_out)
+}
+
+/// The files that lie directly in `folder`, which counts from `root`.
+fn files_of(root: &Path, folder: &str, languages: &[Language]) -> Vec<Found> {
+    let found = root.join(folder).read_dir().into_iter().flatten().flatten().filter_map(|entry| {
+        let language =
+            Language::of(entry.file_name().to_str()?).filter(|it| languages.contains(it) && entry.path().is_file())?;
+        Some(Found {
+            name: slashed(&Path::new(folder).join(entry.file_name())),
+            language,
+            real: entry.path(),
+            is_link: false,
+        })
+    });
+    found.collect()
+}
+
+/// Only the manifests of `folder` itself, for a quick look at what it depends on.
+pub fn read_top(folder: &Path) -> Project {
+    let mut found = files_of(folder, "", &[Language::Settings]);
     found.sort_by(|a, b| a.name.cmp(&b.name));
-    (found, contents.left_out)
+    let mut project = Project { folder: folder.to_owned(), ..Project::default() };
+    for Found { name, language, real, .. } in found {
+        let id = FileId(project.files.len());
+        project
+            .files
+            .extend(read_text(&real).map(|(text, _)| SourceFile::new(id, name, language, text, Encoding::Utf8)));
+    }
+    project
+}
+
+/// The files of the Terraform modules that `init` fetched, which `project` is told of.
+fn installed_modules(root: &Path, left_out: &[LeftOut], project: &mut Project) -> Vec<Found> {
+    for home in left_out.iter().filter_map(|one| one.path.strip_suffix(".terraform/")) {
+        let text = files::read_text(&root.join(home).join(".terraform/modules/modules.json")).unwrap_or_default();
+        let manifest: Value = serde_json::from_str(&text).unwrap_or_default();
+        let all = || manifest["Modules"].as_array().into_iter().flatten();
+        let folder_of = |key: &str| Project::resolve(home, all().find(|module| module["Key"] == key)?["Dir"].as_str()?);
+        project.installed.extend(all().filter_map(|module| {
+            let key = module["Key"].as_str()?;
+            let (parent, name) = key.rsplit_once('.').unwrap_or(("", key));
+            let folder = folder_of(key).filter(|folder| folder.contains(".terraform/"))?;
+            let source = without_secrets(module["Source"].as_str()?);
+            Some(InstalledModule { caller: folder_of(parent)?, name: name.to_owned(), source, folder })
+        }));
+    }
+    let folders: BTreeSet<&str> = project.installed.iter().map(|module| module.folder.as_str()).collect();
+    folders.into_iter().flat_map(|folder| files_of(root, folder, &[Language::Hcl, Language::HclJson])).collect()
 }
 
 /// There is no encoding for a file that could not be written back as it is.

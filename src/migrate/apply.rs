@@ -122,7 +122,8 @@ impl Plan {
         let edits_of = |id: SiteId| self.sites[id].edits.iter().filter(|edit| edit.file == file.id);
         let mut edits = IndexSet::<&Edit, _>::with_capacity_and_hasher(2 * sites.len(), FxBuildHasher);
         edits.extend(sites.iter().flat_map(|&id| edits_of(id)));
-        let spliced = splice(file, &edits.iter().copied().collect::<Vec<_>>());
+        let spliced =
+            splice(file, &edits.iter().copied().collect::<Vec<_>>(), |text| languages::verbatim(file.language, text));
         if spliced.lost.is_empty() {
             return Ok(spliced.text);
         }

@@ -1,13 +1,42 @@
 //! Runs every language and recipe over a project.
 
 use super::keywords::Keywords;
-use super::{Findings, Job, Note, Options, Plan, Project, Recipe, languages, syntax};
+use super::versions::{self, Version};
+use super::{Findings, Job, Note, Options, Plan, Project, Recipe, SourceFile, hcl, languages, syntax};
 use crate::schema::{Catalog, Family};
+
+/// The files of a project that are written for the same schemas.
+pub struct Part<'a> {
+    pub old: Option<&'a Catalog>,
+    /// The version that `old` describes, if that is known.
+    pub version: Option<&'a Version>,
+    pub holds: Box<dyn Fn(&SourceFile) -> bool + Sync + 'a>,
+}
+
+impl Part<'_> {
+    /// Values are followed through the whole project, and only what is found in this part counts.
+    fn find(&self, job: &Job) -> Findings {
+        let mut findings: Findings = languages::PASSES.iter().map(|pass| pass(job)).collect();
+        findings.merge(versions::raise(job, self.version, &findings.sites));
+        hcl::report_at_calls(job.project, &mut findings);
+        let holds: Vec<bool> = job.project.files.iter().map(&self.holds).collect();
+        findings.sites.retain(|site| holds[site.file.0]);
+        findings.notes.retain(|note| note.place.is_none_or(|(file, _)| holds[file.0]));
+        findings.unread.retain(|unread| job.project.find(&unread.path).is_none_or(|file| holds[file.id.0]));
+        findings
+    }
+}
 
 /// Finds every site in `project`.
 pub fn plan(project: Project, old: Option<&Catalog>, new: Option<&Catalog>, options: &Options) -> Plan {
-    let job = Job { project: &project, old, new, options };
-    let mut findings: Findings = syntax::on_deep_stacks(|| languages::PASSES.iter().map(|pass| pass(&job)).collect());
+    plan_parts(project, &[Part { old, version: None, holds: Box::new(|_| true) }], new, options)
+}
+
+/// The same for a project whose roots are on different versions.
+pub fn plan_parts(project: Project, parts: &[Part], new: Option<&Catalog>, options: &Options) -> Plan {
+    let job = Job { project: &project, old: parts.first().and_then(|part| part.old), new, options };
+    let of_part = |part: &Part| part.find(&Job { old: part.old, ..job });
+    let mut findings: Findings = syntax::on_deep_stacks(|| parts.iter().map(of_part).collect());
     findings.leave_garbled_files_alone(&project);
     let caveats = [
         without_upgrade(&job),
@@ -25,7 +54,7 @@ fn without_upgrade(job: &Job) -> Option<String> {
     let new = job.new.filter(|_| job.old.is_none() && job.options.recipes.is_empty())?;
     let advice = match new.entries().iter().map(|entry| entry.family()).find(|&it| it != Family::Kubernetes)? {
         Family::Terraform => "Give the old dump with --from",
-        _ => "Give the old version with --from, as in `--from installed`",
+        _ => "`schemaview upgrade NAME@VERSION` checks one",
     };
     Some(format!("No upgrade was checked, only ids that go into integer inputs. {advice}."))
 }

@@ -1,5 +1,6 @@
 //! What a person asked for, as each language gets it.
 
+use super::provider::Release;
 use super::{Project, Recipe};
 use crate::schema::Catalog;
 
@@ -9,6 +10,8 @@ pub struct Options {
     pub recipes: Vec<Recipe>,
     /// `--to-version`.
     pub to_version: Option<String>,
+    /// The versions that the new schemas describe, where they are known.
+    pub releases: Vec<Release>,
 }
 
 #[derive(Clone, Copy)]

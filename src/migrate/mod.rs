@@ -13,6 +13,7 @@ mod languages;
 mod patch;
 mod plan;
 mod program;
+mod provider;
 mod site;
 mod source;
 mod splice;
@@ -20,15 +21,16 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 mod unread;
+pub mod versions;
 mod yaml;
 
 pub use apply::{Outcome, Rewrite};
 pub use change::{Cause, Recipe, Safety};
-pub use driver::plan;
+pub use driver::{Part, plan, plan_parts};
 pub use edit::{Edit, Piece};
 pub use job::{Job, Options};
 pub use patch::LineDiff;
 pub use plan::{Plan, SiteId};
 pub use site::{Findings, Note, Site};
-pub use source::{Encoding, FileId, Language, Link, Project, SourceFile, Span, Unread};
+pub use source::{Encoding, FileId, InstalledModule, Language, Link, Project, SourceFile, Span, Unread};
 pub use splice::splice;

@@ -34,7 +34,7 @@ pub enum Language {
     CSharp,
     /// And the other JVM languages.
     Java,
-    /// Read for what it says about the project and never rewritten, such as `go.mod` and `package.json`.
+    /// Says what the project depends on or how it is built, such as `go.mod`, `package.json` and `terragrunt.hcl`.
     Settings,
 }
 
@@ -42,11 +42,16 @@ impl Language {
     /// The language of the file called `name`, in any letter case. `None` for a file that is not read.
     pub fn of(name: &str) -> Option<Language> {
         let name = name.to_ascii_lowercase();
+        if name == "pipfile" {
+            return Some(Language::Settings);
+        }
         let (stem, extension) = name.rsplit_once('.')?;
         Some(match (stem, extension) {
             ("package-lock" | "npm-shrinkwrap", "json") | ("pnpm-lock", "yaml") => return None,
             ("go", "mod") | ("package", "json") | ("pyproject", "toml") => Language::Settings,
-            (_, "txt") if stem.starts_with("requirements") => Language::Settings,
+            (_, "txt" | "in") if stem.starts_with("requirements") || stem.ends_with("requirements") => {
+                Language::Settings
+            }
             (_, "json") if stem.starts_with("tsconfig") || stem.starts_with("jsconfig") => Language::Settings,
             (_, "json") if stem.ends_with(".tf") || stem.ends_with(".tofu") => Language::HclJson,
             (_, "hcl") if [".tftest", ".tofutest", ".tfquery"].iter().any(|it| stem.ends_with(it)) => Language::Hcl,
@@ -282,6 +287,16 @@ impl Unread {
     }
 }
 
+/// A Terraform module that `init` fetched. Its files are among the project's, and excluded.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct InstalledModule {
+    /// The folder of the module that calls it, and the label of that call.
+    pub caller: String,
+    pub name: String,
+    pub source: String,
+    pub folder: String,
+}
+
 /// What was read from the folder.
 #[derive(Debug, Default)]
 pub struct Project {
@@ -294,6 +309,7 @@ pub struct Project {
     /// Folders of dependencies and caches that were not entered.
     pub skipped: Vec<String>,
     pub left_out: Vec<LeftOut>,
+    pub installed: Vec<InstalledModule>,
 }
 
 impl Project {
@@ -313,6 +329,10 @@ impl Project {
 
     pub fn find(&self, path: &str) -> Option<&SourceFile> {
         self.files.get(self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?)
+    }
+
+    pub fn is_installed(&self, file: &SourceFile) -> bool {
+        self.installed.iter().any(|module| module.folder == file.folder())
     }
 
     pub fn files_in(&self, languages: &[Language]) -> Vec<&SourceFile> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::source::leading_blanks;
-use super::{Edit, Piece, SourceFile, Span, languages};
+use super::{Edit, Piece, SourceFile, Span};
 
 /// A file's text with edits applied.
 pub struct Spliced {
@@ -12,8 +12,9 @@ pub struct Spliced {
     pub lost: Vec<usize>,
 }
 
-/// Applies `edits`, which are all in `file` and all differ.
-pub fn splice(file: &SourceFile, edits: &[&Edit]) -> Spliced {
+/// Applies `edits`, which are all in `file` and all differ. `verbatim` gives the spans of a text whose lines must
+/// not be indented.
+pub fn splice(file: &SourceFile, edits: &[&Edit], verbatim: impl Fn(&str) -> Vec<Span>) -> Spliced {
     let mut order: Vec<(usize, &Edit)> = edits.iter().copied().enumerate().collect();
     order.sort_by_key(|&(position, edit)| {
         let (span, wraps) = (&edit.span, edit.is_wrapper());
@@ -31,7 +32,7 @@ pub fn splice(file: &SourceFile, edits: &[&Edit]) -> Spliced {
     splicer.copy(0..file.text.len(), None);
     let lost = splicer.order.iter().zip(&splicer.applied).filter(|(_, applied)| !**applied);
     let lost = lost.map(|((position, _), _)| *position).collect();
-    Spliced { text: reindent(file, splicer.text, &splicer.shifts), lost }
+    Spliced { text: reindent(file, splicer.text, &splicer.shifts, verbatim), lost }
 }
 
 struct Splicer<'a> {
@@ -89,14 +90,14 @@ impl Splicer<'_> {
 }
 
 /// Moves each line by the sum of the shifts whose spans hold the line break before it.
-fn reindent(file: &SourceFile, text: String, shifts: &[(Span, isize)]) -> String {
+fn reindent(file: &SourceFile, text: String, shifts: &[(Span, isize)], verbatim: impl Fn(&str) -> Vec<Span>) -> String {
     if shifts.is_empty() {
         return text;
     }
     let mut steps: Vec<_> = shifts.iter().flat_map(|(span, by)| [(span.start, *by), (span.end, -by)]).collect();
     steps.sort_unstable();
     let mut steps = steps.into_iter().peekable();
-    let verbatim = languages::verbatim(file.language, &text);
+    let verbatim = verbatim(&text);
     let blank = if file.indent_unit() == "\t" { "\t" } else { " " };
     let (mut result, mut start, mut shift) = (String::with_capacity(text.len()), 0, 0);
     for line in text.split_inclusive('\n') {

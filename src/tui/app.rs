@@ -9,7 +9,7 @@ use ratatui::layout::Position;
 use super::browse::{Address, Browser};
 use super::changes::ChangesScreen;
 use super::context::Context;
-use super::event::{Effect, Event};
+use super::event::{Effect, Event, Lane};
 use super::export::ExportMenu;
 use super::keymap::{self, Action, Scope};
 use super::migrate::{MigrateScreen, Migration};
@@ -19,7 +19,7 @@ use super::problems::ProblemsScreen;
 use super::sources::Sources;
 use super::trial::RulePrompt;
 use crate::doc::count;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
 use crate::io::generator::Generator;
 use crate::io::recheck::Checker;
@@ -40,9 +40,8 @@ pub struct Setup {
     pub title: String,
     pub first: Screen,
     pub wanted: Wanted,
-    /// Catalogs that are loaded already, instead of sources: the one to browse, and the one to compare it against.
-    pub loaded: (Option<Arc<Catalog>>, Option<Arc<Catalog>>),
-    pub comparing: Arc<crate::diff::Options>,
+    /// Instead of sources: gives the catalogs, while the screen is open already.
+    pub load: Option<Box<dyn FnOnce() -> Result<Loaded> + Send>>,
     /// With one, the sources are checked and the examples validated.
     pub checker: Option<Checker>,
     pub generator: Option<Generator>,
@@ -53,6 +52,14 @@ pub struct Setup {
     pub scratch: Option<PathBuf>,
     /// A field to start at.
     pub select: Option<String>,
+}
+
+/// The catalog to browse, and the one to compare it against.
+#[derive(Clone, Default)]
+pub struct Loaded {
+    pub new: Option<Arc<Catalog>>,
+    pub old: Option<Arc<Catalog>>,
+    pub comparing: Arc<crate::diff::Options>,
 }
 
 pub(super) enum Overlay {
@@ -93,11 +100,11 @@ impl App {
     pub fn new(setup: Setup) -> Self {
         let mut context = Context { checking: setup.checker.is_some(), scratch: setup.scratch, ..Context::default() };
         context.loading = !setup.wanted.sources.is_empty();
-        let compares = !setup.wanted.baseline.is_empty() || matches!(setup.loaded, (Some(_), Some(_)));
+        let compares = !setup.wanted.baseline.is_empty() || setup.first == Screen::Changes;
         let mut app = Self {
             title: setup.title,
             screen: setup.first,
-            sources: Sources::new(!setup.wanted.sources.is_empty(), setup.checker, setup.select, setup.comparing),
+            sources: Sources::new(!setup.wanted.sources.is_empty(), setup.checker, setup.select),
             browser: Browser::new(setup.authoring),
             problems: ProblemsScreen::default(),
             changes: compares.then(ChangesScreen::default),
@@ -109,7 +116,10 @@ impl App {
             failure: None,
             warned: false,
         };
-        app.take_loaded(setup.loaded);
+        if let Some(load) = setup.load {
+            app.sources.progress = Some((0, 0));
+            app.context.start(Lane::Compare, move || load().map_or_else(Event::Failed, Event::Loaded));
+        }
         app.settle();
         app
     }
@@ -147,6 +157,7 @@ impl App {
             Event::Tick => self.ticks += 1,
             Event::Read(update) => self.take_update(*update),
             Event::Generator(news) => self.take_news(news),
+            Event::Loaded(loaded) => self.take_loaded(loaded),
             Event::Failed(error) => self.fail(error),
             Event::Watching(watching) => self.sources.watching = watching,
             Event::Checked(number, problems) => self.take_problems(number, problems),

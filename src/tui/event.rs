@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyEvent, MouseEvent};
 
+use super::app::Loaded;
 use super::browse::{Found, LastSave};
 use super::changes::Comparison;
 use super::migrate::News;
@@ -24,6 +25,7 @@ pub enum Event {
     Tick,
     Read(Box<Update>),
     Generator(generator::News),
+    Loaded(Loaded),
     /// Nothing can be shown, now or later.
     Failed(Error),
     /// Whether saves are noticed from now on.

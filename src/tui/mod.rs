@@ -13,6 +13,7 @@ mod keymap;
 mod live;
 mod migrate;
 mod paint;
+mod pick;
 mod picture;
 mod previews;
 mod problems;
@@ -32,8 +33,9 @@ use crate::diff::Diff;
 use crate::error::{Error, Result};
 use crate::io::source;
 
-pub use app::{Screen, Setup};
+pub use app::{Loaded, Screen, Setup};
 pub use migrate::Migration;
+pub use pick::{Choices, pick};
 
 /// The state that the screens were left in.
 pub struct Ending {

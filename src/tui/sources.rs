@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::app::{App, Screen};
+use super::app::{App, Loaded, Screen};
 use super::browse::{Address, select};
 use super::changes::Comparison;
 use super::context::{Context, Edition, last_part};
@@ -20,7 +20,6 @@ use crate::io::generator::News;
 use crate::io::recheck::Checker;
 use crate::io::reload::{Broken, Reading};
 use crate::rules::Level;
-use crate::schema::Catalog;
 
 pub struct Sources {
     /// Whether there is anything to browse, now or later.
@@ -44,7 +43,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>, options: Arc<Options>) -> Self {
+    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>) -> Self {
         let (reading, examples, baseline) = Default::default();
         Self {
             exist,
@@ -61,7 +60,7 @@ impl Sources {
             checker: checker.map(|checker| Arc::new(Mutex::new(checker))),
             checks_asked: 0,
             select,
-            options,
+            options: Arc::default(),
         }
     }
 
@@ -89,7 +88,11 @@ impl Sources {
 }
 
 impl App {
-    pub(super) fn take_loaded(&mut self, (new, old): (Option<Arc<Catalog>>, Option<Arc<Catalog>>)) {
+    pub(super) fn take_loaded(&mut self, Loaded { new, old, comparing }: Loaded) {
+        (self.sources.progress, self.sources.options) = (None, comparing);
+        if old.is_some() {
+            self.changes.get_or_insert_default();
+        }
         let reading = |catalog| Reading { catalog, ..Reading::default() };
         if new.is_some() {
             self.sources.exist = true;

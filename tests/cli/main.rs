@@ -14,4 +14,6 @@ mod support;
 mod terminal;
 mod types;
 mod undo;
+#[cfg(unix)]
+mod upgrade;
 mod validate;

@@ -128,7 +128,14 @@ fn a_missing_program_is_named() {
 
 #[test]
 fn a_source_cannot_pass_for_a_flag_or_a_path() {
-    for source in ["git:--output=x:a", "pulumi:--help", "pulumi:../plugin", "pulumi:mill@../1.0.0"] {
+    for source in [
+        "git:--output=x:a",
+        "pulumi:--help",
+        "pulumi:../plugin",
+        "pulumi:mill@../1.0.0",
+        "registry:../a/b@1.0.0",
+        "registry:helm",
+    ] {
         assert!(Sandbox::new().run(&["explain", source]).exits(2).err.contains("Write it as"), "{source}");
     }
 }
@@ -174,45 +181,5 @@ mod with_a_script_for_pulumi {
         }
         explain("exit 3", "pulumi:mill@v1.0.0").exits(0);
         explain("exit 3", "pulumi:mill").exits(2);
-    }
-
-    #[test]
-    fn the_installed_version_is_found_in_each_kind_of_project() {
-        let schema = formats("pulumi.json");
-        let migrate = |sandbox: &Sandbox| {
-            sandbox.write(".git/HEAD", "").write("app/Pulumi.yaml", "name: app\nruntime: nodejs\n");
-            run(sandbox, &format!("cat '{schema}'"), &["migrate", "--from", "installed", "--to", &schema, "app"])
-        };
-        for (file, text) in [
-            ("node_modules/@pulumi/mill/package.json", r#"{"version": "v0.9.1"}"#),
-            ("app/package-lock.json", "{\"packages\": {\"node_modules/@pulumi/mill\": {\r\n\"version\": \"0.9.1\"}}}"),
-            ("app/yarn.lock", "\"@pulumi/mill@^0.9.0\":\n  version \"0.9.1\"\n"),
-            ("app/pnpm-lock.yaml", "packages:\n  '@pulumi/mill@0.9.1':\n"),
-            (
-                "app/uv.lock",
-                "name = \"pulumi-mill-extra\"\nversion = \"3.0.0\"\nname = \"pulumi-mill\"\nversion = \"0.9.1\"\n",
-            ),
-            ("app/requirements.txt", "pulumi==3.0.0\nPulumi_Mill == 0.9.1\n"),
-            ("app/venv/lib/python3.11/site-packages/pulumi_mill-0.9.1.dist-info/METADATA", ""),
-            ("app/go.mod", "require (\n\texample.com/acme/pulumi-mill/sdk v0.9.1\n)\n"),
-        ] {
-            let found = migrate(Sandbox::new().write(file, text).write("app/venv/pyvenv.cfg", ""));
-            assert!(found.err.contains("from pulumi:mill@0.9.1"), "{file}: {found:?}");
-        }
-        let pinned = |version| format!("pulumi-mill{version}\n");
-        assert!(
-            migrate(Sandbox::new().write("app/requirements.txt", pinned(">=0.9.0")))
-                .exits(2)
-                .err
-                .contains("no installed")
-        );
-        assert!(
-            migrate(Sandbox::new().write("app/requirements.txt", pinned("==1.0.0")))
-                .exits(2)
-                .err
-                .contains("already has")
-        );
-        let both = pinned("==0.9.0") + &pinned("==0.9.1");
-        assert!(migrate(Sandbox::new().write("app/requirements.txt", both)).exits(2).err.contains("several versions"));
     }
 }

@@ -285,3 +285,18 @@ fn no_tui_prints_one_report_for_each_save_and_ends_with_its_reader() {
     child.kill().unwrap();
     assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)));
 }
+
+#[test]
+fn a_provider_is_picked_and_its_screen_opens_before_the_schemas_come() {
+    let sandbox = crate::upgrade::sandbox();
+    crate::upgrade::terraform_root(&sandbox, "app", "1.0.0");
+    let held = "#!/bin/sh\nuntil [ -f \"$WORK/go\" ]; do sleep 0.05; done\nexec \"$WORK/bin/terraform\" \"$@\"\n";
+    sandbox.write("held.sh", held);
+    let line =
+        "mkdir slow; install held.sh slow/terraform; export WORK=$PWD PATH=$PWD/slow:$PATH; cd app; $SV upgrade; $SV";
+    let mut terminal = Terminal::run(&sandbox, line);
+    terminal.shows("acme/edge  1.0.0").keys("\r").shows("Version:").keys("2\r").shows("Migrate");
+    sandbox.write("go", "");
+    terminal.shows("2 sites in 2 files").keys("q").shows("The schema files under this folder").keys("\r");
+    terminal.shows("edge_site").keys("q").is_given_back(0);
+}

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::report::{Report, Row};
+use super::verification::Verification;
 use crate::migrate::{Note, Plan};
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &Report, verifications: &[Verification], next: &[String]) -> String {
     let plan = report.plan;
     let site = |(id, row): (usize, &Row)| {
         json!({
@@ -43,6 +44,8 @@ pub fn render(report: &Report) -> String {
         "folders_skipped": plan.project.skipped,
         "left_out": plan.project.left_out,
         "dismissed": plan.dismissed,
+        "verification": verifications.iter().map(Verification::json).collect::<Value>(),
+        "next": next,
     });
     format!("{document:#}\n")
 }

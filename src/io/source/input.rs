@@ -22,15 +22,23 @@ pub struct Input {
     /// What went wrong in fetching it without stopping the job.
     pub warnings: Vec<Error>,
     bytes: Arc<Vec<u8>>,
+    parsed: Option<Arc<Doc>>,
 }
 
 impl Input {
     pub fn file(path: PathBuf, named: bool) -> Self {
-        Self { name: path.display().to_string(), path: Some(path), named, warnings: Vec::new(), bytes: Arc::default() }
+        Self {
+            name: path.display().to_string(),
+            path: Some(path),
+            named,
+            warnings: Vec::new(),
+            bytes: Arc::default(),
+            parsed: None,
+        }
     }
 
     pub fn given(name: String, bytes: Vec<u8>, named: bool) -> Self {
-        Self { name, path: None, named, warnings: Vec::new(), bytes: bytes.into() }
+        Self { name, path: None, named, warnings: Vec::new(), bytes: bytes.into(), parsed: None }
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
@@ -48,7 +56,13 @@ impl Input {
 
     /// Reads and parses it, whatever it holds.
     pub fn doc(&self) -> Result<Arc<Doc>> {
-        self.parse(self.read()?)
+        self.parsed.clone().map_or_else(|| self.parse(self.read()?), Ok)
+    }
+
+    /// Fails unless it is a whole schema, which is then not parsed again.
+    pub(super) fn checked(mut self) -> Result<Self> {
+        self.parsed = Some(self.doc()?);
+        self.schema_file().map(|_| self)
     }
 
     fn parse(&self, bytes: Vec<u8>) -> Result<Arc<Doc>> {

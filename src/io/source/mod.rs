@@ -1,15 +1,16 @@
 //! From what a person names on the command line to Docs and a Catalog.
 
+mod cache;
 mod cluster;
 pub(super) mod duplicates;
 pub(super) mod folder;
 mod git;
 mod input;
-pub mod installed;
 pub mod kustomize;
-mod program;
-mod progress;
+pub(super) mod program;
+pub(super) mod progress;
 mod pulumi;
+pub mod registry;
 mod terraform;
 mod web;
 
@@ -21,12 +22,13 @@ use super::files;
 use crate::doc::FILES_AT_ONCE;
 use crate::error::{Error, Result};
 use crate::left_out::{self, LeftOut, Reason};
+use crate::migrate::versions::{self, Ecosystem, Provider, Release};
 use crate::schema::{Catalog, SchemaFile};
 
 pub use crate::error::without_secrets as shown;
 pub use input::Input;
 
-const SCHEMES: [&str; 5] = ["kustomize", "git", "cluster", "terraform", "pulumi"];
+const SCHEMES: [&str; 6] = ["kustomize", "git", "cluster", "terraform", "pulumi", "registry"];
 
 /// The files of one source, in a fixed order. Local files are not read yet.
 #[derive(Clone, Default)]
@@ -79,7 +81,7 @@ pub fn list(source: &str) -> Result<Listing> {
             let bytes = files::read_within_limit(STDIN, std::io::stdin().lock(), 0)?;
             Ok(Listing::of(Input::given(STDIN.into(), bytes, true)))
         }
-        None => progress::while_fetching(&shown(source), || match scheme(source) {
+        None => progress::while_doing(&format!("reading {}", shown(source)), || match scheme(source) {
             None => web::input(source).map(Listing::of),
             Some(("git", address)) => Some(git::list(source, address)?)
                 .filter(|listing| !listing.inputs.is_empty())
@@ -87,6 +89,7 @@ pub fn list(source: &str) -> Result<Listing> {
             Some(("cluster", context)) => cluster::list(source, context),
             Some(("kustomize", _)) => kustomize::input(source).map(Listing::of),
             Some(("terraform", folder)) => terraform::input(source, folder).map(Listing::of),
+            Some(("registry", named)) => registry::input(source, named).map(Listing::of),
             Some((_, package)) => pulumi::input(source, package).map(Listing::of),
         }),
     }
@@ -104,6 +107,35 @@ pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
         all.left_out.extend(left_out);
     }
     Ok(all.into_catalog())
+}
+
+/// The versions that `source` gave as `catalog`, where it or the schema tells. A Terraform dump does not.
+pub fn releases(source: &str, catalog: &Catalog) -> Vec<Release> {
+    let locked = match scheme(source) {
+        Some(("terraform", folder)) => {
+            files::read_text(&Path::new(folder).join(terraform::LOCK_FILE)).unwrap_or_default()
+        }
+        _ => String::new(),
+    };
+    let locked = super::dependencies::terraform_lock(&locked);
+    let packages = catalog.entries().chunk_by(|a, b| a.group() == b.group() && a.provider() == b.provider());
+    let releases = packages.map(|entries| &entries[0]).filter_map(|entry| {
+        let provider = Provider::of_entry(entry)?;
+        let is_own = |address: &str| Provider::of_package(Ecosystem::Terraform, address).as_ref() == Some(&provider);
+        let version = match (scheme(source), source.rsplit_once('@')) {
+            (Some(("registry", _)), _) => registry::version_read(source)?,
+            (Some(("pulumi", _)), Some((_, typed))) => versions::version(typed)?,
+            (Some(("terraform", _)), _) => locked.iter().find(|(address, _)| is_own(address))?.1.clone(),
+            _ => versions::version(entry.package.as_ref()?.version.as_deref()?)?,
+        };
+        Some(Release { provider, version })
+    });
+    releases.collect()
+}
+
+/// Whether a `pulumi:` source can be read without running anything.
+pub fn is_cached(source: &str) -> bool {
+    matches!(scheme(source), Some(("pulumi", package)) if cache::has(&pulumi::key(package)))
 }
 
 /// Two versions of the same schemas. Where they are one path, at a revision and now, one of them may have nothing:

@@ -1,7 +1,7 @@
 //! Asking another program for a document.
 
 use std::io::{ErrorKind, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,14 @@ pub(super) fn timed_out(source: &str, what: &str) -> Error {
         .hint(format!("Check the connection, or allow more seconds in {TIMEOUT_VARIABLE}."))
 }
 
-pub(super) struct Program<'a> {
+pub struct Finished {
+    pub name: String,
+    pub status: ExitStatus,
+    pub printed: Vec<u8>,
+    pub complaints: String,
+}
+
+pub struct Program<'a> {
     /// The source that it is run for.
     pub source: &'a str,
     /// What to install if it is missing.
@@ -49,6 +56,18 @@ impl Program<'_> {
     }
 
     pub fn output_if_installed(&self, command: &mut Command, input: Vec<u8>) -> Result<Option<Vec<u8>>> {
+        match self.finish(command, input)? {
+            Some(finished) if !finished.status.success() => Err(self.failed(&finished)),
+            finished => Ok(finished.map(|finished| finished.printed)),
+        }
+    }
+
+    pub fn failed(&self, Finished { name, status, complaints, .. }: &Finished) -> Error {
+        Error::new(format!("`{name}` failed ({status}){}", excerpt(complaints))).in_file(self.source).hint(self.hint)
+    }
+
+    /// Runs it to its end, whatever its exit code. `None` if it is not installed.
+    pub fn finish(&self, command: &mut Command, input: Vec<u8>) -> Result<Option<Finished>> {
         let name = command.get_program().to_string_lossy().into_owned();
         let mut child = match command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -66,12 +85,9 @@ impl Program<'_> {
             .unwrap_or_else(|_| Err(too_late()))
             .and_then(|printed| Ok((printed, child.wait_timeout(left()).ok().flatten().ok_or_else(too_late)?)));
         let (printed, status) = finished.inspect_err(|_| drop(child.kill().and_then(|()| child.wait())))?;
-        if status.success() {
-            return Ok(Some(printed));
-        }
-        let complaints = complaints.recv_timeout(Duration::from_secs(1)).ok().and_then(Result::ok).unwrap_or_default();
-        let cause = format!("`{name}` failed ({status}){}", excerpt(&String::from_utf8_lossy(&complaints)));
-        Err(Error::new(cause).in_file(self.source).hint(self.hint))
+        let patience = if status.success() { Duration::ZERO } else { Duration::from_secs(1) };
+        let complaints = complaints.recv_timeout(patience).ok().and_then(Result::ok).unwrap_or_default();
+        Ok(Some(Finished { name, status, printed, complaints: String::from_utf8_lossy(&complaints).into_owned() }))
     }
 
     fn collect(&self, pipe: Option<impl std::io::Read + Send + 'static>) -> Receiver<Result<Vec<u8>>> {

@@ -1,4 +1,4 @@
-//! A line on the terminal while a slow source is fetched.
+//! A line on the terminal while a slow job is done.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use crate::doc::printable;
 
 /// Stays quiet for quick work, in a pipe, and under a screen, which shows progress itself.
-pub(super) fn while_fetching<T>(source: &str, work: impl FnOnce() -> T) -> T {
+pub fn while_doing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
     if !stderr().is_terminal() {
         return work();
     }
     let (done, waiting) = mpsc::channel::<()>();
-    let shown: String = printable(source).chars().take(50).collect();
+    let shown: String = printable(doing).chars().take(60).collect();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let start = Instant::now();
@@ -25,7 +25,7 @@ pub(super) fn while_fetching<T>(source: &str, work: impl FnOnce() -> T) -> T {
                 if waiting.recv_timeout(Duration::from_millis(120)) != Err(RecvTimeoutError::Timeout) {
                     break;
                 }
-                drawn |= draw(&format!("{frame} reading {shown}  {} s", start.elapsed().as_secs()));
+                drawn |= draw(&format!("{frame} {shown}  {} s", start.elapsed().as_secs()));
             }
             drawn && draw("")
         });

@@ -1,12 +1,9 @@
 //! `pulumi:NAME[@VERSION]`: a package's schema. A version never changes, so its schema is kept.
 
-use std::path::PathBuf;
 use std::process::Command;
 
-use etcetera::BaseStrategy;
-
-use super::Input;
 use super::program::Program;
+use super::{Input, cache};
 use crate::error::{Error, Result};
 use crate::io::files;
 
@@ -25,12 +22,8 @@ pub(super) fn input(source: &str, package: &str) -> Result<Input> {
             .hint("Write it as pulumi:tls@5.0.0."));
     }
     let package = version.map_or(name.to_lowercase(), |version| format!("{}@{version}", name.to_lowercase()));
-    let cached = version.and_then(|_| cache_file(&package));
-    let whole = |bytes: Vec<u8>| {
-        let input = Input::given(source.to_owned(), bytes, true);
-        input.schema_file().map(|_| input)
-    };
-    if let Some(input) = cached.as_ref().and_then(|path| files::read_bytes(source, path).and_then(whole).ok()) {
+    let key = version.map(|_| key(&package));
+    if let Some(input) = key.as_ref().and_then(|key| cache::get(source, key)) {
         return Ok(input);
     }
     // In an empty folder, no file or project setting can stand in for the package.
@@ -40,14 +33,12 @@ pub(super) fn input(source: &str, package: &str) -> Result<Input> {
     command.current_dir(folder.path()).env("PULUMI_SKIP_UPDATE_CHECK", "true");
     let program = Program { source, package: "the Pulumi CLI", hint: "Check the package's name and version." };
     let schema = program.output(&mut command)?;
-    let mut input = whole(schema.clone())?;
-    let not_kept = cached.and_then(|path| files::replace(&path, &schema).err());
-    input
-        .warnings
-        .extend(not_kept.map(|error| error.hint("The schema was read, but will be fetched again next time.")));
-    Ok(input)
+    match key {
+        Some(key) => cache::put(source, &key, schema),
+        None => Ok(Input::given(source.to_owned(), schema, true)),
+    }
 }
 
-fn cache_file(package: &str) -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("schemaview/pulumi").join(format!("{package}.json")))
+pub(super) fn key(package: &str) -> String {
+    format!("pulumi/{package}")
 }

@@ -12,9 +12,9 @@ use super::program::Program;
 use crate::error::{Error, Result};
 use crate::io::files;
 
-const LOCK_FILE: &str = ".terraform.lock.hcl";
-const DATA_VARIABLE: &str = "TF_DATA_DIR";
-const SCHEMA: [&str; 3] = ["providers", "schema", "-json"];
+pub(super) const LOCK_FILE: &str = ".terraform.lock.hcl";
+pub(super) const DATA_VARIABLE: &str = "TF_DATA_DIR";
+pub(super) const SCHEMA: [&str; 3] = ["providers", "schema", "-json"];
 
 pub(super) fn input(source: &str, folder: &str) -> Result<Input> {
     let folder = Path::new(if folder.is_empty() { "." } else { folder });
@@ -41,7 +41,7 @@ pub(super) fn input(source: &str, folder: &str) -> Result<Input> {
     Err(program.missing())
 }
 
-fn command(name: &str, folder: &Path, arguments: &[&str]) -> Command {
+pub(super) fn command(name: &str, folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(name);
     command.current_dir(folder).args(arguments).arg("-no-color").env("CHECKPOINT_DISABLE", "1");
     command

@@ -64,6 +64,8 @@ recipes! {
     YamlToV2 "yaml-to-v2"
     GoImportPath "go-import-path"
     TypedCustomResource "typed-custom-resource"
+    VersionConstraint "version-constraint"
+    InstalledModule "installed-module"
 }
 
 impl Recipe {

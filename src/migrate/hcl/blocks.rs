@@ -2,8 +2,8 @@
 
 use super::ast::{Attribute, Block, Expr, Item, Kind};
 use super::changed::{ChangedObject, Impact, is_scalar};
-use super::entries::{Fate, kind_of_block, provider_name};
-use super::module::{At, is_test, requirements};
+use super::entries::{Fate, kind_of_block};
+use super::module::{At, is_test};
 use super::reads::{Evaluator, Scope, Value};
 use super::sites;
 use super::writes::Writes;
@@ -33,7 +33,6 @@ pub fn visit<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>
     match block.kind.text {
         "provider" => {
             let source = module.provider(block.label(0));
-            constraint(evaluator, at, source, block.attribute("version"));
             let fate = evaluator.entries.of_provider(source);
             configure(evaluator, at, block, block, fate, !at.file.name().contains("override."));
         }
@@ -49,10 +48,6 @@ pub fn visit<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>
         }
         "module" => call(evaluator, at, block),
         "terraform" => {
-            for (name, requirement) in requirements(block) {
-                let version = requirement.member("version").or(Some(requirement).filter(|it| it.text().is_some()));
-                constraint(evaluator, at, module.provider(name), version);
-            }
             block.blocks().filter(|it| it.kind.text == "state_store").for_each(|store| visit(evaluator, at, store));
         }
         "check" | "run" | "mock_provider" => block.blocks().for_each(|inner| visit(evaluator, at, inner)),
@@ -103,17 +98,6 @@ fn identity<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>)
         Fate::Kept(object) => Writes::new(at, evaluator.modules, &mut evaluator.ledger).object(given, &object, true),
         Fate::Gone(old, _) => evaluator.ledger.add(sites::gone(at, &given.span, old, None)),
         _ => {}
-    }
-}
-
-fn constraint(evaluator: &mut Evaluator, at: At, source: &str, version: Option<&Expr>) {
-    let provider = provider_name(source);
-    if let Some(version) = version.filter(|_| evaluator.entries.providers.contains(provider.as_str())) {
-        let written = at.file.slice(version.span.clone());
-        let message = format!(
-            "{provider} is held to {written}. Widen this constraint to the new version, and run `init -upgrade`."
-        );
-        evaluator.ledger.note(at, version.span.start, message);
     }
 }
 

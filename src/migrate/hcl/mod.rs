@@ -10,20 +10,28 @@
 mod ast;
 mod blocks;
 mod changed;
+mod embedded;
 mod entries;
+mod installed;
+mod json;
 mod layout;
 mod ledger;
 mod lower;
 mod module;
 mod reads;
+mod requirements;
 mod sites;
 #[cfg(test)]
 mod tests;
 mod unparsed;
+mod whole;
 mod writes;
 
+pub use installed::report_at_calls;
 pub use layout::{tidy, verbatim};
+pub use requirements::{Required, required};
 use rustc_hash::FxHashMap;
+pub use whole::{find as find_in_all_forms, is_template, template_parses};
 
 use self::entries::Entries;
 use self::module::{Modules, Parsed};
@@ -50,7 +58,7 @@ pub fn find(job: &Job) -> Findings {
     parsed.extend(without_trees.map(|file| Parsed { file, items: Vec::new() }));
     let mut errors: FxHashMap<String, Unread> = errors.into_iter().map(|error| (error.path.clone(), error)).collect();
 
-    let modules = Modules::new(&parsed);
+    let modules = Modules::new(&parsed, job.project);
     let mut evaluator = Evaluator::new(&modules, entries);
     for &(at, items) in &modules.files {
         ast::blocks(items).for_each(|block| blocks::visit(&mut evaluator, at, block));

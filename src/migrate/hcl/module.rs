@@ -52,7 +52,8 @@ pub struct Modules<'a> {
 
 /// Whether it is a test or a query, which refer to a module and are no part of it.
 pub fn is_test(file: &SourceFile) -> bool {
-    file.name().to_ascii_lowercase().ends_with(".hcl")
+    let name = file.name().to_ascii_lowercase();
+    [".tftest.hcl", ".tofutest.hcl", ".tfquery.hcl"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// The entries of a `terraform` block's `required_providers`.
@@ -92,7 +93,7 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(parsed: &'a [Parsed<'a>]) -> Modules<'a> {
+    pub fn new(parsed: &'a [Parsed<'a>], project: &Project) -> Modules<'a> {
         let mut numbers = FxHashMap::<&str, usize>::default();
         let mut number = |folder| {
             let next = numbers.len();
@@ -107,7 +108,9 @@ impl<'a> Modules<'a> {
         let mut leaders: Vec<usize> = (0..numbers.len()).collect();
         for (position, Parsed { file, items }) in parsed.iter().enumerate() {
             for block in blocks(items).filter(|block| block.kind.text == "module") {
-                if let Some(&target) = local_source(file, block).and_then(|folder| numbers.get(folder.as_str())) {
+                if let Some(&target) =
+                    source_folder(project, file, block).and_then(|folder| numbers.get(folder.as_str()))
+                {
                     calls.push((position, target, block));
                     let [caller, called] = [homes[position], target].map(|module| leader(&mut leaders, module));
                     leaders[called] = caller;
@@ -151,10 +154,14 @@ fn home(file: &SourceFile, is_module: impl Fn(&str) -> bool) -> &str {
     }
 }
 
-fn local_source(file: &SourceFile, call: &Block) -> Option<String> {
+fn source_folder(project: &Project, file: &SourceFile, call: &Block) -> Option<String> {
     match &call.attribute("source")?.kind {
         Kind::Text(source) if source.text.starts_with('.') => Project::resolve(file.folder(), source.text),
-        _ => None,
+        _ => project
+            .installed
+            .iter()
+            .find(|it| it.caller == file.folder() && it.name == call.label(0))
+            .map(|it| it.folder.clone()),
     }
 }
 

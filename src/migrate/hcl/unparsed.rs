@@ -38,7 +38,7 @@ fn first_concern<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>) -> Option<usize>
 pub fn report<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, error: Option<Unread>) {
     let unread = match (first_concern(evaluator, at), error) {
         (Some(_), Some(error)) => error,
-        (Some(offset), None) => by_hand(at.file, offset, "JSON syntax"),
+        (Some(offset), None) => by_hand(at.file, offset, "JSON that does not parse"),
         (None, Some(_)) => {
             let message = "This file does not parse. It names nothing that the upgrade affects.";
             return evaluator.ledger.note(at, 0, message.to_owned());

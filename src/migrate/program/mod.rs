@@ -35,8 +35,8 @@ fn find_in(job: &Job, adapter: &dyn Adapter) -> Findings {
     let mut findings = Findings::default();
     if let Some(new) = job.new {
         findings = engine::follow(job, new, &program, &parts, &generated);
-        if job.old.is_some() {
-            findings.merge(adapter.move_imports(&program, new, !findings.sites.is_empty()));
+        if let Some(old) = job.old {
+            findings.merge(adapter.move_imports(&program, old, new));
         }
     }
     if has_recipes {

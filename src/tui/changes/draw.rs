@@ -130,7 +130,7 @@ impl ChangesScreen {
         });
         match self.diff() {
             _ if !self.rows.is_empty() => {}
-            None => list.pane.notice(frame, &text::line("Comparing…", theme::FAINT)),
+            None => list.pane.notice(frame, &text::line("Reading and comparing…", theme::FAINT)),
             Some(diff) if diff.changes.is_empty() => list.pane.notice(frame, &text::line("✓ No changes", theme::GOOD)),
             Some(_) => {
                 list.pane.notice(frame, &text::prose("No change passes the filters. `Esc` drops them.", theme::FAINT))

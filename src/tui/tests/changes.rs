@@ -2,7 +2,8 @@ use super::*;
 
 fn comparing(old: &str, new: &str, width: u16, height: u16) -> Still {
     let [old, new] = [old, new].map(|name| Some(Arc::new(source::load(&[name]).unwrap())));
-    open(Setup { first: Screen::Changes, loaded: (new, old), ..Setup::default() }, width, height)
+    let load = move || Ok(crate::tui::Loaded { new, old, ..Default::default() });
+    open(Setup { first: Screen::Changes, load: Some(Box::new(load)), ..Setup::default() }, width, height)
 }
 
 fn nimbus(width: u16, height: u16) -> Still {

@@ -334,7 +334,7 @@ fn tests_are_migrated_with_their_module() {
 #[test]
 fn files_that_are_not_read_are_named() {
     let files = [
-        ("a.tf.json", r#"{"resource": {"x_a": {}}}"#),
+        ("a.tf.json", r#"{"resource": {"x_a": {"#),
         ("b.tf", "resource \"x_a\" \"r\" {\n"),
         ("c.tf", "# Old line endings.\rresource \"x_a\" \"r\" {\r  single {}\r}\r"),
         ("other.tf.json", r#"{"variable": {}}"#),
@@ -360,7 +360,7 @@ fn a_file_that_does_not_parse_counts_only_if_it_can_concern_the_upgrade() {
     assert!(!is_named("b.tf.json", r#"{"output": {"o": {"value": "${local.plain}"}}}"#));
     assert!(is_named("b.tf", "output \"o\" { value = local.held.info[0]"));
     assert!(is_named("b.tf", "module \"m\" { source = \"./child\""));
-    assert!(is_named("b.tf.json", r#"{"output": {"o": {"value": "${local.held.gone}"}}}"#));
+    assert!(is_named("b.tf.json", r#"{"output": {"o": {"value": "${local.held.gone"}}}"#));
     let chain: String = (0..6000).map(|n| format!("l{n} = local.l{}\n", n + 1)).collect();
     assert!(!is_named("other/b.tf", &format!("locals {{\n{chain}}}\n")));
 }

@@ -63,9 +63,8 @@ pub trait Adapter: Sync {
     /// The edits for `rewrite`, or why it cannot be written, as a clause: "the value has to be named first".
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String>;
 
-    /// Where imports name the version of an SDK, moves them to that of `new`. `is_affected` says whether `program` has
-    /// any other site.
-    fn move_imports(&self, _program: &Program, _new: &Catalog, _is_affected: bool) -> Findings {
+    /// Where imports name the version of an SDK, moves those of `old` to that of `new`.
+    fn move_imports(&self, _program: &Program, _old: &Catalog, _new: &Catalog) -> Findings {
         Findings::default()
     }
 }

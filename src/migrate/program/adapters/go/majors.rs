@@ -1,91 +1,161 @@
 //! In Go the major version of an SDK is part of its import path.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
 
 use super::library::pulumi_package;
 use crate::migrate::program::model::{Kind, NodeId, Program};
-use crate::migrate::{Cause, Edit, Findings, Note, Recipe, Safety, Site};
+use crate::migrate::{Cause, Edit, Findings, Note, Recipe, Safety, Site, Unread};
 use crate::projection::{Package, Sdk};
 use crate::schema::Catalog;
 
 const RECIPE: Recipe = Recipe::GoImportPath;
 const CORE: &str = "github.com/pulumi/pulumi/sdk";
+/// In a schema's `importPathPattern`, which is for an SDK with a Go module for each of its modules.
+const MODULE: &str = "{module}";
 
-/// The module of an import: all that comes before the SDK's root.
-fn module_of(import: &str) -> Option<&str> {
-    import.split_once("/go/").map(|(module, _)| module)
+fn major_in(part: &str) -> Option<u32> {
+    part.strip_prefix('v')?.parse().ok().filter(|&major| major > 1)
 }
 
-fn major(module: &str) -> u32 {
-    module.rsplit_once("/v").and_then(|(_, number)| number.parse().ok()).unwrap_or(1)
+fn major_of(path: &str) -> u32 {
+    path.split('/').find_map(major_in).unwrap_or(1)
 }
 
-/// The module of the core SDK that `package` is built on, which has the same major version in every language.
-fn core_of(package: &Package) -> Option<String> {
+/// The Go module that holds the package at `path`.
+fn module_of(path: &str) -> String {
+    let parts: Vec<&str> = path.split('/').collect();
+    let after_major = parts.iter().position(|part| major_in(part).is_some()).map(|at| at + 1);
+    parts[..after_major.or(parts.iter().position(|&part| part == "go")).unwrap_or(parts.len())].join("/")
+}
+
+/// How the import paths of an SDK begin, the more exact first.
+fn beginnings(package: &Package) -> Vec<&str> {
+    let is_path = |text: &&str| text.chars().all(|it| it.is_ascii_alphanumeric() || "/._-{}".contains(it));
+    let settings = ["importPathPattern", "importBasePath"].into_iter();
+    settings.filter_map(|key| package.setting("go", key)?.as_str()).filter(is_path).collect()
+}
+
+/// An import of an SDK, in whichever major version.
+struct SdkImport<'p> {
+    major: u32,
+    module: Option<&'p str>,
+    /// The folders below the beginning.
+    rest: Vec<&'p str>,
+}
+
+impl<'p> SdkImport<'p> {
+    fn read(path: &'p str, beginning: &str) -> Option<SdkImport<'p>> {
+        let (mut parts, mut major, mut module) = (path.split('/').peekable(), None, None);
+        for wanted in beginning.split('/').filter(|part| major_in(part).is_none()) {
+            major = major.or_else(|| parts.next_if(|part| major_in(part).is_some()).and_then(major_in));
+            let part = parts.next().filter(|&part| wanted == MODULE || part == wanted)?;
+            module = module.or((wanted == MODULE).then_some(part));
+        }
+        major = major.or_else(|| parts.next_if(|part| major_in(part).is_some()).and_then(major_in));
+        Some(SdkImport { major: major.unwrap_or(1), module, rest: parts.collect() })
+    }
+
+    fn path_under(&self, beginnings: &[&str]) -> Option<String> {
+        let folders: Vec<&str> = self.module.iter().chain(&self.rest).copied().collect();
+        beginnings.iter().find_map(|beginning| {
+            let (start, rest) = match beginning.contains(MODULE) {
+                true => (beginning.replace(MODULE, folders.first()?), &folders[1..]),
+                false => (beginning.to_string(), &folders[..]),
+            };
+            Some([&[start.as_str()], rest].concat().join("/"))
+        })
+    }
+}
+
+/// The major version of the core SDK that `package` is built on, which is the same in every language.
+fn core_major(package: &Package) -> Option<u32> {
     let range = package.setting("nodejs", "dependencies")?.get("@pulumi/pulumi")?.as_str()?;
-    let major: u32 = range.trim_start_matches(['^', '~', '>', '=']).split('.').next()?.parse().ok()?;
-    Some(format!("{CORE}/v{major}"))
+    range.trim_start_matches(['^', '~', '>', '=']).split('.').next()?.parse().ok()
 }
 
-/// Moves the imports to the modules of the `new` SDKs. Code that `is_affected` by nothing else only gets advice, since
-/// it works with both.
-pub fn move_imports(program: &Program, new: &Catalog, is_affected: bool) -> Findings {
+/// The major versions that `package` may be imported as. None if its schema does not say.
+fn majors(package: &Package) -> BTreeSet<u32> {
+    let by_version = package.version().and_then(|it| it.trim_start_matches('v').split('.').next()?.parse::<u32>().ok());
+    beginnings(package).into_iter().map(major_of).chain(by_version.map(|major| major.max(1))).collect()
+}
+
+#[derive(Clone, Copy)]
+struct Import<'a> {
+    node: NodeId,
+    at: usize,
+    path: &'a str,
+}
+
+/// Moves the imports of the `old` SDKs to the modules of the `new` ones.
+pub fn move_imports(program: &Program, old: &Catalog, new: &Catalog) -> Findings {
     let import = |&node: &NodeId| match *program.kind(node) {
-        Kind::Import(path) => Some((node, path.span().start, program.slice(node, path))),
+        Kind::Import(path) => Some(Import { node, at: path.span().start, path: program.slice(node, path) }),
         _ => None,
     };
-    let imports: Vec<_> = program.modules.iter().flat_map(|it| it.imports.iter().filter_map(import)).collect();
-    let root = |path: &str| pulumi_package(path).map(|it| it.split('.').next().unwrap_or_default().to_owned());
-    let paths: FxHashSet<&str> = imports.iter().map(|&(.., path)| path).collect();
-    let roots: BTreeSet<String> = paths.iter().filter_map(|path| root(path)).collect();
-    let mut findings = Findings::default();
-    for package in Sdk::new(new).packages() {
-        let Some(base) = package.setting("go", "importBasePath").and_then(|it| it.as_str()) else { continue };
-        let Some(wanted) =
-            module_of(base).filter(|it| it.chars().all(|it| it.is_ascii_alphanumeric() || "/._-".contains(it)))
-        else {
-            continue;
-        };
-        let outdated = |wanted: &str, own: Option<String>| {
-            let is_old =
-                |path: &&str| root(path) == own && module_of(path).is_some_and(|module| major(module) < major(wanted));
-            let old: FxHashSet<&str> = paths.iter().copied().filter(is_old).collect();
-            imports.iter().copied().filter(|(.., path)| old.contains(path)).collect::<Vec<_>>()
-        };
-        let mut moves = vec![(wanted.to_owned(), outdated(wanted, root(base)), Safety::Safe)];
-        let Some(&(first, at, _)) = moves[0].1.first() else { continue };
-        let advice = if is_affected { "Afterwards run" } else { "Nothing else changes: import it instead, and run" };
-        let message = format!("The new SDK is the Go module {wanted}. {advice} `go get {wanted}` and `go mod tidy`.");
-        findings.notes.push(Note { place: Some((program.file(first).id, at)), message });
-        // Another provider's SDK would have to move to the new core with it.
-        let safety = if roots.len() > 2 { Safety::Review } else { Safety::Safe };
-        moves.extend(core_of(package).map(|core| (core.clone(), outdated(&core, Some("@pulumi".to_owned())), safety)));
-        for (wanted, found, safety) in moves.into_iter().filter(|_| is_affected) {
-            let cause = Arc::new(Cause {
-                entry: wanted.clone(),
-                ..Cause::of_api(RECIPE, format!("the Go module is now {wanted}"))
-            });
-            let check = if safety == Safety::Safe {
-                ""
-            } else {
-                " Every other provider's SDK must be one that is built on it."
-            };
-            for (node, at, path) in found {
-                let (file, module) = (program.file(node).id, at..at + module_of(path).map_or(0, str::len));
-                let site = Site::new(
-                    file,
-                    program.span(node),
-                    RECIPE,
-                    cause.clone(),
-                    format!("Imports it from {wanted}.{check}"),
+    let all = program.modules.iter().flat_map(|it| it.imports.iter().filter_map(import));
+    let imports: Vec<Import> = all.filter(|import| import.path.contains('.')).collect();
+    let (old, new) = (Sdk::new(old), Sdk::new(new));
+    let pairs =
+        new.packages().iter().filter_map(|new| Some((old.packages().iter().find(|it| it.name == new.name)?, new)));
+    pairs.map(|(old, new)| move_package(program, &imports, old, new)).collect()
+}
+
+fn move_package(program: &Program, imports: &[Import], old: &Package, new: &Package) -> Findings {
+    let (mut findings, mut moved_files) = (Findings::default(), BTreeSet::new());
+    let (wanted, old_majors) = (beginnings(new), majors(old));
+    let known = [beginnings(old), wanted.clone()].concat();
+    for &import in imports {
+        let Some(found) = known.iter().find_map(|beginning| SdkImport::read(import.path, beginning)) else { continue };
+        let Some(path) = found.path_under(&wanted).filter(|path| path != import.path) else { continue };
+        let (file, is_older) = (program.file(import.node), found.major < major_of(&path));
+        if old_majors.contains(&found.major) || (old_majors.is_empty() && is_older) {
+            if moved_files.is_empty() {
+                let module = module_of(&path);
+                let message = format!(
+                    "The new SDK is the Go module {module}. Afterwards run `go get {module}` and `go mod tidy`."
                 );
-                let site = site.because("The major version is part of the import path.").together_with(&wanted);
-                findings.sites.push(site.rewrite(safety, vec![Edit::replace(file, module, &wanted)]));
+                findings.notes.push(Note { place: Some((file.id, import.at)), message });
             }
+            moved_files.insert(file.id);
+            findings.sites.push(site(program, import, &path, None));
+        } else if is_older {
+            let reason = format!(
+                "imports major version {} of {}, which --from does not describe; migrate it from its own version",
+                found.major, new.name
+            );
+            findings.unread.push(Unread::at(file, import.at, reason));
         }
     }
+    let Some(core) = core_major(new).filter(|_| !moved_files.is_empty()) else { return findings };
+    let root = |import: &Import| Some(pulumi_package(import.path)?.split('.').next()?.to_owned());
+    let has_others = imports.iter().filter_map(root).collect::<BTreeSet<_>>().len() > 2;
+    let doubt = has_others.then_some("Every other provider's SDK must be one that is built on it.");
+    for &import in imports {
+        let found = SdkImport::read(import.path, CORE).filter(|found| found.major < core);
+        let path = found.and_then(|found| found.path_under(&[&format!("{CORE}/v{core}")]));
+        findings.sites.extend(path.map(|path| site(program, import, &path, doubt)));
+    }
     findings
+}
+
+fn site(program: &Program, import: Import, path: &str, doubt: Option<&str>) -> Site {
+    let (file, module) = (program.file(import.node).id, module_of(path));
+    let cause = Cause { entry: module.clone(), ..Cause::of_api(RECIPE, format!("the Go module is now {module}")) };
+    // Only the beginning changes, and another site may edit what follows it.
+    let kept = import
+        .path
+        .rsplit('/')
+        .zip(path.rsplit('/'))
+        .take_while(|(a, b)| a == b)
+        .map(|(a, _)| a.len() + 1)
+        .sum::<usize>();
+    let edit = Edit::replace(
+        file,
+        import.at..import.at + import.path.len().saturating_sub(kept),
+        &path[..path.len().saturating_sub(kept)],
+    );
+    let message = format!("Imports it from {module}.{}", doubt.map(|doubt| format!(" {doubt}")).unwrap_or_default());
+    let site = Site::new(file, program.span(import.node), RECIPE, cause, message);
+    let safety = if doubt.is_some() { Safety::Review } else { Safety::Safe };
+    site.because("The major version is part of the import path.").together_with(module).rewrite(safety, vec![edit])
 }

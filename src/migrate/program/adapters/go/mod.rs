@@ -151,7 +151,7 @@ impl Adapter for Go<'_> {
         spell::spell(program, rewrite)
     }
 
-    fn move_imports(&self, program: &Program, new: &Catalog, is_affected: bool) -> Findings {
-        majors::move_imports(program, new, is_affected)
+    fn move_imports(&self, program: &Program, old: &Catalog, new: &Catalog) -> Findings {
+        majors::move_imports(program, old, new)
     }
 }

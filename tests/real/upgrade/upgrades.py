@@ -1,0 +1,157 @@
+"""Whole upgrades, through the real OpenTofu with a mirror of two helm providers, and through the real npm and tsc."""
+
+import json
+import os
+import platform
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+REPO = Path(__file__).resolve().parents[3]
+BIN, CACHE = os.environ["BIN"], Path(os.environ["SCHEMAVIEW_SDK_CACHE"])
+
+VERSIONS = """terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "~> 2.17"
+    }
+  }
+  backend "local" {}
+}
+"""
+MAIN = """provider "helm" {
+  kubernetes {
+    config_path = "kubeconfig"
+  }
+}
+
+module "chart" {
+  source = "../chart"
+}
+"""
+CHART = {
+    "resource": {"helm_release": {"app": {"name": "app", "chart": "app", "set": {"name": "a", "value": "b"}}}},
+    "output": {"revision": {"value": "${helm_release.app.metadata[0].revision}"}},
+}
+PROGRAM = """import * as tls from "@pulumi/tls";
+
+new tls.CertRequest("web", { keyAlgorithm: "RSA", privateKeyPem: "key", subjects: [{ commonName: "web" }] });
+export const wrong: number = "from the start";
+"""
+
+
+def conda(package, version):
+    prefix = CACHE / "conda" / f"{package}-{version}"
+    if not (prefix / ".complete").exists():
+        options = ["-q", "-y", "-p", prefix, "-c", "conda-forge", "--no-deps"]
+        subprocess.run(["micromamba", "create", *options, f"{package}=={version}"], check=True)
+        (prefix / ".complete").touch()
+    return prefix
+
+
+class Upgrades(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.env = os.environ | {name: str(self.folder / name) for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME")}
+        self.write("repo/.git/HEAD", "")
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def call(self, *words, cwd="repo", exits=0):
+        done = subprocess.run(words, cwd=self.folder / cwd, env=self.env, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, exits, done.stdout + done.stderr)
+        return done.stdout or done.stderr
+
+    def upgrade(self, *words, exits=0):
+        return json.loads(self.call(BIN, "upgrade", *words, "--verify", "--format", "json", exits=exits))
+
+    def contents(self):
+        return {path: path.read_bytes() for path in (self.folder / "repo").rglob("*") if path.is_file()}
+
+    def mirror_helm(self):
+        machine = {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
+        for version in ("2.17.0", "3.1.2"):
+            folder = self.folder / "mirror/registry.opentofu.org/hashicorp/helm" / version / f"linux_{machine}"
+            folder.mkdir(parents=True)
+            plugin = next(conda("terraform-provider-helm", version).rglob("terraform-provider-helm_v*"))
+            (folder / f"terraform-provider-helm_v{version}").write_bytes(plugin.read_bytes())
+            (folder / f"terraform-provider-helm_v{version}").chmod(0o755)
+        mirror = f'provider_installation {{\n  filesystem_mirror {{\n    path = "{self.folder}/mirror"\n  }}\n}}\n'
+        self.env["TF_CLI_CONFIG_FILE"] = str(self.write("tofurc", mirror))
+        self.env["PATH"] = f"{conda('opentofu', '1.11.5')}/bin:{self.env['PATH']}"
+
+    def test_opentofu(self):
+        self.mirror_helm()
+        versions = self.write("repo/live/versions.tf", VERSIONS)
+        main = self.write("repo/live/main.tf", MAIN)
+        chart = self.write("repo/chart/main.tf.json", json.dumps(CHART, indent=2))
+        self.call("tofu", "init", cwd="repo/live")
+        self.call("tofu", "validate", cwd="repo/live")
+        before = self.contents()
+        self.assertIn("9.9.9", self.call(BIN, "upgrade", "helm@9.9.9", "--write", exits=2))
+
+        # Without the rewrites, the real provider refuses the configuration.
+        [held_back] = self.upgrade("helm@3", "live", "--recipe", "version-constraint", exits=1)["verification"]
+        self.assertEqual(held_back["status"], "failed", held_back)
+        self.assertIn(("main.tf", 2), [(error["file"], error["line"]) for error in held_back["errors"]])
+        self.assertEqual(self.contents(), before)
+
+        report = self.upgrade("helm@3", "--write", "--include-review")
+        [verified] = report["verification"]
+        self.assertEqual(
+            [verified[key] for key in ("status", "checker", "version")], ["passed", "tofu validate", "3.1.2"]
+        )
+        self.assertEqual(
+            {path for path, now in self.contents().items() if before.get(path) != now}, {versions, main, chart}
+        )
+        self.assertIn('"~> 3.1"', versions.read_text())
+        [command] = report["next"]
+        self.call("sh", "-c", command)
+        self.assertIn("3.1.2", (self.folder / "repo/live/.terraform.lock.hcl").read_text())
+        self.call("tofu", "validate", cwd="repo/live")
+
+    def test_tsc(self):
+        schemas = REPO / "tests/real/schemas/pulumi"
+        self.write(
+            "bin/pulumi", f'#!/bin/sh\nfor last; do :; done\ncat "{schemas}/tls-${{last#*@}}/schema.json"\n'
+        ).chmod(0o755)
+        self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
+        self.env |= {
+            "npm_config_prefer_offline": "true",
+            "npm_config_ignore_scripts": "true",
+            "npm_config_audit": "false",
+        }
+        one_core = {"@pulumi/pulumi": "$@pulumi/pulumi"}
+        packages = {"@pulumi/tls": "2.1.3", "@pulumi/pulumi": "3.230.0", "typescript": "5.9.3"}
+        self.write("repo/package.json", json.dumps({"dependencies": packages, "overrides": one_core}))
+        self.write(
+            "repo/tsconfig.json",
+            json.dumps({"compilerOptions": {"strict": True, "skipLibCheck": True, "module": "node16"}}),
+        )
+        self.write("repo/.gitignore", "node_modules\n")
+        program = self.write("repo/index.ts", PROGRAM)
+        self.call("npm", "install")
+
+        [held_back] = self.upgrade("tls@4.6.1", "--recipe", "version-constraint", exits=1)["verification"]
+        self.assertEqual(
+            [(error["file"], error["line"], error["site"]) for error in held_back["errors"]], [("index.ts", 3, None)]
+        )
+
+        report = self.upgrade("tls@4.6.1", "--write")
+        [verified] = report["verification"]
+        self.assertEqual([verified[key] for key in ("status", "checker", "set_aside")], ["passed", "tsc", 1])
+        self.assertEqual(report["files_written"], ["index.ts", "package.json"])
+        self.call("sh", "-c", report["next"][0])
+        program.write_text(program.read_text().replace(": number", ""))
+        self.call("node_modules/.bin/tsc", "--noEmit")
+        self.assertIn("already has tls 4.6.1", self.call(BIN, "upgrade", "tls@4.6.1", exits=2))
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2, warnings="ignore")
