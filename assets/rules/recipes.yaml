@@ -84,6 +84,31 @@
   after: |
     export const day = cluster.maintenanceWindow.apply(v => v?.day);
 
+- id: moved
+  title: A value goes to another object, or is inverted or mapped on its way
+  explanation: |
+    The value is taken out where it was, with its comments, and put where its successor is. The object that holds the
+    successor is made, or joined if it is there. A flag that now says the opposite is inverted, and the values that an
+    answer lists are replaced. Reads and ignored paths follow.
+
+    A successor that the schemas suggest needs review. One from `--answers` is safe.
+  language: typescript
+  before: |
+    new nimbus.Server("web", { zone: "north", insecure: true });
+  after: |
+    new nimbus.Server("web", { verify: false, network: { zone: "north" } });
+
+- id: deprecated
+  title: A field, a resource or a function is deprecated in the new version
+  explanation: |
+    The site quotes the schema's notice, and has a rewrite where there is a successor. The code still works as it is, so
+    these sites do not make the exit code 1. `--keep-deprecated` leaves them out.
+  language: python
+  before: |
+    nimbus.Login("ci", application_id=app.id)
+  after: |
+    nimbus.Login("ci", client_id=app.id)
+
 - id: removed
   title: A property, a function or a resource is gone
   explanation: |

@@ -56,6 +56,11 @@ pub struct Flags {
     /// Also apply, or put in the patch, the rewrites that need review
     #[arg(long)]
     include_review: bool,
+    #[command(flatten)]
+    answers: super::answers::AnswerFiles,
+    /// Neither report nor rewrite what is only deprecated
+    #[arg(long)]
+    keep_deprecated: bool,
     /// Run only this recipe; `schemaview rules` lists them
     #[arg(long = "recipe", value_name = "ID")]
     recipes: Vec<String>,
@@ -93,7 +98,13 @@ impl Planner {
         let (schemas, project) = request.load(|| project::read(folder, &flags.exclude), wants_ids)?;
         let new = schemas.new.clone().unwrap_or_default();
         let to_version = flags.to_version.as_deref().map(|typed| served_version(typed, &new)).transpose()?;
-        let options = Options { recipes, to_version, releases: schemas.releases.clone() };
+        if schemas.new.is_none() && !flags.answers.answers.is_empty() {
+            return Err(Error::new("--answers is about a change of schema").hint("Give --from and --to."));
+        }
+        let old = schemas.origins.iter().find_map(|origin| origin.catalog.as_deref());
+        let answers = flags.answers.read(old.unwrap_or(&new), &new)?;
+        let (releases, keep_deprecated) = (schemas.releases.clone(), flags.keep_deprecated);
+        let options = Options { recipes, to_version, releases, answers, keep_deprecated };
         Ok((Planner { schemas, options }, project))
     }
 

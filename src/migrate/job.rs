@@ -2,6 +2,7 @@
 
 use super::provider::Release;
 use super::{Project, Recipe};
+use crate::diff::{Answers, Upgrade};
 use crate::schema::Catalog;
 
 #[derive(Clone, Default)]
@@ -12,6 +13,10 @@ pub struct Options {
     pub to_version: Option<String>,
     /// The versions that the new schemas describe, where they are known.
     pub releases: Vec<Release>,
+    /// `--answers`.
+    pub answers: Answers,
+    /// `--keep-deprecated`.
+    pub keep_deprecated: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +29,14 @@ pub struct Job<'a> {
     pub options: &'a Options,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// `None` without `--to`. Without `--from`, the new schema stands beside itself.
+    pub fn upgrade(&self) -> Option<Upgrade<'a>> {
+        let mut upgrade = Upgrade::answered(self.old.or(self.new)?, self.new?, &self.options.answers);
+        upgrade.follows_deprecations = !self.options.keep_deprecated && self.wants(Recipe::Deprecated);
+        Some(upgrade)
+    }
+
     /// Whether the sites of `recipe` are of any use, to run or to count. A pass may ask in order to save work;
     /// those that it reports regardless are dropped.
     pub fn wants(&self, recipe: Recipe) -> bool {

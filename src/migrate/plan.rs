@@ -6,6 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::change::Kind;
 use super::{Cause, FileId, Findings, Language, Link, Note, Project, Recipe, Safety, Site, SourceFile, Unread};
 use crate::doc::count;
 
@@ -39,6 +40,9 @@ impl Plan {
     pub(super) fn new(mut project: Project, findings: Findings, running: &[Recipe]) -> Plan {
         let Findings { mut sites, mut notes, mut unread } = findings;
         sites.par_iter_mut().for_each(|site| settle_files(&project, site));
+        for site in sites.iter_mut().filter(|site| site.cause.kind == Kind::Deprecated) {
+            site.recipe = Recipe::Deprecated;
+        }
         // Sites are large, so each is moved once.
         sites.par_sort_by_cached_key(place);
         for alike in sites.chunk_by_mut(|a, b| place(a) == place(b)) {

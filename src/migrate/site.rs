@@ -46,6 +46,11 @@ impl Site {
         self.rewrite(if doubt.is_some() { Safety::Review } else { Safety::Safe }, edits)
     }
 
+    /// Whether the code works as it is, so that leaving it is no work left.
+    pub fn is_optional(&self) -> bool {
+        self.recipe == Recipe::Deprecated
+    }
+
     pub fn because(self, why: impl Into<String>) -> Site {
         Site { why: why.into(), ..self }
     }

@@ -55,7 +55,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn work_is_left(&self) -> bool {
-        !self.plan.unread.is_empty() || self.rows.iter().any(|row| !self.is_done(row))
+        !self.plan.unread.is_empty() || self.rows.iter().any(|row| !self.is_done(row) && !row.site.is_optional())
     }
 
     /// The patch, and a line on each file that it leaves out.

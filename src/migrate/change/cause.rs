@@ -10,6 +10,12 @@ use super::Recipe;
 pub enum Kind {
     Removed,
     Renamed,
+    /// Its value goes to another object, or is inverted or mapped on the way to its successor.
+    Moved,
+    /// It still works, so what is done about it is optional.
+    Deprecated,
+    /// Nothing in the schemas, but a person's answer drops it or asks for a look at it.
+    Answered,
     ListToObject,
     ObjectToList,
     /// One scalar became another that it can be converted to.
@@ -49,7 +55,9 @@ impl Kind {
     /// The recipe that deals with it.
     pub fn recipe(self) -> Recipe {
         match self {
-            Kind::Removed | Kind::NowReadOnly => Recipe::Removed,
+            Kind::Removed | Kind::NowReadOnly | Kind::Answered => Recipe::Removed,
+            Kind::Moved => Recipe::Moved,
+            Kind::Deprecated => Recipe::Deprecated,
             Kind::Renamed => Recipe::Renamed,
             Kind::ListToObject => Recipe::ListToObject,
             Kind::ObjectToList => Recipe::ObjectToList,

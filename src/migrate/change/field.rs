@@ -1,6 +1,9 @@
 //! A field of an old object beside what it became, and what a rewrite of it rests on.
 
-use super::{Cause, Form, Kind, Typing, ValueChange, entry};
+use std::sync::Arc;
+
+use super::departure::Departure;
+use super::{Cause, Form, Kind, Typing, ValueChange};
 use crate::diff::{Evidence, FieldPair, Member, Pair, ValueKind};
 use crate::schema::{self, Step};
 
@@ -12,15 +15,21 @@ pub struct FieldChange<'a> {
     pub both: FieldPair<'a>,
     /// A field that only one version has stands beside itself.
     pub value: ValueChange<'a>,
+    pub(super) departure: Option<Arc<Departure<'a>>>,
 }
 
 impl<'a> FieldChange<'a> {
     pub(super) fn new(object: &ValueChange<'a>, both: FieldPair<'a>) -> Self {
+        Self::paired(object, both).departing(object)
+    }
+
+    pub(super) fn paired(object: &ValueChange<'a>, both: FieldPair<'a>) -> Self {
         let only = both.old.or(both.new);
         let pair = both.values().or(only.map(|it| Pair { old: it.value, new: it.value })).unwrap_or(object.pair);
         let mut value = object.below(only.map(|it| Step::Field(it.name)), pair);
         value.guess = value.guess.or((both.values().is_some() && !both.is_clear()).then_some(both.evidence));
-        FieldChange { both, value }
+        value.new_names.extend(both.new.or(only).map(|member| member.name));
+        FieldChange { both, value, departure: None }
     }
 
     /// The old name, or the new one of a field that was added.
@@ -34,7 +43,7 @@ impl<'a> FieldChange<'a> {
 
     /// What happened to the field itself, if any code that mentions it may have to change.
     pub fn kind(&self) -> Option<Kind> {
-        let Some(new) = self.both.new else { return Some(Kind::Removed) };
+        let Some(new) = self.both.new else { return Some(self.departure.as_ref().map_or(Kind::Removed, |it| it.kind)) };
         // Only HCL spells a block and an attribute differently.
         if self.value.typing == Typing::Converting
             && self.both.changes_block_form()
@@ -51,6 +60,9 @@ impl<'a> FieldChange<'a> {
     }
 
     pub fn cause_of(&self, kind: Kind) -> Cause {
+        if let Some(departure) = self.departure.as_ref().filter(|it| self.is_removed() && it.kind == kind) {
+            return self.value.cause_worded(kind, &departure.wording(&self.value));
+        }
         let wording = match self.both.renamed_to().filter(|_| Some(kind) == self.kind()) {
             Some(name) if kind == Kind::Renamed => format!("is now called {name}"),
             Some(name) => format!("{} and is now called {name}", self.value.wording(kind)),
@@ -59,14 +71,9 @@ impl<'a> FieldChange<'a> {
         self.value.cause_worded(kind, &wording)
     }
 
-    /// What to tell someone whose code has the removed field as `written`.
-    pub fn removal(&self, written: &str) -> String {
-        entry::removal(written, self.both.old.and_then(|old| old.field.schema.facts().deprecated.as_deref()))
-    }
-
     /// What to check of any rewrite that takes the two fields for the same. `None` where their names prove it.
     pub fn doubt(&self) -> Option<String> {
-        self.value.doubt()
+        self.carried().value.doubt()
     }
 
     /// What to check where a string became a list of strings or the reverse, since the string may hold several, joined.

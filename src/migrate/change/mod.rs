@@ -4,6 +4,7 @@
 //! language and how the edit is spelt, and takes the rest from here.
 
 mod cause;
+mod departure;
 pub mod entry;
 mod field;
 mod obstacle;
@@ -12,6 +13,7 @@ mod recipe;
 mod value;
 
 pub use cause::{Cause, Kind};
+pub use departure::{Move, Transfer};
 pub use field::FieldChange;
 pub use recipe::{Recipe, Safety};
-pub use value::{Form, Scalar, Typing, ValueChange};
+pub use value::{Form, Identity, Scalar, Typing, ValueChange};

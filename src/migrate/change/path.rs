@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cause, FieldChange, Form, Typing, ValueChange};
+use super::{Cause, FieldChange, Form, Move, Transfer, Typing, ValueChange};
 use crate::diff::ValueKind;
 
 /// One step of a path.
@@ -97,6 +97,8 @@ pub struct Followed<'a> {
     pub blocked: Option<String>,
     /// What to check of the rewrite.
     pub doubt: Option<String>,
+    /// Whether the value at its end is inverted or mapped, which matters to whatever reads or sets it.
+    pub recodes: bool,
     /// Spans of the path's text in order, each with what takes its place.
     pub edits: Vec<(Range<usize>, String)>,
 }
@@ -106,6 +108,10 @@ struct Walk<'a, 't> {
     /// How the language may also spell a name of the schema.
     spell: &'t dyn Fn(&str) -> String,
     followed: Followed<'a>,
+    /// Where the segment of each field on the way begins.
+    starts: Vec<usize>,
+    /// Where the last segment begins that may pick another item than the first.
+    choice: Option<usize>,
 }
 
 /// Walks `segments`, which are some of those of `text`, from `start`. A step that is in the new shape already is taken
@@ -121,7 +127,7 @@ pub fn follow_spelled<'a>(
     segments: &[Segment],
     spell: &dyn Fn(&str) -> String,
 ) -> Followed<'a> {
-    let mut walk = Walk { text, spell, followed: Followed::default() };
+    let mut walk = Walk { text, spell, followed: Followed::default(), starts: Vec::new(), choice: None };
     let end = segments.iter().try_fold(start, |at, segment| walk.step(at, segment));
     Followed { end, ..walk.followed }
 }
@@ -163,6 +169,9 @@ impl<'a> Walk<'a, '_> {
 
     fn step(&mut self, at: ValueChange<'a>, segment: &Segment) -> Option<ValueChange<'a>> {
         let span = segment.span.clone();
+        if matches!(segment.key, Key::Index(1..) | Key::Computed) {
+            self.choice = Some(span.start);
+        }
         let is_now_set = at.typing == Typing::Converting && at.sets() == [false, true];
         match (at.form(), &segment.key) {
             (Form::ToList(()) | Form::List(()), _) if is_now_set => {
@@ -207,6 +216,14 @@ impl<'a> Walk<'a, '_> {
             return object.element();
         };
         self.followed.field = Some(field.clone());
+        self.starts.push(span.start);
+        if let Some(Transfer::Move(way)) = field.transfer()
+            && self.reroute(way, name != field.name(), span.end)
+        {
+            self.followed.cause =
+                self.followed.cause.take().or((!self.followed.edits.is_empty()).then(|| field.cause()));
+            return Some(way.field.value.clone());
+        }
         if field.is_removed() {
             return self.block(&field.value, field.removal(name));
         }
@@ -216,6 +233,28 @@ impl<'a> Walk<'a, '_> {
             self.followed.edit(span.clone(), self.text[span].replacen(name, &new, 1), &field.value);
         }
         Some(field.value)
+    }
+
+    /// Leads the path, which has been read up to `end`, along `way`. Says whether it can be.
+    fn reroute(&mut self, way: &Move<'a>, is_spelled: bool, end: usize) -> bool {
+        let (Some(new), Some(&start)) = (way.field.both.new, self.starts.iter().nth_back(way.up)) else { return false };
+        if self.choice.is_some_and(|choice| choice >= start) {
+            return false;
+        }
+        let (separator, first) = if self.text[start..].starts_with('/') { ("/", "/0") } else { (".", "[0]") };
+        let name = |name: &str| if is_spelled { (self.spell)(name) } else { name.to_owned() };
+        let parents = way.parents.iter().map(|it| name(it.name) + if it.value.items().is_some() { first } else { "" });
+        let lead = if self.text[start..].starts_with(['.', '/']) || (start > 0 && self.text[start..].starts_with('[')) {
+            separator
+        } else {
+            ""
+        };
+        let text = lead.to_owned() + &parents.chain([name(new.name)]).collect::<Vec<_>>().join(separator);
+        self.followed.edits.retain(|(span, _)| span.start < start);
+        self.followed.edits.extend((text != self.text[start..end]).then_some((start..end, text)));
+        self.followed.recodes |= way.recodes();
+        self.followed.doubt = self.followed.doubt.take().or(way.field.doubt());
+        true
     }
 
     /// In a Terraform path only a dot reaches into an object, and only brackets into a map.

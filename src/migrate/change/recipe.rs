@@ -47,6 +47,8 @@ recipes! {
     IntegerString "integer-string"
     IdToInteger "id-to-integer"
     NowOptional "now-optional"
+    Moved "moved"
+    Deprecated "deprecated"
     Removed "removed"
     NowRequired "now-required"
     TypeChanged "type-changed"

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Cause, FieldChange, Kind, entry};
-use crate::diff::{Effect, Evidence, Pair, Place, Reshape, Upgrade, ValueKind};
+use super::departure::Succession;
+use super::{Cause, FieldChange, Kind, Transfer, entry};
+use crate::diff::{Effect, Evidence, Pair, PairKey, Place, Reshape, Upgrade, ValueKind};
 use crate::schema::{Entry, Side, Step};
 
 /// Lists and maps nest this deep without an object between them; a type may be a list of itself.
 const DEEPEST_COLLECTION: usize = 6;
+/// Below this many steps the uses of a type are not told apart, since a type may contain itself.
+const DEEPEST_PLACE: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {
@@ -54,12 +57,28 @@ pub struct ValueChange<'a> {
     pub upgrade: &'a Upgrade<'a>,
     /// The old entry from which it was reached, and the old path from there.
     pub entry: &'a Arc<Entry>,
-    path: Vec<Step<&'a str>>,
+    pub(super) path: Vec<Step<&'a str>>,
+    /// The roots of that entry, and the names of the new fields from there.
+    pub(super) root: Pair<'a>,
+    pub(super) new_names: Vec<&'a str>,
+    pub(super) succession: Option<Arc<Succession<'a>>>,
     pub pair: Pair<'a>,
     pub side: Side,
     pub typing: Typing,
     /// The likeness on which the first guessed pairing on the way here rests. All below it are as doubtful.
     pub guess: Option<Evidence>,
+}
+
+/// The same for two values whose rewrites are the same, such as two uses of one named type.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Identity<'a> {
+    pair: PairKey,
+    side: Side,
+    entry: &'a str,
+    doubt: Option<String>,
+    deprecation: Option<Cause>,
+    /// Only where what happens inside depends on it.
+    path: Option<String>,
 }
 
 impl Scalar {
@@ -102,12 +121,40 @@ impl<Element: Copy> Form<Element> {
 impl<'a> ValueChange<'a> {
     /// `pair` holds the roots of an old entry and of what it became.
     pub fn of_entry(upgrade: &'a Upgrade<'a>, pair: Pair<'a>, side: Side, typing: Typing) -> Self {
-        ValueChange { upgrade, entry: pair.old.entry, path: Vec::new(), pair, side, typing, guess: None }
+        let (path, new_names, succession, guess) = Default::default();
+        ValueChange {
+            upgrade,
+            entry: pair.old.entry,
+            path,
+            root: pair,
+            new_names,
+            succession,
+            pair,
+            side,
+            typing,
+            guess,
+        }
     }
 
     /// `pair`, which is one `step` further, or at the same path.
     pub fn below(&self, step: Option<Step<&'a str>>, pair: Pair<'a>) -> Self {
-        ValueChange { path: self.path.iter().copied().chain(step).collect(), pair, ..*self }
+        let path = self.path.iter().copied().chain(step).collect();
+        ValueChange { path, pair, new_names: self.new_names.clone(), succession: self.succession.clone(), ..*self }
+    }
+
+    pub fn identity(&self) -> Identity<'a> {
+        let leaves = |field: FieldChange| matches!(field.transfer(), Some(Transfer::Move(way)) if way.up > 0);
+        let is_placed = self.path.len() <= DEEPEST_PLACE
+            && (self.upgrade.is_answered_below(self.root, &self.path)
+                || ((self.is_affected() || self.has_departures()) && self.fields().any(leaves)));
+        Identity {
+            pair: self.pair.key(),
+            side: self.side,
+            entry: &self.entry.id,
+            doubt: self.doubt(),
+            deprecation: self.deprecation().cloned(),
+            path: is_placed.then(|| self.path()),
+        }
     }
 
     /// What is inside the list or the map that this is or became.
@@ -121,7 +168,12 @@ impl<'a> ValueChange<'a> {
 
     /// The old fields in their order, then the added ones.
     pub fn fields(&self) -> impl Iterator<Item = FieldChange<'a>> {
-        self.pair.fields(self.side).into_iter().map(|both| FieldChange::new(self, both))
+        let mut fields: Vec<_> =
+            self.pair.fields(self.side).into_iter().map(|both| FieldChange::new(self, both)).collect();
+        // A field that takes another's place is not added besides.
+        let successors: Vec<_> = fields.iter().filter_map(|field| field.target().and(field.both.new)).collect();
+        fields.retain(|it| it.both.old.is_some() || successors.iter().all(|taken| taken.name != it.name()));
+        fields.into_iter()
     }
 
     /// The field that was called `name`.
@@ -228,7 +280,7 @@ impl<'a> ValueChange<'a> {
 
     /// What to check of any rewrite here. `None` where the names prove that the two are the same.
     pub fn doubt(&self) -> Option<String> {
-        self.guess.map(entry::guess)
+        self.succession.as_ref().and_then(|it| it.doubt.clone()).or(self.guess.map(entry::guess))
     }
 
     /// The old path, as `diff` spells it.
@@ -268,6 +320,9 @@ impl<'a> ValueChange<'a> {
     }
 
     pub(super) fn cause_worded(&self, kind: Kind, wording: &str) -> Cause {
+        if let Some(cause) = self.deprecation() {
+            return cause.clone();
+        }
         Cause { entry: self.entry.id.clone(), path: self.path(), kind, summary: format!("{} {wording}", self.title()) }
     }
 
@@ -278,6 +333,9 @@ impl<'a> ValueChange<'a> {
         let [before, after] = [old, new].map(Place::type_label);
         match kind {
             Kind::Removed => "was removed".into(),
+            Kind::Deprecated => "is deprecated".into(),
+            Kind::Moved => "has another place".into(),
+            Kind::Answered => "has an answer".into(),
             Kind::Renamed => "has another name".into(),
             Kind::ListToObject => format!("went from a list to {}", single(new)),
             Kind::ObjectToList => format!("went from {} to a list", single(old)),
