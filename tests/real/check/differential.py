@@ -45,7 +45,9 @@ def objects_in(folders, largest):
                 if isinstance(document, dict) and "kind" in document:
                     # No server gets a manifest's variables, and the program does not take them for values.
                     is_crd = document["kind"] == "CustomResourceDefinition"
-                    yield json.loads(json.dumps(document) if is_crd else re.sub(r"\$\{\w+\}", "a", json.dumps(document)))
+                    yield json.loads(
+                        json.dumps(document) if is_crd else re.sub(r"\$\{\w+\}", "a", json.dumps(document))
+                    )
 
 
 def schema_for(crd, manifest):

@@ -56,7 +56,10 @@ def main():
             verdict = server.judge_crd(crd)
             comparison.compare("crd", story, crd, verdict, ["check"])
             if verdict.accepted:
-                manifest, command = manifest_with(crd, {"a": value}), ["validate", "--schema", comparison.save("s", crd)]
+                manifest, command = (
+                    manifest_with(crd, {"a": value}),
+                    ["validate", "--schema", comparison.save("s", crd)],
+                )
                 with server.installed(crd):
                     comparison.compare("manifest", story, manifest, server.judge_resource(crd, manifest), command)
     counts = comparison.counts
