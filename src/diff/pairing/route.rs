@@ -1,6 +1,6 @@
 //! Follows an old path through both schemas, by way of answers and successors where a field on it moved.
 
-use super::{Pair, Place, Upgrade};
+use super::{Pair, Place, Upgrade, ValueKind};
 use crate::schema::{Path, Side, Step};
 
 /// A node on an old path, beside what it became.
@@ -29,7 +29,9 @@ impl<'a> Stop<'a> {
 
     /// The two objects that hold the old field `name`: inside a union, or inside a list that only the new schema has.
     pub fn holding(mut self, name: &str, side: Side) -> Option<Self> {
-        self.old = self.old.variants().into_iter().find(|old| old.member(name, side).is_some())?;
+        if self.old.kind() == ValueKind::Union {
+            self.old = self.old.variants().into_iter().find(|old| old.member(name, side).is_some())?;
+        }
         if let Some(items) = self.new.and_then(Place::items) {
             self.is_apart |= self.new.is_some_and(Place::holds_several);
             self.new = Some(items);
@@ -97,7 +99,7 @@ impl Upgrade<'_> {
             let mut moved = self.answer_along(root, &path[..=index], &stops).and_then(|answer| answer.to);
             if moved.is_none() && kept.is_none_or(|new| deprecated == Deprecated::Moves && new.deprecation().is_some())
             {
-                let successors = self.successors_along(root, &stops, &path[..=index], side);
+                let successors = self.successors_along(root, &stops, &path[..=index], side).unwrap_or_default();
                 moved = successors.iter().find(|one| one.offered).map(|one| one.path.clone());
             }
             stops.push(match moved {

@@ -176,7 +176,7 @@ impl<'f> Finder<'f, '_> {
         }
         // Every service has an account or a site, with a name and tags.
         let is_of_same_service =
-            self.name.words.first().zip(words.first()).is_some_and(|(a, b)| a.ends_with(b) || b.ends_with(a));
+            self.name.words.first().zip(words.first()).is_some_and(|(a, b)| a.contains(b) || b.contains(a));
         if !is_of_same_service
             && overlap.shared.len() < 2
             && fit.share < 0.85

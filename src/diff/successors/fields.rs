@@ -28,7 +28,8 @@ pub fn find(upgrade: &Upgrade, root: Pair, stops: &[Stop], side: Side) -> FxHash
         return FxHashMap::default();
     }
     let finder = Finder { upgrade, entry: root.new.entry, words: entry_words(root.old.entry), nearby: &nearby };
-    nearby.leaving.iter().map(|old| (old.spot.member.name.to_owned(), finder.successors(old, side).into())).collect()
+    let leaving = nearby.leaving.iter().filter(|old| old.stays_on != Some(side));
+    leaving.map(|old| (old.spot.member.name.to_owned(), finder.successors(old, side).into())).collect()
 }
 
 struct Finder<'f, 'a, 'c> {

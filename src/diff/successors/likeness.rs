@@ -159,7 +159,13 @@ impl<'s, 'a> Comparison<'s, 'a> {
         if !self.overlap.is_whole() {
             return self.by_context().filter(|_| is_in_line);
         }
-        let is_plausible = self.is_added() || (self.old.is_deprecated && is_in_line);
+        if let (&[left], &[entered]) = (&self.left[..], &self.entered[..])
+            && name.is_generic()
+            && Name::of(left).overlap(&Name::of(entered)).is_nested()
+        {
+            return found(WEAKEST + 10, false, "It has the same name, under a parent of much the same name.");
+        }
+        let is_plausible = !self.new.is_deprecated && (self.is_added() || (self.old.is_deprecated && is_in_line));
         if name.is_generic() || !is_plausible || self.overlap.is_loose || !types_fit(self.values()) {
             return None;
         }

@@ -58,11 +58,13 @@ impl Successor {
 /// The successors of the fields of one object, by their old names.
 type ByName = Arc<FxHashMap<String, Arc<[Successor]>>>;
 
+/// The roots and the object, its old and new path, and the side.
+type ObjectKey = ([PairKey; 2], [Path; 2], Side);
+
 /// What has been found so far.
 #[derive(Default)]
 pub(super) struct Found {
-    /// By the roots, and the object's old and new path.
-    fields: Memo<(PairKey, [Path; 2], Side), ByName>,
+    fields: Memo<ObjectKey, ByName>,
     entries: Memo<String, Arc<[Successor]>>,
     index: OnceLock<Index>,
 }
@@ -96,30 +98,32 @@ impl<'c> Upgrade<'c> {
         let along = |deprecated| {
             let mut stops = self.route(root, parent, side, deprecated)?;
             let holder = stops.pop()?.holding(name, side)?;
-            let kept = holder.pair().and_then(|pair| pair.field(name, side)?.new);
+            if !self.follows_deprecations && holder.pair().and_then(|pair| pair.field(name, side)?.new).is_some() {
+                return None;
+            }
             stops.push(holder);
-            kept.is_none_or(|new| self.follows_deprecations && new.deprecation().is_some())
-                .then(|| self.successors_along(root, &stops, path, side))
+            self.successors_along(root, &stops, path, side)
         };
         along(Deprecated::Stays)
             .or_else(|| self.follows_deprecations.then(|| along(Deprecated::Moves))?)
             .unwrap_or_default()
     }
 
-    /// `stops` lead to the object that holds the field at `path`.
+    /// `stops` lead to the object that holds the field at `path`. `None` if the field stays.
     pub(super) fn successors_along(
         &self,
         root: Pair,
         stops: &[Stop],
         path: &[Step<&str>],
         side: Side,
-    ) -> Arc<[Successor]> {
-        let (Some((Step::Field(name), parent)), Some(holder)) = (path.split_last(), stops.last()) else {
-            return Arc::default();
-        };
+    ) -> Option<Arc<[Successor]>> {
+        let (Step::Field(name), parent) = path.split_last()? else { return None };
+        let holder = stops.last()?;
+        // The alternatives of a union share a path.
+        let keys = [root.key(), Pair { old: holder.old, new: holder.old }.key()];
         let paths = [Path(parent.iter().map(|step| step.into_owned()).collect()), holder.new_path.clone()];
         let find = || Arc::new(fields::find(self, root, stops, side));
-        self.found.fields.get_or((root.key(), paths, side), find).get(*name).cloned().unwrap_or_default()
+        self.found.fields.get_or((keys, paths, side), find).get(*name).cloned()
     }
 
     /// For an entry that is removed or deprecated; the likeliest first, and only that one is offered.

@@ -40,6 +40,8 @@ pub struct Leaving<'a> {
     pub is_deprecated: bool,
     /// What both versions say of its end.
     pub notice: String,
+    /// The side that it stays on, if it leaves only the other.
+    pub stays_on: Option<Side>,
 }
 
 pub struct Candidate<'a> {
@@ -101,6 +103,9 @@ impl<'a> Nearby<'a> {
                     predecessors: Vec::new(),
                 }));
                 waiting.extend(object.child(&field, is_home));
+            }
+            if nearby.leaving.is_empty() {
+                break;
             }
             if std::mem::take(&mut is_home) {
                 nearby.read_descriptions();
@@ -177,8 +182,14 @@ impl<'a> Leaving<'a> {
             let notice = member.deprecation()?;
             Some(if notice.is_empty() { member.field.schema.prose().unwrap_or_default() } else { notice })
         });
+        let stays_on = field.new.filter(|(new, _)| new.deprecation().is_none()).map(|(_, now)| now);
         let notices: Vec<&str> = notices.collect();
-        Some(Self { spot: spot(old, side, parent), is_deprecated: !notices.is_empty(), notice: notices.join(". ") })
+        Some(Self {
+            spot: spot(old, side, parent),
+            is_deprecated: !notices.is_empty(),
+            notice: notices.join(". "),
+            stays_on,
+        })
     }
 }
 

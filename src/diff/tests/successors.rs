@@ -95,6 +95,7 @@ fn what_may_not_keep_its_value_is_only_named() {
         ("min_size:number", "pool*.min_size:number", "pool[].min_size"),
         ("access_token", "old_access_token new_access_token", "new_access_token old_access_token"),
         ("a.zone_code a.x b.zone_code b.x", "zone_code a.x b.x", "zone_code, zone_code"),
+        ("probe.path probe.a", "probe.a web_probe.path", "web_probe[].path"),
         ("billing_zone", "zone_billing~", "zone_billing"),
     ]);
 }
