@@ -8,6 +8,8 @@ use crate::schema::Catalog;
 
 pub struct Language {
     pub file: &'static str,
+    /// The resource's id, and what its inputs' paths begin with.
+    pub inputs: (&'static str, &'static str),
     /// From an example of the resource's inputs.
     pub catalog: fn(&Value) -> Catalog,
     /// From inputs and an ignored path. `None` in a language that has no such paths.
@@ -15,13 +17,13 @@ pub struct Language {
 }
 
 pub const LANGUAGES: [Language; 7] = [
-    Language { file: "index.ts", catalog: pulumi, program: node },
-    Language { file: "index.js", catalog: pulumi, program: node },
-    Language { file: "main.py", catalog: pulumi, program: python },
-    Language { file: "main.go", catalog: pulumi, program: go },
-    Language { file: "Pulumi.yaml", catalog: pulumi, program: pulumi_yaml },
-    Language { file: "main.tf", catalog: terraform, program: hcl },
-    Language { file: "box.yaml", catalog: crd, program: manifest },
+    Language { file: "index.ts", inputs: ("acme:index:Box", ""), catalog: pulumi, program: node },
+    Language { file: "index.js", inputs: ("acme:index:Box", ""), catalog: pulumi, program: node },
+    Language { file: "main.py", inputs: ("acme:index:Box", ""), catalog: pulumi, program: python },
+    Language { file: "main.go", inputs: ("acme:index:Box", ""), catalog: pulumi, program: go },
+    Language { file: "Pulumi.yaml", inputs: ("acme:index:Box", ""), catalog: pulumi, program: pulumi_yaml },
+    Language { file: "main.tf", inputs: ("acme_box", ""), catalog: terraform, program: hcl },
+    Language { file: "box.yaml", inputs: ("acme.example/v1/Box", "spec."), catalog: crd, program: manifest },
 ];
 
 fn catalog(schema: Value) -> Catalog {

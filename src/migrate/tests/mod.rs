@@ -12,6 +12,8 @@ use super::{Options, Project, Recipe, Safety, plan};
 struct Case {
     old: Value,
     new: Value,
+    /// A line of an answers file, with `@` for the resource and `~` for the way to its inputs.
+    answer: Option<&'static str>,
     /// What a program gives the resource, and a path that it ignores.
     given: (Value, Option<&'static str>),
     verdict: (Recipe, Safety),
@@ -24,11 +26,13 @@ fn cases() -> Vec<(&'static str, Case)> {
     let flattened = |given, verdict, result| Case {
         old: json!({ "subjects": [one()] }),
         new: json!({ "subject": one() }),
+        answer: None,
         given,
         verdict: (Recipe::ListToObject, verdict),
         result,
     };
     let rewritten = |old: Value, new: Value, verdict| Case {
+        answer: None,
         given: (old.clone(), None),
         result: Some((new.clone(), None)),
         old,
@@ -43,6 +47,9 @@ fn cases() -> Vec<(&'static str, Case)> {
         ..rewritten(json!({ "ranges": "a b" }), json!({ "ranges": ["a b"] }), (Recipe::ObjectToList, Safety::Review))
     };
     let safe = |recipe| (recipe, Safety::Safe);
+    let answered = |answer, old, new, recipe| Case { answer: Some(answer), ..rewritten(old, new, safe(recipe)) };
+    let nested = || json!({ "network": { "area": "a" } });
+    let moved = || answered("at: @~zone, move: ~network.area", json!({ "zone": "a" }), nested(), Recipe::Moved);
     vec![
         (
             "a list becomes an object",
@@ -69,6 +76,34 @@ fn cases() -> Vec<(&'static str, Case)> {
             "a field is required",
             manual(json!({ "size": "a" }), json!({ "size": "a", "tier!": "a" }), Recipe::NowRequired),
         ),
+        ("a field is renamed", answered("at: @~zone, move: ~area", json!({ "zone": "a" }), json!({ "area": "a" }), Recipe::Renamed)),
+        ("a field moves into a new object", moved()),
+        ("a path to it", Case { given: (json!({}), Some("zone")), result: Some((json!({}), Some("network.area"))), ..moved() }),
+        (
+            "a field moves out of its object",
+            answered(
+                "at: @~network.area, move: ~zone",
+                json!({ "network": { "area": "a", "name": "a" } }),
+                json!({ "network": { "name": "a" }, "zone": "a" }),
+                Recipe::Moved,
+            ),
+        ),
+        (
+            "a flag is inverted",
+            answered("at: @~hidden, move: ~listed, negate: true", json!({ "hidden": true }), json!({ "listed": false }), Recipe::Moved),
+        ),
+        (
+            "a value is mapped",
+            answered("at: @~plan, values: {a: b}", json!({ "plan": "a" }), json!({ "plan": "b" }), Recipe::TypeChanged),
+        ),
+        (
+            "a field is dropped",
+            answered("at: @~legacy, drop: true", json!({ "legacy": "a", "size": "a" }), json!({ "size": "a" }), Recipe::Removed),
+        ),
+        (
+            "a required field is given",
+            answered("at: @~tier, set: a", json!({ "size": "a" }), json!({ "size": "a", "tier!": "a" }), Recipe::NowRequired),
+        ),
     ]
 }
 
@@ -76,8 +111,12 @@ fn cases() -> Vec<(&'static str, Case)> {
 fn fault(language: &Language, case: &Case) -> Option<String> {
     let before = (language.program)(&case.given.0, case.given.1)?;
     let [old, new] = [&case.old, &case.new].map(language.catalog);
-    let run =
-        |text: &str| plan(Project::of_texts([(language.file, text)]), Some(&old), Some(&new), &Options::default());
+    let mut options = Options::default();
+    if let Some(answer) = case.answer {
+        let answer = answer.replace('@', &format!("{}.", language.inputs.0)).replace('~', language.inputs.1);
+        options.answers.add("answers.yaml", &format!("format_version: 1\nanswers: [{{{answer}}}]"), &old, &new).unwrap();
+    }
+    let run = |text: &str| plan(Project::of_texts([(language.file, text)]), Some(&old), Some(&new), &options);
     let first = run(&before);
     // Only some SDKs have a type for a list, which then goes with it.
     let of_values = first.sites.iter().filter(|site| site.recipe != Recipe::TypeRenamed);
@@ -88,7 +127,7 @@ fn fault(language: &Language, case: &Case) -> Option<String> {
     let (inputs, ignored) = case.result.as_ref()?;
     let after =
         first.apply(&first.up_to(Safety::Review)).rewrites.pop().map(|rewrite| rewrite.text).unwrap_or_default();
-    let squeezed = |text: &str| text.replace(char::is_whitespace, "");
+    let squeezed = |text: &str| text.replace(char::is_whitespace, "").replace(['"', ','], "");
     let wanted = (language.program)(inputs, *ignored)?;
     if squeezed(&after) != squeezed(&wanted) {
         return Some(format!("got\n{after}\nwanted\n{wanted}"));

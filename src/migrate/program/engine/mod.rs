@@ -13,7 +13,6 @@ use rustc_hash::FxHashSet;
 use self::flow::{Escape, Flow, Libraries, Origin};
 use self::slice::{Provider, Slice};
 use self::surface::{Release, Surface};
-use crate::diff::Upgrade;
 use crate::migrate::keywords::Keywords;
 use crate::migrate::program::model::{NodeId, Program};
 use crate::migrate::{Findings, Job, SourceFile, Unread};
@@ -24,8 +23,9 @@ const ATTEMPTS: usize = 4;
 
 /// What the upgrade to `new` means for the `parts` of `folder`.
 pub fn follow(job: &Job, new: &Catalog, folder: &Program, parts: &[Program], generated: &[&SourceFile]) -> Findings {
-    let (old, adapter) = (job.old.unwrap_or(new), folder.adapter);
-    let (upgrade, keywords) = (Upgrade::new(old, new), Keywords::of(job));
+    let (old, adapter, keywords) = (job.old.unwrap_or(new), folder.adapter, Keywords::of(job));
+    let Some(mut upgrade) = job.upgrade() else { return Findings::default() };
+    upgrade.follows_deprecations &= job.old.is_some();
     let mut units: FxHashSet<&str> = generated.iter().map(|file| adapter.unit(&file.path)).collect();
     // A package's own `__init__` or `index` may be generated while the program's files stand beside it.
     units.retain(|key| folder.unit(key).is_none_or(|unit| folder.units[unit as usize].modules.is_empty()));

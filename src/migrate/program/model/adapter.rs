@@ -63,6 +63,15 @@ pub trait Adapter: Sync {
     /// The edits for `rewrite`, or why it cannot be written, as a clause: "the value has to be named first".
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String>;
 
+    /// The text of new code at the node `at`, or why it cannot be written. The imports that it needs go into `edits`.
+    fn compose(
+        &self,
+        program: &Program,
+        at: NodeId,
+        fragment: Fragment,
+        edits: &mut Vec<Edit>,
+    ) -> Result<String, String>;
+
     /// Where imports name the version of an SDK, moves those of `old` to that of `new`.
     fn move_imports(&self, _program: &Program, _old: &Catalog, _new: &Catalog) -> Findings {
         Findings::default()
@@ -293,6 +302,36 @@ pub enum Meaning {
     Type { input: Option<bool>, list: bool, timing: Timing },
 }
 
+/// A piece of new code.
+#[derive(Clone, Copy)]
+pub enum Fragment<'a> {
+    /// What leads to the value of an entry: in the record or call at hand, or in a new `Object` if it `is_nested`.
+    Key {
+        key: &'a str,
+        is_nested: bool,
+    },
+    /// An input of the SDK's type `stem`, or a list of one, with `$` for its entries.
+    Object {
+        stem: &'a str,
+        library: &'a [String],
+        is_list: bool,
+    },
+    Literal(&'a serde_json::Value),
+    /// A literal as the SDK takes it. A number `is_fraction` if its input need not be whole.
+    Input {
+        value: &'a serde_json::Value,
+        is_fraction: bool,
+    },
+}
+
+/// A property on the way to another.
+pub struct Hop {
+    pub key: String,
+    /// Whether the way goes on through its first element.
+    pub is_list: bool,
+    pub is_optional: bool,
+}
+
 /// A change to one expression.
 pub struct Rewrite<'a> {
     pub value: NodeId,
@@ -343,6 +382,10 @@ pub enum Step<'a> {
     Alias { token: &'a str },
     /// Beside the `Import` `value`, imports the module at `path`, or its `member`, under `name`.
     Import { path: &'a str, member: Option<&'a str>, name: &'a str },
+    /// Inverts the flag `value`. An absent one stays absent.
+    Negate,
+    /// The read `value` takes these properties of `base`, an expression inside it, in place of those that it took.
+    Redirect { base: NodeId, hops: &'a [Hop], is_of_resource: bool },
     /// `value` is only asked whether it is there, and is now a list: an empty one must count as absent.
     TestFilled,
     /// Converts `value`, or each of its elements, which then have that timing.

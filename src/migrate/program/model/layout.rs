@@ -197,3 +197,22 @@ pub fn after_item(program: &Program, last: NodeId) -> (usize, String, String) {
     let begins_line = file.slice(file.line_span(span.start).start..span.start).trim().is_empty();
     (span.end, if begins_line { format!(",\n{indent}") } else { ", ".to_owned() }, indent)
 }
+
+/// Inverts the plain flag `node`, in a language that has this `operator` and these words for true and false.
+pub fn negate(program: &Program, node: NodeId, operator: &str, [yes, no]: [&str; 2]) -> Edit {
+    match program.kind(node) {
+        Kind::Bool => {
+            Edit::replace(program.file(node).id, program.span(node), if program.text(node) == yes { no } else { yes })
+        }
+        _ => around(program, node, &loose(program, node, &format!("{operator}{}", operand(program, node)))),
+    }
+}
+
+/// `value` as JSON, but a plain string in the quotes that the file of `node` uses.
+pub fn json(program: &Program, node: NodeId, value: &serde_json::Value) -> String {
+    let text = value.to_string();
+    match value.as_str().filter(|_| !text.contains(['\\', '\''])) {
+        Some(plain) => format!("{0}{plain}{0}", quote(program, node)),
+        None => text,
+    }
+}

@@ -18,7 +18,7 @@ pub use self::tidy::tidy;
 use crate::migrate::change::Typing;
 use crate::migrate::program::model::layout::after_item;
 use crate::migrate::program::model::{
-    Adapter, Builder, Builtin, Conventions, Kind, Method, NodeId, Program, Reading, Rewrite, Scalar,
+    Adapter, Builder, Builtin, Conventions, Fragment, Kind, Method, NodeId, Program, Reading, Rewrite, Scalar,
 };
 use crate::migrate::{Edit, Findings, Language, Piece, Project, SourceFile};
 use crate::projection;
@@ -149,6 +149,16 @@ impl Adapter for Go<'_> {
 
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
         spell::spell(program, rewrite)
+    }
+
+    fn compose(
+        &self,
+        program: &Program,
+        at: NodeId,
+        fragment: Fragment,
+        edits: &mut Vec<Edit>,
+    ) -> Result<String, String> {
+        spell::compose(program, at, fragment, edits)
     }
 
     fn move_imports(&self, program: &Program, old: &Catalog, new: &Catalog) -> Findings {

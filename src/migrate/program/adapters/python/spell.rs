@@ -1,8 +1,10 @@
 //! Spells rewrites in Python. In a template, `$` is the value being rewritten.
 
+use serde_json::Value;
+
 use crate::migrate::Edit;
 use crate::migrate::program::model::layout::{self, around, fill};
-use crate::migrate::program::model::{Kind, NodeId, Program, Rewrite, Scalar, Step, Timing};
+use crate::migrate::program::model::{Fragment, Hop, Kind, NodeId, Program, Rewrite, Scalar, Step, Timing};
 
 pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
     let &Rewrite { value, timing, optional, absence_allowed, is_read, .. } = rewrite;
@@ -44,6 +46,24 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                 _ => layout::loose(program, value, &format!("$ or {empty}")),
             }
         }
+        Step::Redirect { base, hops, .. } => {
+            let hop = |hop: &Hop| format!(".{}{}", hop.key, if hop.is_list { "[0]" } else { "" });
+            let (read, path) =
+                (program.span(base).end..program.span(value).end, hops.iter().map(hop).collect::<String>());
+            // An output lifts any read, but a plain `None` has no members.
+            if timing != Timing::Output && hops.iter().rev().skip(1).any(|hop| hop.is_optional) {
+                return Err("what holds it now may be `None`".to_owned());
+            }
+            return Ok(vec![Edit::replace(program.file(value).id, read, path)]);
+        }
+        Step::Negate if matches!(program.kind(value), Kind::Bool) || (timing == Timing::Plain && !optional) => {
+            return Ok(vec![layout::negate(program, value, "not ", ["True", "False"])]);
+        }
+        Step::Negate => match timing {
+            Timing::Plain => speller.twice(|it| format!("None if {it} is None else not {it}")),
+            _ if optional => speller.later(subject, timing, "lambda v: None if v is None else not v"),
+            _ => speller.later(subject, timing, "lambda v: not v"),
+        },
         Step::Import { path, member, name } => {
             let renamed = if member == Some(name) { String::new() } else { format!(" as {name}") };
             let statement = match member {
@@ -108,6 +128,30 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
     };
     speller.edits.push(around(program, value, &template));
     Ok(speller.edits)
+}
+
+pub fn compose(program: &Program, at: NodeId, fragment: Fragment) -> String {
+    match fragment {
+        Fragment::Key { key, is_nested: false } if matches!(program.kind(at), Kind::Call { .. }) => format!("{key}="),
+        Fragment::Key { key, .. } => format!("{}: ", layout::json(program, at, &key.into())),
+        Fragment::Object { is_list, .. } => if is_list { "[{$}]" } else { "{$}" }.to_owned(),
+        Fragment::Literal(value) | Fragment::Input { value, .. } => literal(program, at, value),
+    }
+}
+
+fn literal(program: &Program, at: NodeId, value: &Value) -> String {
+    let entry = |(key, value): (&String, _)| {
+        format!("{}: {}", literal(program, at, &key.as_str().into()), literal(program, at, value))
+    };
+    match value {
+        Value::Null => "None".to_owned(),
+        Value::Bool(flag) => if *flag { "True" } else { "False" }.to_owned(),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(|it| literal(program, at, it)).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(entries) => format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", ")),
+        Value::Number(_) | Value::String(_) => layout::json(program, at, value),
+    }
 }
 
 struct Speller<'p, 'a> {

@@ -10,7 +10,7 @@ use tree_sitter::Tree;
 
 use crate::migrate::change::Typing;
 use crate::migrate::program::model::{
-    Adapter, Builder, Builtin, Conventions, Method, Program, Reading, Rewrite, Scalar,
+    Adapter, Builder, Builtin, Conventions, Fragment, Method, NodeId, Program, Reading, Rewrite, Scalar,
 };
 use crate::migrate::{Edit, Language, Project, SourceFile};
 use crate::projection;
@@ -110,6 +110,10 @@ impl Adapter for TypeScript {
 
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
         spell::spell(program, rewrite)
+    }
+
+    fn compose(&self, program: &Program, at: NodeId, fragment: Fragment, _: &mut Vec<Edit>) -> Result<String, String> {
+        spell::compose(program, at, fragment)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Spells rewrites in TypeScript and JavaScript. In a template, `$` is the value being rewritten.
 
 use crate::migrate::program::model::layout::{self, around, fill};
-use crate::migrate::program::model::{Kind, NodeId, Program, Rewrite, Scalar, Step, Timing};
+use crate::migrate::program::model::{Fragment, Hop, Kind, NodeId, Program, Rewrite, Scalar, Step, Timing};
 use crate::migrate::{Edit, Language};
 
 pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
@@ -24,6 +24,17 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             }
             Timing::Output | Timing::Promise => speller.later(subject, timing, "v => v!"),
             _ => format!("{subject}!"),
+        },
+        Step::Redirect { base, hops, is_of_resource } => {
+            return Ok(vec![speller.redirect(base, hops, timing, is_of_resource)]);
+        }
+        Step::Negate if matches!(program.kind(value), Kind::Bool) || (timing == Timing::Plain && !optional) => {
+            return Ok(vec![layout::negate(program, value, "!", ["true", "false"])]);
+        }
+        Step::Negate => match timing {
+            Timing::Plain => speller.twice(|it| format!("{it} == null ? undefined : !{it}")),
+            _ if optional => speller.later(subject, timing, &format!("v => v == null ? undefined{assert} : !v")),
+            _ => speller.later(subject, timing, "v => !v"),
         },
         Step::Import { path, member, name } => return import(program, value, path, member, name),
         Step::Alias { token } => return alias(program, value, token).map(|edit| vec![edit]),
@@ -92,6 +103,18 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         && !program.file(value).text.lines().any(|line| line.ends_with(';'));
     speller.edits.push(around(program, value, &if continues { format!(";{template}") } else { template }));
     Ok(speller.edits)
+}
+
+pub fn compose(program: &Program, at: NodeId, fragment: Fragment) -> Result<String, String> {
+    Ok(match fragment {
+        Fragment::Key { .. } if matches!(program.kind(at), Kind::Call { .. }) => {
+            return Err("its arguments are not written here".to_owned());
+        }
+        Fragment::Key { key, .. } if key.chars().all(|it| it.is_alphanumeric() || it == '_') => format!("{key}: "),
+        Fragment::Key { key, .. } => format!("{}: ", serde_json::Value::from(key)),
+        Fragment::Object { is_list, .. } => if is_list { "[{ $ }]" } else { "{ $ }" }.to_owned(),
+        Fragment::Literal(value) | Fragment::Input { value, .. } => layout::json(program, at, value),
+    })
 }
 
 fn import(program: &Program, like: NodeId, path: &str, member: Option<&str>, name: &str) -> Result<Vec<Edit>, String> {
@@ -167,6 +190,25 @@ impl Speller<'_, '_> {
         };
         self.edits.push(Edit::insert(file.id, at, line));
         "pulumi".to_owned()
+    }
+
+    fn redirect(&self, base: NodeId, hops: &[Hop], timing: Timing, is_of_resource: bool) -> Edit {
+        let (program, mut path, mut closing) = (self.program, String::new(), "");
+        let read = program.span(base).end..program.span(self.value).end;
+        let mut may_be_absent = program.file(base).slice(read.clone()).starts_with('?');
+        for (position, Hop { key, is_list, is_optional }) in hops.iter().enumerate() {
+            path += &format!("{}.{key}", if may_be_absent { "?" } else { "" });
+            may_be_absent = *is_optional && position + 1 < hops.len();
+            // An output lifts no property of what may be absent.
+            if may_be_absent && timing == Timing::Output && closing.is_empty() {
+                let sure = if position > 0 || !is_of_resource { self.bang() } else { "" };
+                (path, closing) = (format!("{path}{sure}.apply(v => v"), ")");
+            }
+            if *is_list {
+                path += if may_be_absent { "?.[0]" } else { "[0]" };
+            }
+        }
+        Edit::replace(program.file(base).id, read, path + closing)
     }
 
     fn drop_index(&self, rewrite: &Rewrite, access: NodeId) -> Edit {

@@ -208,13 +208,14 @@ impl<'a> Decider<'a> {
     /// What has to be done to an entry for `property`, in a form that can be compared.
     pub(super) fn treatment(&self, property: PropertyId) -> impl PartialEq + use<'a> {
         let surface = &self.flow.surface;
+        let transferred = surface.change(property).transfer().map(|_| property);
         let (property, form) = (surface.property(property), surface.property_form(property));
         let scalar = property.shape.and_then(|shape| match surface.form(surface.innermost(shape)) {
             Form::Scalar { new, .. } => Some(new),
             _ => None,
         });
         let reshape = (matches!(form, Form::ToList(_)), matches!(form, Form::ToObject(_)), form == Form::Retyped);
-        (property.field.new.map(|new| new.name), reshape, scalar)
+        (property.field.new.map(|new| new.name), reshape, scalar, transferred)
     }
 
     /// The entries of `record` go into an object of `shape`, but for the keys in `covered`, which later entries replace.

@@ -4,11 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::Decider;
 use super::inputs::Route;
+use super::rearrange::Addition;
+use crate::diff::ValueKind;
 use crate::migrate::Note;
 use crate::migrate::change::Kind;
 use crate::migrate::program::engine::flow::{Origin, Part, Value, Values};
 use crate::migrate::program::engine::surface::{PropertyId, ShapeId};
-use crate::migrate::program::model::NodeId;
+use crate::migrate::program::model::{self, Fragment, NodeId};
 use crate::schema::Side;
 
 impl Decider<'_> {
@@ -19,7 +21,8 @@ impl Decider<'_> {
             return;
         }
         for id in surface.missed_if_absent(shape) {
-            if self.may_lack(values, id) {
+            let lacking = self.lacking(values, id);
+            if !lacking.is_empty() && !self.set(&lacking, id, route) {
                 self.report_left_out(at, id);
             }
         }
@@ -49,23 +52,73 @@ impl Decider<'_> {
         self.sites.push(self.site(at, kind.recipe(), field.cause_of(kind), message).because(why));
     }
 
-    /// Whether the source shows that one of the records among `values` does not give the property.
-    fn may_lack(&mut self, values: &Values, id: PropertyId) -> bool {
+    /// Gives each of `records` the value that an answer has for the property. Says whether there is one.
+    fn set(&mut self, records: &[NodeId], id: PropertyId, route: Route) -> bool {
+        let (program, field) = (self.program, self.flow.surface.change(id).clone());
+        let (Some(value), Some(new)) = (field.setting(), field.both.new) else { return false };
+        let is_untyped = self.flow.facts.custom_resources.contains_key(&route.sink);
+        let (key, cause) = (self.key_for(new.name, is_untyped), field.cause_of(Kind::NowRequired));
+        for &record in records {
+            let record = self.written_inputs(record);
+            if self.rearrangements.get(&record).is_some_and(|plan| plan.added.iter().any(|it| it.key == key)) {
+                continue;
+            }
+            let (site, mut edits) = (|message| self.site(record, cause.recipe(), cause.clone(), message), Vec::new());
+            let input = Fragment::Input { value: &value, is_fraction: new.value.kind() == ValueKind::Number };
+            let text = program.adapter.compose(program, record, input, &mut edits).ok();
+            let Some(text) = text.filter(|_| !self.shared.contains_key(&record)) else {
+                self.sites.push(site(format!("Give `{key}` the value {value} by hand.")));
+                continue;
+            };
+            // Safe by a person's answer.
+            self.sites.push(site(format!("Gives `{key}` the value {value}.")).rewrite_unless(field.doubt(), edits));
+            let addition = Addition { parents: Vec::new(), key: key.clone(), value: vec![text.into()], is_untyped };
+            self.rearranging(record, self.sites.len() - 1).added.push(addition);
+        }
+        true
+    }
+
+    /// The literal that the call `record` is given as its inputs, if it has no keywords. Otherwise `record` itself.
+    fn written_inputs(&mut self, record: NodeId) -> NodeId {
+        let program = self.program;
+        let literal = |(part, _)| match part {
+            Part::Spread(source) => Some(program.bare(source)),
+            _ => None,
+        };
+        let is_written = |&it: &NodeId| {
+            matches!(program.kind(it), model::Kind::Record { .. } | model::Kind::Call { .. })
+                && !program.arguments(record).is_empty()
+        };
+        self.flow.parts(record).into_iter().filter_map(literal).find(is_written).unwrap_or(record)
+    }
+
+    /// Whether the source shows that nothing that `node` may be has `key`.
+    pub(super) fn all_lack(&mut self, node: NodeId, key: &str) -> bool {
+        self.flow.values(node).iter().all(|value| match value.origin {
+            Origin::Record(record) => self.lacks(record, &[key.to_owned()], &mut FxHashSet::default()),
+            origin => origin == Origin::Absent,
+        })
+    }
+
+    /// The records among `values` of which the source shows that they do not give the property.
+    fn lacking(&mut self, values: &Values, id: PropertyId) -> Vec<NodeId> {
         let property = self.flow.surface.property(id);
         let names = [property.field.old, property.field.new].into_iter().flatten().map(|member| member.name);
+        let object = &self.flow.surface.shape(property.object).change;
+        let names = names.chain(property.field.new.into_iter().flat_map(|new| object.sources_of(new.name)));
         let keys: Vec<String> = names.flat_map(|name| [name.to_owned(), self.program.adapter.property(name)]).collect();
         let stores_it = |&(at, shape, _): &(NodeId, ShapeId, NodeId)| {
             self.flow.object_in(shape) == property.object
                 && self.program.key(at).is_some_and(|key| keys.iter().any(|it| it == key))
         };
         if self.flow.facts.stores.iter().any(stores_it) {
-            return false;
+            return Vec::new();
         }
         let lacks = |value: &Value| match value.origin {
-            Origin::Record(record) => self.lacks(record, &keys, &mut FxHashSet::default()),
-            _ => false,
+            Origin::Record(record) => self.lacks(record, &keys, &mut FxHashSet::default()).then_some(record),
+            _ => None,
         };
-        values.iter().any(lacks)
+        values.iter().filter_map(lacks).collect()
     }
 
     /// Whether the source shows that `record` may have none of `keys`.

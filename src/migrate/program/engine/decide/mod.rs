@@ -10,12 +10,14 @@ mod modules;
 mod names;
 mod options;
 mod reads;
+mod rearrange;
 mod records;
 mod reshape;
 mod scalars;
 mod settings;
 mod signatures;
 mod tokens;
+mod transfers;
 mod typed;
 
 use std::sync::Arc;
@@ -24,6 +26,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::inputs::Visit;
+use self::rearrange::Rearrangement;
 use super::flow::{Crowd, Flow, Value, Values};
 use super::surface::{Form, PropertyId, ShapeId};
 use crate::diff::ValueKind;
@@ -66,6 +69,8 @@ struct Decider<'a> {
     scalar_inputs: FxHashMap<NodeId, Values>,
     /// The outputs that may be absent now, and go into an input that may be left out.
     optional_inputs: FxHashSet<NodeId>,
+    /// The records that lose or gain entries.
+    rearrangements: IndexMap<NodeId, Rearrangement<'a>>,
     /// The types on list literals that a rewrite takes away.
     dropped: FxHashSet<NodeId>,
 }
@@ -131,12 +136,14 @@ pub fn findings(flow: Flow) -> (Findings, Flow) {
         site_of_input: FxHashMap::default(),
         scalar_inputs: FxHashMap::default(),
         optional_inputs: FxHashSet::default(),
+        rearrangements: IndexMap::new(),
         dropped: FxHashSet::default(),
     };
     let is_statically_typed = decider.program.conventions.is_statically_typed() && decider.flow.surface.is_upgrade;
     decider.follow_escapes();
     decider.follow_inputs();
     decider.rewrite_entries();
+    decider.rearrange();
     decider.rewrite_reads();
     if is_statically_typed {
         decider.retype_reads()
@@ -171,15 +178,45 @@ impl Decider<'_> {
     fn property_site(&self, node: NodeId, property: PropertyId, message: impl Into<String>) -> Site {
         let cause = self.flow.surface.cause(property);
         let site = self.site(node, cause.recipe(), cause, message);
-        self.tied(site, self.flow.surface.property(property).object)
+        let property = self.flow.surface.property(property);
+        // A successor whose inside changes too is taken whole, or not at all.
+        let has_fields = |&shape: &ShapeId| self.flow.surface.form(self.flow.surface.innermost(shape)) == Form::Object;
+        self.tied(
+            site,
+            property
+                .shape
+                .filter(|it| has_fields(it) && self.flow.surface.moved_kind(property.object).is_none())
+                .unwrap_or(property.object),
+        )
     }
 
-    /// What is done for a kind that moves to another API version only works together with that move.
+    /// What is done for a kind that moves to another API version only works together with that move, and so does all
+    /// that is done for the successor of something deprecated.
     fn tied(&self, site: Site, shape: ShapeId) -> Site {
-        match self.flow.surface.moved_kind(shape) {
-            Some(id) => site.together_with(id),
-            None => site,
+        let change = &self.flow.surface.shape(shape).change;
+        match (self.flow.surface.moved_kind(shape), change.deprecation()) {
+            (Some(id), _) => site.together_with(id),
+            (_, Some(cause)) if *cause == *site.cause => site.together_with(tie_to_cause(cause)),
+            _ => site,
         }
+    }
+
+    /// Reports the mention `node` of a property that is deprecated and has no successor.
+    fn report_deprecation(&mut self, node: NodeId, property: PropertyId) {
+        let field = self.flow.surface.change(property);
+        if let Some((cause, message)) = field.deprecation(self.program.key(node).unwrap_or(field.name())) {
+            let mut site =
+                self.site(node, cause.recipe(), cause, message).because(format!("This is {}.", field.value.title()));
+            site.span.start = self.start_of_key(node);
+            self.sites.push(site);
+        }
+    }
+
+    /// Where to point at the entry or read `node`. A chain of calls may begin many lines above its last key.
+    fn start_of_key(&self, node: NodeId) -> usize {
+        let (program, start) = (self.program, self.program.span(node).start);
+        let key = program.key_extent(node).map_or(start, |key| key.start as usize);
+        if program.file(node).line_span(key).start > start { key } else { start }
     }
 
     /// Safe where the names prove the pairing, and the fix keeps every value that the old schema allowed.
@@ -282,4 +319,9 @@ impl Decider<'_> {
             false => differs.then(|| Edit::replace(file, extent.span(), key)),
         }
     }
+}
+
+/// The same for the sites of one change. For a whole entry, that is its id.
+fn tie_to_cause(cause: &Cause) -> String {
+    format!("{}{}", cause.entry, cause.path)
 }

@@ -66,11 +66,12 @@ impl Decider<'_> {
             return None;
         }
         let symbol = self.flow.surface.symbol(id);
-        let Some(shape) = symbol.shape().filter(|_| symbol.successor.is_some()) else {
-            let notice = symbol.entry.schema().facts().deprecated.as_deref();
-            self.sites.push(self.mention_site(node, extent, id, entry::removal(symbol.name, notice)));
-            return None;
-        };
+        // A nested type is only gone. What is deprecated about it shows at its properties.
+        let is_entry = matches!(symbol.meaning, Meaning::Resource | Meaning::ResourceLookup | Meaning::Function(_));
+        if let Some(advice) = symbol.change.advice(symbol.name).filter(|_| is_entry || symbol.successor.is_none()) {
+            self.sites.push(self.mention_site(node, extent, id, advice));
+        }
+        let shape = symbol.shape()?;
         if let Some(new_name) = &symbol.new_name {
             let site = |message| self.mention_site(node, extent, id, message);
             let is_taken = matches!(program.kind(node), Kind::Name(_))

@@ -59,6 +59,9 @@ impl Decider<'_> {
         let mut reads: Vec<NodeId> = self.flow.facts.reads.keys().copied().collect();
         reads.sort_unstable();
         for node in reads {
+            if let Some((property, Naming::Old | Naming::Same, _)) = self.property_met(node) {
+                self.report_deprecation(node, property);
+            }
             let Some((id, naming, timing)) = self.property_read(node).filter(|_| !self.is_migrated(node)) else {
                 continue;
             };
@@ -124,11 +127,7 @@ impl Decider<'_> {
         let owner = surface.shape(surface.property(property).object).change.entry.name();
         let mut site = self.property_site(node, property, message);
         site.why = ["This reads `", &site.cause.path, "` of ", owner, "."].concat();
-        // A chain of calls may begin many lines above.
-        site.span.start = self.program.key_extent(node).map_or(site.span.start, |key| {
-            let line = self.program.file(node).line_span(key.start as usize);
-            if line.start > site.span.start { key.start as usize } else { site.span.start }
-        });
+        site.span.start = self.start_of_key(node);
         site
     }
 
@@ -137,6 +136,9 @@ impl Decider<'_> {
         let message = match (&attempt, self.flow.surface.form(read.shape)) {
             (Ok(fix), _) if fix.edits.is_empty() => return,
             (Err(message), _) => message.clone(),
+            (Ok(_), _) if let Some(target) = self.flow.surface.change(read.property).target() => {
+                format!("Reads `{name}` from `{target}`.")
+            }
             (Ok(fix), _) if fix.nodes.is_empty() => format!("Reads `{name}` under its new name."),
             (_, Form::ToList(_)) => format!("Reads the list's first element, which is what `{name}` was before."),
             (_, Form::ToObject(_)) if self.unindexed.contains(&read.node) => {
@@ -167,7 +169,9 @@ impl Decider<'_> {
             }
             Err(_) => site,
         };
-        site.together.extend(together);
+        // A read that gets another pointer type too is rewritten whole, or not at all.
+        let is_retyped = self.flow.surface.retyping(read.property).is_some();
+        site.together.extend(together.or(is_retyped.then(|| tie_to(read.node))));
         self.sites.push(site);
     }
 
@@ -222,7 +226,10 @@ impl Decider<'_> {
             }
             _ => node,
         };
-        if read.naming == Naming::Old && self.flow.surface.property(read.property).field.renamed_to().is_some() {
+        if self.flow.surface.change(read.property).transfer().is_some() {
+            // The redirection is innermost, so its edits come first.
+            fix = self.redirect_read(node, read.property, read.subject)?.and(fix);
+        } else if read.naming == Naming::Old && self.flow.surface.property(read.property).field.renamed_to().is_some() {
             let key = program
                 .key(keyed)
                 .ok_or_else(|| format!("The key of {} is not written here. Rename it by hand.", self.quoted(node)))?;
@@ -232,7 +239,7 @@ impl Decider<'_> {
         if read.naming == Naming::Same && self.unindexed.contains(&node) && !is_told {
             fix.edits.push(self.mark(node)?);
         }
-        let joining = self.flow.surface.change(read.property).doubt_of_joining(None).filter(|_| !keeps_form);
+        let joining = self.flow.surface.change(read.property).carried().doubt_of_joining(None).filter(|_| !keeps_form);
         Ok(Fix { doubt: fix.doubt.or(joining), ..fix })
     }
 

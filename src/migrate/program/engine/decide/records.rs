@@ -26,6 +26,15 @@ impl<'a> Decider<'a> {
         for (&entry, visits) in &all {
             let mut reads = readers.remove(&entry).unwrap_or_default();
             reads.sort_unstable();
+            self.report_deprecation(entry, visits[0].property);
+            if let Some(&visit) = visits.iter().find(|it| self.flow.surface.change(it.property).transfer().is_some()) {
+                let has_other_users = !reads.is_empty()
+                    || self.shared.contains_key(&visit.record)
+                    || self.pinned.contains_key(&entry)
+                    || visits.iter().any(|other| other.property != visit.property);
+                self.transfer_entry(entry, visit, has_other_users);
+                continue;
+            }
             // One fix serves all the visits that end in the same property.
             let mut properties: Vec<(PropertyId, Visit)> =
                 visits.iter().map(|&visit| (visit.property, visit)).collect();
@@ -95,7 +104,7 @@ impl<'a> Decider<'a> {
         stored_by.map(|by| format!("has a list that is added to at {}", self.place(by)))
     }
 
-    fn entry_site(&self, entry: NodeId, visit: Visit, message: String) -> Site {
+    pub(super) fn entry_site(&self, entry: NodeId, visit: Visit, message: String) -> Site {
         let surface = &self.flow.surface;
         let target = format!(
             "`{}` of {}",
@@ -146,15 +155,15 @@ impl<'a> Decider<'a> {
     fn fix_entry(&mut self, entry: NodeId, visit: Visit) -> Attempt {
         let (program, property) = (self.program, self.flow.surface.property(visit.property));
         let key = program.key(entry).filter(|_| entry != visit.value).unwrap_or(property.name());
-        let Some(shape) = property.shape else {
+        if property.shape.is_none() {
             return Err(self.flow.surface.change(visit.property).removal(key));
-        };
-        let mut fix = match self.flow.surface.form(shape) {
-            Form::ToList(_) | Form::ToObject(_) => self.reshape(visit.value, visit, shape)?,
-            Form::Retyped => self.check_retyped(visit.value, shape)?,
-            _ => self.convert(visit.value, visit.property, shape)?.and(self.retype_input(visit)?),
-        };
-        self.require_given(visit);
+        }
+        let new_key = if visit.naming == Naming::Old { self.spelled_key(visit, key) } else { key.to_owned() };
+        let has_both = |(part, _): &(Part, _)| matches!(part, Part::Entry { key: other, .. } if *other == new_key);
+        if new_key != key && self.flow.parts(visit.record).iter().any(has_both) {
+            return Err(format!("`{new_key}` takes the place of `{key}`, and is given too. Keep one of the two."));
+        }
+        let mut fix = self.fix_value(visit)?;
         // An entry that is left without a value goes altogether.
         let is_cleared =
             matches!(program.kind(visit.value), Kind::List { items, .. } if items.is_empty()) && !fix.edits.is_empty();
@@ -169,8 +178,19 @@ impl<'a> Decider<'a> {
         if entry == visit.value {
             return Ok(fix);
         }
-        let new_key = if visit.naming == Naming::Old { self.spelled_key(visit, key) } else { key.to_owned() };
         fix.edits.extend(self.rekey(entry, &new_key, !fix.edits.is_empty()));
+        Ok(fix)
+    }
+
+    /// The edits that give the value of `visit` its new shape or type.
+    pub(super) fn fix_value(&mut self, visit: Visit) -> Attempt {
+        let Some(shape) = self.flow.surface.property(visit.property).shape else { return Ok(Fix::default()) };
+        let fix = match self.flow.surface.form(shape) {
+            Form::ToList(_) | Form::ToObject(_) => self.reshape(visit.value, visit, shape)?,
+            Form::Retyped => self.check_retyped(visit.value, shape)?,
+            _ => self.convert(visit.value, visit.property, shape)?.and(self.retype_input(visit)?),
+        };
+        self.require_given(visit);
         Ok(fix)
     }
 

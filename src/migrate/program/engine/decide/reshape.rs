@@ -115,7 +115,7 @@ impl Decider<'_> {
         if new == Layout::Single {
             let mut fix = self.take_element(node, &values, subject, shape)?;
             if self.length(&values).is_some_and(|(least, _)| least == 0) {
-                fix.doubt = fix.doubt.or(self.flow.surface.change(visit.property).doubt_of_absence());
+                fix.doubt = fix.doubt.or(self.flow.surface.change(visit.property).carried().doubt_of_absence());
             }
             let has_same_name = visit.naming == Naming::Same && self.flow.surface.moved_kind(shape).is_none();
             if has_same_name && self.has_unknown_element(&values) {
@@ -126,7 +126,7 @@ impl Decider<'_> {
         let doubt = (!layouts.contains(&old) && visit.naming == Naming::Same).then(|| {
             format!("The source does not show what {} is: check that it is not a list already.", self.quoted(node))
         });
-        let field = self.flow.surface.change(visit.property);
+        let field = self.flow.surface.change(visit.property).carried();
         let given = values.without_absent();
         let doubt = doubt.or_else(|| given.iter().find_map(|&it| field.doubt_of_joining(self.written_text(it))));
         Ok(Fix { doubt, ..self.spell(node, Step::Wrap, subject, Some(shape))? })

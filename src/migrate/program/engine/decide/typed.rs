@@ -2,7 +2,7 @@
 //! pointers exists only while some property needs it.
 
 use super::inputs::Visit;
-use super::{Attempt, Decider, Fix, Subject};
+use super::{Attempt, Decider, Fix, Subject, tie_to};
 use crate::migrate::change;
 use crate::migrate::program::engine::flow::{Found, Value};
 use crate::migrate::program::engine::surface::{Form, Holding, Naming, PropertyId, ShapeId, SymbolId};
@@ -10,7 +10,7 @@ use crate::migrate::program::model::{Extent, Kind, Meaning, NodeId, Retyping, Sc
 use crate::migrate::{Edit, Recipe, Site};
 
 impl Decider<'_> {
-    fn property_met(&self, read: NodeId) -> Option<(PropertyId, Naming, Timing)> {
+    pub(super) fn property_met(&self, read: NodeId) -> Option<(PropertyId, Naming, Timing)> {
         self.flow.facts.reads.get(&read)?.iter().find_map(|hit| match *hit {
             Found::Property(property, naming, timing) => Some((property, naming, timing)),
             _ => None,
@@ -85,7 +85,7 @@ impl Decider<'_> {
                 Ok(fix) => {
                     let site =
                         self.pointer_site(node, property, "Gives the code the type that it had, and the same value.");
-                    self.sites.push(self.fixed(site, fix, property));
+                    self.sites.push(self.fixed(site, fix, property).together_with(tie_to(node)));
                 }
                 Err(message) => self.sites.push(self.pointer_site(node, property, &message)),
             }

@@ -108,6 +108,7 @@ impl<'a> Flow<'a> {
         let matters = |hit: &Found| match *hit {
             Found::Property(property, ..) => {
                 self.surface.is_changed(property)
+                    || self.surface.is_deprecated(property)
                     || self.is_loosened(property)
                     || self.surface.retyping(property).is_some()
             }

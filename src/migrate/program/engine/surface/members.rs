@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::symbols::{Address, plain};
 use super::{Release, ShapeId, Surface, SymbolId};
-use crate::diff::Evidence;
+use crate::migrate::change::entry::EntryChange;
 use crate::migrate::program::model::{Meaning, Timing};
 use crate::schema::{Entry, EntryKind};
 
@@ -46,8 +46,12 @@ impl<'a> Surface<'a> {
             release.catalog.get(id)
         };
         let old = function(self.old, pair.old.entry);
-        let new = function(self.new, pair.new.entry).map(|new| (new, Evidence::SameName));
-        let symbol = old.map(|old| self.root_symbol(name, Meaning::Function(Timing::Output), (old, new)));
+        let new = function(self.new, pair.new.entry);
+        let change = old.map(|old| match new {
+            Some(new) => EntryChange::between(self.upgrade, old, new),
+            None => EntryChange::of(self.upgrade, old).gone(),
+        });
+        let symbol = change.map(|change| self.root_symbol(name, Meaning::Function(Timing::Output), change));
         let id = symbol.map(|symbol| self.keep(symbol));
         self.methods.insert((shape, name), id);
         id

@@ -14,8 +14,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::constants::Constant;
 pub use self::holders::Holding;
 pub use self::symbols::{Release, Symbol, SymbolId};
-use crate::diff::{Evidence, FieldPair, Member, Pair, PairKey, Place, Upgrade, ValueKind};
-use crate::migrate::change::{self, Cause, FieldChange, ValueChange};
+use crate::diff::{FieldPair, Member, Pair, Place, Upgrade, ValueKind, View};
+use crate::migrate::change::entry::EntryChange;
+use crate::migrate::change::{self, Cause, FieldChange, Transfer, ValueChange};
 use crate::migrate::program::model::{Adapter, Retyping, Scalar};
 use crate::projection::Language;
 use crate::schema::{EntryKind, Side};
@@ -46,6 +47,7 @@ pub struct Shape<'a> {
 struct PropertyChange<'a> {
     field: FieldChange<'a>,
     kind: Option<change::Kind>,
+    is_deprecated: bool,
     cause: OnceCell<Arc<Cause>>,
 }
 
@@ -88,7 +90,7 @@ pub struct Surface<'a> {
     /// Whether there is an old catalog at all.
     pub is_upgrade: bool,
     shapes: Vec<Shape<'a>>,
-    shape_ids: FxHashMap<(PairKey, Side, &'a str, Option<Evidence>), ShapeId>,
+    shape_ids: FxHashMap<change::Identity<'a>, ShapeId>,
     properties: Vec<(Property<'a>, PropertyChange<'a>)>,
     changes: FxHashMap<ShapeId, Rc<[PropertyId]>>,
     symbols: Vec<Symbol<'a>>,
@@ -178,15 +180,13 @@ impl<'a> Surface<'a> {
         matches!(form, Form::Scalar { .. } | Form::List(_)).then(|| change.conversion())?
     }
 
-    fn intern_root(&mut self, pair: Pair<'a>, side: Side, guess: Option<Evidence>) -> ShapeId {
-        let mut root = ValueChange::of_entry(self.upgrade, pair, side, self.adapter.conventions().typing);
-        root.guess = guess;
-        self.intern(root, 0)
+    fn intern_root(&mut self, change: &EntryChange<'a>, pair: Pair<'a>, side: Side) -> ShapeId {
+        self.intern(change.root_at(pair, View::Sdk, side, self.adapter.conventions().typing), 0)
     }
 
     /// `depth` counts the lists and maps between `change` and its property.
     fn intern(&mut self, change: ValueChange<'a>, depth: usize) -> ShapeId {
-        let key = (change.pair.key(), change.side, change.entry.id.as_str(), change.guess);
+        let key = change.identity();
         if let Some(&known) = self.shape_ids.get(&key) {
             return known;
         }
@@ -203,42 +203,60 @@ impl<'a> Surface<'a> {
         if let Some(properties) = &self.shape(object).properties {
             return Rc::clone(properties);
         }
-        let (ValueChange { pair, side, .. }, language) =
-            (self.shape(object).change.clone(), self.adapter.conventions().settings_key);
-        let optional = |object: Place, member: Option<Member>| {
-            member.is_none_or(|member| !is_required(object, member, side, language))
-        };
-        let mut properties = Properties::default();
+        let (mut properties, mut new_keys) = (Properties::default(), Vec::new());
         for change in self.shape(object).change.fields().collect::<Vec<_>>() {
+            let (property, id) = (self.property_of(object, &change), PropertyId(self.properties.len() as u32));
             let field = change.both;
-            let property = Property {
-                object,
-                field,
-                shape: field.new.map(|_| self.intern(change.value.clone(), 0)),
-                was_optional: optional(pair.old, field.old),
-                is_optional: optional(pair.new, field.new),
-            };
-            let id = PropertyId(self.properties.len() as u32);
-            self.properties
-                .push((property, PropertyChange { kind: change.kind(), field: change, cause: OnceCell::new() }));
             properties.all.push(id);
-            properties.missed.extend((field.is_newly_required() || field.defaults().is_some()).then_some(id));
-            let names = match (field.old, field.new) {
-                (Some(old), Some(new)) if old.name == new.name => [Some((old.name, Naming::Same)), None],
-                (old, new) => [old.map(|old| (old.name, Naming::Old)), new.map(|new| (new.name, Naming::New))],
-            };
-            for (name, naming) in names.into_iter().flatten() {
-                // A language may spell two names alike.
-                let property = self.adapter.property(name);
-                let alike =
-                    names.iter().flatten().filter(|(other, _)| self.adapter.property(other) == property).count();
-                properties.by_key.entry(property).or_insert((id, if alike > 1 { Naming::Same } else { naming }));
-                properties.by_key.entry(name.to_owned()).or_insert((id, naming));
+            let is_missed = field.is_newly_required() || field.defaults().is_some() || change.setting().is_some();
+            properties.missed.extend(is_missed.then_some(id));
+            // A language may spell two names alike.
+            let keys = |member: Option<Member>| member.map(|it| [self.adapter.property(it.name), it.name.to_owned()]);
+            let (old_keys, own_new_keys) = (keys(field.old), keys(field.new));
+            let stays = matches!(change.transfer(), Some(Transfer::Move(way)) if way.is_in_place())
+                && property.field.renamed_to().is_none();
+            for (position, key) in old_keys.into_iter().flatten().enumerate() {
+                let is_same = stays || own_new_keys.as_ref().is_some_and(|new| new[position] == key);
+                properties.by_key.entry(key).or_insert((id, if is_same { Naming::Same } else { Naming::Old }));
             }
+            new_keys.extend(own_new_keys.into_iter().flatten().map(|key| (key, id)));
+            let is_deprecated = change.deprecation("").is_some();
+            self.properties.push((
+                property,
+                PropertyChange { kind: change.kind(), is_deprecated, field: change, cause: OnceCell::new() },
+            ));
+        }
+        // A successor that the old schema had already is a property of its own.
+        for (key, id) in new_keys {
+            properties.by_key.entry(key).or_insert((id, Naming::New));
         }
         let properties = Rc::new(properties);
         self.shapes[object.0 as usize].properties = Some(Rc::clone(&properties));
         properties
+    }
+
+    /// A property whose value goes to another has the shape and the new name of that one.
+    fn property_of(&mut self, object: ShapeId, change: &FieldChange<'a>) -> Property<'a> {
+        let (ValueChange { pair, side, .. }, language) =
+            (self.shape(object).change.clone(), self.adapter.conventions().settings_key);
+        let parents = if let Some(Transfer::Move(way)) = change.transfer() { &way.parents[..] } else { &[] };
+        let holder = parents.last().map_or(pair.new, |parent| parent.value.single());
+        let optional =
+            |object, member: Option<Member>| member.is_none_or(|it| !is_required(object, it, side, language));
+        let FieldChange { both: field, value, .. } = change.carried();
+        Property {
+            object,
+            field: *field,
+            shape: field.new.map(|_| self.intern(value.clone(), 0)),
+            was_optional: optional(pair.old, field.old),
+            is_optional: optional(holder, field.new)
+                || (side == Side::Output && parents.iter().any(|it| !it.field.always_output)),
+        }
+    }
+
+    /// Whether it is deprecated, and nothing is offered in its place.
+    pub fn is_deprecated(&self, id: PropertyId) -> bool {
+        self.properties[id.0 as usize].1.is_deprecated
     }
 
     pub fn properties(&mut self, object: ShapeId) -> Vec<PropertyId> {
@@ -296,7 +314,9 @@ impl<'a> Surface<'a> {
             let is_input = self.shape(object).change.side == Side::Input;
             for id in self.properties(object) {
                 let property = self.property(id);
-                if self.is_changed(id) || (is_input && property.field.is_newly_required()) {
+                // What is only deprecated still works wherever it cannot be seen.
+                let is_broken = self.is_changed(id) && self.cause(id).kind != change::Kind::Deprecated;
+                if is_broken || (is_input && property.field.is_newly_required()) {
                     found.push(id);
                 } else if property.field.old.is_some() {
                     waiting.extend(property.shape.map(|inner| self.innermost(inner)));
@@ -333,7 +353,7 @@ impl<'a> Surface<'a> {
 
     /// The change of a property whose mention is a site.
     pub fn cause(&self, id: PropertyId) -> Arc<Cause> {
-        let (property, PropertyChange { field, kind, cause }) = &self.properties[id.0 as usize];
+        let (property, PropertyChange { field, kind, cause, .. }) = &self.properties[id.0 as usize];
         let lesser = || match (property.was_optional, property.is_optional) {
             _ if property.field.is_newly_required() => change::Kind::NowRequired,
             (false, true) => change::Kind::NowOptional,

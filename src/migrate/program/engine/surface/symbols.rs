@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::holders::{Holding, Users, users_in};
 use super::{Form, Shape, ShapeId, Surface};
-use crate::diff::{Evidence, Place, View};
-use crate::migrate::change::{self, Cause, entry};
+use crate::diff::{Place, View};
+use crate::migrate::change::{self, Cause, entry, entry::EntryChange};
 use crate::migrate::program::model::{Adapter, Meaning, Reading, Scalar};
 use crate::projection::{Language, Projection, Sdk, casing};
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
@@ -23,6 +23,7 @@ pub struct Symbol<'a> {
     pub entry: &'a Arc<Entry>,
     /// What `entry` became. `None` if the name has no successor, and then there are no shapes either.
     pub successor: Option<&'a Arc<Entry>>,
+    pub change: EntryChange<'a>,
     pub inputs: Option<ShapeId>,
     pub outputs: Option<ShapeId>,
     pub new_name: Option<String>,
@@ -38,7 +39,7 @@ impl Symbol<'_> {
     }
 
     pub fn cause(&self) -> Cause {
-        entry::cause(self.entry, self.successor.map(|new| &**new))
+        self.change.cause()
     }
 }
 
@@ -127,6 +128,12 @@ impl<'a> Release<'a> {
         self.by_stem.get(&plain(resource))?.iter().any(clashes).then_some(yielded)
     }
 
+    /// The package and the modules of the type at `place`.
+    fn home(&self, place: Place) -> Vec<String> {
+        let Some(index) = self.catalog.index_of(&place.entry.id) else { return Vec::new() };
+        [vec![self.sdk.package(index).name.clone()], self.sdk.module_path(index, self.language)].concat()
+    }
+
     /// The name of the type at `place`, before `Args` and the like.
     pub(super) fn stem(&self, place: Place) -> String {
         let Some(index) = self.catalog.index_of(&place.entry.id) else { return String::new() };
@@ -152,6 +159,11 @@ impl<'a> Surface<'a> {
         self.object_inside(shape).map_or("", |it| it.stems[1].get_or_init(|| self.new.stem(it.change.pair.new)))
     }
 
+    /// The name of the new SDK's type at `place`, and its package and modules.
+    pub fn new_type(&self, place: Place) -> (String, Vec<String>) {
+        (self.new.stem(place), self.new.home(place))
+    }
+
     /// The change that gives the type inside `shape` other names.
     pub fn type_cause(&self, shape: ShapeId) -> Cause {
         self.shape(self.innermost(shape)).change.cause_of(change::Kind::TypeRenamed)
@@ -167,11 +179,7 @@ impl<'a> Surface<'a> {
         if let Form::Scalar { new, .. } = inner.form {
             return (&[], Some(new));
         }
-        let modules = |index| {
-            [vec![self.new.sdk.package(index).name.clone()], self.new.sdk.module_path(index, self.language)].concat()
-        };
-        let find = || self.new.catalog.index_of(&inner.change.pair.new.entry.id).map(modules).unwrap_or_default();
-        (inner.home.get_or_init(find), None)
+        (inner.home.get_or_init(|| self.new.home(inner.change.pair.new)), None)
     }
 
     /// The dotted path of `import`, if a schema says that its package is published under that name.
@@ -304,30 +312,31 @@ impl<'a> Surface<'a> {
     }
 
     /// An old entry with what it became.
-    fn onwards(&self, old: &'a Arc<Entry>) -> Roots<'a> {
-        let partner = self.upgrade.partner(old).map(|partner| (partner.entry, partner.evidence));
-        let Some(kube) = old.kube.as_ref().filter(|_| self.is_upgrade) else { return (old, partner) };
+    fn onwards(&self, old: &'a Arc<Entry>) -> EntryChange<'a> {
+        let change = EntryChange::of(self.upgrade, old);
+        let Some(kube) = old.kube.as_ref().filter(|_| self.is_upgrade) else { return change };
         // Another version is another type token, so a program only moves when its own is on the way out.
         let stays = |new: &Entry| {
             let is_current = new.kube.as_ref().is_none_or(|new| new.served && (new.storage || !kube.storage));
             is_current && new.schema().facts().deprecated.is_none()
         };
         let wanted = self.to_version.filter(|&wanted| wanted != kube.version);
-        if wanted.is_none() && partner.is_some_and(|(new, _)| stays(new)) {
-            return (old, partner);
+        if wanted.is_none() && change.new.is_some_and(|new| stays(new.entry)) {
+            return change;
         }
-        (old, entry::destination(self.new.catalog, kube, wanted).map(|new| (new, Evidence::SameName)).or(partner))
+        let destination = entry::destination(self.new.catalog, kube, wanted);
+        destination.map_or(change, |new| EntryChange::between(self.upgrade, old, new))
     }
 
     /// An entry that only the new catalog has, with what it was. Code that uses it may be half migrated.
-    fn backwards(&self, new: &'a Arc<Entry>) -> Roots<'a> {
+    fn backwards(&self, new: &'a Arc<Entry>) -> EntryChange<'a> {
         let mut gone = self.old.catalog.entries().iter().filter(|old| old.kind == new.kind && old.kube.is_none());
         let old = gone.find(|old| self.upgrade.partner(old).is_some_and(|partner| Arc::ptr_eq(partner.entry, new)));
-        (old.unwrap_or(new), Some((new, Evidence::SameName)))
+        EntryChange::between(self.upgrade, old.unwrap_or(new), new)
     }
 
     /// The resource or function called `stem`, and whether that is an old name.
-    fn roots(&self, address: &Address, stem: &str, kinds: &[EntryKind]) -> Option<(Roots<'a>, bool)> {
+    fn roots(&self, address: &Address, stem: &str, kinds: &[EntryKind]) -> Option<(EntryChange<'a>, bool)> {
         let pick =
             |release| self.entries_at(release, address, stem).into_iter().find(|entry| kinds.contains(&entry.kind));
         pick(self.old)
@@ -335,31 +344,15 @@ impl<'a> Surface<'a> {
             .or_else(|| pick(self.new).map(|new| (self.backwards(new), false)))
     }
 
-    pub(super) fn root_symbol(&mut self, name: &'a str, meaning: Meaning, (entry, partner): Roots<'a>) -> Symbol<'a> {
-        let upgrade = self.upgrade;
-        let pair = partner.map(|(new, _)| match self.old.catalog.get(&entry.id) {
-            Some(_) => upgrade.between(entry, new, View::Sdk),
-            None => {
-                let place = upgrade.between(entry, new, View::Sdk).new;
-                crate::diff::Pair { old: place, new: place }
-            }
-        });
-        let guess = partner.map(|(_, evidence)| evidence).filter(|evidence| !evidence.is_clear());
-        let [inputs, outputs] =
-            [Side::Input, Side::Output].map(|side| pair.map(|pair| self.intern_root(pair, side, guess)));
-        let successor = partner.map(|(new, _)| new);
-        Symbol {
-            name,
-            meaning,
-            entry,
-            successor,
-            inputs,
-            outputs,
-            new_name: None,
-            module: Vec::new(),
-            new_module: None,
-            needs_alias: false,
+    pub(super) fn root_symbol(&mut self, name: &'a str, meaning: Meaning, change: EntryChange<'a>) -> Symbol<'a> {
+        let (entry, successor) = (change.old, change.new.map(|new| new.entry));
+        let mut pair = successor.map(|new| self.upgrade.between(entry, new, View::Sdk));
+        if let Some(pair) = pair.as_mut().filter(|_| self.old.catalog.get(&entry.id).is_none()) {
+            pair.old = pair.new;
         }
+        let [inputs, outputs] = [Side::Input, Side::Output].map(|side| Some(self.intern_root(&change, pair?, side)));
+        let (new_name, module, new_module, needs_alias) = Default::default();
+        Symbol { name, meaning, entry, successor, change, inputs, outputs, new_name, module, new_module, needs_alias }
     }
 
     fn callable(&mut self, address: &Address, name: &'a str, reading: &Reading) -> Option<Symbol<'a>> {
@@ -372,7 +365,7 @@ impl<'a> Surface<'a> {
         let mut symbol = self.root_symbol(name, reading.meaning, roots);
         if let Some(shape) = symbol.inputs.filter(|_| is_old) {
             self.note_new_name(&mut symbol, reading, shape);
-            symbol.needs_alias = self.upgrade.partner(symbol.entry).is_some_and(|new| new.replaces(symbol.entry));
+            symbol.needs_alias = symbol.change.new.is_some_and(|new| new.replaces(symbol.entry));
         }
         Some(symbol)
     }
@@ -411,6 +404,9 @@ impl<'a> Surface<'a> {
         let (old_owners, new_owners): (Vec<_>, Vec<_>) = owners.partition(|(_, is_old)| *is_old);
         let owners: Vec<_> = old_owners.into_iter().chain(new_owners).map(|(roots, _)| roots).collect();
         let walk = |this: &mut Self, is_new| owners.iter().find_map(|&roots| this.descend(roots, side, &stem, is_new));
+        // A type goes with its resource, also where the SDK keeps both as deprecated.
+        let is_replaced = owners.first().is_some_and(EntryChange::changes_type);
+        let new = new.filter(|_| !is_replaced || old.is_none());
         let shape = match walk(self, true) {
             None if new.is_none() => walk(self, false),
             found => found,
@@ -428,6 +424,10 @@ impl<'a> Surface<'a> {
             meaning: reading.meaning,
             entry,
             successor,
+            change: successor.map_or_else(
+                || EntryChange::of(self.upgrade, entry),
+                |new| EntryChange::between(self.upgrade, entry, new),
+            ),
             inputs,
             outputs,
             new_name: None,
@@ -445,7 +445,7 @@ impl<'a> Surface<'a> {
     }
 
     /// Finds a type under the entry that it is named after, which is quicker than pairing every type.
-    fn descend(&mut self, roots: Roots<'a>, side: Side, stem: &str, is_new: bool) -> Option<ShapeId> {
+    fn descend(&mut self, roots: EntryChange<'a>, side: Side, stem: &str, is_new: bool) -> Option<ShapeId> {
         let root = self.root_symbol("", Meaning::Resource, roots);
         let mut waiting: Vec<ShapeId> =
             if side == Side::Input { root.inputs } else { root.outputs }.into_iter().collect();
@@ -490,8 +490,6 @@ impl<'a> Surface<'a> {
         if Arc::ptr_eq(old, new) {
             pair.old = pair.new;
         }
-        Some(self.intern_root(pair, side, None))
+        Some(self.intern_root(&EntryChange::between(upgrade, old, new), pair, side))
     }
 }
-
-type Roots<'a> = (&'a Arc<Entry>, Option<(&'a Arc<Entry>, Evidence)>);

@@ -1,6 +1,6 @@
 //! Converts between strings and integers, in every form that a scalar has in the SDK.
 
-use super::{Spelled, Speller};
+use super::{Spelled, Speller, is_plain_place};
 use crate::migrate::Edit;
 use crate::migrate::program::adapters::go::imports;
 use crate::migrate::program::model::{Kind, NodeId, Scalar, Timing, TypeForm, layout};
@@ -93,7 +93,7 @@ impl Speller<'_, '_> {
         let is_pointer = self.rewrite.optional;
         let is_plain = match self.rewrite.is_read {
             true => self.rewrite.timing != Timing::Output,
-            false => self.is_plain_place(value) || matches!(program.kind(value), Kind::Text(_) | Kind::Number),
+            false => is_plain_place(self.program, value) || matches!(program.kind(value), Kind::Text(_) | Kind::Number),
         };
         let mut through_pointer = || {
             let conversion = self.conversion(value, to, "*v", 1);
@@ -245,7 +245,7 @@ impl Speller<'_, '_> {
         );
         let template = match (self.rewrite.is_read, self.rewrite.timing == Timing::Output) {
             (true, true) => format!("$.ApplyT({function}).({}{new_stem}ArrayOutput)", self.core(value)),
-            (false, _) if !self.is_plain_place(value) => {
+            (false, _) if !is_plain_place(self.program, value) => {
                 format!("$.To{old_stem}ArrayOutput().ApplyT({function}).({}{new_stem}ArrayOutput)", self.core(value))
             }
             _ => format!("{function}($)"),

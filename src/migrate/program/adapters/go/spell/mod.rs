@@ -1,9 +1,11 @@
 //! Spells rewrites in Go. In a template, `$` is the value being rewritten, and lines are indented with tabs.
 
+mod compose;
 mod convert;
 mod pointers;
 mod reads;
 
+pub use self::compose::compose;
 use super::{add_option, imports};
 use crate::migrate::Edit;
 use crate::migrate::program::model::{Kind, NodeId, Program, Retyping, Rewrite, Step, Timing, TypeForm, layout};
@@ -40,12 +42,41 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
                 .edits
                 .extend(program.arguments(value).last().map(|&last| add_option(program, last, vec![option.into()])));
         }
+        Step::Negate => speller.negate(value)?,
+        Step::Redirect { base, hops, is_of_resource } => speller.redirect(value, base, hops, is_of_resource)?,
         Step::Import { .. } => return Err("its package may be in a Go module of its own".to_owned()),
         Step::Override { .. } => {
             return Err("a struct cannot be copied with another field in one expression".to_owned());
         }
     }
     Ok(speller.edits)
+}
+
+/// Whether `value` is given to a field with a plain Go type, as those of a lookup's arguments have.
+fn is_plain_place(program: &Program, value: NodeId) -> bool {
+    let name = |node: NodeId| match program.kind(program.bare(node)) {
+        Kind::Record { ty: Some(ty), .. } => program.key(*ty),
+        _ => None,
+    };
+    let is_plain = |name: &str| match name.strip_suffix("Args") {
+        Some(stem) => {
+            let is_function = stem.starts_with("Get") || stem.starts_with("Lookup");
+            is_function && !stem.ends_with("Output") && program.file(value).text.contains(&format!("{stem}("))
+        }
+        None => !name.ends_with("State"),
+    };
+    let assigned = || match program.parent_kind(value)? {
+        Kind::Define { target, .. } => {
+            let Kind::Member { object, .. } = program.kind(*target) else { return None };
+            let Kind::Name(Some(binding)) = program.kind(*object) else { return None };
+            let Kind::Define { value, .. } = program.parent_kind(*program.targets(*binding).first()?)? else {
+                return None;
+            };
+            name(*value)
+        }
+        _ => None,
+    };
+    name(value).or_else(assigned).or_else(|| program.ancestors(value).find_map(name)).is_some_and(is_plain)
 }
 
 struct Speller<'p, 'a> {
@@ -114,38 +145,10 @@ impl Speller<'_, '_> {
         }
     }
 
-    /// Whether `value` is given to a field with a plain Go type, as those of a lookup's arguments have.
-    fn is_plain_place(&self, value: NodeId) -> bool {
-        let program = self.program;
-        let name = |node: NodeId| match program.kind(program.bare(node)) {
-            Kind::Record { ty: Some(ty), .. } => program.key(*ty),
-            _ => None,
-        };
-        let is_plain = |name: &str| match name.strip_suffix("Args") {
-            Some(stem) => {
-                let is_function = stem.starts_with("Get") || stem.starts_with("Lookup");
-                is_function && !stem.ends_with("Output") && program.file(value).text.contains(&format!("{stem}("))
-            }
-            None => !name.ends_with("State"),
-        };
-        let assigned = || match program.parent_kind(value)? {
-            Kind::Define { target, .. } => {
-                let Kind::Member { object, .. } = program.kind(*target) else { return None };
-                let Kind::Name(Some(binding)) = program.kind(*object) else { return None };
-                let Kind::Define { value, .. } = program.parent_kind(*program.targets(*binding).first()?)? else {
-                    return None;
-                };
-                name(*value)
-            }
-            _ => None,
-        };
-        name(value).or_else(assigned).or_else(|| program.ancestors(value).find_map(name)).is_some_and(is_plain)
-    }
-
     fn wrap(&mut self, value: NodeId) -> Spelled {
         let (program, &Rewrite { optional, timing, .. }) = (self.program, self.rewrite);
         let is_literal = matches!(program.kind(program.bare(value)), Kind::Record { .. });
-        if self.is_plain_place(value) {
+        if is_plain_place(self.program, value) {
             let ty = self.element_type(value)?;
             match *program.kind(value) {
                 Kind::Group(inner) if program.text(value).starts_with('&') => {
@@ -181,7 +184,7 @@ impl Speller<'_, '_> {
         let program = self.program;
         let Kind::List { ty, .. } = *program.kind(list) else { return Err("it is not a literal".to_owned()) };
         let is_slice = ty.is_some_and(|ty| matches!(program.kind(ty), Kind::Type(TypeForm::List, _)));
-        let is_pointer = is_slice && self.rewrite.absence_allowed && self.is_plain_place(list);
+        let is_pointer = is_slice && self.rewrite.absence_allowed && is_plain_place(self.program, list);
         let lead = match program.kind(item) {
             Kind::Record { .. } if program.text(item).starts_with('{') => {
                 format!("{}{}", if is_pointer { "&" } else { "" }, self.element_type(list)?)
@@ -214,7 +217,7 @@ impl Speller<'_, '_> {
             self.around(value, &template);
             return if may_be_empty { Err("it is an output that may be empty".to_owned()) } else { Ok(()) };
         }
-        let (is_plain, is_optional) = (self.is_plain_place(value), self.rewrite.absence_allowed);
+        let (is_plain, is_optional) = (is_plain_place(self.program, value), self.rewrite.absence_allowed);
         let template = match (is_plain, may_be_empty) {
             (true, false) => if is_optional { "&$[0]" } else { "$[0]" }.to_owned(),
             (false, false) => "$[0]".to_owned(),

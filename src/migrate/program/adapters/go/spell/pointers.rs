@@ -1,6 +1,6 @@
 //! A property that is optional is a pointer, and the SDK has only the types that its properties need.
 
-use super::{Spelled, Speller};
+use super::{Spelled, Speller, is_plain_place};
 use crate::migrate::Edit;
 use crate::migrate::program::model::{Kind, NodeId, Timing};
 
@@ -124,7 +124,7 @@ impl Speller<'_, '_> {
             }
             _ => None,
         };
-        match (self.is_plain_place(value), is_wanted, inner) {
+        match (is_plain_place(self.program, value), is_wanted, inner) {
             (true, true, None) if self.rewrite.optional => {}
             (true, true, None) if self.rewrite.scalar.is_none() => self.around(value, "&$"),
             (true, true, None) => {

@@ -1,0 +1,113 @@
+//! Takes entries out of records and puts others in. All that happens to one record is one set of edits, so two
+//! values that go into the same new object share it.
+
+use super::{Decider, tie_to};
+use crate::diff::Member;
+use crate::migrate::program::model::{Fragment, Kind, NodeId, layout};
+use crate::migrate::{Edit, Piece, Safety};
+
+#[derive(Default)]
+pub struct Rearrangement<'a> {
+    pub removed: Vec<NodeId>,
+    pub added: Vec<Addition<'a>>,
+    /// The positions of the sites that ask for it.
+    sites: Vec<usize>,
+}
+
+pub struct Addition<'a> {
+    /// The objects to make around it.
+    pub parents: Vec<Member<'a>>,
+    pub key: String,
+    pub value: Vec<Piece>,
+    /// Whether keys are spelt as the schema has them.
+    pub is_untyped: bool,
+}
+
+impl<'a> Decider<'a> {
+    pub(super) fn rearranging(&mut self, record: NodeId, site: usize) -> &mut Rearrangement<'a> {
+        let plan = self.rearrangements.entry(record).or_default();
+        plan.sites.push(site);
+        plan
+    }
+
+    pub(super) fn rearrange(&mut self) {
+        for (record, plan) in std::mem::take(&mut self.rearrangements) {
+            let edits = self.edits_of(record, &plan);
+            for site in plan.sites {
+                let site = &mut self.sites[site];
+                site.together.push(tie_to(record));
+                match &edits {
+                    Ok(edits) => site.edits.extend(edits.iter().cloned()),
+                    Err(reason) => {
+                        site.message += &format!(" Do so by hand, because {reason}.");
+                        (site.safety, site.edits) = (Safety::Manual, Vec::new());
+                    }
+                }
+            }
+        }
+    }
+
+    fn edits_of(&self, record: NodeId, plan: &Rearrangement<'a>) -> Result<Vec<Edit>, String> {
+        let (program, file, mut edits) = (self.program, self.program.file(record), Vec::new());
+        let (Kind::Record { entries: written, .. } | Kind::Call { args: written, .. }) = program.kind(record) else {
+            return Err("its object is not written out".to_owned());
+        };
+        let mut removed: Vec<NodeId> = written.iter().copied().filter(|entry| plan.removed.contains(entry)).collect();
+        if !plan.added.is_empty() {
+            let entries = self.compose(record, plan.added.iter().collect(), 0, &mut edits)?;
+            let beside = removed.first().or(written.last()).copied();
+            let gap = beside.map_or(", ".to_owned(), |entry| layout::after_item(program, entry).1);
+            let mut pieces = entries.join(&Piece::from(gap.as_str()));
+            // The new entries take the place of the first that goes, or follow the last.
+            let span = match beside {
+                Some(_) if !removed.is_empty() => program.span(removed.remove(0)),
+                Some(last) => {
+                    pieces.insert(0, gap.into());
+                    program.span(last).end..program.span(last).end
+                }
+                None => program.span(record).end - 1..program.span(record).end - 1,
+            };
+            edits.push(Edit::new(file.id, span, pieces));
+        }
+        // Neighbours on one line share a comma, so they go as one.
+        let is_run =
+            |a: &NodeId, b: &NodeId| file.slice(program.span(*a).end..program.span(*b).start).trim_matches(' ') == ",";
+        for run in removed.chunk_by(is_run) {
+            edits.push(layout::remove_listed(file, program.span(run[0]).start..program.span(run[run.len() - 1]).end));
+        }
+        Ok(edits)
+    }
+
+    /// The entries for `additions`, of whose parents the first `depth` are made already.
+    fn compose(
+        &self,
+        record: NodeId,
+        mut additions: Vec<&Addition<'a>>,
+        depth: usize,
+        edits: &mut Vec<Edit>,
+    ) -> Result<Vec<Vec<Piece>>, String> {
+        let (program, mut entries) = (self.program, Vec::new());
+        while let Some(&first) = additions.first() {
+            let (key, value) = match first.parents.get(depth) {
+                None => (first.key.clone(), additions.remove(0).value.clone()),
+                Some(parent) => {
+                    let is_inside =
+                        |it: &mut &Addition| it.parents.get(depth).is_some_and(|own| own.name == parent.name);
+                    let inner =
+                        self.compose(record, additions.extract_if(.., is_inside).collect(), depth + 1, edits)?;
+                    let (stem, library) = self.flow.surface.new_type(parent.value.single());
+                    let object =
+                        Fragment::Object { stem: &stem, library: &library, is_list: parent.value.items().is_some() };
+                    let template = program.adapter.compose(program, record, object, edits)?;
+                    let (open, close) = template.split_once('$').unwrap_or_default();
+                    let value = [vec![open.into()], inner.join(&Piece::from(", ")), vec![close.into()]].concat();
+                    (self.key_for(parent.name, first.is_untyped), value)
+                }
+            };
+            let lead =
+                program.adapter.compose(program, record, Fragment::Key { key: &key, is_nested: depth > 0 }, edits)?;
+            entries.push([vec![lead.into()], value].concat());
+        }
+        Ok(entries)
+    }
+}
