@@ -4,6 +4,7 @@ use std::process::Command;
 
 use super::{Dependency, Manager};
 use crate::error::{Error, Result};
+use crate::io::files;
 use crate::io::source::program::Program;
 use crate::io::source::{progress, registry};
 use crate::migrate::versions::{self, Ecosystem, Version};
@@ -60,11 +61,14 @@ impl Dependency {
             Ecosystem::Terraform => return registry::newest(self.address(), &format!("~> {major}.0")),
             Ecosystem::Node => vec!["npm", "view", "--json", "--", &self.package, "versions"],
             Ecosystem::Python => vec!["python3", "-I", "-m", "pip", "index", "versions", "--", &self.package],
-            Ecosystem::Go => vec!["go", "list", "-m", "-mod=readonly", "-versions", "--", &module],
+            Ecosystem::Go => vec!["go", "list", "-m", "-versions", "--", &module],
         };
         let hint = "Give the version in full, or check that the registry can be reached.";
         let program = Program { source: &source, package: words[0], hint };
-        let ask = || program.output(Command::new(words[0]).args(&words[1..]).current_dir(&self.home));
+        // Inside a module, Go would first want its go.sum to be whole.
+        let empty = tempfile::tempdir().map_err(|error| files::failure("the folder for temporary files", &error))?;
+        let folder = if self.ecosystem == Ecosystem::Go { empty.path() } else { &self.home };
+        let ask = || program.output(Command::new(words[0]).args(&words[1..]).current_dir(folder));
         let listed = progress::while_doing(&format!("looking for {source}"), ask)?;
         let listed = String::from_utf8_lossy(&listed);
         let all = listed.split(|c: char| c.is_whitespace() || "\",()[]".contains(c)).filter_map(versions::version);

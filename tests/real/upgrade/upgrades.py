@@ -1,4 +1,4 @@
-"""Whole upgrades, through the real OpenTofu with a mirror of two helm providers, and through the real npm and tsc."""
+"""Whole upgrades, through the real OpenTofu with a mirror of two helm providers, and through the real checkers."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import platform
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[3]
@@ -151,6 +152,56 @@ class Upgrades(unittest.TestCase):
         program.write_text(program.read_text().replace(": number", ""))
         self.call("node_modules/.bin/tsc", "--noEmit")
         self.assertIn("already has tls 4.6.1", self.call(BIN, "upgrade", "tls@4.6.1", exits=2))
+
+    def publish_mill(self, version, name, files):
+        """A release whose schema shows no change, as an archive of its SDK."""
+        module = "example.com/acme/pulumi-mill/sdk" + ("/v2" if version == "2.0.0" else "")
+        schema = {"name": "mill", "version": version, "resources": {"mill:index:Wheel": {}}}
+        schema["language"] = {"go": {"importBasePath": f"{module}/go/mill"}}
+        self.write(f"XDG_CACHE_HOME/schemaview/pulumi/mill@{version}.json", json.dumps(schema))
+        with zipfile.ZipFile(self.write(name, ""), "w") as archive:
+            for path, text in files.items():
+                archive.writestr(path, text)
+
+    def new_errors(self, checker, set_aside):
+        report = self.upgrade("mill@2", "--write", exits=1)
+        [verified] = report["verification"]
+        self.assertEqual([verified.get("checker"), verified.get("set_aside")], [checker, set_aside], verified)
+        return [(error["file"], error["line"], error["site"]) for error in verified["errors"]]
+
+    def test_go_vet_finds_what_no_schema_shows(self):
+        for version, major, helpers in (("1.0.0", "", "func Grind() {}\nfunc Sift() {}\n"), ("2.0.0", "/v2", "")):
+            module = f"example.com/acme/pulumi-mill/sdk{major}"
+            files = {"go.mod": f"module {module}\n", "go/mill/mill.go": f"package mill\nfunc Turn() {{}}\n{helpers}"}
+            stem = f"proxy/{module}/@v/v{version}"
+            self.publish_mill(
+                version, f"{stem}.zip", {f"{module}@v{version}/{path}": text for path, text in files.items()}
+            )
+            self.write(f"{stem}.mod", files["go.mod"])
+            self.write(f"{stem}.info", json.dumps({"Version": f"v{version}"}))
+            self.write(f"proxy/{module}/@v/list", f"v{version}\n")
+        self.env |= {"GOPROXY": f"file://{self.folder}/proxy", "GOSUMDB": "off", "GOFLAGS": "-modcacherw"}
+        self.env |= {"GOMODCACHE": str(self.folder / "modules"), "GOCACHE": str(CACHE / "go-build")}
+        self.write("repo/go.mod", "module shop\n\ngo 1.21\n\nrequire example.com/acme/pulumi-mill/sdk v1.0.0\n")
+        header = 'package shop\n\nimport "example.com/acme/pulumi-mill/sdk/go/mill"\n\n'
+        self.write("repo/shop.go", header + "func Run() {\n\tmill.Turn(1)\n\tmill.Grind()\n\tmill.Sift()\n}\n")
+        self.assertEqual(self.new_errors("go vet", 1), [("shop.go", 7, None), ("shop.go", 8, None)])
+
+    def test_mypy_finds_what_no_schema_shows(self):
+        for version, helpers in (("1.0.0", "def grind() -> None: ...\n"), ("2.0.0", "")):
+            about = f"pulumi_mill-{version}.dist-info"
+            files = {
+                "pulumi_mill/__init__.py": f"def turn() -> None: ...\n{helpers}",
+                "pulumi_mill/py.typed": "",
+                f"{about}/METADATA": f"Metadata-Version: 2.1\nName: pulumi-mill\nVersion: {version}\n",
+                f"{about}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+                f"{about}/RECORD": "",
+            }
+            self.publish_mill(version, f"wheels/pulumi_mill-{version}-py3-none-any.whl", files)
+        self.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(self.folder / "wheels")}
+        self.write("repo/requirements.txt", "pulumi-mill==1.0.0\n")
+        self.write("repo/__main__.py", "import pulumi_mill as mill\n\nmill.turn(1)\nmill.grind()\n")
+        self.assertEqual(self.new_errors("mypy", 1), [("__main__.py", 4, None)])
 
 
 if __name__ == "__main__":
