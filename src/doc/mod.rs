@@ -124,6 +124,11 @@ impl Doc {
         }
     }
 
+    /// `None` for anything but strict JSON.
+    pub fn parse_json(text: &str) -> Option<Self> {
+        Self::parse("", text.to_owned()).ok().filter(|doc| doc.syntax == Syntax::Json)
+    }
+
     /// The same nodes for a program that is not kubectl: every key is a string, and so is a bare `on` or `y`, but as the
     /// value of one of `flags`.
     pub fn with_words_as_strings(&self, flags: &[&str]) -> Self {

@@ -7,7 +7,7 @@ use crate::support::{Run, Sandbox};
 /// Installs the last version that its folder pins, or 2.1.0 for `~> 2.0`, and complains of what `errors` holds.
 const TERRAFORM: &str = r#"
 pin=$(cat schemaview_pin/main.tf.json main.tf.json 2>/dev/null | grep -o '"version":"[^"]*"' | head -n 1 | cut -d'"' -f4)
-case $pin in "~> 2.0") pin=2.1.0 ;; *"< 2.0.0") pin=1.0.0 ;; esac
+case $pin in "~> 2.0") pin=2.1.0 ;; "~> 1.0" | *"< 2.0.0") pin=1.0.0 ;; esac
 echo "$1 $pin" >>"$WORK/asked"
 [ -f "$WORK/releases/$pin.json" ] || { echo "no release matches $pin" >&2; exit 1; }
 case $1 in
@@ -166,7 +166,7 @@ fn a_raised_lock_file_leads_to_the_last_commit_with_another_version() {
     assert!(sandbox.program("sh").args(["-c", commit]).status().unwrap().success());
     sandbox.write("repo/.terraform.lock.hcl", lock("2.0.0"));
     assert!(run(&sandbox, "upgrade edge@2.0.0 repo").exits(2).err.contains("`--from 1.0.0`"));
-    assert_eq!(sites(&run(&sandbox, "upgrade edge@2.0.0 repo --from 1.0.0 --format json").json()).len(), 2);
+    assert_eq!(sites(&run(&sandbox, "upgrade edge@2.0.0 repo --from 1 --format json").json()).len(), 2);
 }
 
 #[test]
@@ -217,6 +217,8 @@ fn a_version_that_is_not_known_is_not_guessed() {
         run(sandbox.write("app/requirements.txt", text), "migrate --from installed --to pulumi:mill@3.0.0 app")
     };
     assert!(installed("pulumi-mill==3.0.0a1").exits(1).err.contains("from pulumi:mill@3.0.0-alpha.1"));
+    sandbox.write("app/pyproject.toml", "[project\ndependencies = ['pulumi-mill<3']");
+    assert!(installed("pulumi-mill==2.0.0").exits(1).out.contains("pyproject.toml: not read: does not parse"));
     assert!(installed("pulumi-mill>=2.0.0").exits(2).err.contains("no installed"));
     assert!(installed("pulumi-mill==3.0.0").exits(2).err.contains("already has"));
     assert!(installed("pulumi-mill==2.0.0\npulumi-mill==2.1.0").exits(2).err.contains("several versions"));

@@ -81,7 +81,7 @@ pub const NO_PROVIDERS: &str = "Providers are read from .terraform.lock.hcl, req
 
 /// All `roots` from the version or the source that the person names.
 pub fn given(first: &Dependency, roots: Vec<Dependency>, from: &str, new: &Version) -> Result<Origins> {
-    let version = versions::version(from);
+    let version = from.parse().ok().map(|major| first.newest(major)).transpose()?.or_else(|| versions::version(from));
     if let Some(old) = version.as_ref().filter(|old| *old >= new) {
         return Err(Error::new(format!("{new} is not newer than {old}")).hint("Give --from the older of the two."));
     }

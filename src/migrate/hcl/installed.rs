@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::ast::blocks;
 use super::lower;
+use crate::migrate::change::Kind;
 use crate::migrate::{Cause, FileId, Findings, InstalledModule, Language, Project, Recipe, Site, Span, syntax};
 
 const MOST_REASONS: usize = 3;
@@ -38,6 +39,9 @@ pub fn report_at_calls(project: &Project, findings: &mut Findings) {
     findings.sites.retain(|site| {
         let file = &project[site.file];
         let Some(module) = outermost(project, file.folder()) else { return true };
+        if site.cause.kind == Kind::Deprecated {
+            return false;
+        }
         let what = match site.recipe {
             Recipe::VersionConstraint => format!("it asks for `{}`", file.slice(site.span.clone())),
             _ => site.cause.summary.clone(),

@@ -65,7 +65,7 @@ fn json_values<'d>(body: Node<'d>, name: &str) -> Vec<Node<'d>> {
 }
 
 fn in_json(file: &SourceFile) -> Option<Vec<Required>> {
-    let doc = Doc::parse("", file.text.clone()).ok()?;
+    let doc = Doc::parse_json(&file.text)?;
     let root = doc.roots().next()?;
     let required = |name: &str, source: Option<Node>, version: Option<Node>| {
         let text = |node: Option<Node>| node.and_then(Node::as_str).map(String::from);

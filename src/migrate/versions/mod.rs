@@ -10,6 +10,7 @@ pub use semver::Version;
 
 pub use self::constraint::{Constraint, version};
 pub use self::requirements::{Requirement, requirements};
+use super::change::Kind;
 pub use super::provider::{Ecosystem, Provider, Release};
 use super::{Cause, Edit, Findings, Job, Note, Recipe, Safety, Site, SourceFile};
 use crate::schema::{Catalog, Family};
@@ -34,11 +35,16 @@ pub fn raise(job: &Job, from: Option<&Version>, sites: &[Site]) -> Findings {
     }
     let alone = upgraded.first().filter(|_| upgraded.len() == 1);
     let mut rewritten = BTreeMap::<Provider, BTreeSet<&str>>::new();
-    for alike in sites.chunk_by(|a, b| a.file == b.file && a.cause.entry == b.cause.entry) {
+    // What is only deprecated works with both versions.
+    let required = Vec::from_iter(sites.iter().filter(|site| site.cause.kind != Kind::Deprecated));
+    for alike in required.chunk_by(|a, b| a.file == b.file && a.cause.entry == b.cause.entry) {
         let provider = old.get(&alike[0].cause.entry).and_then(|entry| Provider::of_entry(entry));
         if let Some(provider) = provider {
             rewritten.entry(provider).or_default().insert(job.project[alike[0].file].folder());
         }
+    }
+    if job.options.releases.iter().any(|release| release.provider.family == Family::Pulumi) {
+        findings.unread.extend(job.project.files.iter().filter_map(requirements::broken_manifest));
     }
     for requirement in requirements(job.project) {
         let (file, provider) = (&job.project[requirement.file], &requirement.provider);

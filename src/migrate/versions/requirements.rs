@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Constraint, Ecosystem, Provider};
 use crate::doc::{Doc, Node};
-use crate::migrate::{FileId, Language, Project, SourceFile, Span, hcl, syntax};
+use crate::migrate::{FileId, Language, Project, SourceFile, Span, Unread, hcl, syntax};
 
 /// A name, its extras, and what stands before a marker, a comment or an option.
 static PYTHON_LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -60,6 +60,17 @@ pub fn requirements(project: &Project) -> Vec<Requirement> {
     all
 }
 
+/// Reports a manifest that may ask for a Pulumi package, and does not parse.
+pub fn broken_manifest(file: &SourceFile) -> Option<Unread> {
+    let is_broken = match file.name().to_ascii_lowercase().as_str() {
+        "package.json" => file.text.contains("pulumi") && of_node(file).is_none(),
+        "pyproject.toml" | "pipfile" => file.text.contains("pulumi") && of_toml(file).is_none(),
+        _ => false,
+    };
+    let reason = "does not parse, so no constraint in it was raised; mend it, or pass --exclude";
+    is_broken.then(|| Unread { path: file.path.clone(), line: None, reason: reason.to_owned() })
+}
+
 fn of_terraform(project: &Project) -> Vec<Requirement> {
     let of_file = |file| hcl::required(file).into_iter().map(move |required| (file, required));
     let all: Vec<(&SourceFile, hcl::Required)> =
@@ -75,7 +86,7 @@ fn of_terraform(project: &Project) -> Vec<Requirement> {
 }
 
 fn of_node(file: &SourceFile) -> Option<Vec<Requirement>> {
-    let doc = Doc::parse("", file.text.clone()).ok()?;
+    let doc = Doc::parse_json(&file.text)?;
     let root = doc.roots().next()?;
     let lists = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
     let members = lists.into_iter().filter_map(|list| root.get(list)).flat_map(Node::members);

@@ -40,7 +40,7 @@ pub struct Translation {
 impl Translation {
     /// `None` if the file, or a template in it, does not parse. The `catalogs` tell blocks from attributes.
     pub fn of(file: &SourceFile, catalogs: [&Catalog; 2]) -> Option<Translation> {
-        let doc = Doc::parse("", file.text.clone()).ok()?;
+        let doc = Doc::parse_json(&file.text)?;
         let native::Native { text, blocks, origins } = native::translate(doc.roots().next()?, catalogs);
         syntax::parse_text(Language::Hcl, &text).ok()?;
         Some(Translation { text, doc, blocks, origins })
