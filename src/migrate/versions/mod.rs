@@ -47,7 +47,12 @@ pub fn raise(job: &Job, from: Option<&Version>, sites: &[Site]) -> Findings {
         findings.unread.extend(job.project.files.iter().filter_map(requirements::broken_manifest));
     }
     for requirement in requirements(job.project) {
-        let (file, provider) = (&job.project[requirement.file], &requirement.provider);
+        // Without a source, a Terraform provider goes by its name, as it does for the rewrites.
+        let by_name =
+            upgraded.iter().find(|it| it.family == Family::Terraform && it.short_name() == requirement.package);
+        let by_name = by_name
+            .filter(|_| requirement.ecosystem == Ecosystem::Terraform && !upgraded.contains(&requirement.provider));
+        let (file, provider) = (&job.project[requirement.file], by_name.unwrap_or(&requirement.provider));
         let folders = rewritten.get(provider);
         // Of a dump with several providers, one without a site may be the same in both.
         if requirement.ecosystem == Ecosystem::Go || (folders.is_none() && alone != Some(provider)) {
