@@ -18,6 +18,13 @@ pub fn cause(old: &Entry, new: Option<&Entry>) -> Cause {
     Cause { entry: old.id.clone(), path: String::new(), kind, summary }
 }
 
+/// The cause and the message for an object that stays in `entry`, if that is a deprecated version of its kind.
+pub fn deprecated_version(entry: &Entry) -> Option<(Cause, String)> {
+    let message = deprecation(&entry.kube.as_ref()?.api_version(), Some(notice(entry)?));
+    let summary = format!("{} is deprecated", entry.id);
+    Some((Cause { entry: entry.id.clone(), path: String::new(), kind: Kind::Deprecated, summary }, message))
+}
+
 /// Takes the old entry's id, since a manifest may name a version that neither catalog has.
 pub fn version_move(old: String, new: &Entry) -> Cause {
     Cause { summary: format!("{old} moves to {}", new.id), entry: old, path: String::new(), kind: Kind::VersionMoved }

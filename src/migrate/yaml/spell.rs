@@ -218,8 +218,32 @@ impl<'d> Speller<'d> {
         columns.is_none_or(|[key, dash]| key < dash)
     }
 
-    /// `removed` holds all the values that leave `map`.
-    pub fn remove(&mut self, value: Node<'d>, map: Node<'d>, removed: &[NodeId]) {
+    /// The lines of a member with the comments above it, if they hold nothing else and `map` can do without them.
+    pub fn own_lines(&self, value: Node<'d>, map: Node<'d>, removed: &[NodeId]) -> Option<Span> {
+        let span = value.span_with_key();
+        let mut start = self.file.line_span(span.start).start;
+        let mut members = map.written_members().map(|member| member.value.id());
+        let holds_the_place = members.next() == Some(value.id()) && members.all(|other| removed.contains(&other));
+        if map.style() != Style::Block || !self.is_blank(start..span.start) || holds_the_place {
+            return None;
+        }
+        let comment = format!("{}#", self.file.indent_at(start));
+        while start > 0 && self.file.slice(self.file.line_span(start - 1)).starts_with(&comment) {
+            start = self.file.line_span(start - 1).start;
+        }
+        Some(start..self.file.line_span(span.end).end)
+    }
+
+    /// As `remove`, for a member whose comments go with it.
+    pub fn take(&mut self, value: Node<'d>, map: Node<'d>, removed: &[NodeId], is_refilled: bool) {
+        match self.own_lines(value, map, removed) {
+            Some(lines) => self.replace(self.file.line_span(lines.start.saturating_sub(1)).end..lines.end, ""),
+            None => self.remove(value, map, removed, is_refilled),
+        }
+    }
+
+    /// `removed` holds all the values that leave `map`, and `is_refilled` says that it gains others.
+    pub fn remove(&mut self, value: Node<'d>, map: Node<'d>, removed: &[NodeId], is_refilled: bool) {
         let members: Vec<Node> = map.written_members().map(|member| member.value).collect();
         let Some(at) = members.iter().position(|member| member.id() == value.id()) else { return };
         let span = value.span_with_key();
@@ -248,8 +272,10 @@ impl<'d> Speller<'d> {
         let line = self.file.line_span(span.start).start..self.file.line_span(span.end).end;
         let rest = self.file.slice(span.end..line.end);
         if first_to_stay.is_none() && at == 0 {
-            // Without a member, a block map would be null.
-            self.replace(span, "{}");
+            // Without a member, a block map would be null. What it gains takes this one's place.
+            if !is_refilled {
+                self.replace(span, "{}");
+            }
         } else if !rest.trim().is_empty() {
             self.replace(span.start..line.end - rest.trim_start().len(), "");
         } else if self.is_blank(line.start..span.start) {

@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::doc::{Kind, Node, Span, Style};
+use crate::doc::{Kind, Node, NodeId, Span, Style};
 
 #[derive(Clone)]
 pub struct Spot<'d>(Rc<Link<'d>>);
 
 struct Link<'d> {
     node: Node<'d>,
-    way: Option<(Spot<'d>, Slot<'d>)>,
+    way: Option<(Spot<'d>, Turn<'d>)>,
 }
 
-enum Slot<'d> {
+enum Turn<'d> {
     Key(Cow<'d, str>),
     Index(usize),
 }
@@ -25,8 +25,8 @@ impl<'d> Spot<'d> {
         Self(Rc::new(Link { node, way: None }))
     }
 
-    fn child(&self, slot: Slot<'d>, node: Node<'d>) -> Self {
-        Self(Rc::new(Link { node, way: Some((self.clone(), slot)) }))
+    fn child(&self, turn: Turn<'d>, node: Node<'d>) -> Self {
+        Self(Rc::new(Link { node, way: Some((self.clone(), turn)) }))
     }
 
     pub fn node(&self) -> Node<'d> {
@@ -45,23 +45,23 @@ impl<'d> Spot<'d> {
     /// The key that leads here; empty for an item or the root.
     pub fn name(&self) -> &str {
         match &self.0.way {
-            Some((_, Slot::Key(name))) => name,
+            Some((_, Turn::Key(name))) => name,
             _ => "",
         }
     }
 
     pub fn get(&self, name: &'d str) -> Option<Self> {
-        Some(self.child(Slot::Key(name.into()), self.node().get(name)?))
+        Some(self.child(Turn::Key(name.into()), self.node().get(name)?))
     }
 
     pub fn members(&self) -> impl Iterator<Item = Self> + use<'d> {
         let parent = self.clone();
-        self.node().members().into_iter().map(move |member| parent.child(Slot::Key(member.name), member.value))
+        self.node().members().into_iter().map(move |member| parent.child(Turn::Key(member.name), member.value))
     }
 
     pub fn items(&self) -> impl Iterator<Item = Self> + use<'d> {
         let parent = self.clone();
-        self.node().items().enumerate().map(move |(index, item)| parent.child(Slot::Index(index), item))
+        self.node().items().enumerate().map(move |(index, item)| parent.child(Turn::Index(index), item))
     }
 
     /// The items of the list under `name`.
@@ -103,16 +103,17 @@ impl<'d> Spot<'d> {
     pub fn within<'v>(&self, root: &'v Value) -> Option<&'v Value> {
         match &self.0.way {
             None => Some(root),
-            Some((parent, Slot::Key(name))) => parent.within(root)?.get(&**name),
-            Some((parent, Slot::Index(index))) => parent.within(root)?.get(*index),
+            Some((parent, Turn::Key(name))) => parent.within(root)?.get(&**name),
+            Some((parent, Turn::Index(index))) => parent.within(root)?.get(*index),
         }
     }
 
-    pub fn within_mut<'v>(&self, root: &'v mut Value) -> Option<&'v mut Value> {
-        match &self.0.way {
-            None => Some(root),
-            Some((parent, Slot::Key(name))) => parent.within_mut(root)?.get_mut(&**name),
-            Some((parent, Slot::Index(index))) => parent.within_mut(root)?.get_mut(*index),
+    /// The same place in `value`, which is that of the node `outer` around it.
+    pub fn within_mut<'v>(&self, outer: NodeId, value: &'v mut Value) -> Option<&'v mut Value> {
+        match self.0.way.as_ref().filter(|_| self.node().id() != outer) {
+            None => Some(value),
+            Some((parent, Turn::Key(name))) => parent.within_mut(outer, value)?.get_mut(&**name),
+            Some((parent, Turn::Index(index))) => parent.within_mut(outer, value)?.get_mut(*index),
         }
     }
 }

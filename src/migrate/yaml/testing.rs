@@ -1,5 +1,6 @@
 //! Files in; the files after the safe sites, and the sites that are left, out.
 
+use crate::diff::Answers;
 use crate::migrate::{Options, Plan, Project, Safety, plan};
 use crate::schema::Catalog;
 
@@ -28,9 +29,20 @@ pub fn migrate(old: Option<&str>, new: &str, files: &[(&str, &str)]) -> Migrated
     migrate_with(&Options::default(), old, new, files)
 }
 
+/// `answers` are the items of an answers file.
+#[track_caller]
+pub fn answered(old: &str, new: &str, answers: &str, files: &[(&str, &str)]) -> Migrated {
+    let text = format!("format_version: 1\nanswers:\n{answers}\n");
+    let answers = Answers::read("answers.yaml", &text, &catalog(old), &catalog(new)).unwrap();
+    migrate_with(&Options { answers, ..Options::default() }, Some(old), new, files)
+}
+
+fn catalog(text: &str) -> Catalog {
+    Catalog::new([&crate::formats::read_text("schema", text).unwrap()])
+}
+
 #[track_caller]
 pub fn migrate_with(options: &Options, old: Option<&str>, new: &str, files: &[(&str, &str)]) -> Migrated {
-    let catalog = |text: &str| Catalog::new([&crate::formats::read_text("schema", text).unwrap()]);
     let (old, new) = (old.map(catalog), catalog(new));
     let run = |texts: &[String]| {
         let project = Project::of_texts(files.iter().zip(texts).map(|((path, _), text)| (*path, text.as_str())));

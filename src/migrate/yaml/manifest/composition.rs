@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use super::document::Document;
 use crate::doc::NodeId;
 use crate::migrate::Cause;
-use crate::migrate::change::ValueChange;
 use crate::migrate::change::path::{Followed, dotted};
-use crate::migrate::yaml::{Operation, Slot, Spot, follow};
+use crate::migrate::change::{Kind, ValueChange};
+use crate::migrate::yaml::{Operation, Slot, Spot, block_recoding, follow, is_optional, mention_deprecation};
 use crate::schema::{Format, Side};
 
 /// A field path, as one resource that uses it needs it.
@@ -43,7 +43,7 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
             let root = route.and_then(|route| route.root());
             roots.extend(root.clone());
             for path in field_paths(holder, &resource) {
-                let need = need(root.clone(), &path);
+                let need = need(document, root.clone(), &path);
                 needs.entry(path.spot.node().id()).or_insert((path.spot, Vec::new())).1.extend(need);
             }
         }
@@ -64,7 +64,7 @@ pub fn migrate<'d>(document: &mut Document<'_, 'd>, composition: &Spot<'d>) -> V
 fn change_named(value: &ValueChange, words: &FxHashSet<&str>) -> Option<Cause> {
     let object = value.element().filter(|_| value.pair.items().is_some()).unwrap_or(value.clone());
     object.fields().filter(|field| words.contains(field.name())).find_map(|field| match field.kind() {
-        Some(_) => Some(field.cause()),
+        Some(_) => Some(field.cause()).filter(|cause| cause.kind != Kind::Deprecated),
         // Its references may lead in a circle.
         None if field.value.entry.format == Format::OpenApi => None,
         None => change_named(&field.value, words),
@@ -105,10 +105,17 @@ fn of_patch<'d>(patch: &Spot<'d>) -> Vec<FieldPath<'d>> {
     spots.into_iter().map(|spot| FieldPath { spot, side, serves_both }).collect()
 }
 
-fn need<'a>(root: Option<ValueChange<'a>>, path: &FieldPath) -> Option<Need<'a>> {
+fn need<'a>(document: &mut Document, root: Option<ValueChange<'a>>, path: &FieldPath) -> Option<Need<'a>> {
     let text = path.spot.node().as_str()?;
     let mut followed =
         root.zip(dotted(&text)).map(|(root, segments)| follow(root, &text, &segments)).unwrap_or_default();
+    mention_deprecation(&mut document.draft, &path.spot, &followed);
+    if is_optional(&followed) && !document.follows_deprecations {
+        let message = format!("Its place may be taken by {}.", followed.respell(&text));
+        document.draft.mention(path.spot.span(), followed.cause?, message);
+        followed = Followed::default();
+    }
+    block_recoding(&mut followed);
     let respelled = followed.respell(&text);
     if let Some(end) = Slot::at_end(&followed).filter(|end| end.is_affected_on(path.side)) {
         let why = "The patch carries this value whole, and it has another shape now. Patch its fields one by one.";

@@ -1,13 +1,14 @@
 //! Finds the objects in one document and moves them, all or none.
 
 use rustc_hash::FxHashSet;
+use serde_json::Value;
 
 use super::routes::{Route, Routes, Version};
 use super::{composition, embedded, validation};
 use crate::doc::{Kind, Node, NodeId};
-use crate::migrate::change::{self, FieldChange};
+use crate::migrate::change::{self, FieldChange, entry};
 use crate::migrate::yaml::{Draft, Operation, Slot, Spot, Values, cast_doubt};
-use crate::migrate::{FileId, Findings, Note, Recipe, SourceFile, Span};
+use crate::migrate::{FileId, Findings, Note, Recipe, Safety, SourceFile, Span};
 use crate::schema::Side;
 
 /// What a file's documents are.
@@ -42,6 +43,8 @@ pub struct Object<'a> {
     pub route: Route<'a>,
     /// What ties the sites of its document together.
     pub key: String,
+    /// Whether those only follow deprecations.
+    pub is_optional: bool,
 }
 
 /// An object that was walked.
@@ -59,8 +62,8 @@ pub struct Document<'a, 'd> {
     pub draft: Draft<'d>,
     role: Role,
     moved: Vec<Moved<'a, 'd>>,
-    /// Sites that do not hold up the document's own move.
-    apart: Draft<'d>,
+    /// Whether deprecated fields are rewritten to their successors, or only reported.
+    pub follows_deprecations: bool,
     notes: Vec<Note>,
     /// The strings that may have a manifest in them.
     texts: Vec<Span>,
@@ -84,40 +87,71 @@ fn is_reference(node: Node<'_>) -> bool {
 
 impl<'a> Migrator<'a> {
     pub fn document(self, file: &SourceFile, root: Node<'_>, role: Role, found: &mut Found<'a>) {
-        let (draft, apart) = (Draft::new(file, root), Draft::new(file, root));
-        let (moved, notes, texts) = Default::default();
-        let mut document = Document { migrator: self, draft, role, moved, apart, notes, texts };
+        let (mut document, mut expected) = self.read(file, root, role, false);
+        // A suggestion needs review, so it waits for a run in which it holds nothing back.
+        let has_deprecations = document.draft.apart.iter().any(|site| site.cause.kind == change::Kind::Deprecated);
+        if has_deprecations && role == Role::Whole && document.draft.sites.is_empty() {
+            let followed = self.read(file, root, role, true);
+            if followed.0.draft.sites.iter().all(|site| site.safety != Safety::Manual) {
+                (document, expected) = followed;
+            }
+        }
+        let Document { mut draft, moved, notes, texts, follows_deprecations, .. } = document;
+        found.findings.notes.extend(notes);
+        texts.into_iter().for_each(|text| embedded::migrate(self, file, text, &mut found.findings));
+        if moved.is_empty() && draft.sites.is_empty() {
+            return found.findings.sites.append(&mut draft.apart);
+        }
+        let key = key(file, root);
+        draft.tie(&key);
+        found.findings.sites.extend(draft.finish(expected.as_ref().filter(|_| role != Role::Template)));
+        found.objects.extend(moved.into_iter().map(|Moved { object, route, .. }| {
+            let name = object.node().get_in(&["metadata", "name"]).and_then(Node::text).unwrap_or_default();
+            Object {
+                file: file.id,
+                name: name.into_owned(),
+                route,
+                key: key.clone(),
+                is_optional: follows_deprecations,
+            }
+        }));
+    }
+
+    /// Walks and validates a document. Also returns its value as it will be, if there is anything to judge.
+    fn read<'d>(
+        self,
+        file: &'d SourceFile,
+        root: Node<'d>,
+        role: Role,
+        follows_deprecations: bool,
+    ) -> (Document<'a, 'd>, Option<Value>) {
+        let (draft, (moved, notes, texts)) = (Draft::new(file, root), Default::default());
+        let mut document = Document { migrator: self, draft, role, moved, follows_deprecations, notes, texts };
         // What is cut out of other text may be any part of an object.
         if self.depth > 0 && role != Role::Patch && is_reference(root) {
             document.search(&Spot::root(root), &[]);
         } else {
             document.objects(&Spot::root(root));
         }
-        let Document { mut draft, moved, apart, notes, texts, .. } = document;
-        found.findings.sites.extend(apart.sites);
-        found.findings.notes.extend(notes);
-        texts.into_iter().for_each(|text| embedded::migrate(self, file, text, &mut found.findings));
-        if draft.sites.is_empty() && moved.is_empty() {
-            return;
+        let Document { draft, moved, .. } = &mut document;
+        if draft.sites.is_empty() && moved.iter().all(|moved| moved.route.is_unchanged) {
+            return (document, None);
         }
-
         let is_only_the_version = draft.sites.iter().all(|site| site.recipe == Recipe::ApiVersion);
         let expected = draft.expected();
-        moved.iter().for_each(|moved| validation::check(self.routes, moved, role, &expected, &mut draft));
-        match (role, is_only_the_version) {
-            (Role::Template, true) => cast_doubt(&mut draft.sites, "Check what is filled in against the new version."),
-            (Role::Template, false) => draft.only_report("Parts of this are filled in, so make the change by hand."),
+        moved.iter().for_each(|moved| validation::check(self.routes, moved, role, &expected, draft));
+        match role {
+            Role::Template if is_only_the_version => {
+                cast_doubt(&mut draft.sites, "Check what is filled in against the new version.");
+            }
+            Role::Template => draft.only_report("Parts of this are filled in, so make the change by hand."),
             // A patch replaces a list whole and merges an object, so the same edit would change what it does.
-            (Role::Patch, false) => draft.only_report("This is a Kustomize patch, so make the change by hand."),
-            (Role::Patch | Role::Whole, _) => {}
+            Role::Patch if draft.reshapes() => {
+                draft.only_report("This is a Kustomize patch, so make the change by hand.")
+            }
+            Role::Patch | Role::Whole => {}
         }
-        let key = key(file, root);
-        let sites = draft.finish((role != Role::Template).then_some(&expected));
-        found.findings.sites.extend(sites.into_iter().map(|site| site.together_with(&key)));
-        found.objects.extend(moved.into_iter().map(|Moved { object, route, .. }| {
-            let name = object.node().get_in(&["metadata", "name"]).and_then(Node::text).unwrap_or_default();
-            Object { file: file.id, name: name.into_owned(), route, key: key.clone() }
-        }));
+        (document, Some(expected))
     }
 }
 
@@ -127,8 +161,13 @@ pub fn walk<'a, 'd>(
     draft: &mut Draft<'d>,
     value: &Spot<'d>,
     slot: &Slot<'a>,
+    role: Role,
 ) -> Values<'a, 'd> {
     values.value(draft, value, slot);
+    // What a patch leaves out is up to its object.
+    if role != Role::Patch {
+        values.settle_absent(draft);
+    }
     for (spot, slot) in values.expressions.iter().filter(|(_, slot)| slot.is_affected_on(Side::Input)) {
         draft.unfollowed(spot.span(), slot.cause(), "This value is filled in elsewhere. Give it the new shape there.");
     }
@@ -216,7 +255,7 @@ impl<'a, 'd> Document<'a, 'd> {
                 },
             }
         };
-        self.apart.manual(version.span(), route.cause.clone(), message).recipe = Recipe::ApiVersion;
+        self.draft.mention(version.span(), route.cause.clone(), message).recipe = Recipe::ApiVersion;
     }
 
     pub fn object(&mut self, object: &Spot<'d>, route: &Route<'a>) {
@@ -233,13 +272,16 @@ impl<'a, 'd> Document<'a, 'd> {
                 self.draft.rewrite(&version, [Operation::Become(new.into())], cause, message, doubt).recipe =
                     Recipe::ApiVersion;
             }
-            (Ok(_), None) => {}
+            (Ok(target), None) => {
+                if let Some((cause, message)) =
+                    entry::deprecated_version(target.entry).filter(|_| self.routes().minds_deprecations())
+                {
+                    self.draft.mention(version.span(), cause, message);
+                }
+            }
         }
         let (source, defaulted) = self.fields(object, route).unzip();
-        // What a patch leaves out is up to its object.
-        if self.role != Role::Patch {
-            self.defaults(route, first, defaulted.unwrap_or_default());
-        }
+        self.defaults(route, first, defaulted.unwrap_or_default());
         let name = object.node().get("metadata").and_then(|metadata| metadata.get_str("name"));
         let why = format!(
             "{} {}uses {}",
@@ -267,7 +309,9 @@ impl<'a, 'd> Document<'a, 'd> {
         let mut best: Option<(Values, Draft<'d>, Version<'a>)> = None;
         for &source in &route.sources {
             let (root, mut trial) = (route.root_from(source)?, self.draft.trial());
-            let values = walk(Values::new(&root, is_expression), &mut trial, object, &root.into());
+            let mut values = Values::new(&root, is_expression);
+            values.follows_deprecations = self.follows_deprecations;
+            let values = walk(values, &mut trial, object, &root.into(), self.role);
             let undeclared = values.undeclared;
             if best.as_ref().is_none_or(|(fewest, ..)| undeclared < fewest.undeclared) {
                 best = Some((values, trial, source));
@@ -287,7 +331,7 @@ impl<'a, 'd> Document<'a, 'd> {
         for (map, field) in defaulted {
             let cause = field.cause_of(change::Kind::Default);
             if route.moves_to().is_none() {
-                Values::report_default(&mut self.apart, &map, &field, &mut self.notes);
+                Values::report_default(&mut self.draft, &map, &field, &mut self.notes);
             } else if said.insert(cause.path) {
                 let doubt = format!("{}, and is left out: give the value that you want.", cause.summary);
                 cast_doubt(&mut self.draft.sites[first..], &doubt);

@@ -84,7 +84,7 @@ pub fn migrate(migrator: Migrator, file: &SourceFile, span: Span, findings: &mut
 
 /// Whether a file that cannot be read as YAML names something that the upgrade changes.
 pub fn is_concerned(routes: &Routes, file: &SourceFile) -> bool {
-    !named(routes, file, 0..file.text.len()).is_empty()
+    named(routes, file, 0..file.text.len()).iter().any(|(_, route)| !route.is_unchanged)
 }
 
 /// Returns `lines` if they are a manifest. Its `apiVersion` is at `at`.

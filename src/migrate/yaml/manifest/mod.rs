@@ -16,7 +16,6 @@ mod validation;
 
 use rayon::prelude::*;
 
-use crate::diff::Upgrade;
 use crate::doc::FILES_AT_ONCE;
 use crate::migrate::yaml::{self, pulumi};
 use crate::migrate::{Findings, Job, Language, SourceFile};
@@ -28,8 +27,7 @@ use routes::Routes;
 const HOSTS: [Language; 4] = [Language::Template, Language::Hcl, Language::HclJson, Language::Settings];
 
 pub fn find(job: &Job) -> Findings {
-    let Some(new) = job.new else { return Findings::default() };
-    let upgrade = Upgrade::new(job.old.unwrap_or(new), new);
+    let Some(upgrade) = job.upgrade() else { return Findings::default() };
     let routes = Routes::new(&upgrade, job.options.to_version.as_deref());
     if routes.is_empty() {
         return Findings::default();

@@ -9,7 +9,8 @@ use crate::check::{Finding, Validator};
 use crate::diff::{Pair, Place, Upgrade};
 use crate::doc::Node;
 use crate::migrate::Cause;
-use crate::migrate::change::{Typing, ValueChange, entry};
+use crate::migrate::change::entry::{self, EntryChange};
+use crate::migrate::change::{Typing, ValueChange};
 use crate::schema::{Catalog, Entry, Format, Kube, Side};
 
 /// An entry with the catalog that resolves its references.
@@ -32,6 +33,8 @@ pub struct Route<'a> {
     pub target: Result<Version<'a>, String>,
     /// Whether the new catalog still serves the manifest's own version.
     pub is_served: bool,
+    /// Whether the version and its schema stay as they are, so that only deprecations and answers can matter.
+    pub is_unchanged: bool,
     pub cause: Cause,
 }
 
@@ -151,14 +154,18 @@ impl<'a> Routes<'a> {
     }
 
     fn route_of<'s>(&self, known: &'s Known<'a>) -> Option<&'s Route<'a>> {
-        let source = known.version;
         let stays = |route: &Route<'a>| {
-            route
-                .target
-                .as_ref()
-                .is_ok_and(|&target| target.entry.id == source.entry.id && source.is_written_as(target))
+            let is_deprecated =
+                |target: &Version| self.minds_deprecations() && entry::deprecated_version(target.entry).is_some();
+            let has_work = |root: ValueChange| root.has_departures();
+            route.is_unchanged && !route.root().is_some_and(has_work) && !route.target.as_ref().is_ok_and(is_deprecated)
         };
-        known.route.get_or_init(|| Some(self.route(source, source.kube)).filter(|route| !stays(route))).as_ref()
+        let route = || Some(self.route(known.version, known.version.kube)).filter(|route| !stays(route));
+        known.route.get_or_init(route).as_ref()
+    }
+
+    pub fn minds_deprecations(&self) -> bool {
+        self.upgrade.follows_deprecations
     }
 
     /// The route of `kube`. `known` is that version, or if no catalog has it, another of its kind.
@@ -168,13 +175,18 @@ impl<'a> Routes<'a> {
         let source = (known.kube.version == kube.version).then_some(known);
         let same = source.and_then(|source| Version::of(new, new.get(&source.entry.id)?));
         let (target, cause) = match entry::destination(new, kube, self.wanted).and_then(|it| Version::of(new, it)) {
-            Some(target) => (self.forwards(kube, target), entry::version_move(id, target.entry)),
+            Some(target) => (
+                self.unless_flagged(known, target).and(self.forwards(kube, target)),
+                entry::version_move(id, target.entry),
+            ),
             None => self.dead_end(known),
         };
         let is_left = |same: &Version| target.as_ref().is_ok_and(|target| target.entry.id != same.entry.id);
         let later = same.filter(|same| is_left(same) && !known.is_written_as(*same));
+        let is_unchanged = same.is_some_and(|same| target.is_ok() && !is_left(&same) && known.is_written_as(same));
         let mut route = Route {
             upgrade,
+            is_unchanged,
             api_version: kube.api_version(),
             kind: &known.kube.kind,
             sources: source.into_iter().chain(later).collect(),
@@ -186,6 +198,11 @@ impl<'a> Routes<'a> {
             route.cause = root.cause();
         }
         route
+    }
+
+    /// An answer may leave a whole kind to people.
+    fn unless_flagged(&self, old: Version<'a>, target: Version<'a>) -> Result<(), String> {
+        EntryChange::between(self.upgrade, old.entry, target.entry).advice(&old.kube.kind).map_or(Ok(()), Err)
     }
 
     fn forwards(&self, from: &Kube, target: Version<'a>) -> Result<Version<'a>, String> {
@@ -201,15 +218,16 @@ impl<'a> Routes<'a> {
 
     /// A kind that is not served in any version.
     fn dead_end(&self, old: Version<'a>) -> (Result<Version<'a>, String>, Cause) {
+        let change = EntryChange::of(self.upgrade, old.entry);
         let is_other_kind = |new: &&Entry| (new.group(), new.name()) != (old.entry.group(), old.entry.name());
-        let successor = self.upgrade.partner(old.entry).map(|partner| &**partner.entry).filter(is_other_kind);
+        let successor = change.new.map(|partner| &**partner.entry).filter(is_other_kind);
         let message = match successor {
             // No rewrite is offered, since whatever prunes would delete the old object.
             Some(new) => format!(
                 "To a cluster, {} is another object. Check that it is the successor, create it, and only then delete this one.",
                 new.id
             ),
-            None => entry::removal(&old.kube.kind, old.entry.schema().facts().deprecated.as_deref()),
+            None => change.advice(&old.kube.kind).unwrap_or_else(|| entry::removal(&old.kube.kind, None)),
         };
         (Err(message), entry::cause(old.entry, successor))
     }

@@ -4,6 +4,7 @@ mod around;
 mod embedded;
 mod kustomize;
 mod styles;
+mod successors;
 mod versions;
 
 use crate::migrate::yaml::testing::{Migrated, migrate};

@@ -7,7 +7,6 @@ mod references;
 mod tests;
 mod tokens;
 
-use crate::diff::Upgrade;
 use crate::doc::Node;
 use crate::migrate::yaml::{self, Draft, Spot};
 use crate::migrate::{Findings, Job, Language, SourceFile};
@@ -18,8 +17,7 @@ pub fn find(job: &Job) -> Findings {
     let mut findings = Findings::default();
     let mut files = job.project.files_in(&[Language::Yaml, Language::Json]);
     files.retain(|file| is_pulumi_file(file));
-    let (Some(old), Some(new), false) = (job.old, job.new, files.is_empty()) else { return findings };
-    let upgrade = Upgrade::new(old, new);
+    let Some(upgrade) = job.upgrade().filter(|_| job.old.is_some() && !files.is_empty()) else { return findings };
     let tokens = Tokens::new(&upgrade, job.options.to_version.as_deref());
     for file in files.into_iter().filter(|file| tokens.are_named_in(&file.text)) {
         match yaml::parse(file) {

@@ -7,8 +7,10 @@ use super::tokens::Tokens;
 use crate::diff::View;
 use crate::doc::{self, Node, NodeId};
 use crate::migrate::change::path::{Followed, dotted};
-use crate::migrate::change::{FieldChange, Typing, ValueChange};
-use crate::migrate::yaml::{Draft, Operation, Slot, Spot, Values, follow};
+use crate::migrate::change::{FieldChange, Kind, Typing, ValueChange};
+use crate::migrate::yaml::arrivals::Hop;
+use crate::migrate::yaml::slot::{is_optional, way_of};
+use crate::migrate::yaml::{Draft, Operation, Slot, Spot, Values, block_recoding, follow, mention_deprecation};
 use crate::migrate::{Note, Recipe, Site, SourceFile};
 use crate::schema::{RETURN_VALUE, Side};
 
@@ -54,6 +56,13 @@ fn is_expression(node: Node<'_>) -> bool {
     is_builtin(node) || node.as_str().is_some_and(|text| text.contains("${"))
 }
 
+fn values_below<'a, 'd>(root: &ValueChange<'a>) -> Values<'a, 'd> {
+    let mut values = Values::new(root, is_expression);
+    values.validates = true;
+    values.escape = |text| text.replace('$', "$$");
+    values
+}
+
 impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
     pub fn new(tokens: &'a Tokens<'a>, file: &'d SourceFile, scope: &'p Spot<'d>, draft: &'p mut Draft<'d>) -> Self {
         let variables = scope.members_of("variables").map(|variable| (variable.name().to_owned(), variable)).collect();
@@ -75,7 +84,6 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         inputs.iter().for_each(|(given, root)| self.arguments(given, root));
         self.configuration();
         definitions.iter().for_each(|definition| self.reads(definition));
-        // These come last and are tied to nothing, so that they hold no rewrite back.
         for (map, field) in self.defaulted {
             Values::report_default(self.draft, &map, &field, notes);
         }
@@ -96,40 +104,50 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         found
     }
 
+    /// Ties the sites of one deprecation in one resource, so that an ignored path goes with its input.
+    fn deprecations_of(&mut self, resource: &Spot<'d>, find: impl FnOnce(&mut Self)) {
+        let first = self.draft.sites.len();
+        find(self);
+        for site in self.draft.sites[first..].iter_mut().filter(|site| site.cause.kind == Kind::Deprecated) {
+            site.together.push(format!("{}@{} {}", self.file.path, resource.span().start, site.cause.path));
+        }
+    }
+
     /// Returns the map that holds its inputs, or its type if it has none, with the schema of those.
     fn resource(&mut self, resource: &Spot<'d>, notes: &mut Vec<Note>) -> Option<(Spot<'d>, ValueChange<'a>)> {
         let token = resource.get("type")?;
         let first = self.draft.sites.len();
-        let pair = self.tied(resource.name(), |program| program.entry(&token, &token.node().as_str()?, false))?;
+        let change = self.tied(resource.name(), |program| program.entry(&token, &token.node().as_str()?, false))?;
         let is_renamed = self.draft.sites.len() > first;
-        let upgrade = self.tokens.upgrade;
-        let root = |side| ValueChange::of_entry(upgrade, pair, side, Typing::Data);
-        self.results.insert(resource.name().to_owned(), root(Side::Output).into());
+        let [inputs, outputs, paths] =
+            [Side::Input, Side::Output, Side::Both].map(|side| change.root(View::Sdk, side, Typing::Data));
+        let (inputs, outputs, paths) = (inputs?, outputs?, paths?);
+        self.results.insert(resource.name().to_owned(), outputs.clone().into());
         // Under its new token the resource is no longer found in the old schema, so all of it moves at once.
         let keys = Vec::from_iter(is_renamed.then(|| resource.name().to_owned()));
         self.renamed.extend(keys.clone());
         self.tied_to_all(&keys, |program| {
             if let Some(options) = resource.get("options") {
-                program.options(&options, &root(Side::Both), notes);
+                program.deprecations_of(resource, |program| program.options(&options, &paths, notes));
             }
             if let Some(lookup) = resource.get("get") {
-                let mut values = Values::new(&root(Side::Output), is_expression);
-                values.value(program.draft, &lookup.get("state")?, &root(Side::Output).into());
+                let mut values = Values::new(&outputs, is_expression);
+                values.value(program.draft, &lookup.get("state")?, &outputs.into());
                 program.expressions(values.expressions);
                 return None;
             }
             let given = resource.get("properties").unwrap_or(token);
             if is_renamed {
-                program.arguments(&given, &root(Side::Input));
+                program.arguments(&given, &inputs);
                 return None;
             }
-            Some((given, root(Side::Input)))
+            Some((given, inputs))
         })
     }
 
     fn options(&mut self, options: &Spot<'d>, root: &ValueChange<'a>, notes: &mut Vec<Note>) {
         for path in PATH_OPTIONS.into_iter().flat_map(|name| options.items_of(name)) {
-            self.path(&path, root.clone());
+            self.path(&path, root.clone(), |_, _| {});
         }
         let Some(pin) = options.get("version") else { return };
         let new = root.pair.new.entry.package.as_ref().and_then(|package| package.version.as_deref());
@@ -155,15 +173,15 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         let key = if is_variable { spot.name().to_owned() } else { spot.span().start.to_string() };
         self.tied(&key, |program| {
             let first = program.draft.sites.len();
-            let (pair, upgrade) = (program.entry(&token, &written, true)?, program.tokens.upgrade);
-            let root = |side| ValueChange::of_entry(upgrade, pair, side, Typing::Data);
+            let change = program.entry(&token, &written, true)?;
+            let root = |side| change.root(View::Sdk, side, Typing::Data);
             let given = arguments.unwrap_or(token);
             if program.draft.sites.len() > first {
-                program.arguments(&given, &root(Side::Input));
+                program.arguments(&given, &root(Side::Input)?);
             } else {
-                inputs.push((given, root(Side::Input)));
+                inputs.push((given, root(Side::Input)?));
             }
-            let result = program.result(&call, returned.as_ref(), root(Side::Output))?;
+            let result = program.result(&call, returned.as_ref(), root(Side::Output)?)?;
             if program.draft.sites.len() > first {
                 program.renamed.insert(key.clone());
             }
@@ -180,7 +198,13 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
     /// What a call gives: the output that it names after `return`, its plain result, or all of its outputs.
     fn result(&mut self, call: &Spot<'d>, returned: Option<&Spot<'d>>, outputs: ValueChange<'a>) -> Option<Slot<'a>> {
         match (returned, outputs.field(RETURN_VALUE)) {
-            (Some(returned), _) => self.path(returned, outputs),
+            (Some(returned), _) => self.path(returned, outputs, |followed, text| {
+                block_recoding(followed);
+                if followed.respell(text).contains(['.', '[']) && followed.cause.is_some() {
+                    let why = "`return` takes one name, and the value is deeper now. Put the call in a variable, and read it from there.";
+                    followed.blocked.get_or_insert(why.to_owned());
+                }
+            }),
             (None, Some(plain)) if plain.is_removed() => {
                 let message = "The function no longer gives a plain value. Name the output to take, after `return`.";
                 self.draft.manual(call.span(), plain.cause(), message).recipe = Recipe::TypeChanged;
@@ -195,16 +219,23 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         self.variables.get(spot.name()).is_some_and(|variable| variable.node().id() == spot.node().id())
     }
 
-    /// Rewrites a property path, and returns where it leads.
-    fn path(&mut self, spot: &Spot<'d>, root: ValueChange<'a>) -> Option<Slot<'a>> {
+    /// Rewrites a property path, unless `vet` blocks it, and returns where it leads.
+    fn path(
+        &mut self,
+        spot: &Spot<'d>,
+        root: ValueChange<'a>,
+        vet: impl FnOnce(&mut Followed, &str),
+    ) -> Option<Slot<'a>> {
         let text = spot.node().as_str()?;
-        let followed = follow(root, &text, &dotted(&text)?);
+        let mut followed = follow(root, &text, &dotted(&text)?);
+        vet(&mut followed, &text);
         self.report(spot, &text, &followed.respell(&text), &followed);
         Slot::at_end(&followed)
     }
 
     /// The site for the text `old` at `spot`, whose path was `followed`, if it has one.
     pub fn report(&mut self, spot: &Spot<'d>, old: &str, new: &str, followed: &Followed) -> Option<&mut Site> {
+        mention_deprecation(self.draft, spot, followed);
         let cause = followed.cause.clone()?;
         let site = match &followed.blocked {
             Some(why) => self.draft.manual(spot.span(), cause, why),
@@ -226,14 +257,36 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
         if is_expression(given.node()) {
             return self.tied(given.span().start, |program| program.value(given, &root.clone().into()));
         }
-        for member in given.members() {
-            let Some(field) = root.field(member.name()) else { continue };
-            self.inputs.insert(member.span().start.to_string());
-            self.tied(member.span().start, |program| {
-                program.walk(root, |values, draft| values.member(draft, &member, &field));
-            });
+        let owner = given.parent().unwrap_or(given);
+        let mut values = values_below(root);
+        values.objects.push((given.clone(), root.clone()));
+        let is_new_type = root.pair.old.entry.id != root.pair.new.entry.id;
+        let mut absent = Vec::new();
+        self.deprecations_of(owner, |program| {
+            for (field, member) in given.members().filter_map(|member| Some((root.field(member.name())?, member))) {
+                let key = member.span().start.to_string();
+                // A suggestion needs review, so it is not made where it would hold a needed change back.
+                let is_free = is_optional(&field) || (field.kind().is_none() && !field.value.is_affected());
+                values.follows_deprecations = if is_new_type { root.deprecation().is_some() } else { is_free };
+                program.inputs.extend((!is_free).then(|| key.clone()));
+                program.tied(&key, |program| {
+                    values.member(program.draft, &member, &field);
+                    program.expressions(std::mem::take(&mut values.expressions));
+                });
+                absent.push((key, std::mem::take(&mut values.absent)));
+            }
+        });
+        for (key, absent) in absent {
+            values.absent = absent;
+            self.tied(key, |program| values.settle_absent(program.draft));
         }
-        self.walk(root, |values, draft| values.left_out(draft, given, root));
+        match given.name() {
+            "type" => values.note_absent(owner, &[Hop::key("properties")], root),
+            "function" => values.note_absent(owner, &[Hop::key("arguments")], root),
+            _ => values.note_absent(given, &[], root),
+        }
+        values.settle_absent(self.draft);
+        self.defaulted.append(&mut values.defaulted);
     }
 
     pub fn value(&mut self, spot: &Spot<'d>, slot: &Slot<'a>) {
@@ -242,8 +295,10 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
 
     /// Walks something at or below `root`, and follows the expressions in it.
     fn walk(&mut self, root: &ValueChange<'a>, visit: impl FnOnce(&mut Values<'a, 'd>, &mut Draft<'d>)) {
-        let mut values = Values::new(root, is_expression).validating();
+        let mut values = values_below(root);
+        values.follows_deprecations = root.deprecation().is_some();
         visit(&mut values, self.draft);
+        values.settle_absent(self.draft);
         self.defaulted.append(&mut values.defaulted);
         self.expressions(values.expressions);
     }
@@ -253,7 +308,7 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
             match builtin(&spot) {
                 Some((name, inner)) if name == "fn::secret" || name == "fn::unsecret" => self.value(&inner, &slot),
                 _ if whole_reference(spot.node()).is_some() => self.given_reference(&spot, slot),
-                _ if slot.value.is_affected() => self.given_unknown(&spot, &slot, None),
+                _ if slot.is_affected_on(Side::Input) => self.given_unknown(&spot, &slot, None),
                 _ => {}
             }
         }
@@ -281,17 +336,23 @@ impl<'p, 'a, 'd> Program<'p, 'a, 'd> {
             value.node().get("secure").is_some() || (value.node().kind() == doc::Kind::String && !was_scalar);
         // A scalar is text to a stack's configuration, whatever its type.
         let is_same_text = was_scalar && is_scalar && (is_hidden || field.value.conversion().is_some());
-        if field.is_removed() || is_same_text {
-            return Values::key(self.draft, setting, field);
+        let mut values = values_below(&field.value);
+        values.follows_deprecations = true;
+        let is_recoded = way_of(field).is_some() && wrapped.is_none() && !is_hidden;
+        if (field.is_removed() || is_same_text) && !is_recoded {
+            return values.key(self.draft, setting, field);
         }
         if is_hidden && field.value.is_affected() {
             let message = "The setting is encrypted or written as text. Set it again, in its new shape.";
             self.draft.unfollowed(setting.span(), field.cause(), message);
         } else if let Some(value) = &wrapped {
             self.value(value, &field.clone().into());
-            Values::key(self.draft, setting, field);
+            values.key(self.draft, setting, field);
         } else {
-            self.walk(&field.value, |values, draft| values.member(draft, setting, field));
+            self.walk(&field.value, |values, draft| {
+                values.follows_deprecations = is_optional(field);
+                values.member(draft, setting, field);
+            });
         }
     }
 }

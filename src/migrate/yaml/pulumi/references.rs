@@ -5,7 +5,7 @@ use crate::diff::{Pair, ValueKind};
 use crate::doc::{Kind, Node};
 use crate::migrate::change::path::{Followed, Key, Segment, dotted};
 use crate::migrate::change::{Form, Typing, ValueChange};
-use crate::migrate::yaml::{Operation, Slot, Spot, Values, follow};
+use crate::migrate::yaml::{Operation, Slot, Spot, Values, block_recoding, follow, is_optional};
 use crate::migrate::{Cause, Recipe, Safety};
 use crate::schema::{EntryKind, Side};
 
@@ -130,6 +130,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
     pub fn given_reference(&mut self, spot: &Spot<'d>, slot: Slot<'a>) {
         let Some(reference) = whole_reference(spot.node()) else { return };
         match self.resolve(&reference, 0) {
+            Source::Output(..) | Source::Unknown if slot.recodes() => self.given_unknown(spot, &slot, Some(&reference)),
             Source::Output(followed, _) if followed.end.is_some() => drop(self.given.insert(spot.node().id(), slot)),
             Source::Output(followed, _) if followed.blocked.is_some() => {}
             Source::Literal(literal, is_alone) if self.depth < LONGEST_CHAIN => {
@@ -153,9 +154,10 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
     ) {
         let form = slot.value.form();
         let is_empty_list = literal.node().kind() == Kind::List && literal.node().items().next().is_none();
-        let own_key = slot.field.as_ref().filter(|field| field.name() == spot.name());
-        if let (Form::ToObject(()), true, Some(field)) = (form, is_empty_list, own_key) {
-            return Values::leave_out(self.draft, spot, field);
+        let is_own_key = slot.field.as_ref().is_some_and(|field| field.name() == spot.name());
+        // A member that moves is not there to be left out.
+        if form == Form::ToObject(()) && is_empty_list && is_own_key && slot.origin.is_none() {
+            return Values::leave_out(self.draft, spot, slot);
         }
         if is_alone {
             return self.tied_to_all(std::slice::from_ref(&reference.name), |program| program.value(literal, slot));
@@ -163,7 +165,9 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
         let trial = self.draft.trial();
         let kept = std::mem::replace(self.draft, trial);
         self.value(literal, slot);
-        let found = std::mem::replace(self.draft, kept).sites;
+        let mut trial = std::mem::replace(self.draft, kept);
+        self.draft.apart.append(&mut trial.apart);
+        let found = trial.sites;
         match found.as_slice() {
             [] => {}
             // Nothing inside it changes, so this is as safe as the same edit of the literal would be.
@@ -187,12 +191,16 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
     pub fn given_unknown(&mut self, spot: &Spot<'d>, slot: &Slot<'a>, reference: Option<&Reference>) {
         let Pair { old, new } = slot.value.pair;
         // Pulumi turns numbers and booleans into strings by itself.
-        if new.kind() == ValueKind::String && old.kind().is_scalar() {
+        if new.kind() == ValueKind::String && old.kind().is_scalar() && !slot.recodes() {
             return;
         }
         let what = reference.map(Reference::written).or(builtin(spot).map(|(name, _)| name));
         let what = what.as_deref().unwrap_or("This value");
-        let message = format!("{what} cannot be followed. Make sure that it is {} in the new shape.", new.type_label());
+        let wanted = match slot.recodes() {
+            true => "one of the new values".to_owned(),
+            false => format!("{} in the new shape", new.type_label()),
+        };
+        let message = format!("{what} cannot be followed. Make sure that it is {wanted}.");
         self.draft.unfollowed(spot.span(), slot.cause(), message);
     }
 
@@ -204,7 +212,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
             // A string is tied to the input that it is inside, whose lines it shares, and to the variable that it defines.
             let owners =
                 spot.ancestry().filter(|outer| outer.parent().is_some()).map(|outer| outer.span().start.to_string());
-            let inside_input = |key: &String| self.inputs.contains(key);
+            let inside_input = |key: &String| self.inputs.contains(key) && !is_optional(&followed);
             let mut keys: Vec<String> = owners.filter(inside_input).chain(names).collect();
             keys.extend(self.defined_by(spot));
             self.tied_to_all(&keys, |program| program.read(spot, &reference, *followed));
@@ -219,6 +227,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
 
     /// Rewrites the path in `reference`, and sees to it that the value at its end still suits its use.
     fn read(&mut self, spot: &Spot<'d>, reference: &Reference, mut followed: Followed<'a>) {
+        block_recoding(&mut followed);
         let usage = self.usage(spot, &followed);
         if let (Usage::OldShape, Some(end)) = (&usage, Slot::at_end(&followed)) {
             if end.value.form() == Form::ToList(()) {
@@ -247,7 +256,7 @@ impl<'a, 'd> Program<'_, 'a, 'd> {
     }
 
     fn usage(&self, spot: &Spot<'d>, followed: &Followed<'a>) -> Usage<'a> {
-        let Some(end) = &followed.end else { return Usage::AsItIs };
+        let (Some(end), None) = (&followed.end, &followed.blocked) else { return Usage::AsItIs };
         // Such a variable takes on the new shape, and its readers follow.
         let is_alias = whole_reference(spot.node()).is_some() && self.is_variable(spot);
         let is_resource = end.entry.kind != EntryKind::Function && end.path().is_empty();

@@ -1,4 +1,4 @@
-use crate::migrate::yaml::testing::{Migrated, migrate};
+use crate::migrate::yaml::testing::{Migrated, answered, migrate};
 
 const OLD: &str = "
 name: shop
@@ -235,7 +235,14 @@ fn a_type_changes_only_under_an_alias() {
     };
     let (old, respelled) = (schema("shop:index:Till", ""), schema("shop:index/till:Till", ""));
     let resource = |more: &str| format!("resources:\n  a: {{type: shop:Till, {more}}}");
-    assert_eq!(left(&old, &respelled, &resource("")), ["3 renamed manual"]);
+    let alias = r#"{type: "shop:index:Till"}"#;
+    for (before, after) in [
+        ("protect: true".to_owned(), format!("protect: true, aliases: [{alias}]")),
+        ("aliases: [{name: b}]".to_owned(), format!("aliases: [{{name: b}}, {alias}]")),
+    ] {
+        let [before, after] = [before, after].map(|options| resource(&format!("options: {{{options}}}")));
+        assert_eq!(migrate(Some(&old), &respelled, &[("Pulumi.yaml", &before)]).texts, [after]);
+    }
     assert_eq!(left(&old, &respelled, &resource("options: {aliases: [{type: shop:index:Till}]}")), [""; 0]);
     let aliased = schema("shop:cash:Register", "aliases: [{type: shop:index:Till}]");
     let done = migrate(Some(&old), &aliased, &[("Pulumi.yaml", &resource(""))]);
@@ -262,4 +269,68 @@ fn the_programs_that_the_real_type_checker_judges_are_replayed() {
         let done = migrate(Some(&old), &new, &[("Pulumi.yaml", &before)]);
         assert_eq!((done.texts, done.left), (vec![after], vec![]), "{}", pair.display());
     }
+}
+
+#[test]
+fn answers_reach_inputs_reads_and_ignored_paths() {
+    let types = |fields| format!("types: {{shop:index:Plan: {{type: object, properties: {{{fields}}}}}}}");
+    let plan = "plan: {$ref: '#/types/shop:index:Plan'}";
+    let old = till(&format!("{plan}, shut: {{type: boolean}}"), &types("tier: {type: string}, seats: {type: integer}"));
+    let new = till(
+        &format!("{plan}, open: {{type: boolean}}, level: {{type: string}}, tag: {{type: string}}"),
+        &types("seats: {type: integer}"),
+    );
+    let answers = "- {at: Till.plan.tier, move: level}\n- {at: Till.shut, move: open, negate: true}\n- {at: Till.tag, set: '${a}'}";
+    let before = "\
+resources:
+  a:
+    type: shop:Till
+  b:
+    type: shop:Till
+    properties:
+      tag: x
+      shut: true
+      plan:
+        tier: ${a.plan.tier} # the same
+        seats: 1
+    options:
+      ignoreChanges: [plan.tier, shut]
+outputs:
+  shut: ${b.shut}
+";
+    let after = "\
+resources:
+  a:
+    type: shop:Till
+    properties:
+      tag: \"$${a}\"
+  b:
+    type: shop:Till
+    properties:
+      tag: x
+      open: false
+      plan:
+        seats: 1
+      level: ${a.level} # the same
+    options:
+      ignoreChanges: [level, open]
+outputs:
+  shut: ${b.shut}
+";
+    let done = answered(&old, &new, answers, &[("Pulumi.yaml", before)]);
+    assert_eq!((&done.texts[0][..], done.left.len()), (after, 1), "{:?}", done.left);
+}
+
+#[test]
+fn a_deprecated_input_goes_to_its_successor_with_its_ignored_path() {
+    let with = |notice: &str| till(&format!("host: {{type: string, {notice}}}, address: {{type: string}}"), "");
+    let (old, new) = (with(""), with("deprecationMessage: Use `address` instead."));
+    let program = |given: &str, name: &str| {
+        format!(
+            "resources:\n  a:\n    type: shop:Till\n    properties: {{{given}}}\n    options: {{ignoreChanges: [{name}]}}\n"
+        )
+    };
+    let run = |given| migrate(Some(&old), &new, &[("Pulumi.yaml", &program(given, "host"))]);
+    assert_eq!(run("host: a").reviewed(), [program("address: a", "address")]);
+    assert_eq!(run("host: a, address: b").left, ["Pulumi.yaml:4 deprecated manual", "Pulumi.yaml:5 deprecated manual"]);
 }

@@ -8,7 +8,9 @@ use crate::migrate::yaml::manifest::document::{Found, Migrator, Role, key, walk}
 use crate::migrate::yaml::manifest::embedded::Excerpt;
 use crate::migrate::yaml::manifest::routes::Route;
 use crate::migrate::yaml::manifest::schema_comment;
-use crate::migrate::yaml::{self, Draft, Operation, Slot, Spot, Values, follow, give_up};
+use crate::migrate::yaml::{
+    self, Draft, Operation, Slot, Spot, Values, block_recoding, follow, give_up, is_optional, mention_deprecation,
+};
 use crate::migrate::{Findings, Recipe, Safety, SourceFile};
 use crate::schema::Side;
 
@@ -71,7 +73,7 @@ impl<'a> Patcher<'_, 'a> {
                 }
             }
             Err(unread) => {
-                let is_concerned = target.is_some_and(|target| !target.routes.is_empty());
+                let is_concerned = target.is_some_and(|target| target.routes.iter().any(|route| !route.is_unchanged));
                 self.findings
                     .unread
                     .extend((is_concerned || self.migrator.routes.are_named_in(&file.text)).then_some(unread));
@@ -121,17 +123,21 @@ impl<'a> Patcher<'_, 'a> {
         }
         let mut findings = found.findings;
         if let Some(target) = target.filter(|_| found.objects.is_empty()) {
-            let draft = by_target(file, root, target);
+            let mut draft = by_target(file, root, target);
             let expected = draft.expected();
-            findings.sites.extend(draft.finish(Some(&expected)).into_iter().map(|site| site.together_with(&key)));
+            draft.tie(&key);
+            findings.sites.extend(draft.finish(Some(&expected)));
         }
-        let own: Vec<_> = findings.sites.iter_mut().filter(|site| site.together.contains(&key)).collect();
-        match target {
-            _ if own.is_empty() => {}
-            // With a target, Kustomize ignores the version that a patch names.
-            Some(_) if root.kind() == Kind::Map && own.iter().all(|site| site.recipe == Recipe::ApiVersion) => {}
-            Some(target) => target.tie(own),
-            None => Selector::of_patch(root).select(migrator.routes, self.reach).tie(own),
+        let by_name = (target.is_none() && !findings.sites.is_empty())
+            .then(|| Selector::of_patch(root).select(migrator.routes, self.reach));
+        let Some(selection) = target.or(by_name.as_ref()) else { return findings };
+        let (own, apart): (Vec<_>, Vec<_>) = findings.sites.iter_mut().partition(|site| site.together.contains(&key));
+        selection.hold_suggestions(apart);
+        // With a target, Kustomize ignores the version that a patch names.
+        let is_ignored =
+            target.is_some() && root.kind() == Kind::Map && own.iter().all(|it| it.recipe == Recipe::ApiVersion);
+        if !is_ignored {
+            selection.tie(own);
         }
         findings
     }
@@ -157,9 +163,13 @@ impl<'a> Patcher<'_, 'a> {
                     continue;
                 };
                 let mut roots = selection.routes.iter().filter_map(Route::root);
-                let trouble = roots.find_map(|root| trouble_with_copy(&follow(root, &text, &segments), &text));
-                if let Some((cause, message)) = trouble {
-                    selection.tie([draft.manual(path.span(), cause, message)]);
+                let trouble = roots.find_map(|root| trouble_with_copy(follow(root, &text, &segments), &text));
+                match trouble {
+                    Some((cause, message)) if cause.kind == change::Kind::Deprecated => {
+                        selection.hold_suggestions([draft.mention(path.span(), cause, message)]);
+                    }
+                    Some((cause, message)) => selection.tie([draft.manual(path.span(), cause, message)]),
+                    None => {}
                 }
             }
         }
@@ -167,12 +177,13 @@ impl<'a> Patcher<'_, 'a> {
 }
 
 /// Why the path `text` of a replacement has to be looked at.
-fn trouble_with_copy(followed: &Followed, text: &str) -> Option<(change::Cause, String)> {
+fn trouble_with_copy(mut followed: Followed, text: &str) -> Option<(change::Cause, String)> {
+    block_recoding(&mut followed);
     if let Some(cause) = followed.cause.clone() {
         let advice = || format!("The path becomes {}. {BY_HAND}", followed.respell(text).replace("[0]", ".0"));
         return Some((cause, followed.blocked.clone().unwrap_or_else(advice)));
     }
-    let end = Slot::at_end(followed).filter(|end| end.is_affected_on(Side::Input))?;
+    let end = Slot::at_end(&followed).filter(|end| end.is_affected_on(Side::Input))?;
     Some((end.cause(), "This value is copied whole, and has another shape now. Check both ends.".to_owned()))
 }
 
@@ -184,13 +195,13 @@ fn by_target<'d>(file: &'d SourceFile, root: Node<'d>, target: &Selection) -> Dr
         if root.kind() == Kind::List {
             top.items().for_each(|one| operation(&mut draft, &one, route, &schema));
         } else {
-            walk(Values::new(&schema, |_| false), &mut draft, &top, &schema.into());
+            walk(Values::new(&schema, |_| false), &mut draft, &top, &schema.into(), Role::Patch);
         }
         // The same text has to suit everything that it applies to.
-        if root.kind() != Kind::List || !target.is_of_one_kind || target.routes.len() > 1 {
+        if (root.kind() != Kind::List && draft.reshapes()) || !target.is_of_one_kind || target.routes.len() > 1 {
             draft.only_report(BY_HAND);
         }
-        if !draft.sites.is_empty() {
+        if !draft.sites.is_empty() || !draft.apart.is_empty() {
             return draft;
         }
     }
@@ -209,7 +220,16 @@ fn operation<'d>(draft: &mut Draft<'d>, operation: &Spot<'d>, route: &Route, roo
             let message = format!("This sets the old version. Make it {new}, or take it out.");
             draft.manual(path.span(), route.cause.clone(), message).recipe = Recipe::ApiVersion;
         }
-        let followed = follow(root.clone(), &text, &pointer(&text));
+        let mut followed = follow(root.clone(), &text, &pointer(&text));
+        mention_deprecation(draft, &path, &followed);
+        if let Some(cause) = followed.cause.clone().filter(|_| is_optional(&followed)) {
+            draft.mention(path.span(), cause, format!("Its place may be taken by {}.", followed.respell(&text)));
+            continue;
+        }
+        block_recoding(&mut followed);
+        if followed.cause.as_ref().is_some_and(|cause| cause.kind == change::Kind::Moved) {
+            followed.doubt.get_or_insert("A JSON patch makes no parents: check that the objects have them.".to_owned());
+        }
         // `/a/0` and `/a/-` add, replace or remove an item, which means something else once `a` is no list.
         let ends_at_item = followed.edits.last().is_some_and(|(span, new)| span.end == text.len() && new.is_empty());
         match (followed.cause.clone(), &followed.blocked) {
@@ -233,7 +253,9 @@ fn operation<'d>(draft: &mut Draft<'d>, operation: &Spot<'d>, route: &Route, roo
         let Some(end) = Slot::at_end(&followed) else { continue };
         let is_removal = operation.node().get_str("op").is_some_and(|op| op == "remove");
         if let Some(value) = &value {
-            walk(Values::new(&end.value, |_| false).validating(), draft, value, &end);
+            let mut values = Values::new(&end.value, |_| false);
+            values.validates = true;
+            walk(values, draft, value, &end, Role::Whole);
         } else if let Some(field) = end.field.as_ref().filter(|field| is_removal && field.both.defaults().is_some()) {
             draft.manual(
                 path.span(),

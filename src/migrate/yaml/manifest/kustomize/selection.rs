@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use crate::doc::Node;
+use crate::migrate::change::Kind;
 use crate::migrate::yaml::cast_doubt;
 use crate::migrate::yaml::manifest::document::Object;
 use crate::migrate::yaml::manifest::routes::{Route, Routes};
@@ -35,8 +36,8 @@ pub struct Selection<'a> {
     /// Whether it names one kind, and so selects nothing that has no route.
     pub is_of_one_kind: bool,
     pub is_named: bool,
-    /// The keys of the selected objects' sites.
-    keys: Vec<String>,
+    /// The keys of the selected objects' sites, each with whether those only follow deprecations.
+    keys: Vec<(String, bool)>,
     doubt: Option<&'static str>,
 }
 
@@ -113,7 +114,7 @@ impl Selector {
             (!is_named && !reach.is_complete)
                 .then_some("It may also select objects from elsewhere: check that they have moved.")
         };
-        let keys = objects.iter().map(|object| object.key.clone()).collect();
+        let keys = objects.iter().map(|object| (object.key.clone(), object.is_optional)).collect();
         Selection { routes: selected, is_of_one_kind: matches!(self.kind, Pattern::Literal(_)), is_named, keys, doubt }
     }
 
@@ -134,11 +135,18 @@ impl Selector {
 }
 
 impl Selection<'_> {
+    /// While a patch uses a deprecated field, its objects keep theirs.
+    pub fn hold_suggestions<'s>(&self, sites: impl IntoIterator<Item = &'s mut Site>) {
+        if let Some(site) = sites.into_iter().find(|site| site.cause.kind == Kind::Deprecated) {
+            site.together.extend(self.keys.iter().filter(|(_, is_optional)| *is_optional).map(|(key, _)| key.clone()));
+        }
+    }
+
     /// Makes `sites`, which are applied together, go with the objects.
     pub fn tie<'s>(&self, sites: impl IntoIterator<Item = &'s mut Site>) {
         let mut sites: Vec<&mut Site> = sites.into_iter().collect();
         if let Some(first) = sites.first_mut() {
-            first.together.extend_from_slice(&self.keys);
+            first.together.extend(self.keys.iter().filter(|(_, is_optional)| !is_optional).map(|(key, _)| key.clone()));
         }
         if let Some(doubt) = self.doubt.filter(|_| sites.iter().all(|site| site.safety != Safety::Manual)) {
             cast_doubt(sites, doubt);

@@ -16,7 +16,6 @@ fn a_manifest_moves_to_the_highest_version_that_is_not_deprecated() {
         (&["v1", "v1beta1"], None, "v1", "v1"),
         (&["v2alpha1", "v1beta2", "v1beta1!"], None, "v1beta1", "v1beta2"),
         (&["v2!", "v1", "v1beta1"], None, "v1beta1", "v1"),
-        (&["v2!", "v1"], None, "v2", "v2"),
         (&["v1", "v1beta2", "v1beta1"], Some("v1beta2"), "v1beta1", "v1beta2"),
         (&["v1", "v1beta2", "v1beta1"], Some("v1beta2"), "v1", "v1beta2"),
     ] {
@@ -24,6 +23,12 @@ fn a_manifest_moves_to_the_highest_version_that_is_not_deprecated() {
         let done = migrate_with(&options, None, &versions(served), &[("a.yaml", &shop(from, "  size: 1\n"))]);
         assert_eq!((done.texts, done.left), (vec![shop(to, "  size: 1\n")], vec![]), "{served:?}");
     }
+}
+
+#[test]
+fn a_deprecated_version_with_only_lower_ones_is_reported() {
+    let done = migrate(None, &versions(&["v2!", "v1"]), &[("a.yaml", &shop("v2", "  size: 1\n"))]);
+    assert_eq!(done.left, ["a.yaml:1 deprecated manual"]);
 }
 
 #[test]

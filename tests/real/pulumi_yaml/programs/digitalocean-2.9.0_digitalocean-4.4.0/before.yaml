@@ -20,9 +20,6 @@ resources:
     type: digitalocean:index:DatabaseUser
     properties:
       clusterId: main
-    options:
-      aliases:
-        - type: "digitalocean:index:DatabaseUser"
 outputs:
   route: ${app.spec.services[0].routes.path}
   other: ${other.spec.name}

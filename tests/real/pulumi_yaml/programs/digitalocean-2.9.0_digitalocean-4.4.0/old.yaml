@@ -5,7 +5,7 @@ resources:
       spec: {$ref: "#/types/digitalocean:index:Spec"}
     properties:
       spec: {$ref: "#/types/digitalocean:index:Spec"}
-  digitalocean:index/databaseUser:DatabaseUser:
+  digitalocean:index:DatabaseUser:
     inputProperties:
       clusterId: {type: string}
 functions:
