@@ -76,9 +76,15 @@ fn cases() -> Vec<(&'static str, Case)> {
             "a field is required",
             manual(json!({ "size": "a" }), json!({ "size": "a", "tier!": "a" }), Recipe::NowRequired),
         ),
-        ("a field is renamed", answered("at: @~zone, move: ~area", json!({ "zone": "a" }), json!({ "area": "a" }), Recipe::Renamed)),
+        (
+            "a field is renamed",
+            answered("at: @~zone, move: ~area", json!({ "zone": "a" }), json!({ "area": "a" }), Recipe::Renamed),
+        ),
         ("a field moves into a new object", moved()),
-        ("a path to it", Case { given: (json!({}), Some("zone")), result: Some((json!({}), Some("network.area"))), ..moved() }),
+        (
+            "a path to it",
+            Case { given: (json!({}), Some("zone")), result: Some((json!({}), Some("network.area"))), ..moved() },
+        ),
         (
             "a field moves out of its object",
             answered(
@@ -90,7 +96,12 @@ fn cases() -> Vec<(&'static str, Case)> {
         ),
         (
             "a flag is inverted",
-            answered("at: @~hidden, move: ~listed, negate: true", json!({ "hidden": true }), json!({ "listed": false }), Recipe::Moved),
+            answered(
+                "at: @~hidden, move: ~listed, negate: true",
+                json!({ "hidden": true }),
+                json!({ "listed": false }),
+                Recipe::Moved,
+            ),
         ),
         (
             "a value is mapped",
@@ -98,11 +109,21 @@ fn cases() -> Vec<(&'static str, Case)> {
         ),
         (
             "a field is dropped",
-            answered("at: @~legacy, drop: true", json!({ "legacy": "a", "size": "a" }), json!({ "size": "a" }), Recipe::Removed),
+            answered(
+                "at: @~legacy, drop: true",
+                json!({ "legacy": "a", "size": "a" }),
+                json!({ "size": "a" }),
+                Recipe::Removed,
+            ),
         ),
         (
             "a required field is given",
-            answered("at: @~tier, set: a", json!({ "size": "a" }), json!({ "size": "a", "tier!": "a" }), Recipe::NowRequired),
+            answered(
+                "at: @~tier, set: a",
+                json!({ "size": "a" }),
+                json!({ "size": "a", "tier!": "a" }),
+                Recipe::NowRequired,
+            ),
         ),
     ]
 }
@@ -114,7 +135,10 @@ fn fault(language: &Language, case: &Case) -> Option<String> {
     let mut options = Options::default();
     if let Some(answer) = case.answer {
         let answer = answer.replace('@', &format!("{}.", language.inputs.0)).replace('~', language.inputs.1);
-        options.answers.add("answers.yaml", &format!("format_version: 1\nanswers: [{{{answer}}}]"), &old, &new).unwrap();
+        options
+            .answers
+            .add("answers.yaml", &format!("format_version: 1\nanswers: [{{{answer}}}]"), &old, &new)
+            .unwrap();
     }
     let run = |text: &str| plan(Project::of_texts([(language.file, text)]), Some(&old), Some(&new), &options);
     let first = run(&before);

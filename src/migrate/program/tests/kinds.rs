@@ -24,7 +24,12 @@ fn crd(versions: &[(&str, bool)]) -> Value {
 }
 
 fn upgrade(new: &[(&str, bool)], main: &'static str) -> Upgrade {
-    Upgrade { old: Some(catalog(&crd(&[("v1", true)]))), new: catalog(&crd(new)), main: (main, "") }
+    Upgrade {
+        old: Some(catalog(&crd(&[("v1", true)]))),
+        new: catalog(&crd(new)),
+        options: Default::default(),
+        main: (main, ""),
+    }
 }
 
 #[test]

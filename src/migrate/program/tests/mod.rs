@@ -6,12 +6,13 @@ mod kinds;
 mod names;
 mod proofs;
 mod python;
+mod successors;
 mod typescript;
 
 use serde_json::{Value, json};
 
 use crate::formats;
-use crate::migrate::{Plan, Project, Safety, plan};
+use crate::migrate::{Options, Plan, Project, Safety, plan};
 use crate::schema::Catalog;
 
 fn catalog(schema: &Value) -> Catalog {
@@ -73,6 +74,7 @@ fn acme(is_new: bool) -> Catalog {
 struct Upgrade {
     old: Option<Catalog>,
     new: Catalog,
+    options: Options,
     /// The path of a program's first file, and what that begins with.
     main: (&'static str, &'static str),
 }
@@ -89,7 +91,7 @@ impl Upgrade {
             Some("py") => "import pulumi_acme as acme\n",
             _ => "",
         };
-        Upgrade { old: Some(package(old)), new: package(new), main: (main, header) }
+        Upgrade { old: Some(package(old)), new: package(new), options: Options::default(), main: (main, header) }
     }
 
     /// The notes on `program`.
@@ -105,7 +107,7 @@ impl Upgrade {
     }
 
     fn of_acme(main: &'static str, header: &'static str) -> Upgrade {
-        Upgrade { old: Some(acme(false)), new: acme(true), main: (main, header) }
+        Upgrade { old: Some(acme(false)), new: acme(true), options: Options::default(), main: (main, header) }
     }
 
     /// The files of `program`, with the old side of each change or with the new.
@@ -123,7 +125,7 @@ impl Upgrade {
 
     fn plan(&self, files: &[(String, String)]) -> Plan {
         let project = Project::of_texts(files.iter().map(|(path, text)| (path.as_str(), text.as_str())));
-        let plan = plan(project, self.old.as_ref(), Some(&self.new), &Default::default());
+        let plan = plan(project, self.old.as_ref(), Some(&self.new), &self.options);
         assert_eq!(plan.unread, [], "{files:#?}");
         plan
     }

@@ -96,8 +96,8 @@ fn look_alikes_are_left_alone() {
 
 #[test]
 fn a_string_that_became_an_integer_is_a_string_wherever_that_matters() {
-    let Upgrade { old, new, main } = upgrade();
-    Upgrade { old: Some(new), new: old.unwrap(), main }.migrates(&[
+    let Upgrade { old, new, options, main } = upgrade();
+    Upgrade { old: Some(new), new: old.unwrap(), options, main }.migrates(&[
         "len(«found.port¦str(found.port)»)",
         "print(«found.port¦str(found.port)»[:2], «found.port¦str(found.port)»[0])",
         "for digit in «found.port¦str(found.port)»: pass",

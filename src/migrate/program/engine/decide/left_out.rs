@@ -72,7 +72,8 @@ impl Decider<'_> {
             };
             // Safe by a person's answer.
             self.sites.push(site(format!("Gives `{key}` the value {value}.")).rewrite_unless(field.doubt(), edits));
-            let addition = Addition { parents: Vec::new(), key: key.clone(), value: vec![text.into()], is_untyped };
+            let addition =
+                Addition { from: None, parents: Vec::new(), key: key.clone(), value: vec![text.into()], is_untyped };
             self.rearranging(record, self.sites.len() - 1).added.push(addition);
         }
         true

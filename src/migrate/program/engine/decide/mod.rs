@@ -111,8 +111,8 @@ impl Fix {
 }
 
 /// The key that ties together the sites which depend on `node`.
-fn tie_to(node: NodeId) -> String {
-    format!("node {} {}", node.module, node.index)
+fn tie_to(program: &Program, node: NodeId) -> String {
+    format!("node {} {}", program.file(node).id.0, node.index)
 }
 
 pub fn findings(flow: Flow) -> (Findings, Flow) {

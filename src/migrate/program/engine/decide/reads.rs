@@ -119,7 +119,7 @@ impl Decider<'_> {
                 self.quoted(node)
             )),
         };
-        self.add_read_site(read, attempt, Some(tie_to(node)));
+        self.add_read_site(read, attempt, Some(tie_to(self.program, node)));
     }
 
     fn read_site(&self, node: NodeId, property: PropertyId, message: String) -> Site {
@@ -171,7 +171,7 @@ impl Decider<'_> {
         };
         // A read that gets another pointer type too is rewritten whole, or not at all.
         let is_retyped = self.flow.surface.retyping(read.property).is_some();
-        site.together.extend(together.or(is_retyped.then(|| tie_to(read.node))));
+        site.together.extend(together.or(is_retyped.then(|| tie_to(self.program, read.node))));
         self.sites.push(site);
     }
 

@@ -3,7 +3,7 @@
 
 use super::{Decider, tie_to};
 use crate::diff::Member;
-use crate::migrate::program::model::{Fragment, Kind, NodeId, layout};
+use crate::migrate::program::model::{Fragment, Kind, NodeId, Program, layout};
 use crate::migrate::{Edit, Piece, Safety};
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Rearrangement<'a> {
 }
 
 pub struct Addition<'a> {
+    /// The entry that had the value.
+    pub from: Option<NodeId>,
     /// The objects to make around it.
     pub parents: Vec<Member<'a>>,
     pub key: String,
@@ -22,6 +24,9 @@ pub struct Addition<'a> {
     /// Whether keys are spelt as the schema has them.
     pub is_untyped: bool,
 }
+
+/// A new entry, and the old one that its first value comes from.
+type Composed = (Option<NodeId>, Vec<Piece>);
 
 impl<'a> Decider<'a> {
     pub(super) fn rearranging(&mut self, record: NodeId, site: usize) -> &mut Rearrangement<'a> {
@@ -35,7 +40,7 @@ impl<'a> Decider<'a> {
             let edits = self.edits_of(record, &plan);
             for site in plan.sites {
                 let site = &mut self.sites[site];
-                site.together.push(tie_to(record));
+                site.together.push(tie_to(self.program, record));
                 match &edits {
                     Ok(edits) => site.edits.extend(edits.iter().cloned()),
                     Err(reason) => {
@@ -53,21 +58,23 @@ impl<'a> Decider<'a> {
             return Err("its object is not written out".to_owned());
         };
         let mut removed: Vec<NodeId> = written.iter().copied().filter(|entry| plan.removed.contains(entry)).collect();
-        if !plan.added.is_empty() {
-            let entries = self.compose(record, plan.added.iter().collect(), 0, &mut edits)?;
-            let beside = removed.first().or(written.last()).copied();
-            let gap = beside.map_or(", ".to_owned(), |entry| layout::after_item(program, entry).1);
-            let mut pieces = entries.join(&Piece::from(gap.as_str()));
-            // The new entries take the place of the first that goes, or follow the last.
-            let span = match beside {
-                Some(_) if !removed.is_empty() => program.span(removed.remove(0)),
-                Some(last) => {
-                    pieces.insert(0, gap.into());
-                    program.span(last).end..program.span(last).end
+        let mut appended = Vec::new();
+        for (from, entry) in self.compose(record, plan.added.iter().collect(), 0, &mut edits)? {
+            // An entry stays on its line, and so between its comments.
+            match removed.iter().position(|&it| Some(it) == from) {
+                Some(position) => edits.push(Edit::new(file.id, program.span(removed.remove(position)), entry)),
+                None => appended.push(entry),
+            }
+        }
+        if !appended.is_empty() {
+            edits.push(match written.iter().rfind(|entry| !removed.contains(entry)) {
+                Some(&last) => append(program, last, appended),
+                None => {
+                    let end = program.span(record).end - 1;
+                    let span = if removed.is_empty() { end..end } else { program.span(removed.remove(0)) };
+                    Edit::new(file.id, span, appended.join(&Piece::from(", ")))
                 }
-                None => program.span(record).end - 1..program.span(record).end - 1,
-            };
-            edits.push(Edit::new(file.id, span, pieces));
+            });
         }
         // Neighbours on one line share a comma, so they go as one.
         let is_run =
@@ -85,7 +92,7 @@ impl<'a> Decider<'a> {
         mut additions: Vec<&Addition<'a>>,
         depth: usize,
         edits: &mut Vec<Edit>,
-    ) -> Result<Vec<Vec<Piece>>, String> {
+    ) -> Result<Vec<Composed>, String> {
         let (program, mut entries) = (self.program, Vec::new());
         while let Some(&first) = additions.first() {
             let (key, value) = match first.parents.get(depth) {
@@ -100,14 +107,32 @@ impl<'a> Decider<'a> {
                         Fragment::Object { stem: &stem, library: &library, is_list: parent.value.items().is_some() };
                     let template = program.adapter.compose(program, record, object, edits)?;
                     let (open, close) = template.split_once('$').unwrap_or_default();
-                    let value = [vec![open.into()], inner.join(&Piece::from(", ")), vec![close.into()]].concat();
+                    let value = [
+                        vec![open.into()],
+                        inner.into_iter().map(|it| it.1).collect::<Vec<_>>().join(&Piece::from(", ")),
+                        vec![close.into()],
+                    ]
+                    .concat();
                     (self.key_for(parent.name, first.is_untyped), value)
                 }
             };
             let lead =
                 program.adapter.compose(program, record, Fragment::Key { key: &key, is_nested: depth > 0 }, edits)?;
-            entries.push([vec![lead.into()], value].concat());
+            entries.push((first.from, [vec![lead.into()], value].concat()));
         }
         Ok(entries)
     }
+}
+
+/// Puts `entries` after `last`, and after the comment on its line.
+fn append(program: &Program, last: NodeId, entries: Vec<Vec<Piece>>) -> Edit {
+    let (file, (end, gap, indent)) = (program.file(last), layout::after_item(program, last));
+    let line_end = file.line_span(end).end;
+    let rest = file.slice(end..line_end).trim_start().strip_prefix(',').map(str::trim_start);
+    let ends_line =
+        gap.contains('\n') && rest.is_some_and(|it| it.is_empty() || it.starts_with('#') || it.starts_with("//"));
+    let (at, before, after) = if ends_line { (line_end, format!("\n{indent}"), ",") } else { (end, gap, "") };
+    let pieces =
+        entries.into_iter().flat_map(|entry| [vec![before.as_str().into()], entry, vec![after.into()]].concat());
+    Edit::new(file.id, at..at, pieces.collect::<Vec<_>>())
 }

@@ -85,7 +85,7 @@ impl<'a> Decider<'a> {
                 );
                 self.sites.push(self.entry_site(entry, visit, message));
             } else {
-                let keys: Vec<String> = reads.iter().map(|&read| tie_to(read)).collect();
+                let keys: Vec<String> = reads.iter().map(|&read| tie_to(self.program, read)).collect();
                 self.add_input_site(entry, visit, fix, Some(keys));
                 for read in reads.into_iter().filter(|&read| restored.insert(read)) {
                     self.restore_entry_read(read, visit.property);

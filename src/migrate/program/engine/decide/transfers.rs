@@ -109,7 +109,13 @@ impl<'a> Decider<'a> {
         }
         self.rearranging(home, site).removed.push(entry);
         let value = vec![program.span(visit.value).into()];
-        self.rearranging(record, site).added.push(Addition { parents: missing.to_vec(), key, value, is_untyped });
+        self.rearranging(record, site).added.push(Addition {
+            from: Some(entry),
+            parents: missing.to_vec(),
+            key,
+            value,
+            is_untyped,
+        });
         Some(fix)
     }
 

@@ -85,7 +85,7 @@ impl Decider<'_> {
                 Ok(fix) => {
                     let site =
                         self.pointer_site(node, property, "Gives the code the type that it had, and the same value.");
-                    self.sites.push(self.fixed(site, fix, property).together_with(tie_to(node)));
+                    self.sites.push(self.fixed(site, fix, property).together_with(tie_to(self.program, node)));
                 }
                 Err(message) => self.sites.push(self.pointer_site(node, property, &message)),
             }
