@@ -82,6 +82,16 @@ impl<'a> FieldChange<'a> {
         if let Some(Transfer::Move(way)) = self.transfer() { &way.field } else { self }
     }
 
+    /// The field `name` of this object, which is gone itself. What it held may have a successor all the same.
+    pub fn orphan(&self, name: &str) -> Option<FieldChange<'a>> {
+        let is_flagged = self.departure.as_ref().is_some_and(|it| it.manual.is_some());
+        if !self.is_removed() || self.transfer().is_some() || is_flagged {
+            return None;
+        }
+        let old = Some(self.value.pair.old.member(name, self.value.side)?);
+        Some(FieldChange::new(&self.value, FieldPair { old, new: None, evidence: Evidence::SameName }))
+    }
+
     /// The new path of its successor, if that is followed.
     pub fn target(&self) -> Option<&Path> {
         self.departure.as_ref()?.target.as_ref()

@@ -1,7 +1,7 @@
 //! The operations on one document, done to its value and to its text.
 //!
 //! A member that moves takes the operations inside it along. So each operation belongs to a region: the innermost
-//! moving member around it, or else the root. A region is worked out on its own, and its result is put in its new place.
+//! leaving member around it, or else the root. A region is worked out on its own, and its result is put in its new place.
 
 use std::cmp::Reverse;
 
@@ -58,7 +58,8 @@ pub struct Script<'s, 'd> {
     file: &'d SourceFile,
     root: Node<'d>,
     regions: FxHashMap<NodeId, Vec<&'s Step<'d>>>,
-    taken: FxHashMap<NodeId, &'s Spot<'d>>,
+    /// The members that move or are removed.
+    leaving: FxHashMap<NodeId, &'s Spot<'d>>,
     /// What each map loses.
     losses: FxHashMap<NodeId, Losses>,
 }
@@ -71,14 +72,15 @@ struct Losses {
 
 impl<'s, 'd> Script<'s, 'd> {
     pub fn new(file: &'d SourceFile, root: Node<'d>, steps: &'s [Step<'d>]) -> Self {
-        let is_take = |step: &Step| matches!(step.operation, Operation::Take);
-        let taken = steps.iter().filter(|step| is_take(step)).map(|step| (step.spot.node().id(), &step.spot)).collect();
-        let mut script = Self { file, root, regions: FxHashMap::default(), taken, losses: FxHashMap::default() };
+        let leaves = |step: &Step| matches!(step.operation, Operation::Remove | Operation::Take);
+        let leaving =
+            steps.iter().filter(|step| leaves(step)).map(|step| (step.spot.node().id(), &step.spot)).collect();
+        let mut script = Self { file, root, regions: FxHashMap::default(), leaving, losses: FxHashMap::default() };
         for step in steps {
-            let mut around = step.spot.ancestry().skip(usize::from(is_take(step))).map(|spot| spot.node().id());
-            let region = around.find(|id| script.taken.contains_key(id)).unwrap_or(root.id());
+            let mut around = step.spot.ancestry().skip(usize::from(leaves(step))).map(|spot| spot.node().id());
+            let region = around.find(|id| script.leaving.contains_key(id)).unwrap_or(root.id());
             script.regions.entry(region).or_default().push(step);
-            if matches!(step.operation, Operation::Remove | Operation::Take) {
+            if leaves(step) {
                 let losses = script.losses.entry(script.parent(&step.spot).id()).or_default();
                 losses.values.push(step.spot.node().id());
                 losses.sites.push(step.site);
@@ -157,7 +159,7 @@ impl<'s, 'd> Script<'s, 'd> {
             sites.push(*site);
             let arrival = match load {
                 Load::Value(value) => Some(Arrival::Value(value.clone())),
-                Load::Taken(id) => self.taken.get(id).and_then(|spot| self.moved(spot, sites)).map(Arrival::Moved),
+                Load::Taken(id) => self.leaving.get(id).and_then(|spot| self.moved(spot, sites)).map(Arrival::Moved),
             };
             arrival.into_iter().for_each(|arrival| arrivals.add(way, arrival));
         }

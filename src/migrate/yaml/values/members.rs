@@ -21,7 +21,7 @@ struct Destination<'a, 'd> {
 impl<'a, 'd> Values<'a, 'd> {
     /// A key and its value, which are rewritten in one site.
     pub fn member(&mut self, draft: &mut Draft<'d>, spot: &Spot<'d>, field: &FieldChange<'a>) {
-        if self.only_mentions(draft, spot, field) {
+        if self.only_mentions(draft, spot, field) || self.dissolve(draft, spot, field) {
             return;
         }
         let Some(way) = way_of(field) else {
@@ -43,6 +43,22 @@ impl<'a, 'd> Values<'a, 'd> {
             Some(destination) => self.carry(draft, spot, &slot, destination),
             None => _ = draft.manual(spot.span(), field.cause(), field.removal(spot.name())),
         }
+    }
+
+    /// Takes out an object that is gone, if all that is written in it moves elsewhere. Returns whether it does.
+    fn dissolve(&mut self, draft: &mut Draft<'d>, spot: &Spot<'d>, field: &FieldChange<'a>) -> bool {
+        let moving = |member: Spot<'d>| Some((field.orphan(member.name()).filter(|it| way_of(it).is_some())?, member));
+        let members: Vec<_> = spot.members().map(moving).collect::<Option<_>>().unwrap_or_default();
+        // A comment in it may be about the object, and would be lost.
+        if members.is_empty() || draft.file().slice(spot.node().span_with_key()).contains('#') {
+            return false;
+        }
+        self.objects.push((spot.clone(), field.value.clone()));
+        members.iter().for_each(|(orphan, member)| self.member(draft, member, orphan));
+        self.objects.pop();
+        // As safe as the moves, which it is applied with.
+        draft.rewrite(spot, [Operation::Remove], field.cause(), "Its fields move out, and it is taken away.", None);
+        true
     }
 
     /// A key alone.

@@ -164,3 +164,15 @@ fn a_deprecation_holds_no_move_back_and_is_followed_afterwards() {
     assert_eq!(run("v2", "  host: a\n").reviewed(), [shop("v2", "  address: a\n")]);
     assert_eq!(run("v2", "  host: a\n  address: b\n").left, ["a.yaml:5 deprecated manual"]);
 }
+
+#[test]
+fn an_object_that_is_gone_gives_up_its_fields() {
+    let old = crd(&[("v1", "\n    plan: {type: object, properties: {tier: {type: string}, seats: {type: integer}}}")]);
+    let run =
+        |spec| migrate(Some(&old), &crd(&[("v2", "\n    tier: {type: string}")]), &[("a.yaml", &shop("v1", spec))]);
+    assert_eq!(run("  plan:\n    tier: a\n").reviewed(), [shop("v2", "  tier: a\n")]);
+    assert_eq!(run("  plan: {tier: a}\n  other: 1\n").reviewed(), [shop("v2", "  other: 1\n  tier: a\n")]);
+    for kept in ["  plan: {tier: a, seats: 1}\n", "  plan: {tier: a}\n  tier: b\n", "  plan: # why\n    tier: a\n"] {
+        assert_eq!(run(kept).reviewed(), [""; 0], "{kept}");
+    }
+}
