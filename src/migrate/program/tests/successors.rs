@@ -117,3 +117,20 @@ fn a_site_does_not_wait_on_one_in_another_language() {
     let plan = upgrade.plan(&upgrade.files(program, 0));
     assert_eq!(plan.sites.iter().map(|site| site.safety).collect::<Vec<_>>(), [Safety::Safe, Safety::Review]);
 }
+
+#[test]
+fn a_module_is_renamed_for_all_its_names_or_for_none() {
+    let fields = |names: &[&str]| {
+        let fields: serde_json::Map<_, _> =
+            names.iter().map(|name| (name.to_string(), json!({ "type": "string" }))).collect();
+        json!({ "inputProperties": fields, "properties": fields })
+    };
+    let mut declared = fields(&["tier"]);
+    declared["aliases"] = json!([{ "type": "acme:docs:Account" }]);
+    let table = || fields(&["keys", "rows", "shards", "owner"]);
+    let old = json!({ "resources": { "acme:docs:Account": fields(&["tier"]), "acme:docs:Table": table() } });
+    let new = json!({ "resources": { "acme:cosmos:Account": declared, "acme:cosmos:Table": table() } });
+    Upgrade::between(old, new, "main.py").offers(
+        "import pulumi_acme.«docs as docs¦cosmos as cosmos»\n«docs¦cosmos».Account('a')\ndef use(table: «docs¦cosmos».Table): pass",
+    );
+}

@@ -224,19 +224,23 @@ impl<'a> Decider<'a> {
             return;
         }
         let (mut covered, mut replaced) = (covered.to_vec(), covered.to_vec());
+        // An old key that is written right beside its new one is no leftover of a copy.
+        let mut hidden = covered.clone();
         for (part, stored_by) in self.flow.parts(record).into_iter().rev() {
             match part {
                 Part::Omit(key) => {
+                    hidden.push(key);
                     covered.push(key);
                     replaced.push(key);
                 }
-                Part::Entry { key, .. } if covered.contains(&key) => {}
+                Part::Entry { key, .. } if hidden.contains(&key) => {}
                 Part::Entry { at, key, value } => {
                     self.visit(record, at, key, value, shape, route);
                     // An old key that is left behind does harm only where the SDK passes it on.
                     if let Some((property, naming)) = self.flow.surface.find(shape, key).filter(|_| stored_by.is_none())
                         && (naming == Naming::Same || route.is_top)
                     {
+                        hidden.push(key);
                         covered.extend([key, self.flow.surface.property(property).name()]);
                         replaced.extend((naming == Naming::Same).then_some(key));
                     }

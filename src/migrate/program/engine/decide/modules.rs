@@ -34,6 +34,8 @@ impl Decider<'_> {
         let needed = self.still_needed(moves);
         // The module that each spelling gives way to. The first move to ask gets it.
         let mut taken = FxHashMap::default();
+        // The site that respells an import. It stands for all the names that go with it, and they are applied together.
+        let mut respelled = FxHashMap::<_, usize>::default();
         for one in moves {
             let symbol = self.flow.surface.symbol(one.symbol).clone();
             let words = self.words(one.symbol);
@@ -45,15 +47,23 @@ impl Decider<'_> {
                 continue;
             };
             let is_free = !needed.contains(&place(last)) && *taken.entry(place(last)).or_insert(new.clone()) == new;
-            let sites = if is_free && !self.hides_a_name(&spellings, &new) {
-                spellings.into_iter().map(|spelling| self.respell_module(spelling, one.symbol, &new)).collect()
-            } else if matches!(self.program.kind(one.mention), Kind::Name(_)) {
-                // It is a use of an imported name, and the import is a mention of its own.
-                continue;
-            } else {
-                vec![self.import_apart(one, last, [&old, &new])]
-            };
-            self.sites.extend(sites.into_iter().map(|site| site.together_with(&symbol.entry.id)));
+            if is_free && !self.hides_a_name(&spellings, &new) {
+                for spelling in spellings {
+                    let site = self.respell_module(spelling, one.symbol, &new).together_with(&symbol.entry.id);
+                    let position = *respelled.entry(place(spelling)).or_insert(self.sites.len());
+                    match self.sites.get_mut(position) {
+                        None => self.sites.push(site),
+                        Some(first) if site.safety > first.safety => {
+                            *first = Site { together: [&first.together[..], &site.together].concat(), ..site };
+                        }
+                        Some(first) => first.together.extend(site.together),
+                    }
+                }
+            } else if !matches!(self.program.kind(one.mention), Kind::Name(_)) {
+                // Any other is a use of an imported name, and the import is a mention of its own.
+                let site = self.import_apart(one, last, [&old, &new]);
+                self.sites.push(site.together_with(&symbol.entry.id));
+            }
         }
     }
 

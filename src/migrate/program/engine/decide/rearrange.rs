@@ -59,7 +59,9 @@ impl<'a> Decider<'a> {
         };
         let mut removed: Vec<NodeId> = written.iter().copied().filter(|entry| plan.removed.contains(entry)).collect();
         let mut appended = Vec::new();
-        for (from, entry) in self.compose(record, plan.added.iter().collect(), 0, &mut edits)? {
+        let mut added: Vec<_> = plan.added.iter().collect();
+        added.sort_by_key(|it| it.from.map_or(usize::MAX, |entry| program.span(entry).start));
+        for (from, entry) in self.compose(record, added, 0, &mut edits)? {
             // An entry stays on its line, and so between its comments.
             match removed.iter().position(|&it| Some(it) == from) {
                 Some(position) => edits.push(Edit::new(file.id, program.span(removed.remove(position)), entry)),
