@@ -176,7 +176,8 @@ impl Kind {
             |finding: &Finding, part: &str| matches!(finding.steps.first(), Some(Step::Key(key)) if key == part);
         found.0.retain(|finding| finding.rule != "documented-required" || !is_in(finding, "metadata"));
         for finding in &mut found.0 {
-            if !is_in(finding, "metadata") && !(self.drops_status && is_in(finding, "status")) {
+            let is_left_out = is_in(finding, "metadata") || (self.drops_status && is_in(finding, "status"));
+            if !is_left_out {
                 blame_default(finding, sent.value, &object);
             }
         }

@@ -139,7 +139,7 @@ impl Name {
     pub fn identifies_otherwise(&self, new: &Self) -> bool {
         let [was, is] = [self, new].map(|name| listed(IDENTIFIERS, name.head()));
         if self.head() != new.head() {
-            return (was && is) || (was && self.words.len() > 1) || (is && new.words.len() > 1);
+            return (was && (is || self.words.len() > 1)) || (is && new.words.len() > 1);
         }
         let overlap = self.overlap(new);
         let changes_the_thing = |name: &Self, extra: &[&str]| {

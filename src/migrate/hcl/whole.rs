@@ -9,14 +9,14 @@ use crate::migrate::{FileId, Findings, Job, Language, Project, Safety, Site, Sou
 use crate::schema::Family;
 
 enum Form {
-    Json(Translation),
+    Json(Box<Translation>),
     Template(Embedded),
 }
 
 impl Form {
     fn of(job: &Job, file: &SourceFile) -> Option<Form> {
         match file.language {
-            Language::HclJson => Translation::of(file, [job.old?, job.new?]).map(Form::Json),
+            Language::HclJson => Translation::of(file, [job.old?, job.new?]).map(|it| Form::Json(it.into())),
             Language::Settings | Language::Template => embedded::read(file.name(), &file.text).map(Form::Template),
             _ => None,
         }

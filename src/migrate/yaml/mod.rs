@@ -30,6 +30,12 @@ use crate::migrate::change::path::{self, Followed, Segment};
 use crate::migrate::change::{Kind, ValueChange};
 use crate::migrate::{Language, Project, Safety, Site, SourceFile, Unread};
 
+/// `Pulumi.yaml`, `Main.yaml`, `PulumiPlugin.yaml` or `Pulumi.STACK.yaml`.
+fn is_pulumi_file(file: &SourceFile) -> bool {
+    let stem = file.name().split('.').next().unwrap_or_default();
+    ["Pulumi", "PulumiPlugin", "Main"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+}
+
 fn parse(file: &SourceFile) -> Result<Doc, Unread> {
     Doc::parse(file.path.as_str(), file.text.clone()).map_err(|error| Unread {
         path: file.path.clone(),

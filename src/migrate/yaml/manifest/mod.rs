@@ -17,7 +17,7 @@ mod validation;
 use rayon::prelude::*;
 
 use crate::doc::FILES_AT_ONCE;
-use crate::migrate::yaml::{self, pulumi};
+use crate::migrate::yaml;
 use crate::migrate::{Findings, Job, Language, SourceFile};
 use document::{Found, Migrator, Role};
 use kustomize::Kustomizations;
@@ -88,7 +88,7 @@ fn replacement(file: &SourceFile) -> Option<&'static str> {
             "Terraform may replace an object whose `apiVersion` changes: make the change by hand, and read the plan.",
         );
     }
-    let is_program = pulumi::is_pulumi_file(file) && file.text.contains("kubernetes:");
+    let is_program = yaml::is_pulumi_file(file) && file.text.contains("kubernetes:");
     is_program.then_some(
         "Pulumi may replace an object whose `apiVersion` changes: make the change by hand, and read the preview.",
     )

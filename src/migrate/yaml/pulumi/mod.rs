@@ -16,7 +16,7 @@ use tokens::Tokens;
 pub fn find(job: &Job) -> Findings {
     let mut findings = Findings::default();
     let mut files = job.project.files_in(&[Language::Yaml, Language::Json]);
-    files.retain(|file| is_pulumi_file(file));
+    files.retain(|file| yaml::is_pulumi_file(file));
     let Some(upgrade) = job.upgrade().filter(|_| job.old.is_some() && !files.is_empty()) else { return findings };
     let tokens = Tokens::new(&upgrade, job.options.to_version.as_deref());
     for file in files.into_iter().filter(|file| tokens.are_named_in(&file.text)) {
@@ -27,12 +27,6 @@ pub fn find(job: &Job) -> Findings {
     }
     yaml::keep_files(job.project, &mut findings.sites, yaml::encryption);
     findings
-}
-
-/// `Pulumi.yaml`, `Main.yaml`, `PulumiPlugin.yaml` or `Pulumi.STACK.yaml`.
-pub(super) fn is_pulumi_file(file: &SourceFile) -> bool {
-    let stem = file.name().split('.').next().unwrap_or_default();
-    ["Pulumi", "PulumiPlugin", "Main"].iter().any(|name| stem.eq_ignore_ascii_case(name))
 }
 
 fn document<'a>(tokens: &'a Tokens<'a>, file: &SourceFile, root: Node<'_>, findings: &mut Findings) {

@@ -176,7 +176,10 @@ fn settle<'d>(draft: &mut Draft<'d>, spot: &Spot<'d>, slot: &Slot, verdict: Verd
         _ if field.is_removed() => draft.manual(spot.span(), slot.cause(), field.removal(spot.name())),
         (Verdict::Stays, None) => return,
         (Verdict::Manual(cause, message), _) => draft.manual(spot.span(), cause, message),
-        (Verdict::Vanishes, _) => return Values::leave_out(draft, spot, slot),
+        (Verdict::Vanishes, _) => {
+            Values::leave_out(draft, spot, slot);
+            return;
+        }
         (_, Some(key)) if is_taken => {
             draft.manual(spot.span(), slot.cause(), format!("`{key}` is given too. Keep one of the two."))
         }
