@@ -22,7 +22,7 @@ fn nothing_is_written_without_write() {
     let sandbox = Sandbox::new();
     sandbox.write("main.tf", OLD);
     let run = migrate(&sandbox, &[]).exits(1);
-    assert!(run.out.contains("  1  nimbus_cluster.autoscaler went from a block to an object\n"), "{}", run.out);
+    assert!(run.out.contains("  1  nimbus_cluster.autoscaler went from a block to an attribute\n"), "{}", run.out);
     assert!(run.out.contains("main.tf:2: safe: ") && run.out.contains("Read 1 file. 1 site to migrate: 1 safe."));
     assert_eq!(sandbox.read("main.tf"), OLD);
 
@@ -108,7 +108,8 @@ fn dependencies_and_ignored_files_are_not_read() {
 #[test]
 fn a_file_that_cannot_be_read_is_named_and_the_others_are_migrated() {
     let sandbox = Sandbox::new();
-    sandbox.write("good.tf", OLD).write("broken.tf", "a = 1\nb = = 2\n").write("latin.tf", b"# \xe9\n");
+    sandbox.write("good.tf", OLD).write("broken.tf", format!("a = 1\nb = = 2\n{OLD}"));
+    sandbox.write("latin.tf", [b"# \xe9\n", OLD.as_bytes()].concat()).write("unrelated.tf", "b = = 2\n");
     sandbox.write("Stack.cs", "using Pulumi;\nusing Pulumi.Nimbus;\n").write("Other.cs", "using Pulumi.Aws;\n");
     let run = migrate(&sandbox, &["--write"]).exits(1);
     let named: Vec<_> = run.out.lines().filter_map(|line| Some(line.split_once(": not read: ")?.0)).collect();
