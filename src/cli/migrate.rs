@@ -22,8 +22,8 @@ use self::verification::Verification;
 use super::{Status, output, screen, until_exit};
 use crate::doc::{closest, printable_lines};
 use crate::error::{Error, Result};
-use crate::io::{journal, project};
-use crate::migrate::{self, Note, Options, Outcome, Part, Plan, Project, Recipe, Safety};
+use crate::io::{files, journal, project};
+use crate::migrate::{self, Note, Options, Outcome, Part, Plan, Project, Recipe, Safety, State};
 use crate::schema::Catalog;
 use crate::tui::{Loaded, Migration, Screen};
 
@@ -61,6 +61,9 @@ pub struct Flags {
     /// Neither report nor rewrite what is only deprecated
     #[arg(long)]
     keep_deprecated: bool,
+    /// What `terraform show -json` prints. A resource that changes type is then imported by its id, and not moved
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
     /// Run only this recipe; `schemaview rules` lists them
     #[arg(long = "recipe", value_name = "ID")]
     recipes: Vec<String>,
@@ -94,6 +97,7 @@ impl Planner {
     fn new(folder: &Path, request: &Request, flags: &Flags) -> Result<(Planner, Project)> {
         let recipes: Vec<Recipe> = flags.recipes.iter().map(|typed| recipe(typed)).collect::<Result<_>>()?;
         project::locate(folder)?;
+        let state = flags.state.as_deref().map(read_state).transpose()?;
         let wants_ids = recipes.is_empty() || recipes.contains(&Recipe::IdToInteger);
         let (schemas, project) = request.load(|| project::read(folder, &flags.exclude), wants_ids)?;
         let new = schemas.new.clone().unwrap_or_default();
@@ -104,7 +108,7 @@ impl Planner {
         let old = schemas.origins.iter().find_map(|origin| origin.catalog.as_deref());
         let answers = flags.answers.read(old.unwrap_or(&new), &new)?;
         let (releases, keep_deprecated) = (schemas.releases.clone(), flags.keep_deprecated);
-        let options = Options { recipes, to_version, releases, answers, keep_deprecated };
+        let options = Options { recipes, to_version, releases, answers, keep_deprecated, state };
         Ok((Planner { schemas, options }, project))
     }
 
@@ -120,6 +124,11 @@ impl Planner {
         plan.notes.extend(schemas.notes.iter().map(|message| Note { place: None, message: message.clone() }));
         plan
     }
+}
+
+fn read_state(path: &Path) -> Result<Arc<State>> {
+    let state = State::read(&files::read_text(path)?).map_err(|error| error.in_file(path.display()))?;
+    Ok(Arc::new(state))
 }
 
 fn recipe(typed: &str) -> Result<Recipe> {

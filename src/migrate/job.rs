@@ -1,7 +1,9 @@
 //! What a person asked for, as each language gets it.
 
+use std::sync::Arc;
+
 use super::provider::Release;
-use super::{Project, Recipe};
+use super::{Project, Recipe, State};
 use crate::diff::{Answers, Upgrade};
 use crate::schema::Catalog;
 
@@ -17,6 +19,8 @@ pub struct Options {
     pub answers: Answers,
     /// `--keep-deprecated`.
     pub keep_deprecated: bool,
+    /// `--state`.
+    pub state: Option<Arc<State>>,
 }
 
 #[derive(Clone, Copy)]

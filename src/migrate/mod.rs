@@ -17,6 +17,7 @@ mod provider;
 mod site;
 mod source;
 mod splice;
+mod state;
 pub mod syntax;
 #[cfg(test)]
 mod tests;
@@ -34,3 +35,4 @@ pub use plan::{Plan, SiteId};
 pub use site::{Findings, Note, Site};
 pub use source::{Encoding, FileId, InstalledModule, Language, Link, Project, SourceFile, Span, Unread};
 pub use splice::splice;
+pub use state::State;

@@ -125,3 +125,8 @@ fn api_recipes() {
 fn typescript_and_python_programs() {
     replay_all("migrate/cases");
 }
+
+#[test]
+fn terraform_configurations() {
+    replay_all("hcl/cases");
+}

@@ -1,10 +1,11 @@
 //! Takes each top-level block of a file through the reads and the writes.
 
 use super::ast::{Attribute, Block, Expr, Item, Kind};
-use super::changed::{ChangedObject, Impact, is_scalar};
+use super::changed::{ChangedObject, is_scalar};
 use super::entries::{Fate, kind_of_block};
-use super::module::{At, is_test};
+use super::module::{At, is_override, is_test};
 use super::reads::{Evaluator, Scope, Value};
+use super::retype::{Address, Retyped};
 use super::sites;
 use super::writes::Writes;
 use crate::migrate::{Recipe, Unread};
@@ -34,7 +35,7 @@ pub fn visit<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>
         "provider" => {
             let source = module.provider(block.label(0));
             let fate = evaluator.entries.of_provider(source);
-            configure(evaluator, at, block, block, fate, !at.file.name().contains("override."));
+            configure(evaluator, at, block, block, fate, !is_override(at.file));
         }
         "locals" => block.attributes().for_each(|local| drop(evaluator.named(at, &local.value, None))),
         "output" => {
@@ -69,6 +70,18 @@ pub fn visit<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>
 fn typed_block<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, kind: EntryKind, block: &'a Block<'a>) {
     let module = &evaluator.modules.all[at.module];
     let fate = evaluator.entries.of_type(module, kind, block.label(0), Some(block));
+    if let Fate::Known(change, _) = fate
+        && change.changes_type()
+        && change.old.terraform_type() == block.label(0)
+    {
+        let address = Address { module: at.module, kind, type_name: block.label(0), name: block.label(1) };
+        evaluator
+            .retyped
+            .entry(address)
+            .or_insert(Retyped { change, declarations: Vec::new() })
+            .declarations
+            .push((at, block));
+    }
     let inner = |keyword: &str| block.blocks().find(|inner| inner.kind.text == keyword);
     let arguments = match kind {
         EntryKind::ListResource | EntryKind::Action => inner("config").unwrap_or(block),
@@ -94,10 +107,14 @@ fn identity<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>)
     let Some((type_name, given)) = addressed_type(at, block.attribute("to")).zip(block.attribute("identity")) else {
         return;
     };
-    match evaluator.entries.of_type(&evaluator.modules.all[at.module], EntryKind::Identity, type_name, Some(block)) {
-        Fate::Kept(object) => Writes::new(at, evaluator.modules, &mut evaluator.ledger).object(given, &object, true),
-        Fate::Gone(old, _) => evaluator.ledger.add(sites::gone(at, &given.span, old, None)),
-        _ => {}
+    let module = &evaluator.modules.all[at.module];
+    let Fate::Known(change, object) = evaluator.entries.of_type(module, EntryKind::Identity, type_name, Some(block))
+    else {
+        return;
+    };
+    evaluator.ledger.findings.sites.extend(sites::entry_advice(at, &given.span, &change));
+    if let Some(object) = object {
+        Writes::new(at, evaluator.modules, &mut evaluator.ledger).object(given, &object, true);
     }
 }
 
@@ -111,10 +128,12 @@ fn configure<'a>(
     is_whole: bool,
 ) {
     match &fate {
-        Fate::Kept(change) => {
-            Writes::new(at, evaluator.modules, &mut evaluator.ledger).body(arguments, change, is_whole)
+        Fate::Known(change, object) => {
+            evaluator.ledger.findings.sites.extend(sites::entry_advice(at, &block.kind.span, change));
+            if let Some(object) = object {
+                Writes::new(at, evaluator.modules, &mut evaluator.ledger).body(arguments, object, is_whole);
+            }
         }
-        Fate::Gone(old, successor) => evaluator.ledger.add(sites::gone(at, &block.kind.span, old, *successor)),
         Fate::OtherProvider(entry) => {
             let message = format!(
                 "This {} is not checked, since its provider is not {}. If that is upgraded too, put it in both dumps.",
@@ -230,7 +249,7 @@ fn mock<'a>(evaluator: &mut Evaluator<'a>, at: At<'a>, block: &'a Block<'a>) {
             && is_list == matches!(member.value.kind, Kind::Tuple(_));
         if change.is_removed() {
             evaluator.ledger.findings.sites.extend(sites::obstacle(Side::Input, at, &member.name, change));
-        } else if change.impact == Impact::Reshaping && !fits {
+        } else if change.is_respelt() && !fits {
             let message = format!("This stand-in for `{}` has the old shape. Give it the new one.", member.name.text);
             evaluator.ledger.add(sites::setting(at, &member.span, Recipe::TypeChanged, change, message));
         }

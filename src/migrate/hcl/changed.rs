@@ -3,8 +3,10 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use serde_json::Value;
+
 use crate::diff::Evidence;
-use crate::migrate::change::{FieldChange, Form, ValueChange};
+use crate::migrate::change::{FieldChange, Form, Kind, Transfer, ValueChange};
 use crate::schema::{self, Field, Schema, Shape, Side};
 
 /// Ordered by how much it matters to code that takes an object whole.
@@ -27,6 +29,8 @@ pub struct ChangedField<'a> {
     pub impact: Impact,
     /// The object that the field holds, alone or in collections.
     pub inner: Rc<ChangedObject<'a>>,
+    /// For a field whose value moves, the same field beside the one that takes the value.
+    pub moved: Option<Box<ChangedField<'a>>>,
 }
 
 pub struct ChangedObject<'a> {
@@ -36,6 +40,8 @@ pub struct ChangedObject<'a> {
     pub fields: Vec<Rc<ChangedField<'a>>>,
     /// The fields that have to be given now, each in its new form.
     pub required: Vec<(FieldChange<'a>, &'a Field)>,
+    /// The new fields to which an answer gives a value.
+    pub settings: Vec<(FieldChange<'a>, &'a Field, Value)>,
     /// On what is read from it, at any depth.
     pub impact: Impact,
 }
@@ -52,6 +58,16 @@ pub fn is_block(field: &Field) -> bool {
     field.form == schema::Form::Block
 }
 
+/// Without its blocks, a list is empty. Without its value, an attribute is null unless the provider gives it one.
+pub fn is_never_null(field: &Field) -> bool {
+    is_block(field) || field.always_output
+}
+
+/// What is left of `value` inside all lists and maps.
+pub fn innermost<'a>(value: &ValueChange<'a>) -> Option<ValueChange<'a>> {
+    if value.form().element().is_some() { innermost(&value.element()?) } else { Some(value.clone()) }
+}
+
 pub fn is_scalar(schema: &Schema) -> bool {
     matches!(schema.shape, Shape::String | Shape::Number | Shape::Boolean)
 }
@@ -66,9 +82,14 @@ pub fn is_mandatory_key(field: &Field) -> bool {
     field.form == schema::Form::Property && field.always_output
 }
 
+/// Whether the field is paired with another that takes its place, and not with itself under a new spelling.
+fn has_successor(change: &FieldChange) -> bool {
+    matches!(change.both.evidence, Evidence::Answer | Evidence::Successor)
+}
+
 impl<'a> ChangedObject<'a> {
     pub fn of(value: ValueChange<'a>) -> ChangedObject<'a> {
-        let (mut fields, mut required) = (Vec::new(), Vec::new());
+        let (mut fields, mut required, mut settings) = (Vec::new(), Vec::new(), Vec::new());
         for change in value.fields() {
             let was_mandatory = change.both.old.is_some_and(|old| is_mandatory_key(old.field));
             if let Some(new) = change.both.new.filter(|new| new.side.is_input())
@@ -77,20 +98,32 @@ impl<'a> ChangedObject<'a> {
             {
                 required.push((change.clone(), new.field));
             }
-            fields.extend(ChangedField::of(change).map(Rc::new));
+            settings
+                .extend(change.both.new.zip(change.setting()).map(|(new, value)| (change.clone(), new.field, value)));
+            fields.extend(ChangedField::of(change).filter(ChangedField::matters).map(Rc::new));
         }
         let own = if value.closes() { Impact::Slight } else { Impact::None };
         let impact = fields.iter().map(|field| field.impact.max(field.inner.impact)).fold(own, Impact::max);
-        ChangedObject { old: value.pair.old.schema, new: value.pair.new.schema, value, fields, required, impact }
+        ChangedObject {
+            old: value.pair.old.schema,
+            new: value.pair.new.schema,
+            value,
+            fields,
+            required,
+            settings,
+            impact,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.fields.is_empty() && self.required.is_empty() && self.impact == Impact::None
+        self.fields.is_empty() && self.required.is_empty() && self.settings.is_empty() && self.impact == Impact::None
     }
 
-    /// By its old name or its new one.
+    /// By its old name, or by its new one unless that was another field's before.
     pub fn field(&self, name: &str) -> Option<&Rc<ChangedField<'a>>> {
-        self.fields.iter().find(|field| field.old.name == name || field.new_name() == name)
+        let by_new_name =
+            || self.fields.iter().find(|field| field.new_name() == name && self.old.field(name).is_none());
+        self.fields.iter().find(|field| field.old.name == name).or_else(by_new_name)
     }
 
     /// The changes at any depth that have `impact` on a reader.
@@ -109,30 +142,49 @@ impl<'a> ChangedObject<'a> {
 }
 
 impl<'a> ChangedField<'a> {
-    /// `None` for a field that no configuration has to mind. A new kind of change is let in here.
+    /// `None` for a field that was added.
     fn of(change: FieldChange<'a>) -> Option<ChangedField<'a>> {
         let (old, new) = (change.both.old?.field, change.both.new.map(|new| new.field));
-        let mut innermost = change.value.clone();
-        while innermost.form().element().is_some() {
-            innermost = innermost.element()?;
-        }
-        let inner = ChangedObject::of(innermost);
-        let is_changed = change.kind().is_some()
-            || change.obstacle(Side::Input).is_some()
-            || change.takes_fewer_items()
-            || new.is_some_and(|new| new.form != old.form);
-        if !is_changed && inner.is_empty() {
-            return None;
-        }
+        let inner = Rc::new(ChangedObject::of(innermost(&change.value)?));
+        let moved = match change.transfer() {
+            Some(Transfer::Move(way)) => ChangedField::of(way.field.clone()).map(Box::new),
+            _ => None,
+        };
         let form = change.value.form();
         let impact = match form {
-            _ if change.is_removed() => Impact::Removal,
+            _ if change.kind().is_none() && change.deprecation("").is_none() => Impact::None,
+            // The old field is still there for whoever reads it.
+            _ if change.kind().is_none() || change.cause().kind == Kind::Deprecated => Impact::Slight,
+            _ if change.is_removed() || has_successor(&change) => Impact::Removal,
             Form::ToObject(()) | Form::ToList(()) | Form::Retyped => Impact::Reshaping,
             _ if change.both.renamed_to().is_some() => Impact::Reshaping,
             _ if change.value.kind().is_some() => Impact::Slight,
             _ => Impact::None,
         };
-        Some(ChangedField { change, old, new, form, impact, inner: Rc::new(inner) })
+        Some(ChangedField { change, old, new, form, impact, inner, moved })
+    }
+
+    /// Whether a configuration has to mind it. A new kind of change is let in here.
+    fn matters(&self) -> bool {
+        self.impact > Impact::None
+            || self.obstacle(Side::Input).is_some()
+            || self.takes_fewer_items()
+            || self.new.is_some_and(|new| new.form != self.old.form)
+            || !self.inner.is_empty()
+    }
+
+    /// Whether a read of it has to be spelt differently.
+    pub fn is_respelt(&self) -> bool {
+        self.moved.is_some()
+            || self.new_name() != self.old.name
+            || self.form.is_reshaped()
+            || self.form == Form::Retyped
+    }
+
+    /// Whether a second run can tell from its new syntax that the configuration is migrated. The old schema may have
+    /// had a successor already.
+    pub fn shows_migration(&self) -> bool {
+        !has_successor(self) && self.value.entry.id == self.value.pair.new.entry.id
     }
 
     /// The old name if the field is gone, or if it is a function's parameter, which no call names.
@@ -170,7 +222,8 @@ impl<'a> ChangedField<'a> {
     /// Whether a value that was right for it as an attribute may be wrong now.
     pub fn troubles_writers(&self) -> bool {
         let inside = !self.inner.required.is_empty() || self.inner.fields.iter().any(|it| it.troubles_writers());
-        self.old.side.is_input() && (self.impact >= Impact::Removal || self.settable().is_none() || inside)
+        let is_refused = self.impact != Impact::Slight && self.settable().is_none();
+        self.old.side.is_input() && (self.impact >= Impact::Removal || is_refused || inside)
     }
 
     /// The new field, if what was given to the old one can be carried over to it.

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::ast::Block;
 use super::changed::ChangedObject;
 use super::module::Module;
-use crate::diff::{Evidence, Upgrade, View};
-use crate::migrate::change::{Typing, ValueChange};
+use crate::diff::{Upgrade, View};
+use crate::migrate::change::Typing;
+use crate::migrate::change::entry::EntryChange;
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
 
 /// The kinds of block whose first label is a provider's type.
@@ -34,15 +35,14 @@ pub enum Fate<'a> {
     OtherProvider(&'a Entry),
     /// A Pulumi package among the same sources has taken the id of the provider's configuration.
     Hidden,
-    /// With the entry that seems to take its place.
-    Gone(&'a Entry, Option<&'a Entry>),
-    Kept(Rc<ChangedObject<'a>>),
+    /// With its fields, unless it is gone.
+    Known(EntryChange<'a>, Option<Rc<ChangedObject<'a>>>),
 }
 
 impl<'a> Fate<'a> {
     pub fn change(self) -> Option<Rc<ChangedObject<'a>>> {
         match self {
-            Fate::Kept(change) => Some(change),
+            Fate::Known(_, object) => object,
             _ => None,
         }
     }
@@ -51,8 +51,10 @@ impl<'a> Fate<'a> {
     pub fn is_affected(&self) -> bool {
         match self {
             Fate::Unknown | Fate::OtherProvider(_) => false,
-            Fate::Hidden | Fate::Gone(..) => true,
-            Fate::Kept(change) => !change.is_empty(),
+            Fate::Hidden => true,
+            Fate::Known(change, object) => {
+                change.changes_type() || change.advice("").is_some() || object.as_ref().is_some_and(|it| !it.is_empty())
+            }
         }
     }
 }
@@ -91,7 +93,19 @@ impl<'a> Entries<'a> {
             provider.reference().map(|(name, _)| name).or_else(|| provider.text()?.split('.').next())
         });
         let source = module.provider(named.or(type_name.split('_').next()).unwrap_or_default());
-        self.fate(&format!("{}{type_name}", kind.terraform_prefix()), source)
+        let mut fate_of = |type_name: &str| self.fate(&format!("{}{type_name}", kind.terraform_prefix()), source);
+        match (fate_of(type_name), module.former_types.get(type_name)) {
+            // A block that has its new type may still have what only the old one took.
+            (Fate::Unknown, Some(former)) => match fate_of(former) {
+                Fate::Known(change, object)
+                    if change.new.is_some_and(|new| new.entry.terraform_type() == type_name) =>
+                {
+                    Fate::Known(change, object)
+                }
+                _ => Fate::Unknown,
+            },
+            (fate, _) => fate,
+        }
     }
 
     /// Of a provider's own configuration.
@@ -134,17 +148,10 @@ impl<'a> Entries<'a> {
             let is_known = self.providers.contains(provider_name(source).as_str());
             return first.filter(|_| !is_known).map_or(Fate::Unknown, |entry| Fate::OtherProvider(entry));
         };
-        let fate = self.fates.entry(&old.id).or_insert_with(|| match upgrade.partner(old) {
-            Some(new) if new.evidence == Evidence::SameName => {
-                let pair = upgrade.between(old, new.entry, View::Wire);
-                Fate::Kept(Rc::new(ChangedObject::of(ValueChange::of_entry(
-                    upgrade,
-                    pair,
-                    Side::Both,
-                    Typing::Converting,
-                ))))
-            }
-            successor => Fate::Gone(old, successor.map(|new| &**new.entry)),
+        let fate = self.fates.entry(&old.id).or_insert_with(|| {
+            let change = EntryChange::of(upgrade, old);
+            let root = change.root(View::Wire, Side::Both, Typing::Converting);
+            Fate::Known(change, root.map(|root| Rc::new(ChangedObject::of(root))))
         });
         fate.clone()
     }

@@ -19,6 +19,17 @@ pub fn comments(file: &SourceFile, span: Span) -> Vec<Span> {
     scan(file.slice(span.clone())).comments.into_iter().map(|it| span.start + it.start..span.start + it.end).collect()
 }
 
+/// The end of the line of `offset`, or of the line on which a comment that begins there ends.
+pub fn end_of_line(file: &SourceFile, offset: usize) -> usize {
+    let end = file.line_span(offset).end;
+    let open =
+        comments(file, offset..end).pop().filter(|last| last.end == end && file.slice(last.clone()).starts_with("/*"));
+    match open.and_then(|comment| Some(comment.start + file.text[comment.start..].find("*/")? + 2)) {
+        Some(closed) if closed > end => end_of_line(file, closed),
+        _ => end,
+    }
+}
+
 /// A line of code. A heredoc or a block comment is part of the line that it starts on.
 #[derive(Default)]
 struct Line {

@@ -4,7 +4,7 @@
 //! meant shows in the rest of the configuration: one that has syntax which only the new schema takes has been migrated.
 //! So that this holds, a rewrite that leaves such a read is only made together with one that leaves such syntax.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::Name;
 use super::changed::ChangedField;
@@ -27,6 +27,7 @@ pub struct Ledger<'a> {
     /// By configuration.
     progress: FxHashMap<usize, Progress>,
     ambiguous: Vec<(At<'a>, Site)>,
+    new_types: Vec<(At<'a>, Site)>,
 }
 
 impl<'a> Ledger<'a> {
@@ -46,9 +47,9 @@ impl<'a> Ledger<'a> {
     }
 
     /// Adds a site whose rewrite leaves syntax that only the new schema takes.
-    pub fn add_leaving_new_syntax(&mut self, at: At, site: Site) {
+    pub fn add_leaving_new_syntax(&mut self, at: At, change: &ChangedField, site: Site) {
         // A site that is tied to others may yet be held back by them.
-        let is_certain = site.safety == Safety::Safe && site.together.is_empty();
+        let is_certain = site.safety == Safety::Safe && site.together.is_empty() && change.shows_migration();
         if is_certain && at.file.link.is_none() && !at.file.dismisses(site.span.start) {
             self.progress.entry(at.configuration).or_default().witness.get_or_insert(self.findings.sites.len());
         }
@@ -58,7 +59,7 @@ impl<'a> Ledger<'a> {
     /// Gives `name` the new name of its field, if that has one.
     pub fn rename(&mut self, side: Side, at: At, name: &Name, change: &ChangedField) {
         if let Some(edit) = sites::new_name(at, name, change) {
-            self.add_leaving_new_syntax(at, sites::renaming(side, at, name, change, vec![edit]));
+            self.add_leaving_new_syntax(at, change, sites::renaming(side, at, name, change, vec![edit]));
         } else if change.is_new_name(name.text) {
             self.saw_new_syntax(at);
         }
@@ -87,7 +88,27 @@ impl<'a> Ledger<'a> {
         self.ambiguous.push((at, site));
     }
 
+    /// Adds the site that gives a block another type.
+    pub fn add_new_type(&mut self, at: At<'a>, site: Site) {
+        self.new_types.push((at, site));
+    }
+
+    /// A new type is tied to the reads that only fit it, if there are any.
+    fn settle_new_types(&mut self) {
+        let all = self.findings.sites.iter().chain(self.ambiguous.iter().map(|(_, site)| site));
+        let keys: FxHashSet<String> = all.flat_map(|site| site.together.clone()).collect();
+        for (at, site) in std::mem::take(&mut self.new_types) {
+            let own = site.together.len();
+            let mut site = sites::tied_to_read(at, site);
+            if site.together.get(own).is_some_and(|key| !keys.contains(key)) {
+                site.together.truncate(own);
+            }
+            self.add(site);
+        }
+    }
+
     pub fn close(mut self) -> Findings {
+        self.settle_new_types();
         for (at, mut site) in std::mem::take(&mut self.ambiguous) {
             match self.progress.get(&at.configuration) {
                 // A run that made the safe rewrites left the others, so these say nothing about one of those.

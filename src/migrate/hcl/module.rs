@@ -11,7 +11,8 @@ use crate::schema::EntryKind;
 
 pub struct Parsed<'a> {
     pub file: &'a SourceFile,
-    pub items: Vec<Item<'a>>,
+    /// `None` for a file in JSON syntax, or one that does not parse.
+    pub items: Option<Vec<Item<'a>>>,
 }
 
 /// A file, as a part of one module.
@@ -21,6 +22,8 @@ pub struct At<'a> {
     pub module: usize,
     /// Modules that call each other are one configuration, and share this number.
     pub configuration: usize,
+    /// Where the top-level block that is being migrated begins.
+    pub block: usize,
 }
 
 /// Override files declare a name again.
@@ -38,6 +41,8 @@ pub struct Module<'a> {
     pub callers: Vec<(At<'a>, &'a Block<'a>)>,
     /// What the callers pass, by the variable's name.
     pub arguments: FxHashMap<&'a str, Vec<(At<'a>, &'a Block<'a>, &'a Expr<'a>)>>,
+    /// From the type that a `moved` block leads to, to the one that it leaves.
+    pub former_types: FxHashMap<&'a str, &'a str>,
     /// From a provider's local name to its source address.
     providers: FxHashMap<&'a str, &'a str>,
     /// Whether its outputs are read from outside the project.
@@ -47,6 +52,7 @@ pub struct Module<'a> {
 pub struct Modules<'a> {
     pub all: Vec<Module<'a>>,
     pub files: Vec<(At<'a>, &'a [Item<'a>])>,
+    without_trees: Vec<At<'a>>,
     by_folder: FxHashMap<&'a str, usize>,
 }
 
@@ -54,6 +60,10 @@ pub struct Modules<'a> {
 pub fn is_test(file: &SourceFile) -> bool {
     let name = file.name().to_ascii_lowercase();
     [".tftest.hcl", ".tofutest.hcl", ".tfquery.hcl"].iter().any(|ending| name.ends_with(ending))
+}
+
+pub fn is_override(file: &SourceFile) -> bool {
+    file.name().starts_with("override.") || file.name().contains("_override.")
 }
 
 /// The entries of a `terraform` block's `required_providers`.
@@ -76,6 +86,10 @@ impl<'a> Module<'a> {
             }
             "output" => self.outputs.entry(label).or_default().extend(block.attribute("value").map(|it| (at, it))),
             "variable" => drop(self.variables.entry(label).or_insert(block)),
+            "moved" => {
+                let [from, to] = ["from", "to"].map(|end| Some(block.attribute(end)?.reference()?.0));
+                self.former_types.extend(to.zip(from).filter(|(to, from)| to != from));
+            }
             "check" => block.blocks().for_each(|scoped| self.declare(at, scoped)),
             "terraform" => {
                 for (name, requirement) in requirements(block) {
@@ -107,7 +121,7 @@ impl<'a> Modules<'a> {
         let mut calls = Vec::new();
         let mut leaders: Vec<usize> = (0..numbers.len()).collect();
         for (position, Parsed { file, items }) in parsed.iter().enumerate() {
-            for block in blocks(items).filter(|block| block.kind.text == "module") {
+            for block in blocks(items.as_deref().unwrap_or_default()).filter(|block| block.kind.text == "module") {
                 if let Some(&target) =
                     source_folder(project, file, block).and_then(|folder| numbers.get(folder.as_str()))
                 {
@@ -119,11 +133,13 @@ impl<'a> Modules<'a> {
         }
 
         let mut all: Vec<Module> = (0..numbers.len()).map(|_| Module::default()).collect();
-        let mut files = Vec::new();
+        let (mut files, mut without_trees) = (Vec::new(), Vec::new());
         for (Parsed { file, items }, module) in parsed.iter().zip(homes) {
-            let at = At { file, module, configuration: leader(&mut leaders, module) };
+            let at = At { file, module, configuration: leader(&mut leaders, module), block: 0 };
+            without_trees.extend(items.is_none().then_some(at));
+            let items = items.as_deref().unwrap_or_default();
             blocks(items).filter(|_| !is_test(file)).for_each(|block| all[module].declare(at, block));
-            files.push((at, items.as_slice()));
+            files.push((at, items));
         }
         for (position, target, block) in calls {
             let at = files[position].0;
@@ -138,7 +154,11 @@ impl<'a> Modules<'a> {
             let is_example = |(at, _): &(At, _)| std::path::Path::new(at.file.folder()).starts_with(folder);
             all[module].exported = all[module].callers.is_empty() || all[module].callers.iter().any(is_example);
         }
-        Modules { all, files, by_folder: numbers }
+        Modules { all, files, without_trees, by_folder: numbers }
+    }
+
+    pub fn without_trees(&self) -> impl Iterator<Item = At<'a>> {
+        self.without_trees.iter().copied()
     }
 
     pub fn in_folder(&self, folder: &str) -> Option<usize> {

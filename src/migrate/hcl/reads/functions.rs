@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::steps::Reading;
 use super::{Evaluator, Expects, Scope, Value};
-use crate::migrate::Edit;
+use crate::migrate::change::entry::EntryChange;
 use crate::migrate::hcl::ast::{Expr, Kind, Name};
 use crate::migrate::hcl::entries::Fate;
 use crate::migrate::hcl::module::At;
 use crate::migrate::hcl::sites;
 use crate::migrate::hcl::writes::Writes;
+use crate::migrate::{Edit, Site};
 use crate::schema::RETURN_VALUE;
 
 /// The built-in functions whose arguments are all strings, numbers or bools.
@@ -23,6 +24,17 @@ fn prints_objects(specification: &Expr) -> bool {
     specification
         .text()
         .is_none_or(|text| text.split('%').skip(1).any(|verb| verb.matches(char::is_alphabetic).next() == Some("v")))
+}
+
+/// The site of a call of `provider::LOCAL_NAME::FUNCTION`, if another function takes its place.
+fn renamed_call(at: At, call: &Expr, name: &str, change: &EntryChange) -> Option<Site> {
+    let successor = change.new.filter(|_| change.changes_type())?.entry.unqualified_id();
+    let (new, start, cause) = (successor.rsplit("::").next()?, call.span.start, change.cause());
+    let edit = Edit::replace(at.file.id, start + name.rfind("::")? + 2..start + name.len(), new);
+    let site =
+        Site::new(at.file.id, call.span.clone(), cause.recipe(), cause, format!("`{name}` gives way to `{new}`."));
+    // Safe on an answer or another spelling of the name.
+    Some(sites::tied_in_block(at, site.rewrite_unless(change.doubt(), vec![edit])))
 }
 
 impl<'a> Evaluator<'a> {
@@ -46,21 +58,21 @@ impl<'a> Evaluator<'a> {
         let values = self.evaluate_all(at, scope, arguments);
         self.origins.tried.truncate(depth);
         let closing = call.span.end - 1..call.span.end;
-        let reading = Reading { at, span: call.span.clone(), step: closing, next: None, splat: None };
+        let reading = Reading::of(at, &call.span, closing);
         let is_plain = values.iter().all(|value| matches!(value, Value::Plain));
         let result = if is_plain { Value::Plain } else { self.apply(&reading, name, arguments, values) };
-        match self.entries.of_function(&self.modules.all[at.module], name) {
-            Fate::Gone(old, successor) => self.ledger.add(sites::gone(at, &call.span, old, successor)),
-            Fate::Kept(function) => {
-                Writes::new(at, self.modules, &mut self.ledger).call(call, arguments, &function);
-                if let Some(returned) = function.field(RETURN_VALUE) {
-                    self.affected.insert(at.configuration);
-                    return self.field(&reading, returned, &Name { text: RETURN_VALUE, span: call.span.clone() });
-                }
-            }
-            _ => {}
-        }
-        result
+        let Fate::Known(change, function) = self.entries.of_function(&self.modules.all[at.module], name) else {
+            return result;
+        };
+        self.ledger
+            .findings
+            .sites
+            .extend(sites::entry_advice(at, &call.span, &change).or_else(|| renamed_call(at, call, name, &change)));
+        let Some(function) = function else { return result };
+        Writes::new(at, self.modules, &mut self.ledger).call(call, arguments, &function);
+        let Some(returned) = function.field(RETURN_VALUE) else { return result };
+        self.affected.insert(at.configuration);
+        self.field(&reading, returned, &Name { text: RETURN_VALUE, span: call.span.clone() })
     }
 
     fn apply(

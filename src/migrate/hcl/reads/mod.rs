@@ -5,6 +5,7 @@
 mod escapes;
 mod expressions;
 mod functions;
+mod moves;
 mod names;
 mod paths;
 mod reshaped;
@@ -22,6 +23,7 @@ use super::ast::Expr;
 use super::entries::Entries;
 use super::ledger::Ledger;
 use super::module::{At, Modules};
+use super::retype::AllRetyped;
 use crate::migrate::{Span, Unread};
 
 const MOST_MEMBERS_COPIED: usize = 500;
@@ -33,6 +35,7 @@ pub struct Evaluator<'a> {
     pub modules: &'a Modules<'a>,
     pub entries: Entries<'a>,
     pub ledger: Ledger<'a>,
+    pub retyped: AllRetyped<'a>,
     origins: Origins<'a>,
     /// The values of the expressions that a name stands for.
     named: FxHashMap<*const Expr<'a>, Value<'a>>,
@@ -51,8 +54,22 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(modules: &'a Modules<'a>, entries: Entries<'a>) -> Evaluator<'a> {
-        let (ledger, origins, named, variables, outputs, searched, depth, cut_off, affected) = Default::default();
-        Evaluator { modules, entries, ledger, origins, named, variables, outputs, searched, depth, cut_off, affected }
+        let (ledger, retyped, origins, named, variables, outputs, searched, depth, cut_off, affected) =
+            Default::default();
+        Evaluator {
+            modules,
+            entries,
+            ledger,
+            retyped,
+            origins,
+            named,
+            variables,
+            outputs,
+            searched,
+            depth,
+            cut_off,
+            affected,
+        }
     }
 
     /// Once every file has been through.

@@ -3,6 +3,7 @@
 use super::{Evaluator, Scope, Value};
 use crate::migrate::Recipe;
 use crate::migrate::hcl::ast::{Block, Expr, Kind, Step};
+use crate::migrate::hcl::changed::Impact;
 use crate::migrate::hcl::module::{At, is_test};
 use crate::migrate::hcl::sites;
 use crate::schema::EntryKind;
@@ -166,7 +167,10 @@ impl<'a> Evaluator<'a> {
     fn pass(&mut self, at: At<'a>, argument: &Expr, value: Value<'a>, constraint: Option<&Expr>) -> Value<'a> {
         let objects = self.restore_all(&value);
         let Some(constraint) = constraint.filter(|constraint| has_object_type(constraint)) else { return value };
-        if objects.iter().flat_map(|object| &object.fields).any(|field| admits(constraint, &field.old.name)) {
+        let mut fields = objects.iter().flat_map(|object| &object.fields);
+        if fields
+            .any(|field| field.impact.max(field.inner.impact) >= Impact::Removal && admits(constraint, field.name()))
+        {
             self.escape(at, &argument.span, &value, "is converted to the type of the module's variable");
         }
         Value::Plain

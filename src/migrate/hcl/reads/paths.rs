@@ -5,6 +5,7 @@ use crate::migrate::change::path::{self, Key, Segment};
 use crate::migrate::hcl::ast::{Expr, Kind, Step, StepKind};
 use crate::migrate::hcl::changed::ChangedObject;
 use crate::migrate::hcl::module::At;
+use crate::migrate::hcl::sites;
 use crate::migrate::{Edit, Site};
 
 /// `steps`, which are among those of `path`, with spans in the path's own text.
@@ -51,8 +52,8 @@ impl<'a> Evaluator<'a> {
         let respelt = followed.respell(text);
         let Some(cause) = followed.cause else { return };
         let site = |message| {
-            Site::new(at.file.id, path.span.clone(), cause.recipe(), cause, message)
-                .because("It names the field in a path.")
+            let site = Site::new(at.file.id, path.span.clone(), cause.recipe(), cause, message);
+            sites::tied_in_block(at, site.because("It names the field in a path."))
         };
         self.ledger.add(match followed.blocked {
             Some(message) => site(message),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::steps::Reading;
 use super::{Evaluator, Value};
 use crate::migrate::hcl::ast::{Name, Step};
-use crate::migrate::hcl::changed::{ChangedField, is_block, is_open_object, is_scalar};
+use crate::migrate::hcl::changed::{ChangedField, is_never_null, is_open_object, is_scalar};
 use crate::migrate::hcl::ledger::Ledger;
 use crate::migrate::hcl::sites;
 use crate::migrate::{Edit, FileId, Recipe, Site, Span};
@@ -171,7 +171,7 @@ impl<'a> Origin<'a> {
         let is_unused = self.uses.is_empty() && !self.fits_both;
         if !self.is_new && (self.needs_old_shape || is_unused) {
             return match self.restoration() {
-                site if self.new_name().is_some() => ledger.add_leaving_new_syntax(at, site),
+                site if self.new_name().is_some() => ledger.add_leaving_new_syntax(at, &self.change, site),
                 site if self.is_old => ledger.add(site),
                 site => ledger.add_ambiguous(at, site),
             };
@@ -187,7 +187,7 @@ impl<'a> Origin<'a> {
         for Use { reading, edit, leaves_new_syntax } in std::mem::take(&mut self.uses) {
             let site = self.rewrite(self.site(&reading, &message), vec![edit], None);
             match leaves_new_syntax {
-                true => ledger.add_leaving_new_syntax(reading.at, site),
+                true => ledger.add_leaving_new_syntax(reading.at, &self.change, site),
                 false => ledger.add_leaving_ambiguity(reading.at, site),
             }
         }
@@ -232,7 +232,7 @@ impl<'a> Origin<'a> {
             None => ("`one` takes its element", "one("),
         };
         // Neither function takes the null of an attribute that is left out.
-        let (open, close) = match self.change.new.is_some_and(|new| !is_block(new) && !new.always_output) {
+        let (open, close) = match self.change.new.is_some_and(|new| !is_never_null(new)) {
             true => (format!("{open}coalesce("), ", []))"),
             false => (open.to_owned(), ")"),
         };

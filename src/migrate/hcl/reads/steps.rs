@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Evaluator, Expects, Scope, Value};
 use crate::migrate::hcl::ast::{Expr, Name, Step, StepKind};
-use crate::migrate::hcl::changed::{ChangedField, Impact};
+use crate::migrate::hcl::changed::ChangedField;
 use crate::migrate::hcl::module::At;
 use crate::migrate::hcl::sites;
 use crate::migrate::{Edit, Recipe, Span};
@@ -21,9 +21,15 @@ pub struct Reading<'a> {
     pub next: Option<&'a Step<'a>>,
     /// The splat that applies this step to each element.
     pub splat: Option<&'a Step<'a>>,
+    /// Where each of the steps begins that led straight here through fields that keep their name and shape.
+    pub parents: Vec<usize>,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    pub fn of(at: At<'a>, span: &Span, step: Span) -> Reading<'a> {
+        Reading { at, span: span.clone(), step, next: None, splat: None, parents: Vec::new() }
+    }
+
     /// The `.*` around it, under which only dotted steps go to each element.
     pub fn dotted_splat(&self) -> Option<&Span> {
         self.splat.filter(|splat| matches!(splat.kind, StepKind::Splat { dotted: true })).map(|splat| &splat.span)
@@ -52,7 +58,7 @@ impl<'a> Evaluator<'a> {
         steps: &'a [Step<'a>],
     ) -> Value<'a> {
         steps.iter().filter_map(Step::index).for_each(|key| self.consume_scalar(at, scope, key));
-        let start = Reading { at, span: whole.span.clone(), step: whole.span.clone(), next: None, splat: None };
+        let start = Reading::of(at, &whole.span, whole.span.clone());
         self.take(&start, value, steps, None)
     }
 
@@ -64,10 +70,19 @@ impl<'a> Evaluator<'a> {
         mut steps: &'a [Step<'a>],
         after: Option<&'a Step<'a>>,
     ) -> Value<'a> {
-        let mut is_behind_key = false;
+        let (mut is_behind_key, mut parents) = (false, Vec::new());
         while let Some((step, rest)) = steps.split_first().filter(|_| !matches!(value, Value::Plain)) {
             let (span, next) = (outer.span.start..step.span.end, rest.first().or(after));
-            let reading = Reading { span, step: step.span.clone(), next, ..outer.clone() };
+            let reading = Reading { span, step: step.span.clone(), next, parents: parents.clone(), ..outer.clone() };
+            match (&step.kind, &value) {
+                (StepKind::Member(name), Value::Object(object))
+                    if object.field(name.text).is_some_and(|it| !it.is_respelt()) =>
+                {
+                    parents.push(step.span.start);
+                }
+                (StepKind::Index(key), _) if key.position() == Some(0) => {}
+                _ => parents.clear(),
+            }
             steps = rest;
             value = match &step.kind {
                 StepKind::Member(name) if is_behind_key && next.is_none() => {
@@ -186,13 +201,16 @@ impl<'a> Evaluator<'a> {
     /// One rewrite has to suit every value that the reference may read from.
     fn member_of_any(&mut self, reading: &Reading<'a>, choices: &[Value<'a>], name: &Name<'a>) -> Value<'a> {
         let rewritten = |choice: &Value<'a>| match choice {
-            Value::Object(object) => object.field(name.text).filter(|it| it.impact == Impact::Reshaping).cloned(),
+            Value::Object(object) => object.field(name.text).filter(|it| it.is_respelt()).cloned(),
             _ => None,
         };
         let may_have =
             |choice: &&Value| !matches!(choice, Value::Record(record) if !record.members().contains_key(name.text));
         let changes: Vec<_> = choices.iter().filter(may_have).map(rewritten).collect();
-        let alike = |a: &ChangedField, b: &ChangedField| a.form == b.form && a.new_name() == b.new_name();
+        let alike = |a: &ChangedField<'a>, b: &ChangedField<'a>| {
+            let stay = a.moved.is_none() && b.moved.is_none();
+            std::ptr::eq(a, b) || (stay && a.form == b.form && a.new_name() == b.new_name())
+        };
         if let Some(change) = changes.iter().flatten().next()
             && !changes.iter().all(|other| other.as_ref().is_some_and(|other| alike(change, other)))
         {
@@ -209,6 +227,10 @@ impl<'a> Evaluator<'a> {
 
     /// A read of a field that changed, which the code has as `name`.
     pub(super) fn field(&mut self, reading: &Reading<'a>, change: &Rc<ChangedField<'a>>, name: &Name<'a>) -> Value<'a> {
+        self.ledger.findings.sites.extend(sites::deprecation(reading.at, name, change));
+        if let Some(value) = self.moved_field(reading, change, name) {
+            return value;
+        }
         if let Some(site) = sites::obstacle(Side::Output, reading.at, name, change) {
             self.ledger.add(site);
             return Value::Plain;

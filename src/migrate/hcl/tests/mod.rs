@@ -1,13 +1,15 @@
-mod pairs;
+mod moves;
+mod retype;
 mod safety;
 mod sections;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 
+use crate::diff::Answers;
 use crate::formats;
-use crate::migrate::{Plan, Project, Safety, plan};
+use crate::migrate::{Options, Plan, Project, Safety, State, plan};
 use crate::schema::Catalog;
 
 fn optional(of_type: Value) -> Value {
@@ -29,6 +31,20 @@ fn block(attributes: Value) -> Value {
 
 fn plan_between([old, new]: [&Catalog; 2], files: &[(&str, &str)]) -> Plan {
     plan(Project::of_texts(files.iter().copied()), Some(old), Some(new), &Default::default())
+}
+
+fn plan_with([old, new]: [&Catalog; 2], answers: &str, state: Option<State>, files: &[(&str, &str)]) -> Plan {
+    let answers = Answers::read("answers.yaml", answers, old, new).unwrap();
+    let options = Options { answers, state: state.map(Arc::new), ..Options::default() };
+    plan(Project::of_texts(files.iter().copied()), Some(old), Some(new), &options)
+}
+
+/// The files that the safe rewrites change.
+#[track_caller]
+fn rewritten(plan: &Plan) -> Vec<String> {
+    let outcome = plan.apply(&plan.up_to(Safety::Safe));
+    assert_eq!(outcome.held_back, Default::default());
+    outcome.rewrites.into_iter().map(|rewrite| rewrite.text).collect()
 }
 
 /// Each site as "LINE SAFETY RECIPE".

@@ -1,19 +1,27 @@
 //! Carries what a block sets over to the new schema.
 
+mod arrivals;
+mod holder;
 mod outline;
+mod recode;
 mod to_attribute;
 mod to_block;
+mod transfers;
 mod values;
 mod writer;
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 
+use self::arrivals::Arrival;
+use self::holder::Holder;
 use super::ast::{Attribute, Block, Expr, Kind, Name};
 use super::changed::{ChangedField, ChangedObject, is_block};
 use super::ledger::Ledger;
 use super::module::{At, Module, Modules};
 use super::sites;
-use crate::migrate::{Edit, Recipe, Site, Span, change};
+use crate::migrate::{Edit, Recipe, Site, change};
 use crate::schema::{Field, Form, Shape, Side};
 
 /// Why a conversion cannot be made, as the end of a sentence.
@@ -29,6 +37,28 @@ pub struct Writes<'a, 'l> {
     doubts: Vec<String>,
     /// The variables that it has introduced around the code being converted.
     bound: Vec<String>,
+    /// The objects around the present item, the innermost last.
+    frames: Vec<Frame<'a>>,
+    arrivals: Vec<Arrival<'a>>,
+    /// Where the items begin that have been taken out.
+    taken: Vec<usize>,
+    /// The sites of required fields, unless one arrives: each with the start of its holder, and the field's name.
+    missing: Vec<(usize, &'a str, Site)>,
+}
+
+struct Frame<'a> {
+    holder: Holder<'a>,
+    object: Rc<ChangedObject<'a>>,
+    /// Whether it is being written anew as a block, so that nothing can be taken out of it or added to it.
+    is_rebuilt: bool,
+    /// Whether it is being taken out whole.
+    is_dropped: bool,
+}
+
+impl<'a> Frame<'a> {
+    fn new(holder: Holder<'a>, object: &Rc<ChangedObject<'a>>) -> Frame<'a> {
+        Frame { holder, object: Rc::clone(object), is_rebuilt: false, is_dropped: false }
+    }
 }
 
 /// The positions of the blocks in `body`, for each field that they set.
@@ -50,18 +80,34 @@ fn may_be_blocks(field: &Field) -> bool {
 
 impl<'a, 'l> Writes<'a, 'l> {
     pub fn new(at: At<'a>, modules: &'a Modules<'a>, ledger: &'l mut Ledger<'a>) -> Self {
-        let (edits, doubts, bound) = Default::default();
-        Writes { at, module: &modules.all[at.module], ledger, edits, doubts, bound }
+        let (edits, doubts, bound, frames, arrivals, taken, missing) = Default::default();
+        Writes { at, module: &modules.all[at.module], ledger, edits, doubts, bound, frames, arrivals, taken, missing }
+    }
+
+    /// Does `work` on the items of `frame`.
+    fn within<T>(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.frames.push(frame);
+        let result = work(self);
+        self.frames.pop();
+        if self.frames.is_empty() {
+            self.place_arrivals();
+        }
+        result
     }
 
     /// A block that stays one. Unless it `is_whole`, what it lacks may be given elsewhere.
-    pub fn body(&mut self, body: &'a Block<'a>, object: &ChangedObject<'a>, is_whole: bool) {
-        if object.is_empty() {
-            return;
+    pub fn body(&mut self, body: &'a Block<'a>, object: &Rc<ChangedObject<'a>>, is_whole: bool) {
+        if !object.is_empty() {
+            self.within(Frame::new(Holder::Body(body), object), |writes| writes.items(body, object, is_whole));
         }
+    }
+
+    fn items(&mut self, body: &'a Block<'a>, object: &ChangedObject<'a>, is_whole: bool) {
         for attribute in body.attributes() {
             match object.field(attribute.name.text).filter(|change| !is_block(change.old) && change.takes_blocks()) {
+                Some(change) if self.is_given_twice(&attribute.name, change) => {}
                 Some(change) => {
+                    self.ledger.findings.sites.extend(sites::deprecation(self.at, &attribute.name, change));
                     let converted = self.convert_attribute(body, attribute, change);
                     self.conclude(&attribute.name, change, converted);
                 }
@@ -74,12 +120,22 @@ impl<'a, 'l> Writes<'a, 'l> {
             }
         }
         if is_whole {
-            self.require(&body.kind.span, object, |name| body.sets(name), false);
+            self.complete(&body.kind.span, Holder::Body(body), object, false);
         }
     }
 
     fn blocks(&mut self, parent: &'a Block<'a>, positions: &[usize], change: &ChangedField<'a>) {
         let blocks: Vec<&Block> = positions.iter().filter_map(|&position| parent.items[position].block()).collect();
+        self.ledger
+            .findings
+            .sites
+            .extend(blocks.iter().filter_map(|it| sites::deprecation(self.at, it.name(), change)));
+        if change.is_removed() {
+            return blocks.iter().for_each(|block| self.removed_block(block, change));
+        }
+        if self.is_given_twice(blocks[0].name(), change) {
+            return;
+        }
         let Some(new) = change.settable() else {
             // Blocks that only the new schema takes were written for its type.
             if !may_be_blocks(change.old) && change.new.is_some_and(is_block) {
@@ -110,31 +166,48 @@ impl<'a, 'l> Writes<'a, 'l> {
         }
     }
 
+    /// Reports a field that gets a new name which its holder has already, or which another field in it gets too.
+    fn is_given_twice(&mut self, name: &Name, change: &ChangedField) -> bool {
+        let new = change.new_name();
+        let Some(Frame { holder, object, .. }) = self.frames.last().filter(|_| name.text != new) else { return false };
+        let is_rival =
+            |other: &ChangedField| other.new_name() == new && other.name() != name.text && holder.gives(other.name());
+        let is_twice = holder.gives(new) || object.fields.iter().any(|other| is_rival(other));
+        self.ledger.findings.sites.extend(is_twice.then(|| sites::given_twice(self.at, name, change)));
+        is_twice
+    }
+
     fn rename_block(&mut self, block: &Block, change: &ChangedField) {
-        let (file, name) = (self.at.file, block.name());
-        match block.dynamic().filter(|_| block.attribute("iterator").is_none() && name.text != change.new_name()) {
-            // The iterator is named after the block, unless it is given a name.
-            Some(dynamic) => {
-                let (start, label) =
-                    (dynamic.content.span.start, Edit::replace(file.id, name.span.clone(), change.new_name()));
-                let iterator =
-                    Edit::insert(file.id, start, format!("iterator = {}\n{}", name.text, file.indent_at(start)));
-                self.ledger.add_leaving_new_syntax(
-                    self.at,
-                    sites::renaming(Side::Input, self.at, name, change, vec![label, iterator]),
-                );
+        match self.block_renaming(block, change) {
+            edits if edits.is_empty() => self.ledger.rename(Side::Input, self.at, block.name(), change),
+            edits => {
+                let site = sites::renaming(Side::Input, self.at, block.name(), change, edits);
+                self.ledger.add_leaving_new_syntax(self.at, change, site);
             }
-            None => self.ledger.rename(Side::Input, self.at, name, change),
         }
     }
 
+    fn block_renaming(&self, block: &Block, change: &ChangedField) -> Vec<Edit> {
+        let (file, name) = (self.at.file, block.name());
+        let Some(label) = sites::new_name(self.at, name, change) else { return Vec::new() };
+        // The iterator is named after the block, unless it is given a name.
+        let iterator = block.dynamic().filter(|_| block.attribute("iterator").is_none()).map(|dynamic| {
+            let start = dynamic.content.span.start;
+            Edit::insert(file.id, start, format!("iterator = {}\n{}", name.text, file.indent_at(start)))
+        });
+        [label].into_iter().chain(iterator).collect()
+    }
+
     /// An object that is written out as `expr`. Unless it `is_whole`, others add to it.
-    pub fn object(&mut self, expr: &'a Expr<'a>, object: &ChangedObject<'a>, is_whole: bool) {
+    pub fn object(&mut self, expr: &'a Expr<'a>, object: &Rc<ChangedObject<'a>>, is_whole: bool) {
         let Some(members) = expr.members() else { return self.unseen_object(expr, object) };
-        members.iter().for_each(|member| self.member(member, object));
-        if is_whole {
-            self.require(&expr.span, object, |name| expr.member(name).is_some(), true);
-        }
+        let holder = Holder::Object(expr.bare());
+        self.within(Frame::new(holder, object), |writes| {
+            members.iter().for_each(|member| writes.member(member, object));
+            if is_whole {
+                writes.complete(&expr.span, holder, object, true);
+            }
+        });
     }
 
     /// A call of a provider's function, whose arguments go by position.
@@ -161,19 +234,15 @@ impl<'a, 'l> Writes<'a, 'l> {
     }
 
     /// An attribute that stays one, or a member of an object.
-    fn member(&mut self, Attribute { name, value, .. }: &'a Attribute<'a>, object: &ChangedObject<'a>) {
+    fn member(&mut self, attribute: &'a Attribute<'a>, object: &ChangedObject<'a>) {
+        let name = &attribute.name;
         self.ledger.findings.sites.extend(sites::lost_key(self.at, name, object));
-        if let Some(change) = object.field(name.text) {
-            self.value(name, value, change);
-        }
-    }
-
-    /// Reports what is required now and not `given`. Only an object that is written out needs every key of its type.
-    fn require(&mut self, span: &Span, object: &ChangedObject, given: impl Fn(&str) -> bool, is_object: bool) {
-        for (change, new) in &object.required {
-            if !given(&new.name) && !given(change.name()) && (is_object || new.required) {
-                self.ledger.add(sites::missing(self.at, span, change));
-            }
+        let Some(change) = object.field(name.text) else { return };
+        self.ledger.findings.sites.extend(sites::deprecation(self.at, name, change));
+        if change.is_removed() {
+            self.removed_attribute(attribute, change);
+        } else if !self.is_given_twice(name, change) {
+            self.value(name, &attribute.value, change);
         }
     }
 
@@ -213,7 +282,7 @@ impl<'a, 'l> Writes<'a, 'l> {
         let leaves_new_syntax = if leaves_blocks { !may_be_blocks(change.old) } else { change.old.form == Form::Block };
         let leaves_code = site.edits.iter().any(|edit| !edit.pieces.is_empty());
         if leaves_new_syntax && leaves_code {
-            self.ledger.add_leaving_new_syntax(self.at, site)
+            self.ledger.add_leaving_new_syntax(self.at, change, site)
         } else {
             self.ledger.add(site)
         }

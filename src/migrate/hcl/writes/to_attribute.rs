@@ -1,7 +1,8 @@
 //! Turns the blocks of one field into an attribute.
 
+use super::holder::Holder;
 use super::writer::{Gap, Writer};
-use super::{Refusal, Writes, by_field};
+use super::{Frame, Refusal, Writes, by_field};
 use crate::migrate::hcl::ast::{Block, Dynamic, Part};
 use crate::migrate::hcl::changed::{ChangedField, is_block, is_mandatory_key, is_open_object};
 use crate::migrate::hcl::layout::comments;
@@ -147,7 +148,8 @@ impl<'a> Writes<'a, '_> {
             writer.text(format!("for {names} in{gap}")).carry_enclosed(&dynamic.collection.span, !is_term).text(" : ");
         }
         writer.carry(&block.content().braces).text(if as_list { "]" } else { "" });
-        let converted = self.convert_body(block.content(), change);
+        let frame = Frame::new(Holder::Body(block.content()), &change.inner);
+        let converted = self.within(frame, |writes| writes.convert_body(block.content(), change));
         self.bound.truncate(depth);
         converted
     }
@@ -192,7 +194,7 @@ impl<'a> Writes<'a, '_> {
                 None => return Err(format!("the block `{name}` inside it has no place in the new schema")),
             }
         }
-        self.require(&body.kind.span, object, |name| body.sets(name), false);
+        self.complete(&body.kind.span, Holder::Body(body), object, false);
         let is_missing = |field: &&Field| {
             is_mandatory_key(field) && !body.sets(object.field(&field.name).map_or(&field.name, |it| &it.old.name))
         };

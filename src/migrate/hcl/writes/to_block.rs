@@ -1,8 +1,9 @@
 //! Turns an attribute into the blocks that its value stands for.
 
+use super::holder::Holder;
 use super::outline::Outline;
 use super::writer::{Gap, Writer};
-use super::{Refusal, Writes};
+use super::{Frame, Refusal, Writes};
 use crate::migrate::Edit;
 use crate::migrate::hcl::ast::{Attribute, Block, Expr, For, Kind};
 use crate::migrate::hcl::changed::{ChangedField, ChangedObject, Impact, is_open_object};
@@ -92,11 +93,11 @@ impl<'a> Writes<'a, '_> {
             |arguments: &[Expr]| !arguments.iter().any(|argument| matches!(argument.kind, Kind::Expanded(_)));
         match (&value.bare().kind, value.members()) {
             (Kind::Null, _) => Ok(()),
-            (_, Some(members)) if !many => {
+            (_, Some(_)) if !many => {
                 target.count += 1;
                 let gap = std::mem::replace(&mut target.gap, Gap::Always);
                 writer.line(target.indent, value.bare().span.start, gap).text(target.change.new_name());
-                self.block_body(writer, value.bare(), members, target.change, target.indent)
+                self.block_body(writer, value.bare(), target.change, target.indent)
             }
             (Kind::Tuple(elements), _) if many => {
                 elements.iter().try_for_each(|it| self.blocks_of(writer, it, false, target))
@@ -116,18 +117,28 @@ impl<'a> Writes<'a, '_> {
         }
     }
 
-    /// From the opening brace on, for the `object` that is written out as `members`.
+    /// From the opening brace on, for an `object` that is written out.
     fn block_body(
         &mut self,
         writer: &mut Writer,
-        object: &Expr,
-        members: &'a [Attribute<'a>],
+        object: &'a Expr<'a>,
+        change: &ChangedField<'a>,
+        indent: &str,
+    ) -> Result<(), Refusal> {
+        let frame = Frame { is_rebuilt: true, ..Frame::new(Holder::Object(object), &change.inner) };
+        self.within(frame, |writes| writes.block_items(writer, object, change, indent))
+    }
+
+    fn block_items(
+        &mut self,
+        writer: &mut Writer,
+        object: &'a Expr<'a>,
         change: &ChangedField<'a>,
         indent: &str,
     ) -> Result<(), Refusal> {
         let inside = format!("{indent}{}", self.at.file.indent_unit());
         writer.text(" {").pass(object.span.start + 1);
-        for (position, member) in members.iter().enumerate() {
+        for (position, member) in object.members().unwrap_or_default().iter().enumerate() {
             let (name, gap) = (member.name.text, if position == 0 { Gap::Never } else { Gap::AsWritten });
             if change.inner.value.lost_key(name).is_some()
                 || !name.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'))
@@ -149,7 +160,7 @@ impl<'a> Writes<'a, '_> {
                 }
             }
         }
-        self.require(&object.span, &change.inner, |name| object.member(name).is_some(), false);
+        self.complete(&object.span, Holder::Object(object), &change.inner, false);
         writer.close(&inside, indent, object.span.end, "}");
         Ok(())
     }
@@ -191,7 +202,7 @@ impl<'a> Writes<'a, '_> {
         }
         let object = each.value.bare();
         writer.carry_value(&each.collection).line(&inside, object.span.start, Gap::Never).text("content");
-        self.block_body(writer, object, object.members().unwrap_or_default(), target.change, &inside)?;
+        self.block_body(writer, object, target.change, &inside)?;
         writer.close(&inside, target.indent, whole.span.end, "}");
         self.bound.truncate(depth);
         Ok(())

@@ -49,6 +49,11 @@ impl<'a> Writes<'a, '_> {
             self.ledger.rename(Side::Input, self.at, name, change);
             self.check_conversion(name, value, change);
         }
+        self.inside(value, change);
+    }
+
+    /// The objects in `value`.
+    pub(super) fn inside(&mut self, value: &'a Expr<'a>, change: &ChangedField<'a>) {
         if !change.inner.is_empty() {
             let is_keyed = matches!(change.old.schema.shape, Shape::Map(_)) && !is_open_object(&change.old.schema);
             self.objects(value, change, is_keyed, true);
@@ -71,41 +76,56 @@ impl<'a> Writes<'a, '_> {
 
     /// Takes the value out of its list or puts it in one, and gives the field its new name in the same rewrite.
     fn reshape(&mut self, name: &Name, value: &'a Expr<'a>, change: &ChangedField<'a>) {
-        let (at, outline, unwraps) = (self.at, Outline::of(value, self.module), change.was_unwrapped());
-        let needs_no_reshaping = match outline.outer {
+        let (at, unwraps) = (self.at, change.was_unwrapped());
+        let recipe = if unwraps { Recipe::ListToObject } else { Recipe::ObjectToList };
+        let site = |message| sites::setting(at, &value.span, recipe, change, message);
+        let (edit, doubt) = match self.reshaping(name, value, change) {
+            Ok(Some(reshaping)) => reshaping,
+            Ok(None) => return self.ledger.rename(Side::Input, at, name, change),
+            Err(message) => return self.ledger.add(site(message)),
+        };
+        let new_name = sites::new_name(at, name, change);
+        let renaming =
+            if new_name.is_some() { format!(" becomes `{}`, and", change.new_name()) } else { String::new() };
+        let action = if unwraps { "is taken out of its list" } else { "is given a list" };
+        let edits = [edit].into_iter().chain(new_name.clone()).collect();
+        // Safe on the field's name or its plural, for a value that is one element under both schemas.
+        let site = site(format!("`{}`{renaming} {action}.", name.text)).rewrite_unless(change.doubt().or(doubt), edits);
+        match new_name {
+            Some(_) => self.ledger.add_leaving_new_syntax(at, change, site),
+            None if Outline::of(value, self.module).outer == Outer::Unknown => self.ledger.add_ambiguous(at, site),
+            None => self.ledger.add(site),
+        }
+    }
+
+    /// The edit that gives `value` its new shape, with what to check; `None` if it has that. An error says what to do.
+    pub(super) fn reshaping(
+        &self,
+        name: &Name,
+        value: &'a Expr<'a>,
+        change: &ChangedField<'a>,
+    ) -> Result<Option<(Edit, Option<String>)>, String> {
+        let (outline, unwraps) = (Outline::of(value, self.module), change.was_unwrapped());
+        let has_new_shape = match outline.outer {
             Outer::Null => true,
             Outer::Single => unwraps,
             Outer::List => !unwraps,
             Outer::Unknown => change.is_new_name(name.text),
         };
-        if needs_no_reshaping {
-            return self.ledger.rename(Side::Input, at, name, change);
+        if has_new_shape || !change.form.is_reshaped() {
+            return Ok(None);
         }
-        let recipe = if unwraps { Recipe::ListToObject } else { Recipe::ObjectToList };
-        let site = |message| sites::setting(at, &value.span, recipe, change, message);
-        let new_name = sites::new_name(at, name, change);
-        let is_ambiguous = outline.outer == Outer::Unknown && new_name.is_none();
+        let is_ambiguous = outline.outer == Outer::Unknown && name.text == change.new_name();
         let (pieces, doubt) = match &value.bare().kind {
             Kind::Tuple(elements) if unwraps && elements.len() > 1 => {
-                let message = format!("`{}` has {} elements, and now takes one. Keep one.", name.text, elements.len());
-                return self.ledger.add(site(message));
+                return Err(format!("`{}` has {} elements, and now takes one. Keep one.", name.text, elements.len()));
             }
             _ if unwraps => self.unwrapped(value, &outline, change),
             _ => self
                 .split(value, &outline, change)
                 .unwrap_or_else(|| self.wrapped(value, &outline, change, is_ambiguous)),
         };
-        let renaming =
-            if new_name.is_some() { format!(" becomes `{}`, and", change.new_name()) } else { String::new() };
-        let action = if unwraps { "is taken out of its list" } else { "is given a list" };
-        let edits = [Edit::new(at.file.id, value.span.clone(), pieces)].into_iter().chain(new_name.clone()).collect();
-        // Safe on the field's name or its plural, for a value that is one element under both schemas.
-        let site = site(format!("`{}`{renaming} {action}.", name.text)).rewrite_unless(change.doubt().or(doubt), edits);
-        match new_name {
-            Some(_) => self.ledger.add_leaving_new_syntax(at, site),
-            None if is_ambiguous => self.ledger.add_ambiguous(at, site),
-            None => self.ledger.add(site),
-        }
+        Ok(Some((Edit::new(self.at.file.id, value.span.clone(), pieces), doubt)))
     }
 
     /// `[{ a = 1 }]` becomes `{ a = 1 }`, `[]` becomes `null`, and any other list goes through `one`.
@@ -223,7 +243,7 @@ impl<'a> Writes<'a, '_> {
 }
 
 /// `pieces`, under a guard that keeps `value` null if it may be.
-fn null_or(value: &Expr, outline: &Outline, pieces: Vec<Piece>) -> Vec<Piece> {
+pub(super) fn null_or(value: &Expr, outline: &Outline, pieces: Vec<Piece>) -> Vec<Piece> {
     if !outline.nullable {
         return pieces;
     }
