@@ -64,6 +64,12 @@ impl Move<'_> {
         self.negate || !self.values.is_empty()
     }
 
+    /// Whether the new field has an enum that lacks `value`.
+    pub fn refuses(&self, value: &Value) -> bool {
+        let allowed = &self.field.value.pair.new.single().schema.facts().enum_values;
+        !allowed.is_empty() && allowed.iter().all(|member| member.value != *value)
+    }
+
     /// What the scalar `value` becomes, if that is another.
     pub fn recode(&self, value: &Value) -> Option<Value> {
         let listed = self.values.iter().find(|(old, _)| old == value).map(|(_, new)| new.clone());

@@ -63,6 +63,7 @@ fn follow_part<'a>(job: &Job, keywords: &Keywords, mut flow: Flow<'a>, findings:
     }
     // Nothing is known about this program, so each of its files that the upgrade may touch is named.
     let first_nodes = slice.statements().filter_map(|statement| statement.last());
+    let first_nodes = first_nodes.filter(|&&node| !keywords.is_coincidence(&program.file(node).text));
     findings.unread.extend(first_nodes.map(|&node| not_followed(program, node)));
     flow.finish()
 }
@@ -88,7 +89,7 @@ fn blind_spots(flow: &Flow, slice: &Slice, keywords: &Keywords) -> impl Iterator
     };
     let is_blind = |&&node: &&NodeId| {
         let escaped = flow.facts.escapes.get(&(node, Escape::Unknown));
-        slice.names_provider(node)
+        (slice.names_provider(node) && !keywords.is_coincidence(&flow.program.file(node).text))
             || flow.program.module(node).error.is_some()
             || escaped.is_some_and(|values| values.iter().any(|value| is_provider(value.origin)))
     };

@@ -45,7 +45,7 @@ fn upgrade(main: &'static str) -> Upgrade {
     let new = json!({
         "resources": {
             "acme:index:Box": resource(json!({
-                "listed": flag, "plan": text, "tier": text, "clientId": text,
+                "listed": flag, "plan": named("Plan"), "tier": text, "clientId": text,
                 "appId": deprecated(text.clone(), "Use `clientId` instead."), "odd": deprecated(text.clone(), "It does nothing."),
                 "network": named("BoxNetwork"), "settings": named("BoxSettings"),
             })),
@@ -56,6 +56,7 @@ fn upgrade(main: &'static str) -> Upgrade {
         "types": {
             "acme:index:BoxNetwork": { "type": "object", "properties": { "name": text, "area": text, "width": text } },
             "acme:index:BoxSettings": object(json!({ "backups": flag })),
+            "acme:index:Plan": { "type": "string", "enum": [{ "value": "starter" }, { "value": "paid" }] },
         },
     });
     let mut upgrade = Upgrade::between(old, new, main);
@@ -87,6 +88,7 @@ fn a_value_that_cannot_be_carried_is_left_to_a_person() {
         ("new acme.Box('a', { zone: 'n', network: JSON.parse('{}') });", "manual moved"),
         ("export const legacy = new acme.Box('a', {}).legacy;", "manual removed"),
         ("new acme.Box('a', { appId: '1', clientId: '2' });", "Keep one of the two"),
+        ("new acme.Box('a', { plan: 'trial' });", "no answer says"),
         ("new acme.Box('a', { odd: '1' });", "It does nothing."),
     ]);
 }

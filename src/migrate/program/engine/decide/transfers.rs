@@ -74,7 +74,13 @@ impl<'a> Decider<'a> {
                 Kind::Number => program.text(literal).parse().ok(),
                 _ => None,
             };
-            let Some(new) = way.recode(&old.ok_or_else(|| problem.clone())?) else { continue };
+            let old = old.ok_or_else(|| problem.clone())?;
+            let Some(new) = way.recode(&old) else {
+                if way.refuses(&old) {
+                    return Err(format!("{old} is not allowed any more, and no answer says what takes its place."));
+                }
+                continue;
+            };
             let is_inside =
                 literal.module == node.module && program.node(node).extent.contains(program.node(literal).extent);
             // A wrapper such as `pulumi.String` would have to change with the type.
