@@ -1,6 +1,6 @@
 //! The embedded samples, unpacked into a scratch folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
@@ -11,9 +11,9 @@ use crate::check::Config;
 use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
 use crate::io::recheck::Checker;
-use crate::io::{files, project, source};
-use crate::migrate::{self, Options, Outcome, Plan, Recipe};
-use crate::tui::{Migration, Setup};
+use crate::io::{files, journal, project, source};
+use crate::migrate::{self, Options, Recipe};
+use crate::tui::{Migration, Premises, Setup};
 
 static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
@@ -39,6 +39,32 @@ pub fn unpack() -> Result<TempDir> {
     unpacked().map_err(|error| files::failure(std::env::temp_dir().display(), &error))
 }
 
+fn migration(sample: Sample, folder: PathBuf, scratch: &Path) -> Result<Migration> {
+    let load = |name: String| source::load(&[scratch.join(name).display().to_string()]).map(Arc::new);
+    let (old, new) = (sample.from.map(load).transpose()?, sample.to.map(load).transpose()?);
+    let recipes: Vec<Recipe> = sample.recipes.iter().filter_map(|id| Recipe::from_id(id)).collect();
+    let premises = Premises { old: old.clone(), new: new.clone(), ..Premises::default() };
+    let plan = move |project, answers| {
+        let options = Options { recipes: recipes.clone(), answers, ..Options::default() };
+        Ok(migrate::plan(project, old.as_deref(), new.as_deref(), &options))
+    };
+    // The journal is in the scratch folder too, so the demo leaves nothing behind.
+    let (state, same_state) = (scratch.join("undo"), scratch.join("undo"));
+    let (read, written, undone) = (folder.clone(), folder.clone(), folder.clone());
+    Ok(Migration {
+        title: sample.title,
+        about: sample.about,
+        folder,
+        load: Arc::new(move || Ok(premises.clone())),
+        read: Arc::new(move || project::read(&read, &[])),
+        plan: Arc::new(plan),
+        write: Arc::new(move |plan, outcome| journal::write_apart(&state, &written, &plan.project, &outcome.rewrites)),
+        undo: Arc::new(move || journal::undo_apart(&same_state, &undone)),
+        afterwards: "`U` takes it back, as `schemaview undo` does later.".to_owned(),
+        can_verify: false,
+    })
+}
+
 pub fn setup(scratch: &Path) -> Result<Setup> {
     let inside = |name: &str| scratch.join(name).display().to_string();
     let version = |number: u8| {
@@ -55,37 +81,14 @@ pub fn setup(scratch: &Path) -> Result<Setup> {
         samples.push((sample, scratch.join(file.path()).with_file_name("program")));
     }
     samples.sort_by_key(|(sample, _)| sample.order.unwrap_or(usize::MAX));
-    let migration = |(sample, folder): (Sample, std::path::PathBuf)| {
-        let (sources, program, target) =
-            ([sample.from, sample.to].map(|name| name.as_deref().map(inside)), folder.clone(), folder.clone());
-        let plan = move || {
-            let [old, new] = sources.each_ref().map(|name| name.as_ref().map(|name| source::load(&[name])).transpose());
-            let recipes = sample.recipes.iter().filter_map(|id| Recipe::from_id(id)).collect();
-            let options = Options { recipes, ..Options::default() };
-            Ok(migrate::plan(project::read(&program, &[])?, old?.as_ref(), new?.as_ref(), &options))
-        };
-        // A scratch copy needs no journal, and the demo leaves nothing behind.
-        let write = move |plan: &Plan, outcome: &Outcome| {
-            outcome
-                .rewrites
-                .iter()
-                .try_for_each(|one| files::replace(&target.join(&plan.project[one.file].path), one.text.as_bytes()))
-        };
-        let afterwards = "In a real project, `schemaview undo` takes it back.".to_owned();
-        Migration {
-            title: sample.title,
-            about: sample.about,
-            folder,
-            plan: Arc::new(plan),
-            write: Arc::new(write),
-            afterwards,
-        }
-    };
     Ok(Setup {
         title: "demo".to_owned(),
         wanted: Wanted { sources: version(2), baseline: version(1), ..Wanted::default() },
         checker: Some(Checker::new(Config::default())),
-        migrations: samples.into_iter().map(migration).collect(),
+        migrations: samples
+            .into_iter()
+            .map(|(sample, folder)| migration(sample, folder, scratch))
+            .collect::<Result<_>>()?,
         scratch: Some(scratch.to_owned()),
         ..Setup::default()
     })

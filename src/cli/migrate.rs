@@ -25,7 +25,7 @@ use crate::error::{Error, Result};
 use crate::io::{files, journal, project};
 use crate::migrate::{self, Note, Options, Outcome, Part, Plan, Project, Recipe, Safety, State};
 use crate::schema::Catalog;
-use crate::tui::{Loaded, Migration, Screen};
+use crate::tui::{Loaded, Migration, Premises, Screen};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -112,7 +112,11 @@ impl Planner {
         Ok((Planner { schemas, options }, project))
     }
 
-    fn plan(&self, mut project: Project) -> Plan {
+    fn plan(&self, project: Project) -> Plan {
+        self.plan_with(project, &self.options)
+    }
+
+    fn plan_with(&self, mut project: Project, options: &Options) -> Plan {
         let schemas = &self.schemas;
         let parts = schemas.origins.iter().enumerate().map(|(number, origin)| Part {
             old: origin.catalog.as_deref(),
@@ -120,7 +124,7 @@ impl Planner {
             holds: Box::new(move |file| schemas.origin_of(file) == Some(number)),
         });
         project.unread.extend(schemas.unread.iter().cloned());
-        let mut plan = migrate::plan_parts(project, &Vec::from_iter(parts), schemas.new.as_deref(), &self.options);
+        let mut plan = migrate::plan_parts(project, &Vec::from_iter(parts), schemas.new.as_deref(), options);
         plan.notes.extend(schemas.notes.iter().map(|message| Note { place: None, message: message.clone() }));
         plan
     }
@@ -185,10 +189,20 @@ fn walk_through(folder: PathBuf, request: Request, flags: Flags) -> Result<Statu
             Ok(Loaded { new: schemas.new.clone(), old: schemas.origins[0].catalog.clone(), ..Loaded::default() })
         }
     };
-    let plan = {
-        let (planner, folder) = (planner.clone(), folder.clone());
-        Arc::new(move || Ok(planner()?.plan(project::read(&folder, &exclude)?)))
+    let load = {
+        let planner = planner.clone();
+        move || {
+            let Planner { schemas, options } = &*planner()?;
+            let (old, new) = (schemas.origins.iter().find_map(|origin| origin.catalog.clone()), schemas.new.clone());
+            Ok(Premises { old, new, answers: options.answers.clone() })
+        }
     };
+    let plan = {
+        let planner = planner.clone();
+        move |project, answers| planner().map(|it| it.plan_with(project, &Options { answers, ..it.options.clone() }))
+    };
+    let (read_folder, undone_folder) = (folder.clone(), folder.clone());
+    let read = Arc::new(move || project::read(&read_folder, &exclude));
     let originals = Arc::new(Mutex::new(BTreeMap::new()));
     let write = {
         let (originals, folder) = (Arc::clone(&originals), folder.clone());
@@ -206,8 +220,12 @@ fn walk_through(folder: PathBuf, request: Request, flags: Flags) -> Result<Statu
         about: String::new(),
         afterwards: format!("`{}` takes it back.", undo_command(&folder)),
         folder,
-        plan: plan.clone(),
+        load: Arc::new(load),
+        read: read.clone(),
+        plan: Arc::new(plan),
         write: Arc::new(write),
+        undo: Arc::new(move || journal::undo(Some(&undone_folder), false).map(drop)),
+        can_verify: true,
     });
     let ending = screen::show(setup, ())?;
     let (words, work_is_left) = ending.migration()?;
@@ -216,8 +234,8 @@ fn walk_through(folder: PathBuf, request: Request, flags: Flags) -> Result<Statu
     let Planner { schemas, .. } = &*planner()?;
     schemas.remarks.iter().for_each(output::tell);
     let originals = originals.lock().unwrap_or_else(PoisonError::into_inner);
-    let verifications = match verifies {
-        true => verification::run(schemas, &plan()?, &Outcome::default(), &originals),
+    let verifications = match verifies || ending.wants_verification() {
+        true => verification::run(schemas, &planner()?.plan(read()?), &Outcome::default(), &originals),
         false => Vec::new(),
     };
     let commands = if originals.is_empty() && work_is_left { Vec::new() } else { next::commands(schemas) };

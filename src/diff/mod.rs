@@ -14,7 +14,7 @@ mod successors;
 #[cfg(test)]
 mod tests;
 
-pub use answers::{Answer, Answers};
+pub use answers::{Answer, Answers, Says};
 pub use change::{Change, ChangeKind, Diff, Severity, Use};
 pub use compare::{Kinds, compare};
 pub use options::Options;

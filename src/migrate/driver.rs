@@ -2,7 +2,7 @@
 
 use super::keywords::Keywords;
 use super::versions::{self, Version};
-use super::{Findings, Job, Note, Options, Plan, Project, Recipe, SourceFile, hcl, languages, syntax};
+use super::{Findings, Job, Note, Options, Plan, Project, Recipe, SourceFile, hcl, languages, question, syntax};
 use crate::schema::{Catalog, Family};
 
 /// The files of a project that are written for the same schemas.
@@ -46,6 +46,8 @@ pub fn plan_parts(project: Project, parts: &[Part], new: Option<&Catalog>, optio
     let running: Vec<Recipe> = Recipe::ALL.iter().copied().filter(|&recipe| job.runs(recipe)).collect();
     let mut plan = Plan::new(project, findings, &running);
     plan.offered.retain(|_, _| options.recipes.is_empty());
+    let job = Job { project: &plan.project, old: parts.iter().find_map(|part| part.old), new, options };
+    plan.questions = syntax::on_deep_stacks(|| question::find(&job, &plan.sites));
     plan
 }
 

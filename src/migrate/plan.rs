@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::change::Kind;
-use super::{Cause, FileId, Findings, Language, Link, Note, Project, Recipe, Safety, Site, SourceFile, Unread};
+use super::{
+    Cause, FileId, Findings, Language, Link, Note, Project, Question, Recipe, Safety, Site, SourceFile, Unread,
+};
 use crate::doc::count;
 
 /// A position in [`Plan::sites`].
@@ -24,6 +26,8 @@ pub struct Plan {
     pub dismissed: usize,
     /// The recipes that run on request and were not asked for, each with the number of sites that it would have.
     pub offered: BTreeMap<Recipe, usize>,
+    /// What the schemas leave open about the sites.
+    pub questions: Vec<Question>,
     groups: Groups,
 }
 
@@ -84,7 +88,7 @@ impl Plan {
             sites = sites.into_iter().zip(kept).filter_map(|(site, kept)| kept.then_some(site)).collect();
             groups = Groups::new(&sites);
         }
-        Plan { project, sites, notes, unread, dismissed, offered, groups }
+        Plan { project, sites, notes, unread, dismissed, offered, questions: Vec::new(), groups }
     }
 
     pub fn file(&self, site: &Site) -> &SourceFile {

@@ -124,7 +124,7 @@ pub enum Link {
     Outside,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SourceFile {
     pub id: FileId,
     /// Relative to the project's folder, with `/` between its parts.
@@ -298,7 +298,7 @@ pub struct InstalledModule {
 }
 
 /// What was read from the folder.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Project {
     /// As the user named it.
     pub folder: std::path::PathBuf,

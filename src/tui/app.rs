@@ -18,7 +18,6 @@ use super::paint::theme;
 use super::problems::ProblemsScreen;
 use super::sources::Sources;
 use super::trial::RulePrompt;
-use crate::doc::count;
 use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
 use crate::io::generator::Generator;
@@ -152,6 +151,7 @@ impl App {
             Event::Paste(pasted) => match (self.screen, &mut self.changes) {
                 (Screen::Browse, _) if self.browser.is_typing() => self.browser.paste(&pasted, &mut self.context),
                 (Screen::Changes, Some(changes)) if changes.is_typing() => changes.paste(&pasted),
+                (Screen::Migrate, _) => self.migrate.iter_mut().for_each(|it| it.paste(&pasted, &mut self.context)),
                 _ => {}
             },
             Event::Tick => self.ticks += 1,
@@ -168,7 +168,7 @@ impl App {
             Event::Previewed(previews) => self.context.previews.keep(previews),
             Event::Found(found) => self.browser.take_found(found, &mut self.context),
             Event::SaveCompared(comparison) => self.browser.show_last_save(comparison),
-            Event::Migration(news) => self.migrate.get_or_insert_default().take(news),
+            Event::Migration(news) => self.migrate.get_or_insert_default().take(news, &mut self.context),
             Event::EditorClosed if self.screen == Screen::Migrate => {
                 self.migrate.iter_mut().for_each(|migrate| migrate.plan(&mut self.context));
             }
@@ -221,6 +221,11 @@ impl App {
             || self.migrate.as_ref().is_some_and(MigrateScreen::is_waiting)
     }
 
+    /// Whether the next key is meant for what a worker is about to show, as one after a search is for its match.
+    pub fn holds_keys_back(&self) -> bool {
+        self.browser.is_about_to_jump() || self.migrate.as_ref().is_some_and(MigrateScreen::holds_keys_back)
+    }
+
     pub fn is_writing(&self) -> bool {
         self.migrate.as_ref().is_some_and(MigrateScreen::is_writing)
     }
@@ -238,6 +243,9 @@ impl App {
             _ if self.overlay.is_some() => self.press_in_overlay(key),
             (_, Screen::Browse, _) if self.browser.is_typing() => self.browser.type_key(key, &mut self.context),
             (_, Screen::Changes, Some(changes)) if changes.is_typing() => changes.type_key(key),
+            (_, Screen::Migrate, _) if self.migrate.as_ref().is_some_and(MigrateScreen::is_typing) => {
+                self.migrate.iter_mut().for_each(|migrate| migrate.type_key(key, &mut self.context));
+            }
             (Some(Action::Quit), ..) => self.quit(warned),
             (Some(Action::Screen), ..) => {
                 let numbered = |screen: &Screen| key.code == KeyCode::Char(char::from(b'1' + *screen as u8));
@@ -262,13 +270,9 @@ impl App {
     }
 
     fn quit(&mut self, warned: bool) {
-        match self.migrate.as_ref().map_or(0, MigrateScreen::unwritten) {
-            unwritten @ 1.. if !warned && !self.is_writing() => {
-                let accepted = count(unwritten, "accepted site");
-                self.context.say_in(
-                    theme::CAUTION,
-                    format!("Not written yet: {accepted}. `w` goes to write, `q` quits without"),
-                );
+        match self.migrate.as_ref().and_then(MigrateScreen::parting_warning) {
+            Some(warning) if !warned && !self.is_writing() => {
+                self.context.say_in(theme::CAUTION, warning);
                 (self.warned, self.screen) = (true, Screen::Migrate);
             }
             _ => self.context.effects.push(Effect::Quit),

@@ -54,6 +54,14 @@ pub enum Action {
     AcceptSafe,
     StepBack,
     Finish,
+    Question,
+    Negate,
+    Values,
+    Drop,
+    Leave,
+    Save,
+    Undo,
+    Verify,
     Screen,
     Help,
     Redraw,
@@ -192,15 +200,24 @@ const CHANGES: &[Binding] = &[
 ];
 
 const MIGRATE: &[Binding] = &[
-    bind(&["Enter"], Action::Open, "Start, or go on"),
+    bind(&["Enter"], Action::Open, "Start, choose, or go on"),
     bind(&["y"], Action::Accept, "Accept; at the end, write"),
     bind(&["n"], Action::Skip, "Skip"),
     bind(&["a"], Action::AcceptChange, "Accept all of this change"),
     bind(&["A"], Action::AcceptSafe, "Accept every safe edit"),
-    bind(&["u"], Action::StepBack, "Step back"),
+    bind(&["u"], Action::StepBack, "Step back; take an answer back"),
     bind(&["e"], Action::Edit, "Open the editor at the line"),
     bind(&["w"], Action::Finish, "Go to the confirmation"),
+    bind(&["U"], Action::Undo, "Undo the last write"),
+    bind(&["V"], Action::Verify, "Quit, and run --verify"),
     bind(&["Esc"], Action::Back, "Back to the summary"),
+    bind(&["c"], Action::Question, "Go to a question"),
+    bind(&["/"], Action::Search, "Answer: search the new schema"),
+    bind(&["!"], Action::Negate, "Answer: the opposite flag"),
+    bind(&["v"], Action::Values, "Answer: map or type values"),
+    bind(&["d"], Action::Drop, "Answer: drop the field"),
+    bind(&["m"], Action::Leave, "Answer: leave it, with a note"),
+    bind(&["s"], Action::Save, "Save the answers"),
 ];
 
 const EVERYWHERE: &[Binding] = &[

@@ -174,8 +174,8 @@ impl Loop {
             Message::Signal(Signal::End(code)) => self.end = Some(End::Signalled(code)),
             Message::Signal(Signal::Resumed) => self.terminal.retake()?,
         }
-        // What is typed after a search is meant for its match, and what is typed after the last key, for the shell.
-        if let Some(done) = self.keyboard.take_if(|_| self.end.is_none() && !self.app.browser.is_about_to_jump()) {
+        // What is typed after the last key is meant for the shell.
+        if let Some(done) = self.keyboard.take_if(|_| self.end.is_none() && !self.app.holds_keys_back()) {
             let _ = done.send(());
         }
         Ok(())

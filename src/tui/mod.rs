@@ -34,7 +34,7 @@ use crate::error::{Error, Result};
 use crate::io::source;
 
 pub use app::{Loaded, Screen, Setup};
-pub use migrate::Migration;
+pub use migrate::{Migration, Premises};
 pub use pick::{Choices, pick};
 
 /// The state that the screens were left in.
@@ -63,6 +63,10 @@ impl Ending {
     /// `None` if the comparison was not finished.
     pub fn diff(&self) -> Option<&Diff> {
         self.app.changes.as_ref()?.diff()
+    }
+
+    pub fn wants_verification(&self) -> bool {
+        self.app.migrate.as_ref().is_some_and(|migrate| migrate.wants_verification)
     }
 
     /// What the migration wrote and left, in words, and whether it left anything.

@@ -16,6 +16,11 @@ const LONGEST_PASTE: usize = 400;
 pub struct Prompt(Input);
 
 impl Prompt {
+    /// With `text` in it, and the cursor at its end.
+    pub fn with(text: &str) -> Self {
+        Self(text.into())
+    }
+
     pub fn text(&self) -> &str {
         self.0.value()
     }

@@ -127,6 +127,7 @@ impl App {
         let hints = match (self.screen, &self.changes, &self.migrate, &self.context.notice) {
             (Screen::Browse, ..) if self.browser.is_typing() => return self.browser.draw_prompt(frame, area),
             (Screen::Changes, Some(changes), ..) if changes.is_typing() => return changes.draw_prompt(frame, area),
+            (Screen::Migrate, _, Some(migrate), _) if migrate.is_typing() => return migrate.draw_prompt(frame, area),
             (.., Some(notice)) => return text::put_ends(frame, area, notice, &chrome::keys_line(&[("?", "help")])),
             (Screen::Browse, ..) if !self.context.edition.catalog.entries().is_empty() => {
                 self.browser.hints(&self.context)

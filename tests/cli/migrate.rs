@@ -209,3 +209,21 @@ fn finding_nothing_says_what_was_not_looked_at() {
     let alone = sandbox.run(&["migrate", "--to", &repo("samples/providers/nimbus-2.pulumi.json"), "."]).exits(0);
     assert!(alone.out.contains("No upgrade was checked"), "{}", alone.out);
 }
+
+#[test]
+fn the_report_has_a_line_to_fill_in_for_each_open_question() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.tf", MANUAL).write("b.tf", MANUAL.replace("\"b\"", "\"c\""));
+    let report = migrate(&sandbox, &[]).exits(1).out;
+    assert_eq!(report.matches("{at: ").count(), 1, "{report}");
+    let questions = &migrate(&sandbox, &["--format", "json"]).json()["questions"];
+    assert_eq!(questions[0]["line"], "{at: nimbus_backend.weight, move: \"\"}");
+    assert_eq!((&questions[0]["sites"], &questions[0]["subject"]["type"]), (&[0, 1].into(), &"number".into()));
+
+    let file = &report[report.find("  format_version").unwrap()..];
+    let file = file.split("\n\n").next().unwrap();
+    sandbox.write("answers.yaml", file);
+    assert!(migrate(&sandbox, &["--answers", "answers.yaml"]).exits(2).err.contains("answers.yaml:3"));
+    sandbox.write("answers.yaml", file.replace("move: \"\"", "drop: true"));
+    assert!(!migrate(&sandbox, &["--answers", "answers.yaml"]).out.contains("open question"));
+}

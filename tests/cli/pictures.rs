@@ -3,11 +3,12 @@
 use crate::support::{Sandbox, repo};
 
 /// Each picture's name, and the arguments that make it in a folder with the files below.
-const PICTURES: [(&str, &[&str]); 4] = [
+const PICTURES: [(&str, &[&str]); 5] = [
     ("browse", &["database.yaml", "--size", "132x30", "--keys", "/backup.keep<Enter>"]),
     ("watch", &["queue.yaml", "--watch", "--size", "132x32", "--keys", "p"]),
     ("changes", &["--demo", "--size", "120x34", "--keys", "3jjjjj"]),
     ("migrate", &["--demo", "--size", "110x28", "--keys", "4<Enter><Enter>yy"]),
+    ("question", &["--demo", "--size", "110x32", "--keys", "4j<Enter>Gcj<Enter>"]),
 ];
 
 fn with_samples() -> Sandbox {

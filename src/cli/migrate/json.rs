@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::report::{Report, Row};
 use super::verification::Verification;
-use crate::migrate::{Note, Plan};
+use crate::migrate::{Candidate, Note, Plan, Question, Subject};
 
 pub fn render(report: &Report, verifications: &[Verification], next: &[String]) -> String {
     let plan = report.plan;
@@ -38,6 +38,7 @@ pub fn render(report: &Report, verifications: &[Verification], next: &[String]) 
         "format_version": 1,
         "sites": report.rows.iter().enumerate().map(site).collect::<Value>(),
         "notes": plan.notes.iter().map(note).chain(offers).collect::<Value>(),
+        "questions": report.open_questions().map(question).collect::<Value>(),
         "unread": unread.collect::<Value>(),
         "files_read": plan.files_read(),
         "files_written": written.map(|rewrite| plan.project[rewrite.file].path.as_str()).collect::<Value>(),
@@ -48,4 +49,30 @@ pub fn render(report: &Report, verifications: &[Verification], next: &[String]) 
         "next": next,
     });
     format!("{document:#}\n")
+}
+
+fn question(question: &Question) -> Value {
+    let described = |subject: &Subject| {
+        json!({
+            "name": subject.name,
+            "type": subject.type_label,
+            "description": subject.description,
+            "notice": subject.notice,
+        })
+    };
+    let candidate = |candidate: &Candidate| {
+        let mut fields = described(&candidate.subject);
+        fields["offered"] = candidate.offered.into();
+        fields["evidence"] = candidate.evidence.as_str().into();
+        fields["line"] = candidate.says.line(&question.at).into();
+        fields
+    };
+    json!({
+        "at": question.at,
+        "topic": question.topic.name(),
+        "subject": described(&question.subject),
+        "candidates": question.candidates.iter().map(candidate).collect::<Value>(),
+        "line": question.line(),
+        "sites": question.sites,
+    })
 }

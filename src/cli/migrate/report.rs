@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::migrate::{FileId, LineDiff, Outcome, Plan, Safety, Site, SourceFile};
+use crate::migrate::{FileId, LineDiff, Outcome, Plan, Question, Safety, Site, SourceFile};
 
 pub struct Report<'a> {
     pub plan: &'a Plan,
@@ -52,6 +52,12 @@ impl<'a> Report<'a> {
 
     pub fn is_done(&self, row: &Row) -> bool {
         self.written && row.chosen
+    }
+
+    /// Those without an answer, unless the run has dealt with all their sites.
+    pub fn open_questions(&self) -> impl Iterator<Item = &'a Question> {
+        let is_left = |question: &Question| question.sites.iter().any(|&id| !self.is_done(&self.rows[id]));
+        self.plan.questions.iter().filter(move |question| question.answer.is_none() && is_left(question))
     }
 
     pub fn work_is_left(&self) -> bool {

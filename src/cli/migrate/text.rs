@@ -4,11 +4,13 @@ use annotate_snippets::renderer::AnsiColor;
 use rayon::prelude::*;
 
 use super::report::{Report, Row};
+use crate::diff::Answers;
 use crate::doc::{count, printable};
 use crate::left_out;
-use crate::migrate::Safety;
+use crate::migrate::{Question, Safety, Topic};
 
 const LONGEST_EXCERPT: usize = 160;
+const MOST_OTHER_CANDIDATES: usize = 3;
 const ROWS_AT_ONCE: usize = 512;
 
 /// A word between the place and the text of a line, and its colour.
@@ -53,6 +55,7 @@ pub fn whole(report: &Report, coloured: bool) -> Vec<String> {
         sites,
         vec![unread(report, coloured)],
         vec![advice(report, coloured)],
+        vec![questions(report)],
         vec![summary(report)],
     ])
 }
@@ -61,8 +64,11 @@ pub fn whole(report: &Report, coloured: bool) -> Vec<String> {
 pub fn beside_patch(report: &Report, omitted: Vec<String>) -> String {
     let left = sites(report, report.rows.iter().filter(|row| !row.chosen), false);
     let omitted = plain(omitted);
-    paragraphs([left, omitted, unread(report, false), advice(report, false), summary(report)].map(|it| vec![it]))
-        .concat()
+    paragraphs(
+        [left, omitted, unread(report, false), advice(report, false), questions(report), summary(report)]
+            .map(|it| vec![it]),
+    )
+    .concat()
 }
 
 fn paragraphs<const N: usize>(parts: [Vec<String>; N]) -> Vec<String> {
@@ -123,6 +129,32 @@ fn advice(report: &Report, coloured: bool) -> String {
         lines.labelled(("note", AnsiColor::Blue), &[&note]);
     }
     lines.text
+}
+
+/// A file to copy, fill in and give to `--answers`.
+fn questions(report: &Report) -> String {
+    let item = |question: &Question| {
+        let others = question.candidates.iter().skip(usize::from(question.topic != Topic::Required));
+        let others: Vec<&str> = others.take(MOST_OTHER_CANDIDATES).map(|it| it.subject.name.as_str()).collect();
+        let remark = match (question.topic, others.join(", ")) {
+            (Topic::Required, values) if values.is_empty() => format!("; {}", question.subject.type_label),
+            (Topic::Required, values) => format!("; such as {values}"),
+            _ if question.suggestion().is_some() => "; suggested".to_owned(),
+            _ if question.candidates.is_empty() => String::new(),
+            (_, others) if others.is_empty() => "; a guess".to_owned(),
+            (_, others) => format!("; a guess, or {others}"),
+        };
+        format!("{}  # {}{}", question.line(), count(question.sites.len(), "site"), printable(&remark))
+    };
+    let items: Vec<String> = report.open_questions().map(item).collect();
+    if items.is_empty() {
+        return String::new();
+    }
+    let heading = format!(
+        "{}. Check each line or fill it in (`drop: true` takes a field out), and give the file to --answers:",
+        count(items.len(), "open question")
+    );
+    plain([heading].into_iter().chain(Answers::file_of(items).lines().map(|line| format!("  {line}"))))
 }
 
 fn summary(report: &Report) -> String {

@@ -37,8 +37,9 @@ struct Given {
     says: Says,
 }
 
-#[derive(Clone, Debug)]
-enum Says {
+/// What one answer says of the field or entry that it is at.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Says {
     Answer(Answer),
     Set(Value),
     Entry(String),
@@ -63,8 +64,18 @@ impl Answers {
 
     /// A file that reads as these answers.
     pub fn to_yaml(&self) -> String {
-        let lines: String = self.0.iter().map(|given| format!("\n  - {}", given.spell())).collect();
-        format!("format_version: {FORMAT_VERSION}\nanswers:{}\n", if self.is_empty() { " []" } else { &lines })
+        Self::file_of(self.lines())
+    }
+
+    /// Each answer as an item of a file, without its dash.
+    pub fn lines(&self) -> Vec<String> {
+        self.0.iter().map(Given::spell).collect()
+    }
+
+    /// A file with these items.
+    pub fn file_of(lines: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+        let lines: String = lines.into_iter().map(|line| format!("\n  - {line}")).collect();
+        format!("format_version: {FORMAT_VERSION}\nanswers:{}\n", if lines.is_empty() { " []" } else { &lines })
     }
 }
 
@@ -80,8 +91,15 @@ impl Given {
     fn spell(&self) -> String {
         let mut selector = self.entry.clone();
         self.path.0.iter().for_each(|step| step.borrowed().spell_onto(&mut selector));
-        let mut parts = vec![format!("at: {}", yaml_string(&selector))];
-        match &self.says {
+        self.says.line(&selector)
+    }
+}
+
+impl Says {
+    /// As an item of an answers file, without its dash.
+    pub fn line(&self, selector: &str) -> String {
+        let mut parts = vec![format!("at: {}", yaml_string(selector))];
+        match self {
             Says::Set(value) => parts.push(format!("set: {}", spell(value))),
             Says::Entry(id) => parts.push(format!("entry: {}", yaml_string(id))),
             Says::Answer(Answer { to, negate, values, drop, manual }) => {

@@ -20,6 +20,17 @@ pub fn write(folder: &Path, project: &Project, rewrites: &[Rewrite]) -> Result<(
     if rewrites.is_empty() { Ok(()) } else { write_with(&Store::of_user()?, &locate(folder)?, project, rewrites) }
 }
 
+/// As `write`, with the journal in `state` and not among the user's.
+pub fn write_apart(state: &Path, folder: &Path, project: &Project, rewrites: &[Rewrite]) -> Result<()> {
+    write_with(&Store::open(state.to_owned())?, &locate(folder)?, project, rewrites)
+}
+
+/// Takes back the last `write_apart` of `folder`.
+pub fn undo_apart(state: &Path, folder: &Path) -> Result<()> {
+    let root = locate(folder)?;
+    undo_with(&Store::open(state.to_owned())?, |other| other == root, false).map(drop)
+}
+
 fn write_with(store: &Store, root: &Path, project: &Project, rewrites: &[Rewrite]) -> Result<()> {
     refuse_half_written(store, root)?;
     let replacement = |rewrite: &Rewrite| {

@@ -89,7 +89,7 @@ impl ChangesScreen {
             return self.draw_list(frame, area);
         }
         let details = if self.focus == 3 { area.height / 2 } else { (area.height / 5).clamp(5, 10) };
-        let list = (self.rows.len() + 2).clamp(5, usize::from(area.height - details) * 3 / 5) as u16;
+        let list = (self.rows.len() + 2).min(usize::from(area.height - details) * 3 / 5).max(5) as u16;
         let [list, sides, details] = area.layout(&Layout::vertical([Length(list), Fill(1), Length(details)]));
         self.draw_list(frame, list);
         let places: [Rect; 2] = sides.layout(&Layout::horizontal([Fill(1), Fill(1)]));

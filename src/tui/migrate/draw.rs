@@ -5,14 +5,17 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
 
-use super::walk::{Decision, Walk};
+use super::ending::saved_sentence;
+use super::preview::place;
+use super::walk::{Change, Decision, Walk};
 use super::{MigrateScreen, Stage};
 use crate::doc::count;
+use crate::error::Error;
 use crate::left_out;
-use crate::migrate::{Plan, Safety, Site, SiteId};
+use crate::migrate::{Plan, Safety, SiteId};
 use crate::tui::chrome::Hint;
 use crate::tui::keymap::Action;
-use crate::tui::paint::hunks::{self, Hunks};
+use crate::tui::paint::hunks::Hunks;
 use crate::tui::paint::pane::{self, Title};
 use crate::tui::paint::text::{self, Text};
 use crate::tui::paint::theme;
@@ -21,25 +24,19 @@ const LABEL_COLUMN: usize = 8;
 /// The width from which each sample has its sentence beside it.
 const SAMPLES_BESIDE_WORDS: usize = 110;
 const PROGRESS_CELLS: usize = 20;
-/// How many lines on either side of a manual site can be scrolled to.
-const EXCERPT_LINES: usize = 40;
 
 fn style_of(safety: Safety) -> Style {
     [theme::GOOD, theme::CAUTION, theme::BAD][safety as usize]
 }
 
 /// "3 safe · 1 manual".
-fn tally(plan: &Plan, sites: &[SiteId]) -> Text {
+pub fn tally(plan: &Plan, sites: &[SiteId]) -> Text {
     text::dotted([Safety::Safe, Safety::Review, Safety::Manual].map(|safety| {
         match sites.iter().filter(|&&id| plan.sites[id].safety == safety).count() {
             0 => Text::default(),
             number => text::line(format!("{number} {}", safety.name()), style_of(safety)),
         }
     }))
-}
-
-fn place(plan: &Plan, site: &Site) -> String {
-    format!("{}:{}", plan.file(site).path, plan.line(site))
 }
 
 /// A tick if all of `sites` are accepted, a dash if all are decided otherwise, a dot if some are decided.
@@ -57,43 +54,43 @@ fn signed(sign: &str, style: Style, sentence: &str) -> Text {
     text::join(text::line(format!("{sign} "), style.bold()), text::prose(sentence, theme::PLAIN))
 }
 
+fn error_sentences(error: &Error) -> Vec<Text> {
+    let hint = error.hint.iter().map(|hint| signed(" ", theme::PLAIN, hint));
+    [signed("✗", theme::BAD, text::bounded(&error.headline()))].into_iter().chain(hint).collect()
+}
+
 fn progress(at: usize, total: usize) -> Text {
     let done = (at + 1) * PROGRESS_CELLS / total.max(1);
     let rest = text::line("─".repeat(PROGRESS_CELLS.saturating_sub(done)), theme::FAINT);
     text::join(text::line("━".repeat(done), theme::ACCENT), rest)
 }
 
-/// The code around a site that has no rewrite.
-fn excerpt(plan: &Plan, site: &Site) -> Hunks {
-    let (file, line) = (plan.file(site), plan.line(site));
-    let (mut rows, mut start) = (Hunks::default(), 0);
-    for (number, written) in (1..=line + EXCERPT_LINES).zip(file.shown().split_inclusive('\n')) {
-        if number + EXCERPT_LINES >= line {
-            let marked = site.span.start.saturating_sub(start)..site.span.end.saturating_sub(start);
-            let code = text::styled(written.trim_end(), theme::PLAIN, &[(marked, theme::BAD.bold())]);
-            rows.push(
-                number,
-                text::join(hunks::gutter(Some(number), if number == line { "▶" } else { " " }, theme::BAD), code),
-            );
-        }
-        start += written.len();
-    }
-    rows
-}
-
 impl MigrateScreen {
     pub fn draw(&mut self, frame: &mut Buffer, area: Rect) {
-        [&mut self.about, &mut self.body, &mut self.changes.pane, &mut self.choice.pane]
+        [&mut self.about, &mut self.body, &mut self.changes.pane, &mut self.choice.pane, &mut self.candidates.pane]
             .into_iter()
             .for_each(|one| one.hide());
+        let area = self.draw_refusal(frame, area);
         let walk = self.walk.take();
         match (self.stage, &walk) {
             (Stage::Choose, _) => self.draw_choice(frame, area),
             (Stage::Site, Some(walk)) => self.draw_site(frame, area, walk),
-            (Stage::Confirm | Stage::Writing, Some(walk)) => self.draw_confirmation(frame, area, walk),
+            (Stage::Question, Some(walk)) => self.draw_question(frame, area, walk),
+            (Stage::Confirm, Some(walk)) => self.draw_confirmation(frame, area, walk),
             _ => self.draw_summary(frame, area, walk.as_ref()),
         }
         self.walk = walk;
+    }
+
+    /// Draws it at the bottom, by the keys that led to it, and gives what is left above.
+    fn draw_refusal(&self, frame: &mut Buffer, area: Rect) -> Rect {
+        let Some(error) = &self.refusal else { return area };
+        let width = usize::from(area.width).saturating_sub(2);
+        let rows: Vec<Text> = error_sentences(error).iter().flat_map(|one| text::wrap(one, width, 2)).collect();
+        let height = rows.len().min(usize::from(area.height) / 3) as u16;
+        let [rest, own] = area.layout(&Layout::vertical([Fill(1), Length(height)]));
+        rows.iter().zip(own.rows()).for_each(|(row, cells)| text::put(frame, pane::padded(cells), row));
+        rest
     }
 
     /// Draws the pane of words as high as they need, and gives what is left below it.
@@ -125,20 +122,28 @@ impl MigrateScreen {
         }
     }
 
-    fn summary_sentences(&self, walk: Option<&Walk>) -> Vec<Text> {
-        let mut sentences = Vec::new();
-        if let Some(error) = &self.error {
-            sentences.push(signed("✗", theme::BAD, &error.headline()));
-            sentences.extend(error.hint.iter().map(|hint| signed(" ", theme::PLAIN, hint)));
+    /// The offer to save the answers, or where they are.
+    fn saving_sentence(&self) -> Option<Text> {
+        if self.has_unsaved_answers() {
+            return Some(signed("→", theme::KEYWORD, "`s` saves your answers, and `--answers FILE` replays them."));
         }
+        let path = &self.saved.as_ref()?.path;
+        // The demo's folder is gone when the program ends.
+        let shown = path.strip_prefix(&self.migration().folder).ok().filter(|_| self.migrations.len() > 1);
+        Some(signed("✓", theme::GOOD, &saved_sentence(&shown.unwrap_or(path).to_string_lossy())))
+    }
+
+    fn summary_sentences(&self, walk: Option<&Walk>) -> Vec<Text> {
+        let mut sentences = self.error.as_ref().map(error_sentences).unwrap_or_default();
         sentences.extend(self.written_sentence().map(|written| signed("✓", theme::GOOD, &written)));
+        sentences.extend(self.saving_sentence());
         let Some(Walk { plan, order, changes, .. }) = walk else {
-            sentences.extend(self.planning.then(|| text::line("Reading the project…", theme::FAINT)));
+            sentences.extend(self.planning.map(|_| text::line("Reading the project…", theme::FAINT)));
             return sentences;
         };
         let mut files: Vec<_> = plan.sites.iter().map(|site| site.file).collect();
         files.dedup();
-        let found = match (order.len(), &self.written) {
+        let found = match (order.len(), self.written.last()) {
             (0, _) if !plan.unread.is_empty() => "No site in the files that could be read".to_owned(),
             (0, None) => "Nothing to migrate".to_owned(),
             (0, Some(_)) => "Nothing is left to do".to_owned(),
@@ -155,6 +160,12 @@ impl MigrateScreen {
         let parts =
             [text::line(found, theme::STRONG), text::line(read, theme::FAINT), text::line(dismissed, theme::FAINT)];
         sentences.push(text::dotted(parts));
+        let open: Vec<&Change> = changes.iter().filter(|change| change.is_open_question()).collect();
+        if !open.is_empty() {
+            let sites = count(open.iter().map(|change| change.sites.len()).sum(), "site");
+            let words = format!("{}, behind {sites}. `c` goes to answer.", count(open.len(), "open question"));
+            sentences.push(signed("?", theme::KEYWORD, &words));
+        }
         for unread in &plan.unread {
             let line = unread.line.map(|line| format!(":{line}")).unwrap_or_default();
             sentences.push(signed("✗", theme::BAD, &format!("Not read: {}{line}: {}", unread.path, unread.reason)));
@@ -180,13 +191,15 @@ impl MigrateScreen {
         let accepted = text::line(accepted.map(|number| format!("{number} accepted")).unwrap_or_default(), theme::GOOD);
         self.changes.pane.frame(frame, changes, Title::new("By change", !self.about_focused).and(accepted));
         self.changes.rows(frame, walk.changes.len(), !self.about_focused, |number| {
-            let (cause, sites) = &walk.changes[number];
+            let change @ Change { cause, sites, .. } = &walk.changes[number];
+            let is_asking = change.is_open_question() && sites.iter().any(|&id| walk.decision(id).is_none());
+            let state = if is_asking { text::line("? ", theme::KEYWORD.bold()) } else { state_of(walk, sites) };
             let counts = tally(plan, sites);
-            let summary = text::join(state_of(walk, sites), text::prose(&cause.summary, theme::PLAIN));
+            let summary = text::join(state, text::prose(&cause.summary, theme::PLAIN));
             (text::keep_start(summary, width.saturating_sub(counts.width() + 1)), counts)
         });
 
-        let (cause, of_change) = &walk.changes[self.changes.cursor];
+        let Change { cause, sites: of_change, .. } = &walk.changes[self.changes.cursor];
         self.body.frame(frame, sites, Title::new(count(of_change.len(), "site"), false));
         let mut rows = text::wrap(&text::prose(&cause.summary, theme::STRONG), width, 0);
         for &id in of_change.iter().take(self.body.top + 2 * self.body.height()) {
@@ -237,15 +250,14 @@ impl MigrateScreen {
 
         let title = Title::new(place(plan, site), !self.about_focused);
         let Some(preview) = &self.preview else { return self.body.frame(frame, rest, title) };
-        let manual = preview.hunks.rows.is_empty().then(|| excerpt(plan, site));
-        let hunks = manual.as_ref().unwrap_or(&preview.hunks);
-        self.body.frame(frame, rest, if manual.is_some() { title } else { title.and(hunks.counts()) });
+        let hunks = &preview.hunks;
+        self.body.frame(frame, rest, if preview.files.is_empty() { title } else { title.and(hunks.counts()) });
         if !std::mem::replace(&mut self.scrolled, true) {
             let first = preview.files.iter().find(|(path, _)| *path == plan.file(site).path).map_or(0, |(_, row)| *row);
             let own = (first..hunks.rows.len()).find(|&row| hunks.old_lines[row] >= plan.line(site)).unwrap_or(first);
             (self.body.top, self.body.left) = (own.saturating_sub(self.body.height() / 3), 0);
         }
-        draw_code(frame, &mut self.body, hunks);
+        draw_code(frame, &mut self.body, hunks, "`j` `k`");
     }
 
     fn draw_confirmation(&mut self, frame: &mut Buffer, area: Rect, walk: &Walk) {
@@ -269,6 +281,7 @@ impl MigrateScreen {
         }
         sentences
             .extend(self.preview.iter().flat_map(|preview| &preview.held_back).map(|why| signed("✗", theme::BAD, why)));
+        sentences.extend(self.saving_sentence());
         let rows = text::wrap_all(&sentences, usize::from(area.width).saturating_sub(4));
         let below = self.draw_about(frame, area, Title::new("Confirm", false), &rows);
         let files = self.preview.iter().flat_map(|preview| &preview.files).map(|(path, _)| path.as_str());
@@ -279,37 +292,62 @@ impl MigrateScreen {
         if !std::mem::replace(&mut self.scrolled, true) {
             (self.body.top, self.body.left) = (0, 0);
         }
-        draw_code(frame, &mut self.body, &preview.hunks);
+        draw_code(frame, &mut self.body, &preview.hunks, "`j` `k`");
     }
 
     pub fn hints(&self) -> Vec<Hint> {
-        let manual =
-            self.walk.as_ref().and_then(|walk| Some(walk.plan.sites[walk.current()?].safety == Safety::Manual));
-        let samples = (self.migrations.len() > 1).then_some((Action::Back, "samples"));
-        let (edit, back) = ((Action::Edit, "edit"), (Action::StepBack, "back"));
-        let finish = [(Action::Finish, "finish"), (Action::Back, "summary")];
-        match self.stage {
-            Stage::Choose => vec![(Action::Open, "choose")],
-            Stage::Summary if self.sites().unwrap_or(0) == 0 => samples.into_iter().collect(),
-            Stage::Summary => {
-                let write = (self.unwritten() > 0).then_some((Action::Finish, "write"));
-                let accept = [(Action::AcceptSafe, "accept all safe"), (Action::AcceptChange, "accept change"), edit];
-                [(Action::Open, "walk through")].into_iter().chain(write).chain(accept).chain(samples).collect()
+        let Some(walk) = self.walk.as_ref().filter(|_| self.stage != Stage::Choose) else {
+            return Vec::from_iter((self.stage == Stage::Choose).then_some((Action::Open, "choose")));
+        };
+        let is_manual = walk.current().is_some_and(|id| walk.plan.sites[id].safety == Safety::Manual);
+        let is_asked = walk.changes.get(self.change_in_view()).is_some_and(|change| change.question.is_some());
+        let (has_sites, has_questions) = (!walk.order.is_empty(), walk.changes.iter().any(Change::is_open_question));
+        let save = (self.has_unsaved_answers(), Action::Save, "save answers");
+        let hints = match (self.stage, self.question()) {
+            _ if self.is_writing => Vec::new(),
+            (Stage::Question, Some(question)) => return self.question_hints(&question),
+            (Stage::Site, _) => vec![
+                (!is_manual, Action::Accept, "accept"),
+                (true, Action::Skip, if is_manual { "next" } else { "skip" }),
+                (is_asked, Action::Question, "question"),
+                (!is_manual, Action::AcceptChange, "all of change"),
+                (true, Action::Edit, "edit"),
+                (true, Action::StepBack, "back"),
+                (true, Action::Finish, "finish"),
+                (true, Action::Back, "summary"),
+            ],
+            (Stage::Confirm, _) => {
+                vec![
+                    (true, Action::Accept, "write"),
+                    (true, Action::Skip, "not yet"),
+                    save,
+                    (true, Action::StepBack, "back"),
+                ]
             }
-            Stage::Site if manual == Some(true) => [&[(Action::Skip, "next"), edit, back][..], &finish].concat(),
-            Stage::Site => {
-                let decide =
-                    [(Action::Accept, "accept"), (Action::Skip, "skip"), (Action::AcceptChange, "all of change")];
-                [&decide[..], &[edit, back], &finish].concat()
-            }
-            Stage::Confirm => vec![(Action::Accept, "write"), (Action::Skip, "not yet"), back],
-            Stage::Writing => Vec::new(),
-        }
+            _ => vec![
+                (!walk.changes.is_empty(), Action::Open, if is_asked { "answer" } else { "walk through" }),
+                (self.unwritten() > 0, Action::Finish, "write"),
+                save,
+                (!self.written.is_empty() && self.migration().can_verify, Action::Verify, "verify"),
+                (!self.written.is_empty(), Action::Undo, "undo"),
+                (has_questions && !is_asked, Action::Question, "questions"),
+                (has_sites, Action::AcceptSafe, "accept all safe"),
+                (has_sites, Action::AcceptChange, "accept change"),
+                (has_sites, Action::Edit, "edit"),
+                (self.migrations.len() > 1, Action::Back, "samples"),
+            ],
+        };
+        applying(hints)
     }
 }
 
-/// Long lines are wrapped: an edit must not be accepted unseen.
-fn draw_code(frame: &mut Buffer, pane: &mut pane::Pane, hunks: &Hunks) {
+/// The hints whose condition holds.
+pub fn applying(hints: impl IntoIterator<Item = (bool, Action, &'static str)>) -> Vec<Hint> {
+    hints.into_iter().filter(|(applies, ..)| *applies).map(|(_, action, label)| (action, label)).collect()
+}
+
+/// Long lines are wrapped: an edit must not be accepted unseen. `keys` are those that scroll.
+pub fn draw_code(frame: &mut Buffer, pane: &mut pane::Pane, hunks: &Hunks, keys: &str) {
     const GUTTER: usize = 7;
     let wrapped = |row: &Text| text::wrap(row, pane.text_width(), GUTTER + 2);
     let tail: usize = hunks.rows.iter().rev().take(pane.height()).map(|row| wrapped(row).len() - 1).sum();
@@ -322,7 +360,7 @@ fn draw_code(frame: &mut Buffer, pane: &mut pane::Pane, hunks: &Hunks) {
     if unseen > 0 {
         pane.footnote(
             frame,
-            &text::prose(&format!(" {} out of view: `j` `k` scroll ", count(unseen, "changed line")), theme::CAUTION),
+            &text::prose(&format!(" {} out of view: {keys} scroll ", count(unseen, "changed line")), theme::CAUTION),
         );
     }
     let mut rows = rows.iter().map(|(_, row)| row);

@@ -29,6 +29,11 @@ pub fn gutter(line: Option<usize>, sign: &str, style: Style) -> Text {
 
 impl Hunks {
     pub fn new(old: &str, new: &str, context: usize) -> Self {
+        Self::coloured(old, new, context, |_| None)
+    }
+
+    /// `colour` gives the unchanged line with that number in `old`, where it has colours.
+    pub fn coloured(old: &str, new: &str, context: usize, colour: impl Fn(usize) -> Option<Text>) -> Self {
         let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
         let mut hunks = Self::default();
         let (mut above, mut passed, mut heading) = (old.lines(), 0, "");
@@ -53,11 +58,15 @@ impl Hunks {
                     ChangeTag::Delete => ("-", theme::BAD),
                     ChangeTag::Insert => ("+", theme::GOOD),
                 };
-                let mut row = gutter(change.old_index().map(|index| index + 1), sign, style);
-                for (changed, part) in change.iter_strings_lossy() {
+                let row = gutter(change.old_index().map(|index| index + 1), sign, style);
+                let marked = change.iter_strings_lossy().map(|(changed, part)| {
                     let style = if changed && !part.trim().is_empty() { style.bold().underlined() } else { style };
-                    row = text::join(row, text::styled(part.trim_end_matches(['\n', '\r']), style, &[]));
-                }
+                    text::styled(part.trim_end_matches(['\n', '\r']), style, &[])
+                });
+                let row = match (change.tag() == ChangeTag::Equal).then(|| colour(line)).flatten() {
+                    Some(coloured) => text::join(row, coloured),
+                    None => marked.fold(row, text::join),
+                };
                 hunks.changed.extend((change.tag() != ChangeTag::Equal).then_some(hunks.rows.len()));
                 hunks.push(line, row);
                 line += usize::from(change.old_index().is_some());

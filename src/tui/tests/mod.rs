@@ -3,6 +3,7 @@
 mod browse;
 mod changes;
 mod migrate;
+mod questions;
 mod robustness;
 mod watch;
 
@@ -15,12 +16,12 @@ use tempfile::TempDir;
 
 use super::event::{Effect, Event};
 use super::still::Still;
-use super::{Migration, Screen, Setup, keymap, picture};
+use super::{Migration, Premises, Screen, Setup, keymap, picture};
 use crate::check::Config;
 use crate::io::feed::Wanted;
 use crate::io::recheck::Checker;
-use crate::io::{project, source};
-use crate::migrate::{Outcome, Plan};
+use crate::io::{journal, project, source};
+use crate::migrate::Options;
 
 const DATABASE: &str = include_str!("../../../samples/crds/database.yaml");
 
@@ -66,24 +67,28 @@ impl Folder {
 
     /// From the first version of the sample provider to the second.
     fn migration(&self) -> Migration {
-        let [old, new] =
-            [1, 2].map(|version| source::load(&[sample(&format!("providers/nimbus-{version}.pulumi.json"))]).unwrap());
-        let (folder, read, written) = (self.0.path().to_owned(), self.0.path().to_owned(), self.0.path().to_owned());
-        let write = move |plan: &Plan, outcome: &Outcome| {
-            for rewrite in &outcome.rewrites {
-                std::fs::write(written.join(&plan.project[rewrite.file].path), &rewrite.text).unwrap();
-            }
-            Ok(())
-        };
+        self.migration_between([1, 2].map(|version| sample(&format!("providers/nimbus-{version}.pulumi.json"))))
+    }
+
+    fn migration_between(&self, sources: [String; 2]) -> Migration {
+        let [old, new] = sources.map(|one| Arc::new(source::load(&[one]).unwrap()));
+        let premises = Premises { old: Some(old.clone()), new: Some(new.clone()), ..Premises::default() };
+        let [folder, read, written, undone] = std::array::from_fn(|_| self.0.path().to_owned());
         Migration {
             title: "shop".into(),
             about: String::new(),
             folder,
-            plan: Arc::new(move || {
-                Ok(crate::migrate::plan(project::read(&read, &[])?, Some(&old), Some(&new), &Default::default()))
+            load: Arc::new(move || Ok(premises.clone())),
+            read: Arc::new(move || project::read(&read, &[])),
+            plan: Arc::new(move |project, answers| {
+                Ok(crate::migrate::plan(project, Some(&old), Some(&new), &Options { answers, ..Options::default() }))
             }),
-            write: Arc::new(write),
+            write: Arc::new(move |plan, outcome| {
+                journal::write_apart(&written.join(".undo"), &written, &plan.project, &outcome.rewrites)
+            }),
+            undo: Arc::new(move || journal::undo_apart(&undone.join(".undo"), &undone)),
             afterwards: String::new(),
+            can_verify: true,
         }
     }
 
