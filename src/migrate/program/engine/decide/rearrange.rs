@@ -69,7 +69,9 @@ impl<'a> Decider<'a> {
             }
         }
         if !appended.is_empty() {
-            edits.push(match written.iter().rfind(|entry| !removed.contains(entry)) {
+            // The options stay last.
+            let kept = written.iter().filter(|entry| !removed.contains(entry));
+            edits.push(match kept.max_by_key(|&&entry| program.key(entry) != Some("opts")) {
                 Some(&last) => append(program, last, appended),
                 None => {
                     let end = program.span(record).end - 1;
