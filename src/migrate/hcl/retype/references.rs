@@ -11,14 +11,16 @@ use crate::migrate::hcl::module::{At, Modules};
 use crate::migrate::{FileId, Span};
 use crate::schema::EntryKind;
 
+type Places = Vec<(FileId, Span)>;
+
 #[derive(Default)]
 pub struct References<'a> {
     /// Where each has its type.
-    pub types: FxHashMap<Address<'a>, Vec<(FileId, Span)>>,
+    pub types: FxHashMap<Address<'a>, Places>,
     /// The `import` blocks that are there already.
     pub imports: FxHashMap<Address<'a>, Vec<(At<'a>, &'a Block<'a>)>>,
     /// The labels of a test's `mock_resource` and `mock_data` blocks, by configuration, kind and type.
-    pub mocks: FxHashMap<(usize, EntryKind, &'a str), Vec<(FileId, Span)>>,
+    pub mocks: FxHashMap<(usize, EntryKind, &'a str), Places>,
 }
 
 /// What `expr` names in `module`, and the span of its type. Only an address, and no value, goes on `through_modules`.

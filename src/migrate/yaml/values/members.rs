@@ -168,18 +168,17 @@ fn settle<'d>(draft: &mut Draft<'d>, spot: &Spot<'d>, slot: &Slot, verdict: Verd
         .as_ref()
         .zip(spot.parent())
         .is_some_and(|(key, map)| map.node().get(key).is_some() || !draft.reserve(map, &[Hop::key(key)]));
+    if matches!(verdict, Verdict::Vanishes) && !field.is_removed() {
+        return Values::leave_out(draft, spot, slot);
+    }
     match (verdict, new_key) {
         // Safe on a person's answer.
         _ if matches!(field.transfer(), Some(Transfer::Drop)) => {
             draft.rewrite(spot, [Operation::Remove], slot.cause(), "It is taken out.", field.doubt())
         }
         _ if field.is_removed() => draft.manual(spot.span(), slot.cause(), field.removal(spot.name())),
-        (Verdict::Stays, None) => return,
+        (Verdict::Stays, None) | (Verdict::Vanishes, _) => return,
         (Verdict::Manual(cause, message), _) => draft.manual(spot.span(), cause, message),
-        (Verdict::Vanishes, _) => {
-            Values::leave_out(draft, spot, slot);
-            return;
-        }
         (_, Some(key)) if is_taken => {
             draft.manual(spot.span(), slot.cause(), format!("`{key}` is given too. Keep one of the two."))
         }
