@@ -17,7 +17,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1]))
-import apiserver
+import apiserver  # noqa: E402
 
 BIN, SHARED = (Path(argument).resolve() for argument in sys.argv[1:3])
 OLD, NEW = "2.38.0", "3.1.0"
