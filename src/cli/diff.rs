@@ -90,7 +90,7 @@ fn load(args: &Args) -> Result<Sides> {
     let accept = args.config.read()?.accept;
     let (old, new, mut warnings, left_out) = match &args.new {
         None => {
-            let catalog = Arc::new(source::load(&[&args.old])?);
+            let catalog = Arc::new(source::load(&[&args.old])?.into_declared());
             (Arc::clone(&catalog), Arc::clone(&catalog), catalog.warnings.clone(), left_out::summary(&catalog.left_out))
         }
         Some(new_source) if args.old == "-" && new_source == "-" => {
@@ -104,7 +104,7 @@ fn load(args: &Args) -> Result<Sides> {
             new.bridge_metadata.clone_from(&old.bridge_metadata);
             refuse_unrelated(&[&args.old, new_source].map(|name| source::shown(name)), &old, &new)?;
             let warnings = [old.warnings.clone(), new.warnings.clone()].concat();
-            (Arc::new(old), Arc::new(new), warnings, None)
+            (Arc::new(old.into_declared()), Arc::new(new.into_declared()), warnings, None)
         }
     };
     let options = Options { versions: args.versions.clone(), accept, answers: args.answers.read(&old, &new)? };

@@ -72,6 +72,9 @@ pub fn run(args: Args) -> Result<Status> {
     };
     args.picture.refuse_if_given()?;
     let mut catalog = output::load(&args.sources)?;
+    if matches!(args.format, Format::Json | Format::Tsv) {
+        catalog = catalog.into_declared();
+    }
     catalog.bridge_metadata = args.bridge.read()?;
     let selection = args.select.as_deref().map(|selector| catalog.select(selector)).transpose()?;
     if args.out.is_none() && args.check.is_none() {

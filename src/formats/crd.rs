@@ -73,8 +73,13 @@ pub(super) fn entries(doc: &Arc<Doc>, definition: Node<'_>) -> Result<Vec<Entry>
                 kube.status_subresource = true;
                 kube.scope = Some(if generated.is_namespaced() { "Namespaced" } else { "Cluster" }.to_owned());
             }
-            let mut entry = version_entry(doc, kube.entry_id(), format, spec, version, generated.clone());
-            (entry.kube, entry.definition) = (Some(kube), definition.id());
+            let entry_with = |generated| {
+                let mut entry = version_entry(doc, kube.entry_id(), format, spec, version, generated);
+                (entry.kube, entry.definition) = (Some(kube.clone()), definition.id());
+                entry
+            };
+            let mut entry = entry_with(generated.clone());
+            entry.declared = generated.is_some().then(|| Arc::new(entry_with(None)));
             entries.push(entry);
         }
     }

@@ -72,6 +72,16 @@ impl Catalog {
         &self.entries
     }
 
+    /// With only what is written in each XRD, which is what its author stores and compares.
+    pub fn into_declared(mut self) -> Self {
+        for entry in &mut self.entries {
+            if let Some(declared) = entry.declared.clone() {
+                *entry = declared;
+            }
+        }
+        self
+    }
+
     pub fn index_of(&self, id: &str) -> Option<usize> {
         self.by_id.get(id).copied()
     }

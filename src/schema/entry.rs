@@ -115,6 +115,8 @@ pub struct Entry {
     pub definition: NodeId,
     /// For a format without references: lowers the first node, less what is written alike in the second.
     pub lower_beside: Option<fn(Node<'_>, Node<'_>) -> Schema>,
+    /// For a kind of an XRD: the same entry without what Crossplane adds.
+    pub declared: Option<Arc<Entry>>,
     lower: Lower,
     schema: OnceLock<Schema>,
 }
@@ -242,6 +244,7 @@ impl Entry {
             origin,
             definition: origin,
             lower_beside: None,
+            declared: None,
             lower: Arc::new(lower),
             schema: OnceLock::new(),
         }

@@ -102,6 +102,12 @@ fn what_the_schemas_suggest_needs_review() {
 }
 
 #[test]
+fn a_name_that_only_the_new_schema_has_is_not_checked() {
+    let notes = upgrade("index.ts").notes("new acme.Siren('a', {});\nnew acme.Disk('b', { owner: 'me' });");
+    assert!(notes.len() == 1 && notes[0].contains("Siren"), "{notes:?}");
+}
+
+#[test]
 fn deprecations_are_optional() {
     let mut upgrade = upgrade("index.ts");
     let files = upgrade.files("new acme.Box('a', { appId: '1', odd: '1' });\nnew acme.Pager('a', {});", 0);

@@ -88,7 +88,12 @@ impl Decider<'_> {
             let key = if is_type { format!("{} {}", symbol.entry.id, symbol.name) } else { symbol.entry.id.clone() };
             self.sites.push(self.tied(site.together_with(key), shape));
         }
-        symbol.new_module.is_some().then_some(Move { mention: node, name: extent, symbol: id })
+        let (moves, name) = (symbol.new_module.is_some(), symbol.name);
+        let old = self.flow.surface.shape(shape).change.upgrade.old_catalog();
+        if is_entry && symbol.entry.family() == Family::Pulumi && old.get(&symbol.entry.id).is_none() {
+            self.note_unchecked(node, name);
+        }
+        moves.then_some(Move { mention: node, name: extent, symbol: id })
     }
 
     pub(super) fn mention_site(&self, node: NodeId, name: Extent, id: SymbolId, message: String) -> Site {
@@ -117,8 +122,14 @@ impl Decider<'_> {
         if let Some(constant) = surface.loose_constant(&module, name) {
             return self.rewrite_constant(node, name, &constant);
         }
+        if self.program.adapter.builtin(&path).is_none() {
+            self.note_unchecked(node, &path);
+        }
+    }
+
+    fn note_unchecked(&mut self, node: NodeId, path: &str) {
         let (file, at) = (self.program.file(node), self.program.span(node).start);
-        if self.program.adapter.builtin(&path).is_none() && !file.dismisses(at) && self.noted.insert(path.to_string()) {
+        if !file.dismisses(at) && self.noted.insert(path.to_string()) {
             let message = format!(
                 "`{}` is not in the old schema, so it and its results are not checked. It may be hand-written in the SDK.",
                 path.trim_start_matches('@')
