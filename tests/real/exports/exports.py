@@ -42,10 +42,16 @@ def is_valid(crds, text):
     ).returncode
 
 
+def crd_sources():
+    """Each project's folder. The quirks define one kind twice, so they count file by file."""
+    folders = [folder for folder in KUBERNETES.glob("crds/*") if folder.name != "yaml-quirks"]
+    return sorted([*folders, *KUBERNETES.glob("crds/yaml-quirks/*")])
+
+
 class Exports(unittest.TestCase):
     def test_snapshots_reload_whole(self):
         sources = [
-            *KUBERNETES.glob("crds/*"),
+            *crd_sources(),
             *KUBERNETES.glob("openapi/*"),
             *SHARED.glob("corpus/pulumi/*/schema.json"),
         ]
@@ -78,7 +84,7 @@ class Exports(unittest.TestCase):
 
     def test_starter_manifests_are_valid_or_marked(self):
         valid = marked = 0
-        for crds in sorted(KUBERNETES.glob("crds/*")):
+        for crds in crd_sources():
             examples = snapshot(crds, "--format", "example").split("\n---\n")
             clean = [example for example in examples if "or it is refused" not in example]
             self.assertTrue(not clean or is_valid(crds, "\n---\n".join(clean)), crds)
