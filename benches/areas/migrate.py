@@ -16,7 +16,11 @@ PROGRAMS = {
 
 
 def migrate(bench: Bench, folder: Path) -> Command:
-    return migrations.upgrade(bench, "pulumi/linode-3.12.0/schema.json", "pulumi/linode-5.1.1/schema.json", folder)
+    """Without deprecations, so that every site has a rewrite."""
+    *command, last = migrations.upgrade(
+        bench, "pulumi/linode-3.12.0/schema.json", "pulumi/linode-5.1.1/schema.json", folder
+    )
+    return [*command, "--keep-deprecated", last]
 
 
 def write_copies(bench: Bench, sources: list[Path], files: int) -> Path:

@@ -31,7 +31,8 @@ def manifests_beside_parsing(bench: Bench) -> None:
     pair = "kubernetes/pairs/upjet-gcp/old", "kubernetes/pairs/upjet-gcp/new"
     small, large = (migrations.upgrade(bench, *pair, write_manifests(bench, count)) for count in (1000, 10_000))
     # With a CRD that none of them is of, every file is read and parsed, and nothing else happens.
-    floor: Command = [bench.bin, "migrate", "--to", bench.repo / "samples/crds/route.yaml", large[-1]]
+    route = bench.repo / "samples/crds/route.yaml"
+    floor: Command = [bench.bin, "validate", "--ignore-missing-schemas", "--schema", route, large[-1]]
     summary = "14000 sites to migrate: 14000 safe"
     migrations.beside_parsing(bench, "`migrate` of 10,000 manifests", large, summary, 3, floor)
     migrations.scales(bench, "`migrate` of manifests", small, large)
