@@ -133,7 +133,7 @@ impl<'a> FieldChange<'a> {
     /// The value that an answer gives the new field wherever its parent is there and it is not.
     pub fn setting(&self) -> Option<Value> {
         let settings = self.value.upgrade.settings(self.value.root).into_iter();
-        let mut here = settings.filter(|(path, _)| names(path).eq(self.value.new_names.iter().copied()));
+        let mut here = settings.filter(|(path, _)| path.names().eq(self.value.new_names.iter().copied()));
         here.next().map(|(_, value)| value).filter(|_| !self.is_removed())
     }
 
@@ -212,7 +212,7 @@ impl<'a> FieldChange<'a> {
     /// How the value gets from its `object` to where `answer` wants it. `None` if it does not fit there.
     fn way(&self, object: &ValueChange<'a>, answer: &Answer) -> Option<Move<'a>> {
         let (mut trail, mut at) = (Vec::new(), self.value.root.new);
-        let wanted: Vec<&str> = answer.to.as_ref().map_or(self.value.new_names.clone(), |to| names(to).collect());
+        let wanted: Vec<&str> = answer.to.as_ref().map_or(self.value.new_names.clone(), |to| to.names().collect());
         for name in wanted {
             let member = at.single().values().filter(|_| at.schema.fields().is_empty()).unwrap_or(at.single());
             let member = member.member(name, self.value.side)?;
@@ -292,8 +292,4 @@ impl<'a> ValueChange<'a> {
         }
         false
     }
-}
-
-fn names(path: &Path) -> impl Iterator<Item = &str> {
-    path.0.iter().filter_map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
 }
