@@ -23,6 +23,9 @@ pub struct Args {
     /// The language to generate
     #[arg(long, value_enum, ignore_case = true, default_value = "typescript")]
     lang: Language,
+    /// Types for the documents themselves, without Pulumi (not for Java and C#)
+    #[arg(long)]
+    plain: bool,
     /// Only this entry or field, with the types that it needs
     #[arg(long, value_name = "SELECTOR")]
     select: Option<String>,
@@ -78,10 +81,14 @@ fn package_name(name: &str) -> std::result::Result<String, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    if args.plain && !args.lang.has_plain_types() {
+        return Err(Error::new(format!("there are no plain types for {}", args.lang.title()))
+            .hint("Leave out --plain, or give --lang typescript, python, go or rust."));
+    }
     let mut catalog = output::load(&args.sources)?;
     catalog.bridge_metadata = args.bridge.read()?;
     let catalog = until_exit(catalog);
-    let mut sdk = Sdk::new(catalog);
+    let mut sdk = if args.plain { Sdk::plain(catalog) } else { Sdk::new(catalog) };
     if let Some(name) = &args.package {
         sdk.name_kubernetes_package(name);
     }

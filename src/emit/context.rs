@@ -207,7 +207,7 @@ impl<'c> Context<'c> {
         };
         let variants = match self.graph.widened(ty) {
             Type::List(inner) | Type::Map(inner) => return self.lost_union(inner),
-            Type::IntOrString if most < 2 => "an integer or a string".to_owned(),
+            Type::IntOrString if most < 2 && !self.sdk.is_plain() => "an integer or a string".to_owned(),
             Type::Named(id) if self.graph[*id].variants().len() > most => {
                 format!("one of {} types", self.graph[*id].variants().len())
             }

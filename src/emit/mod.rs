@@ -4,7 +4,9 @@
 mod context;
 mod csharp;
 mod go;
+mod gofmt;
 mod java;
+mod plain;
 mod printed;
 mod python;
 mod rust;
@@ -62,6 +64,9 @@ trait Printer {
 
 fn printer<'c>(cx: &'c Context<'c>) -> Box<dyn Printer + 'c> {
     match cx.language {
+        Language::TypeScript if cx.sdk.is_plain() => Box::new(plain::TypeScript::new(cx)),
+        Language::Python if cx.sdk.is_plain() => Box::new(plain::Python::new(cx)),
+        Language::Go if cx.sdk.is_plain() => Box::new(plain::Go::new(cx)),
         Language::TypeScript => Box::new(typescript::TypeScript(cx)),
         Language::Python => Box::new(python::Python::new(cx)),
         Language::Go => Box::new(go::Go::new(cx)),
@@ -71,15 +76,15 @@ fn printer<'c>(cx: &'c Context<'c>) -> Box<dyn Printer + 'c> {
     }
 }
 
-/// One entry's declarations on one side, without descriptions and plumbing.
+/// One entry's declarations on one side, without descriptions and plumbing. With `Sdk::plain`, its plain types.
 pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, side: Side) -> Printed {
     // Asked for first, so that the graph finds it kept.
     let root = catalog.entries()[entry].schema();
     let graph = Graph::of(catalog, sdk, &[entry]);
     let cx = Context { is_preview: true, ..Context::new(catalog, sdk, &graph, language) };
     let (printer, mut w) = (printer(&cx), Writer::linking(language));
-    // One Rust struct serves both sides.
-    let side = if language == Language::Rust { Side::Both } else { side };
+    // One plain type serves both sides.
+    let side = if language == Language::Rust || sdk.is_plain() { Side::Both } else { side };
     for (id, _) in graph.iter().filter(|(id, def)| def.entry == entry && cx.is_declared(*id, side)) {
         w.blank();
         let start = w.line_count();

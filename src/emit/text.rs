@@ -80,6 +80,7 @@ fn escape_comment(language: Language, line: &str) -> Cow<'_, str> {
             _ => safe.push(letter),
         }
     }
+    safe.truncate(safe.trim_end().len());
     Cow::Owned(safe)
 }
 

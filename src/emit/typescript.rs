@@ -99,6 +99,24 @@ impl Printer for TypeScript<'_> {
     }
 }
 
+pub fn array_of(alternatives: &[String]) -> String {
+    match alternatives {
+        [only] if !only.starts_with('-') => format!("{only}[]"),
+        all => format!("({})[]", all.join(" | ")),
+    }
+}
+
+/// It has to admit the declared properties too.
+pub fn index_signature(rest: String, declared: impl Iterator<Item = String>) -> String {
+    let mut types = vec![rest];
+    if types[0] != "any" {
+        for own in ["undefined".into()].into_iter().chain(declared) {
+            types.extend((!types.contains(&own)).then_some(own));
+        }
+    }
+    format!("[key: string]: {};", types.join(" | "))
+}
+
 impl TypeScript<'_> {
     /// `types` is the way to the folder of that name, if the package has files.
     fn start_file(&self, package: usize, types: Option<&str>) -> Writer {
@@ -188,8 +206,7 @@ impl TypeScript<'_> {
             Type::ObjectMeta => format!("kubernetes_sdk.types.{}.meta.v1.ObjectMeta", side.name()),
             Type::List(items) => match (side, &self.alternatives(at, items, side)[..]) {
                 (Side::Input, all) => format!("pulumi.Input<{}>[]", all.join(" | ")),
-                (_, [only]) if !only.starts_with('-') => format!("{only}[]"),
-                (_, all) => format!("({})[]", all.join(" | ")),
+                (_, all) => array_of(all),
             },
             Type::Map(values) => format!("{{ [key: string]: {} }}", self.value(at, values, side)),
             Type::Nullable(inner) => return [self.alternatives(at, inner, side), vec!["null".into()]].concat(),
@@ -226,17 +243,9 @@ impl TypeScript<'_> {
             let mark = if member.is_optional(side) { "?" } else { "" };
             Spelled::around("", format!("{mark}: {};", self.member_type(id, member, side)))
         });
-        match &def.rest {
-            None => {}
-            Some(Type::Any) => w.line("[key: string]: any;"),
-            // An index signature has to admit the declared properties too.
-            Some(rest) => {
-                let mut types = vec![self.value(id, rest, side), "undefined".into()];
-                for own in def.members_on(side).map(|member| self.member_type(id, member, side)) {
-                    types.extend((!types.contains(&own)).then_some(own));
-                }
-                w.line(format!("[key: string]: {};", types.join(" | ")));
-            }
+        if let Some(rest) = &def.rest {
+            let declared = def.members_on(side).map(|member| self.member_type(id, member, side));
+            w.line(index_signature(self.value(id, rest, side), declared));
         }
         w.close("}");
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::gofmt;
 use super::text::comment_lines;
 use crate::projection::{DefId, Language};
 use crate::schema::SchemaId;
@@ -111,12 +112,14 @@ impl Writer {
 
     pub fn comment(&mut self, text: &str) {
         for line in comment_lines(self.language, text) {
-            self.write([comment_marker(self.language), " ", &line], true);
+            self.write([comment_marker(self.language), if line.is_empty() { "" } else { " " }, &line], true);
         }
     }
 
     /// A documentation comment; in Python, a docstring.
     pub fn doc(&mut self, text: &str) {
+        let is_reformatted = self.language == Language::Go && self.depth == 0 && !text.is_empty();
+        let text = if is_reformatted { &gofmt::paragraphs(text) } else { text };
         let (first, each, last) = match self.language {
             _ if text.is_empty() => return,
             Language::TypeScript | Language::Java => ("/**", " *", " */"),

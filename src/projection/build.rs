@@ -63,6 +63,11 @@ impl<'c> Builder<'c> {
         &self.catalog.entries()[index]
     }
 
+    fn project(&self, entry: &Entry, root: &Schema) -> Projection {
+        let project = if self.sdk.is_plain() { Projection::of_wire } else { Projection::of };
+        project(self.catalog, entry, root)
+    }
+
     fn callable(&mut self, index: usize) -> DefId {
         let entry = self.entry(index);
         let root = entry.schema_once();
@@ -108,7 +113,7 @@ impl<'c> Builder<'c> {
             // A type that holds itself without an object between is `any` at the second level.
             self.references.insert(index, Type::Any);
             self.inlining += 1;
-            let projection = Projection::of(self.catalog, entry, schema);
+            let projection = self.project(entry, schema);
             let ty = self.type_of(
                 schema,
                 Site { entry: index, projection: &projection, parent: None, piece: &String::new, step: "" },
@@ -150,13 +155,15 @@ impl<'c> Builder<'c> {
 
     fn fill_entry(&mut self, def: DefId, root: &Schema) {
         let entry = self.entry(self.graph[def].entry);
-        self.fill(def, root, &Projection::of(self.catalog, entry, root));
+        self.fill(def, root, &self.project(entry, root));
         let def = &mut self.graph.defs[def.0];
-        if let Kind::Resource(token) = &def.kind {
+        if let (Kind::Resource(token), false) = (&def.kind, self.sdk.is_plain()) {
             leave_out_unreadable_outputs(&mut def.members, token);
         }
         if let (Some(kube), Kind::Resource(_)) = (&entry.kube, &def.kind) {
             complete_resource(def, kube, root);
+            // Without a constructor that fills them in, a document has to say what it is.
+            def.members.iter_mut().for_each(|it| it.required |= self.sdk.is_plain() && it.constant.is_some());
         }
     }
 

@@ -54,6 +54,11 @@ impl Language {
         ["typescript", "python", "go", "java", "csharp", "rust"][self as usize]
     }
 
+    /// Whether `Sdk::plain` can be printed in it.
+    pub fn has_plain_types(self) -> bool {
+        !matches!(self, Self::Java | Self::CSharp)
+    }
+
     /// The identifier of a property with this Pulumi name, unless a sibling has a better claim to it (see `members`).
     /// TypeScript keeps every name, in quotes if need be.
     pub fn member(self, name: &str) -> String {
@@ -107,7 +112,7 @@ impl Language {
         self.members(labels, labels.iter().map(spell).collect(), reserved)
     }
 
-    pub(super) fn escape_keyword(self, word: String) -> String {
+    pub fn escape_keyword(self, word: String) -> String {
         let keywords = match self {
             Self::TypeScript if listed(TYPESCRIPT_KEYWORDS, &word) => return format!("_{word}"),
             Self::Rust if listed(RUST_KEYWORDS, &word) => return format!("r#{word}"),

@@ -111,6 +111,13 @@ impl Projection {
         projection
     }
 
+    /// Every field under its own name and in its own shape, as plain types have it.
+    pub fn of_wire(catalog: &Catalog, entry: &Entry, root: &Schema) -> Self {
+        let mut projection = Self::default();
+        projection.keep_names(catalog, entry, root, None);
+        projection
+    }
+
     /// The property that a field's node becomes. None for other nodes, and for a field that the SDK leaves out.
     pub fn field(&self, id: SchemaId) -> Option<&Projected> {
         self.outcome(id)?.property.as_ref()

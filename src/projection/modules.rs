@@ -112,6 +112,11 @@ impl Package {
         }
     }
 
+    /// What a program imports plain types as.
+    pub fn plain_name(&self, language: Language) -> String {
+        language.escape_keyword(underscored(&self.name))
+    }
+
     /// Whether the SDK keeps the names from before input types had `Args` in TypeScript, as bridged providers do.
     pub fn has_legacy_names(&self) -> bool {
         self.family != Family::Pulumi

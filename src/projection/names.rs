@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::graph::{Def, DefId, Graph, Kind, Member};
 use super::scope::{Role, Scope};
-use super::{Language, Package, Sdk};
+use super::{Language, Sdk};
 use crate::schema::{Catalog, EntryKind, Side};
 
 #[derive(Debug)]
@@ -28,10 +28,10 @@ impl Names {
             let is_the_entry = def.token().is_some() || catalog.entries()[def.entry].kind == EntryKind::Type;
             if def.id.0 == 0 && is_the_entry {
                 names[id.0].clone_from(&spelling.entries[def.entry].name);
-            } else if let Some(role) = role(def, language, sdk.package(def.entry)) {
+            } else if let Some(role) = role(def, language, sdk) {
                 let (stem, path) = stem_and_path(sdk, graph, id);
                 nested.push((
-                    (role == Role::Choice, Reverse(sdk.stem(def.entry).len()), def.depth, path),
+                    (!matches!(def.kind, Kind::Object), Reverse(sdk.stem(def.entry).len()), def.depth, path),
                     stem,
                     role,
                     id,
@@ -74,13 +74,14 @@ impl Names {
     }
 }
 
-fn role(def: &Def, language: Language, package: &Package) -> Option<Role> {
+fn role(def: &Def, language: Language, sdk: &Sdk) -> Option<Role> {
     match (&def.kind, language) {
         (Kind::Enum(..), Language::TypeScript | Language::Python) => None,
         (Kind::Enum(..), _) | (Kind::Union(_), Language::Rust) => Some(Role::Choice),
         (Kind::Union(_), _) => None,
+        _ if sdk.is_plain() => Some(Role::Plain),
         (_, Language::Java) if !def.is_used_on(Side::Input) => Some(Role::OutputApart),
-        _ => Some(Role::of_object(language, package)),
+        _ => Some(Role::of_object(language, sdk.package(def.entry))),
     }
 }
 

@@ -23,6 +23,8 @@ pub(super) enum Role {
     OutputApart,
     /// An enum or union.
     Choice,
+    /// A type without companions.
+    Plain,
 }
 
 impl Role {
@@ -48,6 +50,17 @@ enum Space {
 pub(super) struct Scope([FxHashSet<String>; 3]);
 
 impl Scope {
+    /// With the names that every module of plain types declares or imports.
+    pub fn of_plain_module(language: Language) -> Self {
+        let names = match language {
+            Language::TypeScript => "ObjectMeta OwnerReference",
+            Language::Python => "ObjectMeta OwnerReference Any Literal Required TypedDict Union",
+            Language::Go => "ObjectMeta OwnerReference IntOrString Nullable",
+            _ => "",
+        };
+        Self([names.split_whitespace().map(str::to_owned).collect(), Default::default(), Default::default()])
+    }
+
     /// Takes the first of `wanted` that is free here and in `outer`, or else the first with a fingerprint of `identity`.
     pub fn claim(&mut self, outer: &Self, language: Language, role: Role, wanted: &[String], identity: &str) -> String {
         let first = wanted.first().map_or("", String::as_str);

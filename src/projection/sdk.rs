@@ -15,6 +15,7 @@ use crate::schema::{Catalog, EntryKind, Family, Shape};
 pub struct Sdk {
     packages: Vec<Package>,
     pub(super) places: Vec<Place>,
+    is_plain: bool,
     spellings: [OnceLock<Spelling>; Language::ALL.len()],
 }
 
@@ -41,7 +42,16 @@ pub(super) struct Spelling {
 impl Sdk {
     pub fn new(catalog: &Catalog) -> Self {
         let (packages, places) = place_entries(catalog);
-        Self { packages, places, spellings: Default::default() }
+        Self { packages, places, is_plain: false, spellings: Default::default() }
+    }
+
+    /// For types of the documents themselves, without Pulumi: fields keep their names and shapes, and have one side.
+    pub fn plain(catalog: &Catalog) -> Self {
+        Self { is_plain: true, ..Self::new(catalog) }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
     }
 
     /// Gives the package of Kubernetes kinds another name than `crds`.
@@ -83,7 +93,28 @@ impl Sdk {
     }
 
     pub(super) fn spelling(&self, catalog: &Catalog, language: Language) -> &Spelling {
-        self.spellings[language as usize].get_or_init(|| self.spell(catalog, language))
+        self.spellings[language as usize].get_or_init(|| match self.is_plain {
+            true => self.spell_plainly(catalog, language),
+            false => self.spell(catalog, language),
+        })
+    }
+
+    /// Every entry is one type. Resources have the first claim to a name.
+    fn spell_plainly(&self, catalog: &Catalog, language: Language) -> Spelling {
+        let mut spelling = self.sort_into_modules(language);
+        spelling.scopes.fill(Scope::of_plain_module(language));
+        let mut entries: Vec<_> = catalog.entries().iter().enumerate().filter(|(_, it)| it.kind.is_in_sdk()).collect();
+        entries.sort_by_key(|(_, entry)| entry.kind != EntryKind::Resource);
+        for (index, entry) in entries {
+            let (own, stem) = (&mut spelling.entries[index], self.stem(index));
+            let (role, ending) = match entry.kind {
+                EntryKind::Resource => (Role::Resource, "Resource"),
+                _ => (Role::Plain, "Type"),
+            };
+            let wanted = [stem.to_owned(), format!("{stem}{ending}")];
+            own.name = spelling.scopes[own.module].claim(&Scope::default(), language, role, &wanted, &entry.id);
+        }
+        spelling
     }
 
     /// Resources have the first claim to a name, then their arguments, then named types, then functions.

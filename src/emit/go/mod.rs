@@ -4,15 +4,14 @@ mod types;
 mod wrappers;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use super::context::{Context, Field, Spelled};
 use super::text::{joined, literal};
 use super::writer::Writer;
-use super::{File, Printer};
-use crate::projection::casing::{starting_with_letter, underscored};
+use super::{File, Printer, gofmt};
 use crate::projection::{DefId, Kind, Language, Member, Token, Type};
 use crate::schema::{EnumValue, Family, Side};
 
@@ -22,7 +21,7 @@ const KUBERNETES_SDK: &str = "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kube
 pub struct Go<'c> {
     cx: &'c Context<'c>,
     /// What the file that is being written needs.
-    imports: RefCell<BTreeSet<String>>,
+    imports: RefCell<BTreeMap<String, String>>,
     /// The names of enum values in that file.
     constants: RefCell<FxHashSet<String>>,
 }
@@ -61,17 +60,10 @@ impl Printer for Go<'_> {
         for (path, defs) in cx.modules_of(package) {
             let body = self.module(defs, collections.get(path).map_or(&[], Vec::as_slice));
             let last = path.last().map_or(base.rsplit('/').next().unwrap_or_default(), String::as_str);
-            let mut w = Writer::file(cx.language);
-            w.line(format!("package {}", starting_with_letter(underscored(last), "p")));
             let imports = self.imports.take();
-            needs_module |= imports.iter().any(|import| import.contains(&format!("\"{base}")));
-            w.blank();
-            w.open("import (");
-            w.lines(imports);
-            w.close(")");
-            w.append(&body);
+            needs_module |= imports.keys().any(|import| import.starts_with(&base));
             let folders = is_kubernetes.then_some("kubernetes").into_iter().chain(path.iter().map(String::as_str));
-            files.push(File::source(joined(folders.chain(["types.go"]), "/"), w.text));
+            files.push(File::source(joined(folders.chain(["types.go"]), "/"), gofmt::file(last, &imports, &body)));
         }
         // Packages that import nothing from each other can stand inside the program's own module.
         if needs_module {
@@ -88,7 +80,7 @@ impl<'c> Go<'c> {
     }
 
     fn import(&self, alias: &str, path: &str) {
-        self.imports.borrow_mut().insert(format!("{alias} \"{path}\"").trim_start().to_owned());
+        self.imports.borrow_mut().insert(path.to_owned(), alias.to_owned());
     }
 
     fn module(&self, defs: &[DefId], collections: &[(DefId, Type)]) -> String {
@@ -146,7 +138,8 @@ impl<'c> Go<'c> {
         self.cx.write_fields(w, &self.fields(id, side), |member, _| {
             let tag = format!("pulumi:{}", self.cx.quoted(&member.name));
             let tag = if tag.contains('`') { self.cx.quoted(&tag) } else { format!("`{tag}`") };
-            Spelled::around("", format!(" {} {tag}", type_of(member)))
+            let gap = gofmt::gap(self.cx.is_preview);
+            Spelled::around("", format!("{gap}{}{gap}{tag}", type_of(member)))
         });
     }
 
@@ -184,6 +177,7 @@ impl<'c> Go<'c> {
         };
         if *scalar != Type::IntOrString {
             w.line(format!("type {name} = pulumi.{}", base(*scalar == Type::String)));
+            w.blank();
         }
         w.open("const (");
         for (constant, one) in cx.constants(values, &[]) {
@@ -200,7 +194,12 @@ impl<'c> Go<'c> {
             w.property(
                 "",
                 &constant,
-                &format!(" = pulumi.{}({})", base(one.value.is_string()), literal(cx.language, &one.value)),
+                &format!(
+                    "{}= pulumi.{}({})",
+                    gofmt::gap(cx.is_preview),
+                    base(one.value.is_string()),
+                    literal(cx.language, &one.value)
+                ),
             );
         }
         w.close(")");

@@ -92,17 +92,21 @@ impl Printer for Python<'_> {
         let mut support = Writer::file(cx.language);
         support.append(SUPPORT);
         files.push(File::source(format!("{root}/_support.py"), support.text));
-        files.push(File::scaffold(&format!("{root}/py.typed"), String::new()));
         let is_kubernetes = cx.sdk.packages()[package].family == Family::Kubernetes;
-        let manifest = format!(
-            "[project]\nname = \"{root}\"\nversion = \"0.0.0\"\nrequires-python = \">=3.11\"\n\
-             dependencies = [\"pulumi>=3.142\"{}]\n\n[build-system]\nrequires = [\"setuptools>=69\"]\n\
-             build-backend = \"setuptools.build_meta\"\n",
-            if is_kubernetes { ", \"pulumi-kubernetes>=4\"" } else { "" }
-        );
-        files.push(File::scaffold("pyproject.toml", manifest));
+        let needed = ["pulumi>=3.142", "pulumi-kubernetes>=4"];
+        files.extend(project_files(&root, &needed[..if is_kubernetes { 2 } else { 1 }]));
         files
     }
+}
+
+pub fn project_files(root: &str, dependencies: &[&str]) -> [File; 2] {
+    let manifest = format!(
+        "[project]\nname = \"{root}\"\nversion = \"0.0.0\"\nrequires-python = \">=3.11\"\n\
+         dependencies = [{}]\n\n[build-system]\nrequires = [\"setuptools>=69\"]\n\
+         build-backend = \"setuptools.build_meta\"\n",
+        joined(dependencies.iter().map(|one| format!("\"{one}\"")), ", ")
+    );
+    [File::scaffold(&format!("{root}/py.typed"), String::new()), File::scaffold("pyproject.toml", manifest)]
 }
 
 impl<'c> Python<'c> {
