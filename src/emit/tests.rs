@@ -33,6 +33,11 @@ fn code(catalog: &Catalog, language: Language) -> String {
     String::from_utf8(out).unwrap()
 }
 
+/// Without the columns of Go.
+fn unaligned(code: &str) -> String {
+    text::joined(code.lines().map(|line| text::joined(line.split_whitespace(), " ")), "\n")
+}
+
 fn text(printed: &Printed, lines: std::ops::Range<usize>) -> String {
     text::joined(lines.map(|line| printed.line(line).map(|(token, _)| token).collect::<String>()), "\n")
 }
@@ -90,7 +95,7 @@ fn the_pane_has_only_lines_that_the_package_has() {
     let catalog = catalog(PARCEL);
     // In C#, the pane leaves out the bodies of accessors.
     for language in [Language::TypeScript, Language::Python, Language::Go, Language::Java, Language::Rust] {
-        let whole = code(&catalog, language);
+        let whole = unaligned(&code(&catalog, language));
         for side in [Side::Input, Side::Output] {
             let pane = preview(&catalog, &Sdk::new(&catalog), 0, language, side);
             for line in (0..pane.line_count()).filter(|line| pane.line(*line).all(|(_, class)| class != Class::Comment))
@@ -139,7 +144,7 @@ fn combinators_beside_properties_change_only_comments() {
         let mut constrained = plain.clone();
         constrained[keyword] = json!([{"required": ["image"]}, {"required": ["replicas"]}]);
         for language in Language::ALL {
-            let (with, without) = (code(&widget(&constrained), language), code(&widget(&plain), language));
+            let [with, without] = [&constrained, &plain].map(|spec| unaligned(&code(&widget(spec), language)));
             assert!(with.contains(&format!("{words} `image`, `replicas`")), "{language:?} {keyword}");
             assert!(without.lines().all(|line| with.contains(line)), "{language:?} {keyword}");
         }
