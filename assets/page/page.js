@@ -3,17 +3,18 @@
 /**
  * @typedef {object} PageNode
  * @property {string} name
- * @property {string} path
+ * @property {string} path From the node above it.
  * @property {string} label
  * @property {string[]} [marks]
- * @property {string} [description]
+ * @property {number[]} [description]
+ * @property {string} [manual]
  * @property {[string, string][]} [facts]
  * @property {string} [target]
  * @property {([number, number] | null)[]} lines
  * @property {PageNode[]} [children]
  */
-/** @typedef {{id: string, root: PageNode, code: string[][][]}} PageEntry */
-/** @typedef {{node: PageNode, entry: PageEntry, link: string, depth: number, parent?: Row, children: Row[], open: boolean}} Row */
+/** @typedef {{id: string, root: PageNode, code: number[][]}} PageEntry */
+/** @typedef {{node: PageNode, entry: PageEntry, path: string, link: string, depth: number, parent?: Row, children: Row[], open: boolean}} Row */
 
 const MOST_FOUND = 200;
 const CODE_CONTEXT = 150;
@@ -25,7 +26,9 @@ const search = /** @type {HTMLInputElement} */ (byId("search"));
 
 /** @type {Map<string, Row>} */
 const byLink = new Map();
-const roots = /** @type {PageEntry[]} */ (JSON.parse(byId("data").textContent ?? "")).map((entry) => toRow(entry.root, entry));
+/** @type {{entries: PageEntry[], lines: string[][]}} */
+const data = JSON.parse(byId("data").textContent ?? "");
+const roots = data.entries.map((entry) => toRow(entry.root, entry));
 /** @type {Map<Row, HTMLElement>} */
 let shown = new Map();
 /** @type {Row | undefined} */
@@ -34,11 +37,12 @@ let side = 0;
 
 /** @param {PageNode} node @param {PageEntry} entry @param {Row} [parent] @returns {Row} */
 function toRow(node, entry, parent) {
-  let link = entry.id + (/^[^[{]/.test(node.path) ? "." : "") + node.path;
+  const path = (parent?.path ?? "") + node.path;
+  let link = entry.id + (/^[^[{]/.test(path) ? "." : "") + path;
   // An input and an output may share a path.
   while (byLink.has(link)) link += "+";
   /** @type {Row} */
-  const row = { node, entry, link, parent, depth: parent ? parent.depth + 1 : 0, children: [], open: false };
+  const row = { node, entry, path, link, parent, depth: parent ? parent.depth + 1 : 0, children: [], open: false };
   byLink.set(link, row);
   row.children = (node.children ?? []).map((child) => toRow(child, entry, row));
   return row;
@@ -55,13 +59,29 @@ const fragment = (link) => "#" + encodeURIComponent(link).replace(/%2F|%3A/g, de
 /** @param {Row} row @returns {Row[]} */
 const unfolded = (row) => (row.open ? [row, ...row.children.flatMap(unfolded)] : [row]);
 
+/** @param {PageNode} node */
+const described = (node) => (node.description ?? []).flatMap((line) => data.lines[line].map((piece) => piece.slice(1))).join(" ");
+
+/** @param {string} text @param {string} href @param {string} [className] */
+const anchor = (text, href, className) => Object.assign(element("a", text, className), { href, rel: "noreferrer" });
+
+/** A line of code or a paragraph. Each piece is led by the letter of its class. @param {string} tag @param {number} number */
+function lineElement(tag, number) {
+  const line = element(tag, "");
+  for (const piece of data.lines[number]) {
+    const [address, ...label] = piece[0] === "a" ? piece.slice(1).split(" ") : [];
+    line.append(address ? anchor(label.join(" "), address) : element("span", piece.slice(1), piece[0]));
+  }
+  return line;
+}
+
 /** Matches in a name first, then in a path, then in a description. @param {string} query */
 function found(query) {
   const words = query.toLowerCase().split(/\s+/);
   /** @type {Row[][]} */
   const ranks = [[], [], [], []];
   for (const row of byLink.values()) {
-    const texts = [row.node.name, row.link, row.node.description ?? ""];
+    const texts = [row.node.name, row.link, described(row.node)];
     const rank = texts.findIndex((text) => words.every((word) => text.toLowerCase().includes(word)));
     if (rank >= 0) ranks[row.node.name.toLowerCase() === words[0] ? 0 : rank + 1].push(row);
   }
@@ -88,7 +108,7 @@ function rowElement(row, index, flat) {
   line.style.paddingLeft = `${0.6 + (flat ? 0 : row.depth * 1.1)}em`;
   line.append(
     element("span", folds ? (row.open ? "▾" : "▸") : "", "fold"),
-    element("span", flat ? `${row.entry.root.name} ${row.node.path}` : row.node.name, "name"),
+    element("span", flat ? `${row.entry.root.name} ${row.path}` : row.node.name, "name"),
     element("span", row.node.marks?.includes("required") ? "*" : "", "l"),
     element("span", row.node.label, "t"),
   );
@@ -96,14 +116,36 @@ function rowElement(row, index, flat) {
   return line;
 }
 
+/** Its type and marks. @param {PageNode} node */
+function signature({ label, target, manual, marks = [] }) {
+  const href = target ? fragment(target) : manual;
+  return [href ? anchor(label, href, "t") : element("span", label, "t"), ...marks.map((mark) => element("span", mark, "l"))];
+}
+
+/** Its description and facts. @param {PageNode} node */
+function about({ description = [], facts = [] }) {
+  const list = element("dl", "");
+  for (const [label, text] of facts) list.append(element("dt", label), element("dd", text));
+  return [...description.map((line) => lineElement("p", line)), list];
+}
+
 /** @param {Row} row */
-function drawDetail({ node, link }) {
-  const kind = element("p", "");
-  const type = node.target ? Object.assign(element("a", node.label), { href: fragment(node.target) }) : element("span", node.label, "t");
-  kind.append(type, ...(node.marks ?? []).map((mark) => element("span", mark, "l")));
-  const facts = element("dl", "");
-  for (const [label, text] of node.facts ?? []) facts.append(element("dt", label), element("dd", text));
-  byId("detail").replaceChildren(element("h2", link), kind, element("p", node.description ?? ""), facts);
+function fieldElement({ node, link }) {
+  const [field, head, body] = [element("div", "", "field"), element("div", "", "signature"), element("div", "")];
+  head.append(anchor(node.name, fragment(link), "name"), ...signature(node));
+  body.append(...about(node));
+  field.append(head, body);
+  return field;
+}
+
+/** A node with its own fields, or those of the type that it refers to. @param {Row} row */
+function drawDetail({ node, link, children }) {
+  const head = element("div", "", "signature");
+  head.append(...signature(node));
+  const fields = byLink.get(node.target ?? "")?.children ?? children;
+  const list = fields.length > 0 ? [element("h3", "Fields"), ...fields.map(fieldElement)] : [];
+  byId("detail").replaceChildren(element("h2", link), head, ...about(node), ...list);
+  byId("detail").scrollTop = 0;
 }
 
 /** @param {Row} row */
@@ -111,9 +153,9 @@ function drawCode({ node, entry }) {
   const shownSide = node.lines[side] || !node.lines[1 - side] ? side : 1 - side;
   const [start, end] = node.lines[shownSide] ?? [0, 0];
   const first = Math.max(0, start - CODE_CONTEXT);
-  const lines = entry.code[shownSide].slice(first, end + CODE_CONTEXT).map((pieces, index) => {
-    const line = element("div", "", first + index >= start && first + index < end ? "here" : "");
-    line.append(...pieces.map((piece) => element("span", piece.slice(1), piece[0])));
+  const lines = entry.code[shownSide].slice(first, end + CODE_CONTEXT).map((number, index) => {
+    const line = lineElement("div", number);
+    line.classList.toggle("here", first + index >= start && first + index < end);
     return line;
   });
   byId("side").textContent = ["inputs", "outputs"][shownSide];
@@ -157,6 +199,12 @@ function move(rows) {
   select(all[Math.max(0, Math.min(all.length - 1, (selected ? all.indexOf(selected) : 0) + rows))]);
 }
 
+function toggleCode() {
+  byId("code").hidden = !byId("code").hidden;
+  byId("toggle").textContent = byId("code").hidden ? "show" : "hide";
+  select(selected);
+}
+
 function switchSide() {
   side = 1 - side;
   select(selected);
@@ -170,6 +218,7 @@ function action(key, row) {
   if (typing || search.value) return key === "Enter" || key === "Escape" ? () => reveal(row) : undefined;
   if (key === "/") return () => search.focus();
   if (key === "o") return switchSide;
+  if (key === "t") return toggleCode;
   if (key === "Home" || key === "End") return () => move(key === "Home" ? -Infinity : Infinity);
   if (key === "ArrowRight" || key === "l") return () => (row.open ? select(row.children[0]) : fold(row, true));
   if (key === "ArrowLeft" || key === "h") return () => (row.open && row.children[0] ? fold(row, false) : select(row.parent));
@@ -193,5 +242,6 @@ search.oninput = () => {
   select(shown.keys().next().value);
 };
 byId("side").onclick = switchSide;
+byId("toggle").onclick = toggleCode;
 window.onhashchange = followLink;
 followLink();

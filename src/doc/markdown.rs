@@ -1,12 +1,17 @@
 //! Any text as Markdown that shows just that text, on one line, in a table cell too.
 
 use super::printable;
+use super::prose::{Piece, pieces};
 
 pub fn text(plain: &str) -> String {
+    escaped(plain, true)
+}
+
+fn escaped(plain: &str, starts_line: bool) -> String {
     let plain = printable(plain);
     let mut escaped = String::with_capacity(plain.len());
     let mut before = None;
-    let mut all_digits = true;
+    let mut all_digits = starts_line;
     let mut characters = plain.chars().peekable();
     while let Some(c) = characters.next() {
         let in_word = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
@@ -14,12 +19,14 @@ pub fn text(plain: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
+            // Before a link, it would make an image of it.
+            '!' if characters.peek().is_none() => escaped.push_str("\\!"),
             // Site generators take `{{` and `{%` for their own.
             '{' => escaped.push_str("&#123;"),
             '_' if in_word(before) && in_word(characters.peek().copied()) => escaped.push(c),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
             '-' | '+' | '=' | '.' | ')' if all_digits => escaped.extend(['\\', c]),
-            ' ' if before.is_none() => continue,
+            ' ' if starts_line && before.is_none() => continue,
             _ => escaped.push(c),
         }
         all_digits &= c.is_ascii_digit();
@@ -41,16 +48,13 @@ pub fn code(plain: &str, in_table: bool) -> String {
     format!("{fence}{pad}{}{pad}{fence}", if in_table { plain.replace('|', "\\|") } else { plain.into_owned() })
 }
 
-/// As `text`, but what stands between backticks stays code.
+/// As `text`, but code spans and links to the web stay what they are.
 pub fn prose(plain: &str, in_table: bool) -> String {
-    let parts: Vec<&str> = plain.split('`').collect();
-    if parts.len().is_multiple_of(2) || plain.contains("``") {
-        return text(plain);
-    }
-    let spell = |(index, part): (usize, &&str)| match index % 2 {
-        0 if index > 0 && part.starts_with(' ') => format!(" {}", text(part)),
-        0 => text(part),
-        _ => code(part, in_table),
+    let spell = |(index, piece)| match piece {
+        Piece::Text(words) => escaped(words, index == 0),
+        Piece::Code(words) => code(words, in_table),
+        Piece::Link { address, label } if address == label => format!("<{address}>"),
+        Piece::Link { address, label } => format!("[{}]({address})", escaped(&label.replace('`', ""), false)),
     };
-    parts.iter().enumerate().map(spell).collect()
+    pieces(plain).into_iter().enumerate().map(spell).collect()
 }

@@ -3,6 +3,7 @@
 mod json;
 pub mod markdown;
 mod node;
+pub mod prose;
 mod scalar;
 mod slot;
 mod template;

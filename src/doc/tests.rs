@@ -99,6 +99,29 @@ fn json_and_quoted_strings_read_back() {
 }
 
 #[test]
+fn markdown_keeps_links_whole() {
+    let cases = [
+        ("See https://a.io/b_#c~d?e=1&f. <b>", "See <https://a.io/b_#c~d?e=1&f>. &lt;b&gt;"),
+        ("(https://a.io/b_(c)), <http://a.io>", "(<https://a.io/b_(c)>), <http://a.io>"),
+        ("![the `*guide*`](https://a.io/#b_)", "\\![the \\*guide\\*](https://a.io/#b_)"),
+        ("www.a.io/#b", "[www.a.io/\\#b](https://www.a.io/#b)"),
+        ("`https://a.io` https://{host}/a|b", "`https://a.io` `https://{host}/a\\|b`"),
+        ("[a](javascript:b) https://.", "\\[a\\](javascript:b) https://."),
+        ("it`s https://a.io/#b `c`", "it\\`s <https://a.io/#b> \\`c\\`"),
+    ];
+    for (plain, written) in cases {
+        assert_eq!(markdown::prose(plain, true), written);
+    }
+}
+
+#[test]
+fn only_wrapped_lines_are_joined() {
+    let description = "One\nline:\n- an\n  item\n2. more\n\nAs in\n  a:\n    b\n```yaml\nc\nd\n```\nThe\nend";
+    let paragraphs = ["One line:", "- an item", "2. more", "As in", "  a:", "    b", "c", "d", "The end"];
+    assert_eq!(prose::paragraphs(description), paragraphs);
+}
+
+#[test]
 fn markdown_shows_only_the_text() {
     let mut random = fastrand::Rng::with_seed(2);
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;

@@ -22,12 +22,17 @@ pub(super) fn nested<'s>(schema: &'s Schema, path: &str) -> Vec<Nested<'s>> {
 }
 
 pub(super) fn marks(field: &Field) -> impl Iterator<Item = &'static str> {
+    marks_within(field, Side::Both)
+}
+
+/// Without the side, where that is the one of the object `around` it.
+pub(super) fn marks_within(field: &Field, around: Side) -> impl Iterator<Item = &'static str> {
     let marks = [
         (field.form == Form::Block, "block"),
         (field.required && field.side.is_input(), "required"),
         (field.computed && field.side.is_input(), "computed"),
-        (field.side == Side::Input, "input only"),
-        (field.side == Side::Output, "output"),
+        (field.side == Side::Input && around != Side::Input, "input only"),
+        (field.side == Side::Output && around != Side::Output, "output"),
     ];
     marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark))
 }

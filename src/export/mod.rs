@@ -5,6 +5,7 @@ mod explain;
 mod fields;
 mod html;
 mod json_schema;
+mod known;
 mod markdown;
 mod scope;
 mod tsv;

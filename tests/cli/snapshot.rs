@@ -1,5 +1,6 @@
 //! The data formats of `snapshot`.
 
+use crate::check::crd;
 use crate::reading::formats;
 use crate::support::{Sandbox, repo};
 
@@ -25,6 +26,40 @@ fn starter_documents() {
 #[test]
 fn reference() {
     insta::assert_snapshot!(snapshot(&["--format", "markdown", "--select", "bed"]));
+}
+
+fn reference_of(fields: &[&str]) -> String {
+    Sandbox::new().write("crd.yaml", crd(fields)).run(&["snapshot", "crd.yaml", "--format", "markdown"]).exits(0).out
+}
+
+#[test]
+fn a_reference_describes_a_repeated_shape_once() {
+    let shape = |name, limit| {
+        format!("{name}: {{description: Own {name}, properties: {{inner: {{type: integer, maximum: {limit}}}}}}}")
+    };
+    let page = reference_of(&[&shape("a", 1), &shape("b", 1), &shape("c", 2)]);
+    assert_eq!((page.matches("`inner`").count(), page.matches("(#widget-spec-a-").count()), (2, 2), "{page}");
+    assert!(page.contains("Own b") && page.contains("Also at `Widget.spec.b`."), "{page}");
+}
+
+#[test]
+fn a_link_to_a_type_of_kubernetes_hides_no_difference() {
+    let page = |effect: &str| {
+        let others = "key: {type: string}, operator: {type: string}, value: {type: string}";
+        let seconds = "tolerationSeconds: {type: integer, format: int64}";
+        reference_of(&[&format!("a: {{type: array, items: {{properties: {{{others}, {seconds}, {effect}}}}}}}")])
+    };
+    let same = page("effect: {type: string}");
+    assert!(same.contains("[`Toleration[]`](https://kubernetes.io/") && !same.contains("`effect`"), "{same}");
+    assert!(page("").contains("#toleration-v1-core), without `effect`."));
+    for own in ["enum: [a]", "default: a", "description: Ignored here", "x-kubernetes-validations: [{rule: 'true'}]"] {
+        let page = page(&format!("effect: {{type: string, {own}}}"));
+        assert!(
+            page.contains("| `effect` |") && page.contains("added or changed") && !page.contains("`key`"),
+            "{page}"
+        );
+    }
+    assert!(!reference_of(&["a: {properties: {name: {type: string}, value: {type: string}}}"]).contains("-v1-core"));
 }
 
 #[test]

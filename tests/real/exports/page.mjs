@@ -25,11 +25,16 @@ try {
   assert.equal(await page.$("img, b"), null);
   assert.notEqual(await page.title(), "run");
 
-  await press("ArrowDown", "ArrowRight", "j");
+  await press("ArrowDown", "ArrowRight");
+  await shows("garden.example.com/v1/Bed.spec");
+  assert.match(await text("#detail .field"), /sunstring.*"full", "half"\nlampinteger/);
+  await press("j");
   await shows("garden.example.com/v1/Bed.spec.sun");
   assert.match(await text("#code .here"), /sun\?: pulumi.Input/);
   await press("o");
   assert.doesNotMatch(await text("#code .here"), /pulumi.Input/);
+  await press("t");
+  assert.ok(await page.$("#code[hidden]"));
 
   await press("/");
   await page.keyboard.type("grows in");
@@ -38,6 +43,11 @@ try {
   await page.reload();
   await shows("garden.example.com/v1/Bed.spec.rows[].plant");
   assert.match(await text('[aria-selected="true"]'), /plant/);
+  await page.goto(`${address}#garden.example.com/v1/Bed.spec.rows`);
+  await shows("garden.example.com/v1/Bed.spec.rows");
+  assert.match(await text("#detail .field"), /What grows in the row/);
+  await page.click("#detail .field .name");
+  await shows("garden.example.com/v1/Bed.spec.rows[].plant");
 
   await page.goto(`${address}#v1/Tree.trunk`);
   await shows("v1/Tree.trunk");
