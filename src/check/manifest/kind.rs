@@ -189,7 +189,8 @@ impl Kind {
     pub fn as_read(&self, old: &Value) -> (Value, Gaps) {
         let mut old = old.clone();
         let gaps = Gaps::take(&mut old);
-        let mut read = self.pruning.apply(&Cursor::new(&old), &self.schema, true, &mut Findings::default());
+        let pruning = if self.pruning == Pruning::Strict { Pruning::Stored } else { self.pruning };
+        let mut read = pruning.apply(&Cursor::new(&old), &self.schema, true, &mut Findings::default());
         value::fill_defaults(&mut read, &self.schema);
         read["apiVersion"] = self.kube.api_version().into();
         (read, gaps)

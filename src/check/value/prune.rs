@@ -16,6 +16,8 @@ const MOST_DEFAULTED: usize = 1 << 20;
 pub enum Pruning {
     /// As in a request with strict field validation.
     Strict,
+    /// As the server reads what it has stored, which is not refused.
+    Stored,
     /// As in a `default`, where nulls stay and `metadata` may have any fields.
     Default,
     /// As under a v1beta1 CRD, which keeps every field.
@@ -38,7 +40,8 @@ impl Pruning {
                 .collect();
         }
         // Below a field that should be no object, the wrong type is the one thing to report.
-        if !at.value.is_object() || schema.field("type").as_str().is_some_and(|name| !matches!(name, "object" | "")) {
+        let is_misplaced = || schema.field("type").as_str().is_some_and(|name| !matches!(name, "object" | ""));
+        if !at.value.is_object() || (self != Pruning::Stored && is_misplaced()) {
             return at.value.clone();
         }
         let is_resource = is_resource || schema.field(EMBEDDED) == true;
@@ -46,7 +49,7 @@ impl Pruning {
         for (name, field) in at.entries() {
             let value = match field_schema(schema, name) {
                 Some(inner)
-                    if self == Pruning::Strict
+                    if matches!(self, Pruning::Strict | Pruning::Stored)
                         && is_unwanted_null(field.value, inner)
                         && inner.field("default").is_null() =>
                 {
