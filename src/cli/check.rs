@@ -59,7 +59,7 @@ pub(super) struct ConfigFile {
 
 pub fn run(args: Args) -> Result<Status> {
     args.reporting.run(&args.sources, &[], Subject::Schemas, Input::schema_doc, |release, overlays| {
-        move |doc: &Arc<Doc>, named| check::check_for(doc, named, release, &overlays)
+        move |doc: &Arc<Doc>, named| Ok(check::check_for(doc, named, release, &overlays))
     })
 }
 
@@ -85,7 +85,7 @@ impl ConfigFile {
 
 impl Reporting {
     /// Judges each file that `read` does not pass over, and prints the report. `schemas` are what it is judged by.
-    pub(super) fn run<Judge: Fn(&Arc<Doc>, bool) -> Report + Sync>(
+    pub(super) fn run<Judge: Fn(&Arc<Doc>, bool) -> Result<Report> + Sync>(
         &self,
         sources: &[String],
         schemas: &[Input],
@@ -98,7 +98,7 @@ impl Reporting {
         let inputs = listings.iter().flat_map(|listing| &listing.inputs);
         let judge = judge(config.kubernetes, kustomize::overlays(inputs.chain(schemas)));
         let of_input = |input: &Input| match read(input) {
-            Ok(doc) => Ok(doc.map(|doc| judge(&doc, input.named)).unwrap_or_default()),
+            Ok(doc) => doc.map_or_else(|| Ok(Report::default()), |doc| judge(&doc, input.named)),
             // An error without a place is about getting the file, and not about what it says.
             Err(error) if error.position.is_none() => Err(error),
             Err(error) => Ok(Report::of_error(error).quoting(&input.read().unwrap_or_default())),

@@ -36,9 +36,13 @@ pub fn warn(warning: &Error) {
 /// Loads the sources, and passes on their warnings and what was left out.
 pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
     let catalog = source::load(sources)?;
+    remark_on(&catalog);
+    Ok(catalog)
+}
+
+pub fn remark_on(catalog: &Catalog) {
     catalog.warnings.iter().for_each(warn);
     left_out::summary(&catalog.left_out).inspect(|summary| tell(summary));
-    Ok(catalog)
 }
 
 /// Whether a screen can be shown.

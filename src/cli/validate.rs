@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::check::Reporting;
-use super::{Status, output};
+use super::{Status, output, until_exit};
 use crate::check::{Stored, Subject, Validator};
 use crate::doc::Doc;
 use crate::error::{Error, Result};
-use crate::io::source::{self, Input, kustomize};
+use crate::io::source::{self, Input, Outlined, kustomize};
 use crate::left_out;
+use crate::schema::Entry;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -32,19 +33,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let catalog = output::load(&args.schemas)?;
+    let outlined = &*until_exit(Outlined::load(&args.schemas)?);
+    let (catalog, whole) = (&outlined.catalog, |entry: &Arc<Entry>| outlined.whole(entry));
+    output::remark_on(catalog);
     if catalog.entries().iter().all(|entry| entry.kube.is_none()) {
         let error = Error::new("no Kubernetes kind is defined here").in_file(args.schemas.join(", "));
         return Err(error.hint("`validate` needs CRDs, XRDs or a Kubernetes OpenAPI document after --schema."));
     }
     let stored = Arc::new(stored(&args.old)?);
     let schemas = kustomize::local_files(catalog.entries().iter().map(|entry| entry.doc.name()));
-    args.reporting.run(&args.manifests, &schemas, Subject::Manifests, read, |release, overlays| {
-        let mut validator = Validator::for_release(&catalog, release);
+    let status = args.reporting.run(&args.manifests, &schemas, Subject::Manifests, read, |release, overlays| {
+        let mut validator = Validator::for_release(catalog, release);
+        validator.whole = &whole;
         validator.ignores_missing_schemas = args.ignore_missing_schemas;
         (validator.overlays, validator.stored) = (Arc::new(overlays), stored);
-        move |doc: &Arc<Doc>, named| validator.validate(doc, named)
-    })
+        move |doc: &Arc<Doc>, named| {
+            let report = validator.validate(doc, named);
+            outlined.failure().map_or(Ok(report), Err)
+        }
+    });
+    outlined.later_warnings().for_each(output::warn);
+    status
 }
 
 fn read(input: &Input) -> Result<Option<Arc<Doc>>> {

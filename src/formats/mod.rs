@@ -5,6 +5,7 @@ pub mod crossplane;
 mod definition;
 mod json_schema;
 mod openapi;
+mod outline;
 mod pulumi;
 pub mod snapshot;
 mod terraform;
@@ -18,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::schema::{Entry, SchemaFile};
 
 pub use crd::{intended_kind, objects};
+pub use outline::outline;
 
 pub const WHAT_IS_READ: &str = "Give a CRD, an XRD, a Kubernetes OpenAPI document, the output of \
     `terraform providers schema -json`, a Pulumi schema or a schemaview snapshot.";

@@ -122,6 +122,11 @@ pub struct Entry {
 }
 
 impl Format {
+    /// Whether it is a CRD or an XRD.
+    pub fn is_definition(self) -> bool {
+        matches!(self, Self::Crd | Self::CrdV1beta1 | Self::Xrd)
+    }
+
     pub fn family(self) -> Family {
         match self {
             Self::Crd | Self::CrdV1beta1 | Self::Xrd | Self::OpenApi => Family::Kubernetes,

@@ -130,7 +130,9 @@ fn an_update_runs_transition_rules_and_forgives_what_is_unchanged() {
         "mode: {type: string, default: a, x-kubernetes-validations: [{rule: self == oldSelf}]}",
         "word: {type: string, x-kubernetes-validations: [{rule: size(self) > 1}]}",
     ]);
-    let cases: [(&str, &str, &[&str]); 9] = [
+    let cases: [(&str, &str, &[&str]); 11] = [
+        ("{plain: [{id: a, count: {b: 1}}]}", "{plain: [{id: a, count: {b: 1}}]}", &["wrong-type spec.plain[0].count"]),
+        ("{plain: [{id: a, count: {b: 1}}]}", "{plain: [{id: a, count: {}}]}", &[]),
         ("{size: 5}", "{size: 4}", &["cel-failed spec.size"]),
         ("{size: 10, word: a}", "{size: 10, word: a, plain: []}", &[]),
         ("{size: 10}", "{size: 11}", &["out-of-range spec.size"]),
@@ -294,4 +296,43 @@ fn a_rule_that_no_value_of_a_variable_can_meet_is_an_error() {
         sandbox.write("w.yaml", widget("{terms: [{tag: '${TAG}'}, {tag: a}]}"));
         assert_eq!(verdict(&sandbox, &["w.yaml"]).0, [format!("{expected} spec.terms")], "{rule}");
     }
+}
+
+/// A folder with a Widget and a Gadget, both large enough to be outlined. `last` is the Gadget's last field.
+fn large_crds(last: &str) -> Sandbox {
+    let (sandbox, filler) = (Sandbox::new(), format!("a: {{type: string, description: {}}}", "a".repeat(9000)));
+    sandbox.write("crds/widget.yaml", crd(&[&filler, "size: {type: integer, maximum: 9}"]));
+    sandbox.write("crds/gadget.yaml", crd(&[&filler, last]).replace("Widget", "Gadget"));
+    sandbox.write("widget.yaml", widget("{size: 1}")).write("gadget.yaml", widget("{}").replace("Widget", "Gadget"));
+    sandbox
+}
+
+#[test]
+fn a_schema_in_a_folder_is_parsed_when_a_manifest_needs_it() {
+    let sandbox = large_crds("b: [");
+    let run = |manifest| sandbox.run(&["validate", "--schema", "crds", manifest]);
+    run("widget.yaml").exits(0);
+    assert!(run("gadget.yaml").exits(2).err.contains("gadget.yaml:2"));
+    sandbox.write("widget.yaml", widget("{size: 10}"));
+    assert!(run("widget.yaml").exits(1).out.contains("at most 9"));
+    sandbox.write("widget.yaml", widget("{}").replace("Widget", "Gadgit"));
+    assert!(run("widget.yaml").exits(1).out.contains("`Gadget`"));
+    let templated = large_crds("b: {{ .Values.b }}");
+    assert!(templated.run(&["validate", "--schema", "crds", "gadget.yaml"]).err.contains("template action"));
+}
+
+#[test]
+fn what_could_hide_a_kind_is_refused_even_if_no_manifest_uses_the_file() {
+    let sandbox = large_crds("b: {type: string}");
+    let gadget = sandbox.read("crds/gadget.yaml");
+    let run =
+        |other: String| sandbox.write("crds/other.yaml", other).run(&["validate", "--schema", "crds", "widget.yaml"]);
+    run(gadget.clone()).exits(0);
+    assert!(run(gadget.replace("b: {type: string}", "b: {}")).exits(2).err.contains("defined differently"));
+    let third = gadget.replace("Gadget", "Third");
+    assert!(
+        run(third.replace("              b:", "<<<<<<< HEAD\n              b:")).exits(2).err.contains("invalid YAML")
+    );
+    assert!(run(third.replace("Definition", "Defintion")).exits(2).err.contains("not the kind of a definition"));
+    assert!(run(third.replace("  group: example.com\n", "")).exits(2).err.contains("spec.group"));
 }

@@ -40,7 +40,9 @@ const NOT_A_MANIFEST: &str = "not-a-manifest";
 /// Prepares each kind on first use, so make one for many manifests. Threads can share it.
 pub struct Validator<'c> {
     catalog: &'c Catalog,
-    kinds: Vec<OnceLock<Kind>>,
+    kinds: Vec<OnceLock<Option<Kind>>>,
+    /// Gives an entry its schema, where the catalog has only outlines.
+    pub whole: &'c (dyn Fn(&Arc<Entry>) -> Option<Arc<Entry>> + Sync),
     server: Server,
     /// Whether an object whose kind has no schema is only counted.
     pub ignores_missing_schemas: bool,
@@ -57,16 +59,17 @@ impl<'c> Validator<'c> {
     pub fn for_release(catalog: &'c Catalog, release: Release) -> Self {
         let kinds = catalog.entries().iter().map(|_| OnceLock::new()).collect();
         let (overlays, stored) = Default::default();
-        Validator { catalog, kinds, server: Server::new(release), ignores_missing_schemas: false, overlays, stored }
+        let (server, whole) = (Server::new(release), &|entry: &Arc<Entry>| Some(Arc::clone(entry)));
+        Validator { catalog, kinds, whole, server, ignores_missing_schemas: false, overlays, stored }
     }
 
     fn kind(&self, id: &str) -> Option<&Kind> {
         let index = self.catalog.index_of(id)?;
-        let entry = &self.catalog.entries()[index];
-        entry
-            .kube
-            .as_ref()
-            .map(|kube| self.kinds[index].get_or_init(|| Kind::new(self.catalog, entry, kube, self.server.release)))
+        let prepare = || {
+            let entry = (self.whole)(&self.catalog.entries()[index])?;
+            Some(Kind::new(self.catalog, &entry, entry.kube.as_ref()?, self.server.release))
+        };
+        self.kinds[index].get_or_init(prepare).as_ref()
     }
 
     /// Frees what was prepared for judging objects of `entry`.

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::doc::Node;
 use crate::error::Result;
-use crate::schema::{Entry, Format, SchemaFile};
+use crate::schema::{Entry, SchemaFile};
 
 pub(super) fn is_snapshot(file: &SchemaFile) -> bool {
     file.entries.first().is_some_and(|entry| entry.doc.roots().any(crate::formats::snapshot::recognises))
@@ -51,7 +51,6 @@ fn conflicts(a: &Entry, b: &Entry) -> bool {
 
 /// A CRD's scope, versions and subresources can break its users as well as its schema can.
 fn written(entry: &Entry) -> Node<'_> {
-    let is_definition = matches!(entry.format, Format::Crd | Format::CrdV1beta1 | Format::Xrd);
-    let spec = entry.doc.node(entry.definition).get("spec").filter(|_| is_definition);
+    let spec = entry.doc.node(entry.definition).get("spec").filter(|_| entry.format.is_definition());
     spec.unwrap_or(entry.doc.node(entry.origin))
 }

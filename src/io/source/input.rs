@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::outlined::Glance;
 use crate::doc::{self, Doc};
 use crate::error::{Error, Result};
 use crate::formats;
@@ -86,7 +87,10 @@ impl Input {
         if !self.has_data_name() {
             return Ok(self.other_file_as_schema());
         }
-        let bytes = self.read()?;
+        self.schema_in(self.read()?)
+    }
+
+    fn schema_in(&self, bytes: Vec<u8>) -> Result<Option<Arc<Doc>>> {
         if !formats::looks_like_schema(&bytes) {
             return Ok(None);
         }
@@ -108,9 +112,31 @@ impl Input {
 
     /// Its entries. None for a file found in a folder that holds no schema.
     pub fn schema_file(&self) -> Result<Option<SchemaFile>> {
-        let mut file = self.schema_doc()?.map(formats::read).transpose()?;
+        self.entries_of(self.schema_doc()?)
+    }
+
+    fn entries_of(&self, doc: Option<Arc<Doc>>) -> Result<Option<SchemaFile>> {
+        let mut file = doc.map(formats::read).transpose()?;
         file.iter_mut().for_each(|file| file.warnings.extend_from_slice(&self.warnings));
         Ok(file)
+    }
+
+    /// As `schema_file`, but only an outline of the CRDs in a file that was found in a folder, if nothing is odd about it.
+    pub(super) fn glance(&self) -> Result<Glance> {
+        if self.named || !self.has_data_name() {
+            return Ok(Glance { file: self.schema_file()?, is_outline: false });
+        }
+        let bytes = self.read()?;
+        let outline = || {
+            let text = formats::outline(str::from_utf8(&bytes).ok()?)?;
+            let file = self.entries_of(Some(self.parse(text.into_bytes()).ok()?)).ok()??;
+            let are_definitions = file.entries.iter().all(|entry| entry.format.is_definition());
+            (are_definitions && file.warnings.is_empty()).then_some(file)
+        };
+        Ok(match outline() {
+            Some(file) => Glance { file: Some(file), is_outline: true },
+            None => Glance { file: self.entries_of(self.schema_in(bytes)?)?, is_outline: false },
+        })
     }
 }
 

@@ -7,6 +7,7 @@ pub(super) mod folder;
 mod git;
 mod input;
 pub mod kustomize;
+mod outlined;
 pub(super) mod program;
 pub(super) mod progress;
 mod pulumi;
@@ -27,6 +28,7 @@ use crate::schema::{Catalog, SchemaFile};
 
 pub use crate::error::without_secrets as shown;
 pub use input::Input;
+pub use outlined::Outlined;
 
 const SCHEMES: [&str; 6] = ["kustomize", "git", "cluster", "terraform", "pulumi", "registry"];
 
@@ -51,6 +53,15 @@ struct Schemas {
 }
 
 impl Schemas {
+    fn add(&mut self, source: &str, Schemas { files, left_out }: Schemas) -> Result<()> {
+        if files.is_empty() {
+            return Err(with_left_out(no_schemas(source), &left_out));
+        }
+        self.files.extend(files);
+        self.left_out.extend(left_out);
+        Ok(())
+    }
+
     fn into_catalog(self) -> Catalog {
         let mut catalog = Catalog::new(&self.files);
         catalog.left_out = self.left_out;
@@ -99,12 +110,7 @@ pub fn list(source: &str) -> Result<Listing> {
 pub fn load(sources: &[impl AsRef<str>]) -> Result<Catalog> {
     let mut all = Schemas::default();
     for source in sources.iter().map(AsRef::as_ref) {
-        let Schemas { files, left_out } = read(source, list(source)?)?;
-        if files.is_empty() {
-            return Err(with_left_out(no_schemas(source), &left_out));
-        }
-        all.files.extend(files);
-        all.left_out.extend(left_out);
+        all.add(source, read(source, list(source)?)?)?;
     }
     Ok(all.into_catalog())
 }
@@ -160,12 +166,16 @@ pub fn load_versions(old: &str, new: &str) -> Result<(Catalog, Catalog)> {
     }
 }
 
-fn read(source: &str, Listing { inputs, mut left_out }: Listing) -> Result<Schemas> {
-    let read: Vec<_> = match inputs.as_slice() {
+fn read(source: &str, listing: Listing) -> Result<Schemas> {
+    let read: Vec<_> = match listing.inputs.as_slice() {
         [only] => vec![only.schema_file()],
         several => several.par_iter().with_max_len(FILES_AT_ONCE).map(Input::schema_file).collect(),
     };
-    let read: Vec<Option<SchemaFile>> = read.into_iter().collect::<Result<_>>()?;
+    sift(source, listing, read.into_iter().collect::<Result<_>>()?)
+}
+
+/// Leaves out snapshots of the other files, and refuses conflicts. `read` has what each input gave.
+fn sift(source: &str, Listing { inputs, mut left_out }: Listing, read: Vec<Option<SchemaFile>>) -> Result<Schemas> {
     let is_copy = duplicates::is_snapshot_of(&Vec::from_iter(read.iter().flatten()));
     let mut files = Vec::new();
     for (input, file) in inputs.iter().zip(read) {
