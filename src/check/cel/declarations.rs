@@ -1,5 +1,6 @@
 //! What the server asks of the rules in a CRD before it accepts the CRD.
 
+use super::Validator;
 use super::cost::budget::{self, Charge};
 use super::language::ast::Expr;
 use super::language::{Flaw, FlawKind};
@@ -15,7 +16,7 @@ const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldVa
 /// Judges every rule in the schema of one version.
 pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
     let mut found = Findings::default();
-    check_and_estimate(schema, release, &mut found);
+    Validator::new(schema.value, true, release).check(schema, &mut found);
     let cheaper = [Feature::CheapEquality, Feature::SizedOptionals, Feature::LimitedIntOrString, Feature::LimitedNames];
     let mut costly: Vec<_> = found.0.iter_mut().filter(|finding| finding.rule == "cel-cost").collect();
     for later in cheaper.map(Feature::since).into_iter().filter(|later| *later > release) {
@@ -23,7 +24,7 @@ pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
             break;
         }
         let mut then = Findings::default();
-        check_and_estimate(schema, later, &mut then);
+        Validator::new(schema.value, true, later).check(schema, &mut then);
         let stays = |finding: &Finding| then.0.iter().any(|other| other.steps == finding.steps);
         for finding in costly.extract_if(.., |finding| !stays(finding)) {
             finding.message += &format!(" on Kubernetes {release}; it fits from {later}");
@@ -32,11 +33,15 @@ pub fn check(schema: &Cursor, release: Release, findings: &mut Findings) {
     findings.0.extend(found.0);
 }
 
-/// Gives the estimate for the first expression that compiles.
-pub fn check_and_estimate(schema: &Cursor, release: Release, findings: &mut Findings) -> Option<u64> {
-    let root = Place::root(schema.value, true, release)?;
+/// `root` holds the rules of `schema`. Gives the estimate for the first expression that compiles.
+pub(super) fn check_and_estimate(
+    root: &Place,
+    schema: &Cursor,
+    release: Release,
+    findings: &mut Findings,
+) -> Option<u64> {
     let mut walk = Walk { findings, release, repeats: Vec::new(), charges: Vec::new() };
-    walk.place(&root, schema, None);
+    walk.place(root, schema, None);
     let charges = walk.charges;
     budget::check(&charges, findings);
     charges.first().map(|charge| charge.cost(&[]))

@@ -16,7 +16,7 @@ mod unknown;
 mod validator;
 
 pub use cost::budget::{EXPRESSION_BUDGET, grouped};
-pub use declarations::{check, check_and_estimate};
+pub use declarations::check;
 pub use escaping::{escape, unescape};
 pub use implied::verdict_on_old_values;
 pub use unknown::Unknown;

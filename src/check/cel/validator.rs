@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
+use super::declarations::check_and_estimate;
 use super::language::interpreter::{COST_LIMIT, Fault, Meter, evaluate};
 use super::language::value::Value;
 use super::rules::{Place, Rule, Way};
@@ -26,6 +27,11 @@ impl Validator {
     /// `is_resource` holds at the root of a CRD's schema and for an embedded resource.
     pub fn new(schema: &Json, is_resource: bool, release: Release) -> Self {
         Self { root: Place::root(schema, is_resource, release), release }
+    }
+
+    /// Judges the rules themselves, in the `schema` that they came from. Gives the estimate for the first that compiles.
+    pub fn check(&self, schema: &Cursor, findings: &mut Findings) -> Option<u64> {
+        check_and_estimate(self.root.as_ref()?, schema, self.release, findings)
     }
 
     /// Judges a pruned and defaulted resource as on create, where only rules with `optionalOldSelf` see `oldSelf`.

@@ -1,6 +1,6 @@
 //! Tries a rule that is not in the schema yet, at one of its nodes.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use regex::Regex;
 use serde_json::{Value, json};
@@ -17,6 +17,8 @@ use crate::schema::{Path, Step};
 pub struct Workbench {
     /// The node and the way to it, with no other fields and no rules.
     schema: Value,
+    /// The same with the latest rule, which spares a copy for each key.
+    with_rule: Mutex<Value>,
     path: Path,
     release: Release,
     examples: Vec<Example>,
@@ -103,8 +105,10 @@ impl Validator<'_> {
             Example { name, new: kind.as_read(&value).0, old: old.map(|old| kind.as_read(old).0) }
         };
         let examples = examples.iter().flat_map(|doc| objects::of(doc)).filter(of_kind).map(example).collect();
+        let schema = cut_to(&kind.schema, &path.0)?;
         Some(Workbench {
-            schema: cut_to(&kind.schema, &path.0)?,
+            with_rule: schema.clone().into(),
+            schema,
             path: path.clone(),
             release: self.server.release,
             examples,
@@ -120,13 +124,14 @@ impl Workbench {
         if rule.trim().is_empty() {
             return trial;
         }
-        let (mut schema, mut findings) = (self.schema.clone(), Findings::default());
-        self.path.0.iter().fold(&mut schema, inner_mut)[VALIDATIONS] = json!([{ "rule": rule }]);
-        let cost = cel::check_and_estimate(&Cursor::new(&schema), self.release, &mut findings);
+        let (mut schema, mut findings) =
+            (self.with_rule.lock().unwrap_or_else(PoisonError::into_inner), Findings::default());
+        self.path.0.iter().fold(&mut *schema, inner_mut)[VALIDATIONS] = json!([{ "rule": rule }]);
+        let rules = cel::Validator::new(&schema, true, self.release);
+        let cost = rules.check(&Cursor::new(&schema), &mut findings);
         trial.faults = findings.0;
         trial.cost = cost.map(|cost| (cost, cel::EXPRESSION_BUDGET));
         if cost.is_some() {
-            let rules = cel::Validator::new(&schema, true, self.release);
             trial.outcomes = self.examples.iter().map(|it| (it.name.clone(), self.outcome(it, &rules))).collect();
         }
         trial
