@@ -18,18 +18,21 @@ pub struct Cursor<'v> {
 }
 
 pub trait Lookup {
-    /// As indexing, but quicker: among the few fields that most objects have, a search beats hashing the key.
-    fn field(&self, key: &str) -> &Value;
+    /// As `get`, but quicker: among the few fields that most objects have, a search beats hashing the key.
+    fn find(&self, key: &str) -> Option<&Value>;
+
+    /// Null if there is none.
+    fn field(&self, key: &str) -> &Value {
+        self.find(key).unwrap_or(&Value::Null)
+    }
 }
 
 impl Lookup for Value {
-    fn field(&self, key: &str) -> &Value {
+    fn find(&self, key: &str) -> Option<&Value> {
         const SEARCHED: usize = 12;
-        match self {
-            Value::Object(fields) if fields.len() <= SEARCHED => {
-                fields.iter().find(|(name, _)| *name == key).map_or(&Value::Null, |(_, value)| value)
-            }
-            other => &other[key],
+        match self.as_object()? {
+            fields if fields.len() <= SEARCHED => fields.iter().find(|(name, _)| *name == key).map(|(_, value)| value),
+            fields => fields.get(key),
         }
     }
 }

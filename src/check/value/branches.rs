@@ -11,6 +11,10 @@ use crate::rules::Level;
 const RULE: &str = "branch-mismatch";
 
 pub fn check(constraints: Constraints, at: &Cursor, schema: &Value, findings: &mut Findings) {
+    let is_combinator = |key: &String| matches!(key.as_str(), "allOf" | "anyOf" | "oneOf" | "not");
+    if !schema.as_object().is_some_and(|keywords| keywords.keys().any(is_combinator)) {
+        return;
+    }
     let branches = |key| schema.field(key).as_array().map_or(&[][..], Vec::as_slice);
     // The first fault of the value under a branch; `None` where something could not be checked.
     let attempt = |branch: &Value, findings: &mut Findings| {

@@ -103,7 +103,8 @@ impl<'p> Constraints<'p> {
     }
 
     fn wanted_instead(self, value: &Value, schema: &Value) -> Option<&'static str> {
-        let types: &[&str] = match TYPES.iter().find(|name| schema.field("type") == **name) {
+        let declared = schema.field("type").as_str();
+        let types: &[&str] = match TYPES.iter().find(|name| declared == Some(**name)) {
             _ if self.dialect != Dialect::Default && schema.field(INT_OR_STRING) == true => &["integer", "string"],
             Some(name) => std::slice::from_ref(name),
             None => &[],

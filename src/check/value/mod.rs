@@ -36,10 +36,8 @@ pub fn is_meta(name: &str) -> bool {
 
 /// The schema of an object's field: its own, or that of the map's values, which may be a boolean.
 pub fn field_schema<'s>(schema: &'s Value, name: &str) -> Option<&'s Value> {
-    schema
-        .field("properties")
-        .get(name)
-        .or_else(|| schema.get("additionalProperties").filter(|values| !values.is_null()))
+    let own = schema.field("properties").find(name);
+    own.or_else(|| schema.find("additionalProperties").filter(|values| !values.is_null()))
 }
 
 /// Visits a list or an object, and each one inside it that has a schema.

@@ -109,7 +109,7 @@ impl<'a> Pair<'a> {
     /// The old field called `name` on `side` beside its partner; `None` if the old object has no such field.
     pub fn field(self, name: &str, side: Side) -> Option<FieldPair<'a>> {
         let old = self.old.member(name, side)?;
-        match self.new.members(side).find(|new| new.field.name == old.field.name) {
+        match self.new.members_among(side, |new| new.name == old.field.name).next() {
             Some(new) => Some(FieldPair { old: Some(old), new: Some(new), evidence: Evidence::SameName }),
             None => self.fields(side).into_iter().find(|pair| pair.old.is_some_and(|old| old.name == name)),
         }

@@ -83,6 +83,10 @@ impl<'c> Upgrade<'c> {
         Self { follows_deprecations: true, old, new, moved, types, effects, answers, reaches_answer, found }
     }
 
+    pub fn has_answers(&self) -> bool {
+        !self.answers.is_empty()
+    }
+
     pub fn old_catalog(&self) -> &'c Catalog {
         self.old.catalog
     }

@@ -141,12 +141,18 @@ impl<'a> Place<'a> {
 
     /// An object's fields on `side`. On `Side::Both`, a Pulumi property with two declarations comes twice.
     pub fn members(self, side: Side) -> impl Iterator<Item = Member<'a>> {
+        self.members_among(side, |_| true)
+    }
+
+    /// As `members`, but quicker than filtering those.
+    pub(super) fn members_among(self, side: Side, test: impl Fn(&&Field) -> bool) -> impl Iterator<Item = Member<'a>> {
         let on_side = move |member: &Member| side == Side::Both || member.side == Side::Both || member.side == side;
-        self.schema.fields().iter().filter_map(move |field| self.as_member(field)).filter(on_side)
+        self.schema.fields().iter().filter(test).filter_map(move |field| self.as_member(field)).filter(on_side)
     }
 
     pub fn member(self, name: &str, side: Side) -> Option<Member<'a>> {
-        self.members(side).find(|member| member.name == name)
+        self.members_among(side, |field| self.projection.is_some() || field.name == name)
+            .find(|member| member.name == name)
     }
 
     fn as_member(self, field: &'a Field) -> Option<Member<'a>> {

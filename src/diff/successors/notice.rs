@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use crate::diff::Member;
@@ -55,7 +56,8 @@ pub fn deprecation<'s>(schema: &'s Schema, name: &str, family: Family) -> Option
 }
 
 fn notice_in<'t>(description: &'t str, name: &str) -> Option<&'t str> {
-    if !description.contains("eprecated") && !description.contains("DEPRECATED") {
+    static WORDS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["eprecated", "DEPRECATED"].map(Finder::new));
+    if WORDS.iter().all(|word| word.find(description.as_bytes()).is_none()) {
         return None;
     }
     let is_about_it = |subject: &str| plain(subject.rsplit('.').next().unwrap_or(subject)) == plain(name);

@@ -52,7 +52,7 @@ impl<'d> Draft<'d> {
 
     /// Whether some operation gives `map` a member at the end of `way`.
     pub fn gains(&self, map: &Spot, way: &[Hop]) -> bool {
-        self.new_keys.contains_key(&new_key(map, way))
+        !self.new_keys.is_empty() && self.new_keys.contains_key(&new_key(map, way))
     }
 
     /// Keeps the end of `way` in `map` for one value. `false` if another goes there already.

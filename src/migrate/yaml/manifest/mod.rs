@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use crate::doc::FILES_AT_ONCE;
 use crate::migrate::yaml;
-use crate::migrate::{Findings, Job, Language, SourceFile};
+use crate::migrate::{Findings, Job, Language, Site, SourceFile};
 use document::{Found, Migrator, Role};
 use kustomize::Kustomizations;
 use routes::Routes;
@@ -38,14 +38,24 @@ pub fn find(job: &Job) -> Findings {
     files.extend(job.project.files_in(&HOSTS));
 
     let migrator = Migrator { routes: &routes, inline_patches: &kustomizations.inline_patches, depth: 0 };
-    let found: Vec<Found> = files.par_iter().with_max_len(FILES_AT_ONCE).map(|file| read(migrator, file)).collect();
+    let keep = |sites: &mut [Site]| {
+        yaml::keep_files(job.project, sites, |file| yaml::encryption(file).or(replacement(file)));
+    };
+    let of_file = |file: &&SourceFile| {
+        let mut found = read(migrator, file);
+        keep(&mut found.findings.sites);
+        found.objects.retain(|_| !kustomizations.is_empty());
+        found
+    };
+    let found: Vec<Found> = files.par_iter().with_max_len(FILES_AT_ONCE).map(of_file).collect();
     let (mut findings, mut objects) = (Findings::default(), Vec::new());
     for mut one in found {
         findings.merge(one.findings);
         objects.append(&mut one.objects);
     }
-    findings.merge(kustomizations.migrate(migrator, &objects));
-    yaml::keep_files(job.project, &mut findings.sites, |file| yaml::encryption(file).or(replacement(file)));
+    let mut of_patches = kustomizations.migrate(migrator, &objects);
+    keep(&mut of_patches.sites);
+    findings.merge(of_patches);
     findings
 }
 

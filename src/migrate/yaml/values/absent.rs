@@ -3,12 +3,14 @@
 use serde_json::Value;
 
 use super::Values;
+use crate::diff::Place;
 use crate::migrate::Note;
 use crate::migrate::change::{FieldChange, Kind, ValueChange};
 use crate::migrate::yaml::arrivals::Hop;
 use crate::migrate::yaml::script::Load;
 use crate::migrate::yaml::slot::way_of;
 use crate::migrate::yaml::{Draft, Operation, Spot};
+use crate::schema::Field;
 
 /// A type may hold itself, with a default at every level.
 const DEEPEST_DEFAULT: usize = 8;
@@ -20,15 +22,28 @@ pub struct Absent<'a, 'd> {
     field: FieldChange<'a>,
 }
 
+fn has_default(field: &Field) -> bool {
+    field.schema.facts().default.is_some()
+}
+
 impl<'a, 'd> Values<'a, 'd> {
     /// Notes the fields of `object` that are not given. It is `map`, or is yet to be written at the end of `way`.
     pub fn note_absent(&mut self, map: &Spot<'d>, way: &[Hop], object: &ValueChange<'a>) {
-        if !self.validates && !self.minds_absence {
+        // Most fields are absent, and unless one may be required or set by an answer, only a default makes it matter.
+        let minds_all = self.validates || object.upgrade.has_answers();
+        let has_defaults = |place: Place| place.schema.fields().iter().any(has_default);
+        if !(self.validates || self.minds_absence)
+            || !(minds_all || [object.pair.old, object.pair.new].into_iter().any(has_defaults))
+        {
             return;
         }
+        let matters = |field: &FieldChange| {
+            minds_all || [field.both.old, field.both.new].into_iter().flatten().any(|member| has_default(member.field))
+        };
         let gives = |name: &str| way.is_empty() && map.node().get(name).is_some_and(|value| !value.is_null());
-        let absent =
-            object.fields().filter(|field| !gives(field.name()) && !field.both.renamed_to().is_some_and(gives));
+        let absent = object
+            .fields()
+            .filter(|field| matters(field) && !gives(field.name()) && !field.both.renamed_to().is_some_and(gives));
         self.absent.extend(absent.map(|field| Absent { map: map.clone(), way: way.to_vec(), field }));
     }
 
@@ -39,7 +54,7 @@ impl<'a, 'd> Values<'a, 'd> {
                 self.note_moved_default(draft, &map, &field);
                 continue;
             };
-            let null = map.members().find(|it| way.is_empty() && it.name() == new.name && it.node().is_null());
+            let is_in_map = way.is_empty();
             way.push(Hop::key(new.name));
             if draft.gains(&map, &way) {
                 continue;
@@ -50,6 +65,7 @@ impl<'a, 'd> Values<'a, 'd> {
                 let cause = field.cause_of(if is_required { Kind::NowRequired } else { Kind::Answered });
                 let put = Operation::Put(way, Load::Value(self.escaped(value)));
                 draft.rewrite(&map, [put], cause, format!("`{}` is added.", new.name), field.doubt());
+                let null = map.members().find(|it| is_in_map && it.name() == new.name && it.node().is_null());
                 null.iter().for_each(|null| draft.and(null, Operation::Remove));
             } else if self.validates && is_required {
                 draft.manual(map.span(), field.cause_of(Kind::NowRequired), format!("Give `{}` a value.", new.name));

@@ -21,7 +21,7 @@ struct Destination<'a, 'd> {
 impl<'a, 'd> Values<'a, 'd> {
     /// A key and its value, which are rewritten in one site.
     pub fn member(&mut self, draft: &mut Draft<'d>, spot: &Spot<'d>, field: &FieldChange<'a>) {
-        if self.only_mentions(draft, spot, field) || self.dissolve(draft, spot, field) {
+        if self.only_mentions(draft, spot, field) || (field.is_removed() && self.dissolve(draft, spot, field)) {
             return;
         }
         let Some(way) = way_of(field) else {

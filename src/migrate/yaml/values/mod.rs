@@ -6,6 +6,8 @@
 mod absent;
 mod members;
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::{Draft, Operation, Slot, Spot};
@@ -150,7 +152,7 @@ impl<'a, 'd> Values<'a, 'd> {
         let values = variant(value, ValueKind::Map).pair.values();
         let other_keys = values.map(|pair| slot.item(value.below(Some(Step::Values), pair)));
         let (outer, has_fields) = (self.objects.len(), !object.pair.old.schema.fields().is_empty());
-        self.objects.extend(has_fields.then(|| (map.clone(), object.clone())));
+        self.objects.extend(has_fields.then(|| (map.clone(), ValueChange::clone(&object))));
         for member in map.members() {
             match (object.field(member.name()), &other_keys) {
                 (Some(field), _) => self.member(draft, &member, &field),
@@ -221,9 +223,9 @@ fn is_placeholder(node: Node<'_>, Pair { old, new }: Pair) -> bool {
 }
 
 /// Of a union, the one alternative of some kind.
-fn variant<'a>(value: &ValueChange<'a>, kind: ValueKind) -> ValueChange<'a> {
+fn variant<'v, 'a>(value: &'v ValueChange<'a>, kind: ValueKind) -> Cow<'v, ValueChange<'a>> {
     let alike: Vec<Pair> = value.pair.variants().into_iter().filter(|variant| variant.old.kind() == kind).collect();
-    value.below(None, if let [only] = alike[..] { only } else { value.pair })
+    if let [only] = alike[..] { Cow::Owned(value.below(None, only)) } else { Cow::Borrowed(value) }
 }
 
 fn takes(place: Place<'_>, node: Node<'_>) -> bool {

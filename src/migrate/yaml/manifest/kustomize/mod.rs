@@ -6,6 +6,7 @@ mod patch;
 mod selection;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{Migrator, Object};
@@ -58,7 +59,8 @@ impl<'p> Kustomizations<'p> {
     pub fn read(project: &'p Project, routes: &Routes, files: &[&SourceFile]) -> Self {
         let (docs, unread, patch_files, inline_patches) = Default::default();
         let mut all = Self { project, docs, unread, patch_files, inline_patches };
-        for file in files.iter().filter(|file| has_own_name(file) || file.text.contains("kustomize.")) {
+        let candidates = files.par_iter().filter(|file| has_own_name(file) || file.text.contains("kustomize."));
+        for file in candidates.collect::<Vec<_>>() {
             match yaml::parse(file) {
                 Ok(doc) => all.add(file, doc),
                 Err(unread) if has_own_name(file) && routes.are_named_in(&file.text) => all.unread.push(unread),
@@ -76,6 +78,10 @@ impl<'p> Kustomizations<'p> {
             };
         }
         self.docs.insert(file.id, doc);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.docs.is_empty()
     }
 
     pub fn has_patch_file(&self, file: &SourceFile) -> bool {
