@@ -1,0 +1,10 @@
+using System.Threading.Tasks;
+using Pulumi;
+
+namespace Infra
+{
+    class Program
+    {
+        static Task<int> Main() => Deployment.RunAsync<ShopStack>();
+    }
+}

@@ -1,0 +1,8 @@
+using System.Collections.Generic;
+
+namespace School;
+
+class Certificate
+{
+    public List<string> Subjects { get; } = [];
+}

@@ -1,0 +1,5 @@
+package infra;
+
+import java.util.List;
+
+record Certificate(List<String> subjects) {}
