@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use clap::ValueEnum;
 
-pub use self::origins::{NO_PROVIDERS, full_name};
+pub use self::origins::{full_name, why_no_providers};
 use self::report::Report;
 use self::schemas::Schemas;
 pub use self::schemas::{Request, Target};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::migrate::{self, Flags, Format, NO_PROVIDERS, Request, Target, full_name};
+use super::migrate::{self, Flags, Format, Request, Target, full_name, why_no_providers};
 use super::{Status, output};
 use crate::doc::printable;
 use crate::error::{Error, Result};
@@ -68,7 +68,7 @@ pub fn version_of(root: &Dependency) -> String {
 }
 
 fn ecosystem_name(ecosystem: Ecosystem) -> &'static str {
-    ["terraform", "node", "python", "go"][ecosystem as usize]
+    ["terraform", "node", "python", "go", "dotnet", "java"][ecosystem as usize]
 }
 
 /// A line for each root, in columns.
@@ -86,9 +86,12 @@ pub fn rows(roots: &[Dependency]) -> Vec<String> {
 
 /// On a terminal, the `NAME@VERSION` that the person picks.
 fn list_or_pick(folder: &Path, flags: &Flags) -> Result<Option<String>> {
-    let mut roots = dependencies::survey(&project::read(folder, &flags.exclude)?, None);
+    let project = project::read(folder, &flags.exclude)?;
+    let mut roots = dependencies::survey(&project, None);
     if roots.is_empty() {
-        return Err(Error::new("no providers were found here").in_file(folder.display()).hint(NO_PROVIDERS));
+        return Err(Error::new("no providers were found here")
+            .in_file(folder.display())
+            .hint(why_no_providers(&project)));
     }
     roots.retain(|root| !root.follows_another());
     if matches!(flags.format, Some(Format::Json)) {

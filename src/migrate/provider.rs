@@ -6,7 +6,21 @@ use crate::migrate::{Language, SourceFile};
 use crate::schema::{Entry, Family};
 
 /// Pulumi's own packages that are no providers.
-const NOT_PROVIDERS: [&str; 5] = ["pulumi", "policy", "query", "esc", "esc-sdk"];
+const NOT_PROVIDERS: [&str; 7] = ["pulumi", "policy", "query", "esc", "esc-sdk", "automation", "fsharp"];
+
+/// A NuGet id does not show where a name has hyphens: compare `Pulumi.AzureNative` with `Pulumi.DigitalOcean`. These are
+/// Pulumi's own that have some. Any other is found when a schema or a person gives its name.
+const HYPHENATED: [&str; 9] = [
+    "aws-apigateway",
+    "aws-native",
+    "azure-native",
+    "docker-build",
+    "google-native",
+    "kubernetes-cert-manager",
+    "kubernetes-coredns",
+    "kubernetes-ingress-nginx",
+    "synced-folder",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ecosystem {
@@ -14,6 +28,8 @@ pub enum Ecosystem {
     Node,
     Python,
     Go,
+    Dotnet,
+    Java,
 }
 
 impl Ecosystem {
@@ -24,6 +40,8 @@ impl Ecosystem {
             Language::TypeScript | Language::Tsx | Language::JavaScript => self == Ecosystem::Node,
             Language::Python => self == Ecosystem::Python,
             Language::Go => self == Ecosystem::Go,
+            Language::CSharp => self == Ecosystem::Dotnet,
+            Language::Java => self == Ecosystem::Java,
             _ => false,
         }
     }
@@ -75,8 +93,18 @@ impl Provider {
                 let repository = parts.next()?.strip_prefix("pulumi-")?;
                 repository.strip_suffix("-sdk").or((parts.next() == Some("sdk")).then_some(repository))?.to_owned()
             }
+            Ecosystem::Dotnet => match Vec::from_iter(package.split('.'))[..] {
+                ["pulumi" | "pulumiverse", name] | [_, "pulumipackage", name] => {
+                    HYPHENATED.into_iter().find(|it| it.replace('-', "") == name).unwrap_or(name).to_owned()
+                }
+                _ => return None,
+            },
+            Ecosystem::Java => {
+                package.strip_prefix("com.pulumi:").or(package.strip_prefix("com.pulumiverse:"))?.to_owned()
+            }
         };
-        (!NOT_PROVIDERS.contains(&name.as_str())).then_some(Provider { family: Family::Pulumi, name })
+        let is_name = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+        (is_name && !NOT_PROVIDERS.contains(&name.as_str())).then_some(Provider { family: Family::Pulumi, name })
     }
 
     /// Without its namespace.

@@ -42,12 +42,12 @@ impl Language {
     /// The language of the file called `name`, in any letter case. `None` for a file that is not read.
     pub fn of(name: &str) -> Option<Language> {
         let name = name.to_ascii_lowercase();
-        if name == "pipfile" {
+        if name == "pipfile" || BuildFile::of(&name).is_some() {
             return Some(Language::Settings);
         }
         let (stem, extension) = name.rsplit_once('.')?;
         Some(match (stem, extension) {
-            ("package-lock" | "npm-shrinkwrap", "json") | ("pnpm-lock", "yaml") => return None,
+            ("package-lock" | "npm-shrinkwrap" | "packages.lock", "json") | ("pnpm-lock", "yaml") => return None,
             ("go", "mod") | ("package", "json") | ("pyproject", "toml") => Language::Settings,
             (_, "txt" | "in") if stem.starts_with("requirements") || stem.ends_with("requirements") => {
                 Language::Settings
@@ -80,6 +80,34 @@ impl Language {
     /// A text in this language without the values of Secrets.
     pub fn masked(self, text: &str) -> Cow<'_, str> {
         if matches!(self, Language::Yaml | Language::Json) { secrets::masked(text) } else { Cow::Borrowed(text) }
+    }
+}
+
+/// The settings of a .NET or Java build.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BuildFile {
+    /// `.csproj` and its like.
+    MsBuildProject,
+    /// `.props` and `.targets`.
+    MsBuildImport,
+    Pom,
+    GradleScript,
+    GradleProperties,
+    GradleCatalog,
+}
+
+impl BuildFile {
+    pub fn of(name: &str) -> Option<BuildFile> {
+        Some(match name.to_ascii_lowercase().rsplit_once('.')? {
+            (_, "csproj" | "fsproj" | "vbproj") => BuildFile::MsBuildProject,
+            (_, "props" | "targets") => BuildFile::MsBuildImport,
+            ("pom", "xml") => BuildFile::Pom,
+            (_, "gradle") => BuildFile::GradleScript,
+            (stem, "kts") if stem.ends_with(".gradle") => BuildFile::GradleScript,
+            ("gradle", "properties") => BuildFile::GradleProperties,
+            (stem, "toml") if stem.ends_with(".versions") => BuildFile::GradleCatalog,
+            _ => return None,
+        })
     }
 }
 

@@ -210,6 +210,71 @@ fn the_version_is_the_one_that_the_project_is_built_with() {
     }
 }
 
+fn reference(version: &str) -> String {
+    format!("<Project><ItemGroup>\r\n<PackageReference Include=\"Pulumi.Mill\" {version} />\r\n</ItemGroup></Project>")
+}
+
+#[test]
+fn a_build_has_its_version_locked_restored_pinned_or_floating() {
+    let (floating, pinned) = (reference("Version=\"2.*\""), format!("\u{feff}{}", reference("Version=\"[2.1.0,3)\"")));
+    let lock = r#"{"version": 1, "dependencies": {"net8.0": {"pulumi.mill": {"resolved": "2.1.0"}}}}"#;
+    let assets = r#"{"targets": {"net8.0": {"Pulumi.Mill.More/9.0.0": {}, "Pulumi.Mill/2.1.0": {}}}}"#;
+    let pom = "<project><dependencies><dependency><groupId>com.pulumi</groupId><artifactId>mill</artifactId>\
+        <version>2.1.0</version></dependency></dependencies></project>";
+    let gradle = ("build.gradle.kts", "dependencies { implementation(\"com.pulumi:mill:2.+\") }");
+    let cases: [(&[(&str, &str)], &str); 6] = [
+        (&[("a.csproj", &floating), ("packages.lock.json", lock)], "dotnet restore"),
+        (&[("a.csproj", &floating), ("obj/project.assets.json", assets)], "dotnet restore"),
+        (
+            &[("a.csproj", &floating), ("../bin/listed", "\"version\": 2, \"2.0.0\", \"2.1.0\", \"3.0.0\"")],
+            "taken to be 2.1.0",
+        ),
+        (&[("a.csproj", &pinned)], "dotnet restore"),
+        (&[("pom.xml", pom), ("mvnw", "")], "./mvnw compile"),
+        (
+            &[gradle, ("gradle.lockfile", "com.pulumi:mill:2.1.0=compileClasspath\n")],
+            "gradle dependencies --update-locks",
+        ),
+    ];
+    for (files, said) in cases {
+        let sandbox = sandbox();
+        script(&sandbox, "dotnet", "cat \"$WORK/bin/listed\"");
+        for (path, text) in files {
+            sandbox.write(&format!("app/{path}"), text);
+        }
+        let done = run(&sandbox, "upgrade mill@3.0.0 app --write").exits(0);
+        assert!(done.out.contains("from 2.1.0 to 3.0.0") && done.out.contains(said), "{files:?}: {done:?}");
+        let raised =
+            files[0].1.replace("2.*", "3.*").replace("2.+", "3.+").replace("2.1.0", "3.0.0").replace(",3)", ",4)");
+        assert_eq!(sandbox.read(&format!("app/{}", files[0].0)), raised);
+        assert!(
+            run(&sandbox, "upgrade mill@3.0.0 app --format json --from 2.1.0").exits(0).json()["sites"] == json!([])
+        );
+    }
+}
+
+#[test]
+fn a_central_version_is_raised_once_and_only_inside_the_folder() {
+    let sandbox = sandbox();
+    let central = reference("Version=\"2.1.0\"").replace("PackageReference", "PackageVersion");
+    sandbox.write("app/Directory.Packages.props", &central);
+    sandbox.write("app/a/a.csproj", reference("")).write("app/b/b.csproj", reference(""));
+    assert_eq!(run(&sandbox, "upgrade app").exits(0).out, "mill  2.1.0  dotnet  a\nmill  2.1.0  dotnet  b\n");
+    let report = run(&sandbox, "upgrade Pulumi.Mill@3.0.0 app --format json").exits(1).json();
+    assert_eq!(sites(&report), ["Directory.Packages.props:2 version-constraint safe"]);
+
+    let inside = run(&sandbox, "upgrade mill@3.0.0 app/a --write").exits(0).out;
+    assert!(inside.contains("from 2.1.0 to 3.0.0") && inside.contains("Raise it to 3.0.0 where it is set"), "{inside}");
+    assert_eq!(sandbox.read("app/Directory.Packages.props"), central);
+
+    sandbox.write("app/Directory.Packages.props", central.replace("Pulumi.Mill", "Pulumi.Mill;Pulumi.Oven"));
+    sandbox.write("app/b/b.csproj", reference("").replace("</Project>", ""));
+    let report = run(&sandbox, "upgrade mill@3.0.0 app --format json").exits(1).json();
+    assert_eq!(sites(&report), ["Directory.Packages.props:2 version-constraint manual"]);
+    assert_eq!(report["unread"][0]["file"], "b/b.csproj");
+    assert!(run(&sandbox, "upgrade app/b").exits(2).err.contains("b.csproj does not parse"));
+}
+
 #[test]
 fn a_version_that_is_not_known_is_not_guessed() {
     let sandbox = sandbox();

@@ -1,7 +1,7 @@
 //! Which version each root of a project is migrated from.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::schemas::Root;
@@ -70,14 +70,21 @@ pub fn roots_of(project: &Project, typed: &str) -> Result<Vec<Dependency>> {
     let names = Vec::from_iter(others.iter().map(|root| root.provider.short_name()).collect::<BTreeSet<_>>());
     let hint = match closest(typed, names.iter().copied()) {
         Some(name) => format!("Did you mean `{name}`?"),
-        None if names.is_empty() => NO_PROVIDERS.to_owned(),
+        None if names.is_empty() => why_no_providers(project),
         None => format!("It uses {}.", names.join(", ")),
     };
     Err(Error::new(format!("this project uses no provider `{typed}`")).in_file(project.folder.display()).hint(hint))
 }
 
-pub const NO_PROVIDERS: &str = "Providers are read from .terraform.lock.hcl, required_providers, package.json, requirements.txt, \
-    pyproject.toml, Pipfile and go.mod. Give a folder with one of these, or use `schemaview migrate --from OLD --to NEW`.";
+pub fn why_no_providers(project: &Project) -> String {
+    match project.files.iter().find_map(versions::broken_manifest) {
+        Some(broken) => format!("{} does not parse. Mend it, and try again.", broken.path),
+        None => "Providers are read from .terraform.lock.hcl, required_providers, package.json, requirements.txt, \
+            pyproject.toml, Pipfile, go.mod, .csproj, pom.xml and Gradle's files. Give a folder with one of these, or use \
+            `schemaview migrate --from OLD --to NEW`."
+            .to_owned(),
+    }
+}
 
 /// All `roots` from the version or the source that the person names.
 pub fn given(first: &Dependency, roots: Vec<Dependency>, from: &str, new: &Version) -> Result<Origins> {
@@ -102,6 +109,7 @@ pub fn find(
     let shown = |path: &Path| path.strip_prefix(&top).unwrap_or(path).display().to_string();
     let say_which = format!("Say which version the code was written for: {}.", flag.with(provider, "VERSION"));
     let mut origins = Origins { notes: assume_unlocked(&mut roots, new)?, ..Origins::default() };
+    origins.notes.extend(assume_floating(&mut roots, new));
     if let Some(root) = roots.iter().find(|root| root.versions.len() > 1) {
         let each: Vec<String> =
             root.versions.iter().map(|(version, file)| format!("{version} in {}", shown(file))).collect();
@@ -161,6 +169,36 @@ pub fn find(
     Ok(origins)
 }
 
+fn assumption(root: &Dependency, version: &Version) -> String {
+    let (name, constraint) = (&root.provider.name, &root.constraint);
+    format!(
+        "No lock file says which {name} `{constraint}` led to, so it is taken to be {version}. --from names another."
+    )
+}
+
+/// Without a lock file, a build takes the newest release that it admits. If those cannot be listed, or if the range is
+/// open at the top, the version stays unknown. Gives a note on each such version.
+fn assume_floating(roots: &mut [Dependency], new: Option<&Version>) -> BTreeSet<String> {
+    let (mut listed, mut notes) = (BTreeMap::new(), BTreeSet::new());
+    for root in roots.iter_mut().filter(|it| it.ecosystem.has_builds() && it.versions.is_empty()) {
+        let Some(range) = Constraint::parse(&root.constraint, root.ecosystem).filter(Constraint::has_ceiling) else {
+            continue;
+        };
+        let manifest = root.manifest.clone().unwrap_or_default();
+        if let Some(floor) = range.floor().filter(|floor| new.is_some_and(|new| *floor >= new)) {
+            root.versions.insert(floor.clone(), manifest);
+            continue;
+        }
+        let major = range.floor().map_or(0, |floor| floor.major);
+        let releases = listed.entry(root.ecosystem).or_insert_with(|| root.releases(major).unwrap_or_default());
+        if let Some(version) = releases.iter().filter(|it| range.admits(it) && new.is_none_or(|new| *it < new)).max() {
+            notes.insert(assumption(root, version));
+            root.versions.insert(version.clone(), manifest);
+        }
+    }
+    notes
+}
+
 /// A Terraform module often has no lock file. It is taken to be written for the major version that it asks for, in
 /// the newest release that it admits. Gives a note on each such version.
 fn assume_unlocked(roots: &mut [Dependency], new: Option<&Version>) -> Result<Vec<String>> {
@@ -182,10 +220,7 @@ fn assume_unlocked(roots: &mut [Dependency], new: Option<&Version>) -> Result<Ve
                 let next_major = Version::new(floor.major.saturating_add(1), 0, 0);
                 let ceiling = new.map_or(&next_major, |new| new.min(&next_major));
                 let version = registry::newest(root.address(), &format!("{}, < {ceiling}", root.constraint))?;
-                notes.push(format!(
-                    "No lock file says which {} `{}` led to, so it is taken to be {version}. --from names another.",
-                    root.provider.name, root.constraint
-                ));
+                notes.push(assumption(root, &version));
                 assumed.push(version.clone());
                 version
             }

@@ -1,13 +1,7 @@
-//! What a root's package manager is asked, and what the person is told to ask it.
+//! What the person is told to ask a root's package manager.
 
-use std::process::Command;
-
-use super::{Dependency, Manager};
-use crate::error::{Error, Result};
-use crate::io::files;
-use crate::io::source::program::Program;
-use crate::io::source::{progress, registry};
-use crate::migrate::versions::{self, Ecosystem, Version};
+use super::{Dependency, Manager, upwards};
+use crate::migrate::versions::{Ecosystem, Version};
 
 impl Dependency {
     /// In Go the major version is a part of the module's path.
@@ -34,6 +28,12 @@ impl Dependency {
         let is_raised = !self.admits(version) || self.version().is_some_and(|old| !self.admits(old));
         let node = |program| if is_raised { vec![program, "install"] } else { vec![program, "add", &pinned] };
         let manifest = self.manifest.as_deref().and_then(|path| path.file_name()?.to_str()).unwrap_or_default();
+        let wrapped = |script: &str, tool: &str| match upwards(&self.home).position(|it| it.join(script).is_file()) {
+            Some(0) => format!("./{script}"),
+            Some(above) => "../".repeat(above) + script,
+            None => tool.to_owned(),
+        };
+        let (mvn, gradle) = (wrapped("mvnw", "mvn"), wrapped("gradlew", "gradle"));
         let command = match self.manager {
             Manager::Terraform => vec!["terraform", "init", "-upgrade"],
             Manager::Tofu => vec!["tofu", "init", "-upgrade"],
@@ -49,30 +49,14 @@ impl Dependency {
             Manager::Pdm => vec!["pdm", "update", &self.package],
             Manager::Pipenv => vec!["pipenv", "update", &self.package],
             Manager::Go => vec!["go", "get", &pinned],
+            Manager::Dotnet => vec!["dotnet", "restore", "--force-evaluate"],
+            Manager::Maven => vec![mvn.as_str(), "compile"],
+            Manager::Gradle if self.lock.is_some() => {
+                vec![gradle.as_str(), "dependencies", "--update-locks", &self.package]
+            }
+            Manager::Gradle => vec![gradle.as_str(), "classes"],
         };
         let commands = [command].into_iter().chain((self.manager == Manager::Go).then(|| vec!["go", "mod", "tidy"]));
         commands.map(|words| words.into_iter().map(str::to_owned).collect()).collect()
-    }
-
-    /// The newest release of a major version, as the root's own registry has it.
-    pub fn newest(&self, major: u64) -> Result<Version> {
-        let (module, source) = (self.go_module(major), format!("{}@{major}", self.provider.name));
-        let words = match self.ecosystem {
-            Ecosystem::Terraform => return registry::newest(self.address(), &format!("~> {major}.0")),
-            Ecosystem::Node => vec!["npm", "view", "--json", "--", &self.package, "versions"],
-            Ecosystem::Python => vec!["python3", "-I", "-m", "pip", "index", "versions", "--", &self.package],
-            Ecosystem::Go => vec!["go", "list", "-m", "-versions", "--", &module],
-        };
-        let hint = "Give the version in full, or check that the registry can be reached.";
-        let program = Program { source: &source, package: words[0], hint };
-        // Inside a module, Go would first want its go.sum to be whole.
-        let empty = tempfile::tempdir().map_err(|error| files::failure("the folder for temporary files", &error))?;
-        let folder = if self.ecosystem == Ecosystem::Go { empty.path() } else { &self.home };
-        let ask = || program.output(Command::new(words[0]).args(&words[1..]).current_dir(folder));
-        let listed = progress::while_doing(&format!("looking for {source}"), ask)?;
-        let listed = String::from_utf8_lossy(&listed);
-        let all = listed.split(|c: char| c.is_whitespace() || "\",()[]".contains(c)).filter_map(versions::version);
-        let newest = all.filter(|version| version.major == major && version.pre.is_empty()).max();
-        newest.ok_or_else(|| Error::new(format!("{} has no release {major}.x", self.package)).hint(hint))
     }
 }

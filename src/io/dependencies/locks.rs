@@ -29,11 +29,14 @@ pub enum Manager {
     Pdm,
     Pipenv,
     Go,
+    Dotnet,
+    Maven,
+    Gradle,
 }
 
 pub const TERRAFORM_LOCK: &str = ".terraform.lock.hcl";
 
-pub const LOCK_FILES: [(&str, Ecosystem, Manager); 9] = [
+pub const LOCK_FILES: [(&str, Ecosystem, Manager); 11] = [
     ("package-lock.json", Ecosystem::Node, Manager::Npm),
     ("npm-shrinkwrap.json", Ecosystem::Node, Manager::Npm),
     ("pnpm-lock.yaml", Ecosystem::Node, Manager::Pnpm),
@@ -43,6 +46,8 @@ pub const LOCK_FILES: [(&str, Ecosystem, Manager); 9] = [
     ("poetry.lock", Ecosystem::Python, Manager::Poetry),
     ("pdm.lock", Ecosystem::Python, Manager::Pdm),
     ("Pipfile.lock", Ecosystem::Python, Manager::Pipenv),
+    ("packages.lock.json", Ecosystem::Dotnet, Manager::Dotnet),
+    ("gradle.lockfile", Ecosystem::Java, Manager::Gradle),
 ];
 
 /// What to look up in a lock file.
@@ -70,6 +75,8 @@ pub fn locked(manager: Manager, text: &str, wanted: &Wanted) -> Vec<Version> {
         Manager::Pnpm => in_document(of_pnpm),
         Manager::Bun => in_document(of_bun),
         Manager::Pipenv => in_document(of_pipenv),
+        Manager::Dotnet => of_nuget(text, wanted).unwrap_or_default(),
+        Manager::Gradle => of_gradle(text, wanted),
         Manager::Yarn => of_yarn(text, wanted),
         _ => of_toml(text, wanted).unwrap_or_default(),
     };
@@ -97,6 +104,27 @@ fn of_bun(root: Node, wanted: &Wanted) -> Option<String> {
     let keys = [format!("{member}/{}", wanted.package), wanted.package.to_owned()];
     let entry = keys.iter().find_map(|key| root.get_in(&["packages", key]))?;
     entry.items().next()?.as_str()?.rsplit('@').next().map(str::to_owned)
+}
+
+/// For each framework, in `packages.lock.json`, or in the `project.assets.json` that a restore leaves.
+fn of_nuget(text: &str, wanted: &Wanted) -> Option<Vec<String>> {
+    let doc = Doc::parse_json(text)?;
+    let root = doc.roots().next()?;
+    let packages =
+        root.get("dependencies").or(root.get("targets"))?.members().into_iter().flat_map(|it| it.value.members());
+    let versions = packages.filter_map(|package| {
+        let (name, version) = package.name.split_once('/').unwrap_or((&package.name, ""));
+        let version = package.value.get_str("resolved").map_or_else(|| version.to_owned(), String::from);
+        name.eq_ignore_ascii_case(wanted.package).then_some(version)
+    });
+    Some(versions.collect())
+}
+
+/// A line is `GROUP:NAME:VERSION=CONFIGURATIONS`.
+fn of_gradle(text: &str, wanted: &Wanted) -> Vec<String> {
+    let version =
+        |line: &str| Some(line.strip_prefix(wanted.package)?.strip_prefix(':')?.split('=').next()?.to_owned());
+    text.lines().filter_map(version).collect()
 }
 
 fn is_python_package(name: &str, wanted: &Wanted) -> bool {

@@ -2,9 +2,11 @@
 //!
 //! The manifests say what a root depends on. Its lock file, or what is installed, says in which version.
 
+mod around;
 mod commands;
 mod history;
 mod locks;
+mod releases;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,7 +17,7 @@ pub use self::locks::{Manager, terraform_lock};
 use super::listing::slashed;
 use super::{files, project};
 use crate::doc::Doc;
-use crate::migrate::versions::{self, Constraint, Ecosystem, Provider, Requirement, Version};
+use crate::migrate::versions::{self, BuildFile, Constraint, Ecosystem, Provider, Requirement, Version};
 use crate::migrate::{Project, SourceFile};
 use crate::schema::Family;
 
@@ -41,7 +43,8 @@ pub struct Dependency {
 
 impl Dependency {
     fn new(provider: Provider, ecosystem: Ecosystem, package: &str, top: &Path, folder: &str) -> Dependency {
-        let manager = [Manager::Terraform, Manager::Npm, Manager::Pip, Manager::Go][ecosystem as usize];
+        let manager = [Manager::Terraform, Manager::Npm, Manager::Pip, Manager::Go, Manager::Dotnet, Manager::Gradle]
+            [ecosystem as usize];
         let (package, home) = (package.to_owned(), top.join(folder).components().collect());
         let (manifest, constraint, versions, lock) = Default::default();
         Dependency {
@@ -99,10 +102,13 @@ pub fn upwards(folder: &Path) -> impl Iterator<Item = &Path> {
 pub fn survey(project: &Project, only: Option<&Provider>) -> Vec<Dependency> {
     let Ok(top) = project::locate(&project.folder) else { return Vec::new() };
     let mut found = in_project(project, &top, only);
+    found.retain(|it| !it.ecosystem.has_builds());
+    found.extend(around::build_roots(project, &top, only));
     // The folder may be a part of a root.
     for above in upwards(&top).skip(1) {
         if !found.iter().any(|it| it.ecosystem != Ecosystem::Terraform || it.lock.is_some()) {
-            let outer = in_project(&project::read_top(above), above, only);
+            let mut outer = in_project(&project::read_top(above), above, only);
+            outer.retain(|it| !it.ecosystem.has_builds());
             found.extend(outer.into_iter().filter(|it| it.ecosystem != Ecosystem::Terraform || it.lock.is_some()));
         }
     }
@@ -127,18 +133,21 @@ fn in_project(project: &Project, top: &Path, only: Option<&Provider>) -> Vec<Dep
     }
     let mut requirements = versions::requirements(project);
     requirements.retain(|it| {
-        !project.is_installed(&project[it.file]) && only.map_or(!it.is_indirect, |only| *only == it.provider)
+        !project.is_installed(&project[it.file]) && only.map_or(!it.is_indirect, |only| it.asks_for(only))
     });
     requirements.sort_by_key(|it| it.is_indirect);
     for requirement in requirements {
-        let (file, Requirement { ecosystem, provider, package, .. }) = (&project[requirement.file], &requirement);
-        let key = (file.folder().to_owned(), *ecosystem, provider.clone());
+        let Requirement { ecosystem, package, root: folder, .. } = &requirement;
+        let (file, provider) = (&project[requirement.file], only.unwrap_or(&requirement.provider));
+        let key = (folder.clone(), *ecosystem, provider.clone());
         if requirement.is_indirect && roots.contains_key(&key) {
             continue;
         }
-        let root = roots
-            .entry(key)
-            .or_insert_with(|| Dependency::new(provider.clone(), *ecosystem, package, top, file.folder()));
+        let root =
+            roots.entry(key).or_insert_with(|| Dependency::new(provider.clone(), *ecosystem, package, top, folder));
+        if BuildFile::of(file.name()) == Some(BuildFile::Pom) {
+            root.manager = Manager::Maven;
+        }
         if let Some(pin) = requirement.parsed().as_ref().and_then(Constraint::pinned).filter(|_| root.lock.is_none()) {
             root.versions.insert(pin.clone(), top.join(&file.path));
         }
@@ -148,7 +157,7 @@ fn in_project(project: &Project, top: &Path, only: Option<&Provider>) -> Vec<Dep
     }
     let mut found: Vec<Dependency> =
         roots.into_values().filter(|it| only.is_none_or(|only| *only == it.provider)).collect();
-    found.iter_mut().filter(|it| matches!(it.ecosystem, Ecosystem::Node | Ecosystem::Python)).for_each(look_up);
+    found.iter_mut().filter(|it| !matches!(it.ecosystem, Ecosystem::Terraform | Ecosystem::Go)).for_each(look_up);
     found
 }
 
@@ -189,7 +198,8 @@ fn inherit_versions(all: &mut [Dependency]) {
 /// Takes the version from the nearest folder that has it locked or installed. A workspace keeps both above its members.
 fn look_up(root: &mut Dependency) {
     let home = root.home.clone();
-    for folder in upwards(&home) {
+    // Each project of a build has its own lock file.
+    for folder in upwards(&home).take(if root.ecosystem.has_builds() { 1 } else { usize::MAX }) {
         let mut versions = BTreeMap::new();
         for (name, _, manager) in LOCK_FILES.into_iter().filter(|(_, ecosystem, _)| *ecosystem == root.ecosystem) {
             let path = folder.join(name);
@@ -228,6 +238,14 @@ pub fn python_environments(folder: &Path) -> impl Iterator<Item = PathBuf> + use
 }
 
 fn installed(root: &Dependency, folder: &Path) -> Vec<(Version, PathBuf)> {
+    if root.ecosystem.has_builds() {
+        // What was restored last is only asked where the project leaves the choice to NuGet.
+        let path = folder.join("obj/project.assets.json");
+        let text =
+            files::read_text(&path).ok().filter(|_| root.ecosystem == Ecosystem::Dotnet && root.versions.is_empty());
+        let restored = text.map(|text| root.locked_in(&path, Manager::Dotnet, &text)).unwrap_or_default();
+        return restored.into_iter().map(|version| (version, path.clone())).collect();
+    }
     if root.ecosystem == Ecosystem::Node {
         let path = folder.join("node_modules").join(&root.package).join("package.json");
         let doc = files::read_text(&path).and_then(|text| Doc::parse("", text)).ok();

@@ -1,7 +1,7 @@
 //! For each ecosystem: how the copy gets the provider, which program checks it, and how its errors are read.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use regex::Regex;
@@ -40,14 +40,22 @@ impl Run<'_> {
             Ecosystem::Node => self.node(),
             Ecosystem::Python => self.python(),
             Ecosystem::Go => self.go(),
+            Ecosystem::Dotnet => self.dotnet(),
+            Ecosystem::Java if self.root.manager == Manager::Maven => self.maven(),
+            Ecosystem::Java => self.gradle(),
         }
+    }
+
+    /// The folders of the copy, from the root's upwards.
+    pub(super) fn copied_folders(&self) -> impl Iterator<Item = &Path> {
+        self.folder.ancestors().take_while(|folder| !self.tools.starts_with(folder))
     }
 
     fn program<'p>(&'p self, name: &'p str) -> Program<'p> {
         Program { source: &self.root.package, package: name, hint: "Mend that, and verify again." }
     }
 
-    fn command(&self, words: &[&str]) -> Command {
+    pub(super) fn command(&self, words: &[&str]) -> Command {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(&self.folder);
         command
@@ -58,7 +66,12 @@ impl Run<'_> {
     }
 
     /// `None` if the checker is not installed. One that fails without an error of its own kind has not checked.
-    fn complaints(&self, checker: &'static str, command: &mut Command, pattern: &str) -> Result<Option<Checked>> {
+    pub(super) fn complaints(
+        &self,
+        checker: &'static str,
+        command: &mut Command,
+        pattern: &str,
+    ) -> Result<Option<Checked>> {
         let program = self.program(checker);
         let Some(finished) = program.finish(command, Vec::new())? else { return Ok(None) };
         let text = format!("{}\n{}", String::from_utf8_lossy(&finished.printed), finished.complaints);
@@ -144,8 +157,7 @@ impl Run<'_> {
             install.env("YARN_ENABLE_SCRIPTS", "false").env("npm_config_ignore_scripts", "true");
         }
         self.must(words[0], &mut install)?;
-        let copied = self.folder.ancestors().take_while(|folder| !self.tools.starts_with(folder));
-        let own = copied.chain(upwards(&self.root.home)).map(|folder| folder.join("node_modules/.bin"));
+        let own = self.copied_folders().chain(upwards(&self.root.home)).map(|folder| folder.join("node_modules/.bin"));
         let mut tsc = self.command(&["tsc", "--noEmit", "--pretty", "false"]);
         self.complaints("tsc", tsc.env("PATH", path_with(own)), TSC)?.ok_or_else(|| not_installed("tsc"))
     }
@@ -190,7 +202,7 @@ impl Run<'_> {
     }
 }
 
-fn not_installed(name: &str) -> Error {
+pub(super) fn not_installed(name: &str) -> Error {
     Error::new(format!("{name} is not installed")).hint("Install it, and put it on PATH.")
 }
 

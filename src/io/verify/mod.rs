@@ -1,6 +1,7 @@
 //! `--verify`: the project's own checker, run on a copy of it with a provider in some version. Nothing is planned or
 //! deployed, and nothing is written outside the copy.
 
+mod builds;
 mod checkers;
 
 use std::collections::BTreeMap;
@@ -83,7 +84,9 @@ fn top(project: &Project, folder: &Path, root: &Dependency) -> PathBuf {
         Some(folder),
         Some(&*root.home),
         root.lock.as_deref().and_then(Path::parent),
-        repository.filter(|_| reaches_out),
+        root.manifest.as_deref().and_then(Path::parent),
+        // A build inherits from the folders above it without naming them.
+        repository.filter(|_| reaches_out || root.ecosystem.has_builds()),
     ];
     needed.into_iter().flatten().min_by_key(|path| path.components().count()).unwrap_or(folder).to_owned()
 }

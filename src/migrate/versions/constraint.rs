@@ -1,8 +1,8 @@
-//! Versions, and constraints on them as Terraform, npm, pip and Poetry write them.
+//! Versions, and constraints on them as Terraform, npm, pip, Poetry, NuGet, Maven and Gradle write them.
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use semver::{Prerelease, Version};
 
 use super::Ecosystem;
@@ -16,9 +16,19 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
 
 /// An operator, numbers, wildcards and a prerelease.
 static COMPARATOR: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(===?|~[>=]|[!<>]=|[=<>^~]|- )?\s*v?((\d+(?:\.\d+){0,2})((?:\.[xX*])*)(?:[-.]?[a-zA-Z][\w.]*)?)";
+    let pattern =
+        r"(===?|~[>=]|[!<>]=|[=<>^~]|- )?\s*v?((\d+(?:\.\d+){0,2})((?:\.[xX*+])*(?:-\*)?)(?:[-.]?[a-zA-Z][\w.]*)?)";
     Regex::new(pattern).expect("the pattern is well formed")
 });
+
+/// A bracket, a lower bound, an upper one and a bracket. Gradle also turns a square bracket outwards for a round one.
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^([\[(\]])([^,\[\]()]*),([^,\[\]()]*)([\[)\]])$").expect("the pattern is well formed")
+});
+
+/// What stands for any version.
+const ANY: [&str; 10] =
+    ["", "*", "x", "latest", "*-*", "+", "latest.release", "latest.integration", "LATEST", "RELEASE"];
 
 /// How Python's prereleases are spelt in a Pulumi version.
 const PRERELEASES: [(&str, &str); 4] = [("a", "alpha"), ("b", "beta"), ("rc", "rc"), (".dev", "dev")];
@@ -46,6 +56,11 @@ fn dotted(numbers: &[u64]) -> String {
 }
 
 impl Ecosystem {
+    /// Whether it asks for packages in build files, which inherit from each other, and not in a manifest.
+    pub fn has_builds(self) -> bool {
+        matches!(self, Ecosystem::Dotnet | Ecosystem::Java)
+    }
+
     /// A version as its packages are numbered.
     pub fn spell(self, version: &Version) -> String {
         let in_python = version.pre.split_once('.').and_then(|(label, number)| {
@@ -55,7 +70,7 @@ impl Ecosystem {
         match self {
             Ecosystem::Python => in_python.unwrap_or_else(|| version.to_string()),
             Ecosystem::Go => format!("v{version}"),
-            Ecosystem::Terraform | Ecosystem::Node => version.to_string(),
+            Ecosystem::Terraform | Ecosystem::Node | Ecosystem::Dotnet | Ecosystem::Java => version.to_string(),
         }
     }
 }
@@ -140,10 +155,30 @@ struct Range {
     comparators: Vec<Comparator>,
 }
 
+/// The operator of the version that stands at `offset` in an interval.
+fn bound(interval: &Captures, offset: usize) -> Operator {
+    let is_lower = interval.get(3).is_some_and(|upper| offset < upper.start());
+    match (is_lower, &interval[if is_lower { 1 } else { 4 }]) {
+        (true, "[") => Operator::AtLeast,
+        (true, _) => Operator::Above,
+        (false, "]") => Operator::AtMost,
+        (false, _) => Operator::Below,
+    }
+}
+
 impl Range {
+    fn interval(text: &str, ecosystem: Ecosystem) -> Option<Captures<'_>> {
+        INTERVAL.captures(text).filter(|_| ecosystem.has_builds())
+    }
+
     fn parse(text: &str, ecosystem: Ecosystem) -> Option<Range> {
+        let interval = Range::interval(text, ecosystem);
         let between = COMPARATOR.replace_all(text, "");
-        if !matches!(between.trim_matches([' ', '\t', ',']), "" | "*" | "x" | "latest") {
+        let between = between.trim_matches([' ', '\t', ',']);
+        // `[1.0]` is a pin, and so is Gradle's `1.0!!`.
+        let is_pin = ecosystem.has_builds() && matches!(between, "[]" | "!!") && !text.contains(',');
+        let inside = if interval.is_some() { between.trim_matches([' ', ',', '[', ']', '(', ')']) } else { between };
+        if !is_pin && !ANY.contains(&inside) {
             return None;
         }
         let mut comparators: Vec<Comparator> = Vec::new();
@@ -161,7 +196,7 @@ impl Range {
                     comparators.last_mut()?.operator = Operator::AtLeast;
                     Operator::AtMost
                 }
-                _ => Operator::Exactly,
+                _ => interval.as_ref().map_or(Operator::Exactly, |it| bound(it, found.get_match().start())),
             };
             let (precision, wildcards) = (found[3].split('.').count(), found[4].to_owned());
             comparators.push(Comparator {
@@ -174,7 +209,9 @@ impl Range {
                 wildcards,
             });
         }
-        Some(Range { text: text.to_owned(), comparators })
+        // Only an interval has two versions in a build: `1.2.3.4` is one that is not understood.
+        let is_whole = !ecosystem.has_builds() || interval.is_some() || comparators.len() < 2;
+        is_whole.then(|| Range { text: text.to_owned(), comparators })
     }
 
     fn admits(&self, version: &Version) -> bool {
@@ -189,12 +226,19 @@ impl Range {
 
     fn raised(&self, new: &Version, ecosystem: Ecosystem, in_full: bool) -> String {
         let mut text = self.text.clone();
+        let is_interval = Range::interval(&self.text, ecosystem).is_some();
         for comparator in self.comparators.iter().rev() {
             let Some(written) = comparator.raised(new, ecosystem, in_full) else { continue };
             text.replace_range(comparator.span.clone(), &written);
-            if comparator.operator == Operator::Above {
+            if comparator.operator == Operator::Above && !is_interval {
                 text.insert(comparator.start + 1, '=');
             }
+        }
+        if is_interval {
+            // Maven refuses an interval whose ends are the same.
+            let ends_at_new = self.comparators.iter().any(|it| it.operator == Operator::AtMost && it.version <= *new);
+            let floor = if self.floor().is_some() { String::new() } else { new.to_string() };
+            return if ends_at_new { format!("[{new}]") } else { format!("[{floor}{}", &text[1..]) };
         }
         match (self.floor(), ecosystem) {
             (Some(_), _) => text,
@@ -234,10 +278,13 @@ impl Constraint {
         self.ranges.iter().map(Range::floor).min()?
     }
 
-    /// The one version that it admits, if it is a pin.
+    /// The version that it leads to whatever has been released, if there is one.
     pub fn pinned(&self) -> Option<&Version> {
         let [range] = self.ranges.as_slice() else { return None };
-        range.comparators.iter().find(|it| it.operator == Operator::Exactly && !it.is_prefix).map(|it| &it.version)
+        // NuGet takes the lowest version of a range.
+        let is_lowest = |it: &Comparator| self.ecosystem == Ecosystem::Dotnet && it.operator == Operator::AtLeast;
+        let mut exact = range.comparators.iter().filter(|it| !it.is_prefix);
+        exact.find(|it| it.operator == Operator::Exactly || is_lowest(it)).map(|it| &it.version)
     }
 
     /// The same constraint, written to admit `new` and not `old`. `None` if it bars `new` by name.
@@ -248,8 +295,9 @@ impl Constraint {
         }
         let range = self.ranges.iter().find(|range| range.admits(new)).or(self.ranges.last())?;
         let fits = |text: &String| {
-            Range::parse(text, self.ecosystem)
-                .is_some_and(|it| it.admits(new) && !old.is_some_and(|old| it.admits(old)))
+            Constraint::parse(text, self.ecosystem).is_some_and(|it| {
+                it.admits(new) && it.pinned().is_none_or(|pin| pin == new) && !old.is_some_and(|old| it.admits(old))
+            })
         };
         [false, true].into_iter().map(|in_full| range.raised(new, self.ecosystem, in_full)).find(fits)
     }
@@ -257,7 +305,7 @@ impl Constraint {
 
 #[test]
 fn a_raised_constraint_keeps_its_style() {
-    use Ecosystem::{Node, Python, Terraform};
+    use Ecosystem::{Dotnet, Java, Node, Python, Terraform};
     for (ecosystem, before, old, new, after) in [
         (Terraform, "~> 2.17", "2.17.0", "3.1.2", Some("~> 3.1")),
         (Terraform, "~> 2.17.0", "2.17.0", "3.1.2", Some("~> 3.1.2")),
@@ -276,6 +324,19 @@ fn a_raised_constraint_keeps_its_style() {
         (Python, ">=4.0.0,<5.0.0", "4.4.0", "5.0.1", Some(">=5.0.1,<6.0.0")),
         (Python, "==4.*", "4.4.0", "5.0.1", Some("==5.*")),
         (Python, "~=4.4", "4.4.0", "5.0.0-beta.2", Some("~=5.0.0b2")),
+        (Dotnet, "4.4.0", "4.4.0", "5.0.1", Some("5.0.1")),
+        (Dotnet, "4.*", "4.4.0", "5.0.1", Some("5.*")),
+        (Dotnet, "4.*-*", "4.4.0", "5.0.1", Some("5.*-*")),
+        (Dotnet, "4.*", "4.4.0", "4.6.1", Some("4.6.1")),
+        (Dotnet, "[4.4.0]", "4.4.0", "5.0.1", Some("[5.0.1]")),
+        (Dotnet, "[4.4, 5)", "4.4.0", "5.0.1", Some("[5.0.1, 6)")),
+        (Dotnet, "[4.4.0,)", "4.4.0", "5.0.1", Some("[5.0.1,)")),
+        (Java, "(4.0,5.0]", "4.4.0", "5.0.1", Some("[5.0.1]")),
+        (Java, "(4.0,7.0]", "4.4.0", "5.1.0", Some("[5.1,7.0]")),
+        (Java, "(,5.0)", "4.4.0", "5.0.1", Some("[5.0.1,6.0)")),
+        (Java, "]4.0,5.0[", "4.4.0", "5.0.1", Some("[5.0,6.0[")),
+        (Java, "4.+", "4.4.0", "5.0.1", Some("5.+")),
+        (Java, "4.4.0!!", "4.4.0", "5.0.0-alpha.1", Some("5.0.0-alpha.1!!")),
     ] {
         let constraint = Constraint::parse(before, ecosystem).unwrap();
         let [old, new] = [old, new].map(|text| version(text).unwrap());
@@ -284,5 +345,8 @@ fn a_raised_constraint_keeps_its_style() {
     }
     for other in ["${local.version}", "github:acme/sdk#v4", "catalog:", "@ https://example.com/a-1.0.whl"] {
         assert!(Constraint::parse(other, Node).is_none(), "{other}");
+    }
+    for other in ["${project.version}", "$(Major).*", "(,1.0],[1.2,)", "[1.0,2.0)!!1.5", "[$(Low),)", "1.2.3.4"] {
+        assert!(Constraint::parse(other, Java).is_none(), "{other}");
     }
 }

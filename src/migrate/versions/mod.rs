@@ -1,5 +1,6 @@
 //! Raises the constraints on a provider's version, as sites that go with the rewrites.
 
+mod builds;
 mod constraint;
 mod requirements;
 
@@ -9,9 +10,10 @@ use std::path::Path;
 pub use semver::Version;
 
 pub use self::constraint::{Constraint, version};
-pub use self::requirements::{Requirement, requirements};
+pub use self::requirements::{Requirement, Written, broken_manifest, requirements};
 use super::change::Kind;
 pub use super::provider::{Ecosystem, Provider, Release};
+pub use super::source::BuildFile;
 use super::{Cause, Edit, Findings, Job, Note, Recipe, Safety, Site, SourceFile};
 use crate::schema::{Catalog, Family};
 
@@ -44,7 +46,7 @@ pub fn raise(job: &Job, from: Option<&Version>, sites: &[Site]) -> Findings {
         }
     }
     if job.options.releases.iter().any(|release| release.provider.family == Family::Pulumi) {
-        findings.unread.extend(job.project.files.iter().filter_map(requirements::broken_manifest));
+        findings.unread.extend(job.project.files.iter().filter_map(broken_manifest));
     }
     for requirement in requirements(job.project) {
         // Without a source, a Terraform provider goes by its name, as it does for the rewrites.
@@ -52,7 +54,8 @@ pub fn raise(job: &Job, from: Option<&Version>, sites: &[Site]) -> Findings {
             upgraded.iter().find(|it| it.family == Family::Terraform && it.short_name() == requirement.package);
         let by_name = by_name
             .filter(|_| requirement.ecosystem == Ecosystem::Terraform && !upgraded.contains(&requirement.provider));
-        let (file, provider) = (&job.project[requirement.file], by_name.unwrap_or(&requirement.provider));
+        let named = by_name.or_else(|| upgraded.iter().find(|it| requirement.asks_for(it)));
+        let (file, provider) = (&job.project[requirement.file], named.unwrap_or(&requirement.provider));
         let folders = rewritten.get(provider);
         // Of a dump with several providers, one without a site may be the same in both.
         if requirement.ecosystem == Ecosystem::Go || (folders.is_none() && alone != Some(provider)) {
@@ -60,7 +63,7 @@ pub fn raise(job: &Job, from: Option<&Version>, sites: &[Site]) -> Findings {
         }
         let is_rewritten = folders.is_some_and(|folders| match provider.family {
             Family::Terraform => folders.contains(file.folder()),
-            _ => folders.iter().any(|folder| Path::new(folder).starts_with(file.folder())),
+            _ => folders.iter().any(|folder| Path::new(folder).starts_with(&requirement.root)),
         });
         let Some(release) = job.options.releases.iter().find(|it| it.provider == *provider) else {
             findings.notes.extend(without_version(file, &requirement, is_rewritten));
@@ -69,8 +72,15 @@ pub fn raise(job: &Job, from: Option<&Version>, sites: &[Site]) -> Findings {
         if from.is_some_and(|from| *from >= release.version) {
             continue;
         }
+        if requirement.written == Written::Elsewhere {
+            findings.notes.extend(set_elsewhere(file, &requirement, &release.version));
+            continue;
+        }
         findings.sites.extend(site(file, &requirement, from, &release.version, is_rewritten));
     }
+    // The projects of one build may have their version from one place.
+    findings.sites.sort_by_key(|site| (site.file, site.span.start));
+    findings.sites.dedup_by_key(|site| (site.file, site.span.start));
     findings
 }
 
@@ -100,6 +110,8 @@ fn site(
         return None;
     } else if !constraint.admits(new) {
         format!("It does not admit {name} {new}.")
+    } else if let Some(lowest) = constraint.pinned().filter(|lowest| *lowest < new) {
+        format!("It leads to {name} {lowest}, the lowest that it admits.")
     } else if is_rewritten && admits_old {
         format!("The rewritten code needs a newer {name} than it asks for.")
     } else {
@@ -108,11 +120,22 @@ fn site(
     if file.text.contains("--hash") {
         return Some(site(format!("This file has hashes. Compile it again, for {name} {new}.")).because(why));
     }
+    if let Written::SharedWith(other) = &required.written {
+        return Some(
+            site(format!("`{written}` is also the version of {other}. Give {name} its own, {new}.")).because(why),
+        );
+    }
     let Some(raised) = constraint.raised(new, old) else {
         return Some(site(format!("`{written}` bars {name} {new}. Find out why, then change it.")).because(why));
     };
     let site = site(format!("`{written}` becomes `{raised}`.")).because(why);
     Some(site.rewrite(Safety::Safe, vec![Edit::replace(file.id, required.span.clone(), raised)]))
+}
+
+fn set_elsewhere(file: &SourceFile, required: &Requirement, new: &Version) -> Option<Note> {
+    let message =
+        format!("No file in this folder has the version of {}. Raise it to {new} where it is set.", required.package);
+    (!file.dismisses(required.span.start)).then_some(Note { place: Some((file.id, required.span.start)), message })
 }
 
 /// A dump does not say which version it is of.

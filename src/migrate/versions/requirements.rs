@@ -1,4 +1,4 @@
-//! What a project's manifests ask for: `required_providers`, `package.json`, Python's files and `go.mod`.
+//! What a project's manifests ask for: `required_providers`, `package.json`, Python's files, `go.mod` and builds.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Constraint, Ecosystem, Provider};
+use super::{Constraint, Ecosystem, Provider, builds};
 use crate::doc::{Doc, Node};
 use crate::migrate::{FileId, Language, Project, SourceFile, Span, Unread, hcl, syntax};
 
@@ -18,9 +18,20 @@ static PYTHON_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is well formed")
 });
 
+#[derive(PartialEq, Eq)]
+pub enum Written {
+    Here,
+    /// In a property that also gives this package its version.
+    SharedWith(String),
+    /// In no file of the project. The span is that of the package's name.
+    Elsewhere,
+}
+
 /// One place that asks for a provider.
 pub struct Requirement {
     pub file: FileId,
+    /// The folder that depends on it. Only a build may have its constraint in another.
+    pub root: String,
     pub ecosystem: Ecosystem,
     pub provider: Provider,
     /// The source address, package or module, as it is written.
@@ -29,6 +40,7 @@ pub struct Requirement {
     pub constraint: String,
     /// Where the constraint is written.
     pub span: Span,
+    pub written: Written,
     /// Only a dependency needs it.
     pub is_indirect: bool,
 }
@@ -37,7 +49,25 @@ impl Requirement {
     fn new(file: &SourceFile, ecosystem: Ecosystem, package: &str, constraint: &str, span: Span) -> Option<Self> {
         let provider = Provider::of_package(ecosystem, package)?;
         let (package, constraint) = (package.to_owned(), constraint.to_owned());
-        Some(Requirement { file: file.id, ecosystem, provider, package, constraint, span, is_indirect: false })
+        let (root, written) = (file.folder().to_owned(), Written::Here);
+        Some(Requirement {
+            file: file.id,
+            root,
+            ecosystem,
+            provider,
+            package,
+            constraint,
+            span,
+            written,
+            is_indirect: false,
+        })
+    }
+
+    pub fn asks_for(&self, provider: &Provider) -> bool {
+        // A NuGet id has no hyphens.
+        let is_alike =
+            || provider.family == self.provider.family && provider.name.replace('-', "") == self.provider.name;
+        self.provider == *provider || (self.ecosystem == Ecosystem::Dotnet && is_alike())
     }
 
     pub fn parsed(&self) -> Option<Constraint> {
@@ -56,6 +86,7 @@ pub fn requirements(project: &Project) -> Vec<Requirement> {
         _ => Vec::new(),
     };
     let mut all: Vec<Requirement> = project.files.iter().flat_map(of_file).chain(of_terraform(project)).collect();
+    all.extend(builds::requirements(project));
     all.sort_by_key(|it| it.file);
     all
 }
@@ -65,7 +96,7 @@ pub fn broken_manifest(file: &SourceFile) -> Option<Unread> {
     let is_broken = match file.name().to_ascii_lowercase().as_str() {
         "package.json" => file.text.contains("pulumi") && of_node(file).is_none(),
         "pyproject.toml" | "pipfile" => file.text.contains("pulumi") && of_toml(file).is_none(),
-        _ => false,
+        _ => builds::is_broken(file),
     };
     let reason = "does not parse, so no constraint in it was raised; mend it, or pass --exclude";
     is_broken.then(|| Unread { path: file.path.clone(), line: None, reason: reason.to_owned() })
@@ -114,16 +145,22 @@ fn of_pip(file: &SourceFile) -> Vec<Requirement> {
     lines.collect()
 }
 
-type Toml<'t> = Spanned<DeValue<'t>>;
+pub(super) type Toml<'t> = Spanned<DeValue<'t>>;
 
 /// The values at a dotted path, in which `*` is any key.
-fn at_path<'v, 't>(root: &'v DeTable<'t>, path: &str) -> Vec<&'v Toml<'t>> {
+pub(super) fn at_path<'v, 't>(root: &'v DeTable<'t>, path: &str) -> Vec<&'v Toml<'t>> {
     let (key, rest) = path.split_once('.').unwrap_or((path, ""));
     let values = root.iter().filter(|(own, _)| key == "*" || own.get_ref() == key).map(|(_, value)| value);
     if rest.is_empty() {
         return values.collect();
     }
     values.filter_map(|value| value.get_ref().as_table()).flat_map(|table| at_path(table, rest)).collect()
+}
+
+/// Of a string's text: after its quotes, of which there may be three.
+pub(super) fn string_span(file: &SourceFile, value: &Toml) -> Option<Span> {
+    let start = value.span().end - file.slice(value.span()).trim_start_matches(['"', '\'']).len();
+    Some(start..start + value.get_ref().as_str()?.len())
 }
 
 fn of_toml(file: &SourceFile) -> Option<Vec<Requirement>> {
@@ -137,22 +174,14 @@ fn of_toml(file: &SourceFile) -> Option<Vec<Requirement>> {
         "dev-packages",
     ];
     let root = DeTable::parse(&file.text).ok()?.into_inner();
-    // Where a string's text begins: after its quotes, of which there may be three.
-    let start = |value: &Toml| value.span().end - file.slice(value.span()).trim_start_matches(['"', '\'']).len();
     let lists = LISTS.iter().flat_map(|path| at_path(&root, path)).filter_map(|list| list.get_ref().as_array());
-    let listed =
-        lists.flat_map(|list| list.iter()).filter_map(|it| of_python_line(file, it.get_ref().as_str()?, start(it)));
+    let listed = lists
+        .flat_map(|list| list.iter())
+        .filter_map(|it| of_python_line(file, it.get_ref().as_str()?, string_span(file, it)?.start));
     let tables = TABLES.iter().flat_map(|path| at_path(&root, path)).filter_map(|table| table.get_ref().as_table());
     let named = tables.flat_map(|table| table.iter()).filter_map(|(name, value)| {
         let value = value.get_ref().get("version").unwrap_or(value);
-        let constraint = value.get_ref().as_str()?;
-        Requirement::new(
-            file,
-            Ecosystem::Python,
-            name.get_ref(),
-            constraint,
-            start(value)..start(value) + constraint.len(),
-        )
+        Requirement::new(file, Ecosystem::Python, name.get_ref(), value.get_ref().as_str()?, string_span(file, value)?)
     });
     Some(listed.chain(named).collect())
 }

@@ -87,7 +87,9 @@ def without_absent(value):
 def lines(seen):
     """In a list of one, `[*]` and `[0]` name the same."""
     uses = (json.dumps(without_absent(use), sort_keys=True).replace("[*]", "[0]") for use in seen["uses"])
-    return sorted(uses) + [f"{name} = {json.dumps(value, sort_keys=True)}" for name, value in sorted(seen["exports"].items())]
+    return sorted(uses) + [
+        f"{name} = {json.dumps(value, sort_keys=True)}" for name, value in sorted(seen["exports"].items())
+    ]
 
 
 def compare(before, after):

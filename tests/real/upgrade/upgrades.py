@@ -41,6 +41,28 @@ PROGRAM = """import * as tls from "@pulumi/tls";
 new tls.CertRequest("web", { keyAlgorithm: "RSA", privateKeyPem: "key", subjects: [{ commonName: "web" }] });
 export const wrong: number = "from the start";
 """
+CSPROJ = """<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup><OutputType>Exe</OutputType><TargetFramework>net10.0</TargetFramework></PropertyGroup>
+  <ItemGroup><PackageReference Include="Pulumi.Mill" Version="1.*" /></ItemGroup>
+</Project>
+"""
+DOTNET_SWITCHES = [
+    "DOTNET_CLI_TELEMETRY_OPTOUT",
+    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE",
+    "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT",
+]
+JAVA_FILE = "shop/src/main/java/Shop.java"
+PARENT = """<packaging>pom</packaging><modules><module>shop</module></modules>
+<properties><mill>1.0.0</mill><maven.compiler.source>11</maven.compiler.source>
+<maven.compiler.target>11</maven.compiler.target></properties>"""
+MODULE = """<parent><groupId>local</groupId><artifactId>all</artifactId><version>1</version></parent><dependencies>
+<dependency><groupId>com.pulumi</groupId><artifactId>mill</artifactId><version>${mill}</version></dependency>
+</dependencies>"""
+
+
+def pom(group, name, version, more=""):
+    coordinates = f"<groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version>"
+    return f"<project><modelVersion>4.0.0</modelVersion>{coordinates}{more}</project>"
 
 
 def conda(package, version):
@@ -163,8 +185,8 @@ class Upgrades(unittest.TestCase):
             for path, text in files.items():
                 archive.writestr(path, text)
 
-    def new_errors(self, checker, set_aside):
-        report = self.upgrade("mill@2", "--write", exits=1)
+    def new_errors(self, checker, set_aside, version="2"):
+        report = self.upgrade(f"mill@{version}", "--write", exits=1)
         [verified] = report["verification"]
         self.assertEqual([verified.get("checker"), verified.get("set_aside")], [checker, set_aside], verified)
         return [(error["file"], error["line"], error["site"]) for error in verified["errors"]]
@@ -202,6 +224,66 @@ class Upgrades(unittest.TestCase):
         self.write("repo/requirements.txt", "pulumi-mill==1.0.0\n")
         self.write("repo/__main__.py", "import pulumi_mill as mill\n\nmill.turn(1)\nmill.grind()\n")
         self.assertEqual(self.new_errors("mypy", 1), [("__main__.py", 4, None)])
+
+    def test_dotnet_build_finds_what_no_schema_shows(self):
+        subprocess.run([REPO / "tests/real/types/install.sh", "csharp"], check=True)
+        for version, helpers in (("1.0.0", "public static void Grind() { }"), ("2.0.0", "")):
+            about = f"<id>Pulumi.Mill</id><version>{version}</version><authors>a</authors><description>d</description>"
+            source = '<Compile Include="$(MSBuildThisFileDirectory)Mill.cs" />'
+            files = {
+                "Pulumi.Mill.nuspec": f"<package><metadata>{about}</metadata></package>",
+                "build/Pulumi.Mill.targets": f"<Project><ItemGroup>{source}</ItemGroup></Project>",
+                "build/Mill.cs": f"static class Mill {{ public static void Turn() {{ }} {helpers} }}",
+            }
+            self.publish_mill(version, f"feed/Pulumi.Mill.{version}.nupkg", files)
+        self.env["PATH"] = f"{CACHE}/types/csharp/env/lib/dotnet:{self.env['PATH']}"
+        self.env |= {"HOME": str(self.folder), "NUGET_PACKAGES": str(self.folder / "packages")}
+        self.env |= dict.fromkeys(DOTNET_SWITCHES, "true") | {"DOTNET_GENERATE_ASPNET_CERTIFICATE": "false"}
+        feed = f'<packageSources><clear /><add key="own" value="{self.folder}/feed" /></packageSources>'
+        self.write("repo/nuget.config", f"<configuration>{feed}</configuration>")
+        project = self.write("repo/shop/shop.csproj", CSPROJ)
+        self.write("repo/shop/Program.cs", "Mill.Turn(1);\nMill.Grind();\n")
+        self.assertEqual(self.new_errors("dotnet build", 1), [("shop/Program.cs", 2, None)])
+        self.assertEqual(project.read_text(), CSPROJ.replace("1.*", "2.*"))
+
+    def publish_jars(self):
+        """Gives the address of a Maven repository with two releases, and writes a program that uses the first."""
+        home = "maven/com/pulumi/mill"
+        for version, helpers in (("1.0.0", "public static void grind() {}"), ("2.0.0", "")):
+            text = f"package mill; public class Mill {{ public static void turn() {{}} {helpers} }}"
+            source = self.write("mill/Mill.java", text)
+            self.call("javac", source)
+            classes = {"mill/Mill.class": source.with_suffix(".class").read_bytes()}
+            self.publish_mill(version, f"{home}/{version}/mill-{version}.jar", classes)
+            self.write(f"{home}/{version}/mill-{version}.pom", pom("com.pulumi", "mill", version))
+        versions = "<versions><version>1.0.0</version><version>2.0.0</version></versions>"
+        self.write(f"{home}/maven-metadata.xml", f"<metadata><versioning>{versions}</versioning></metadata>")
+        self.write(f"repo/{JAVA_FILE}", "class Shop { void run() {\nmill.Mill.turn(1);\nmill.Mill.grind();\n} }\n")
+        return (self.folder / "maven").as_uri()
+
+    def test_maven_finds_what_no_schema_shows(self):
+        repository = (
+            f"<repositories><repository><id>own</id><url>{self.publish_jars()}</url></repository></repositories>"
+        )
+        self.env["MAVEN_OPTS"] = f"-XX:TieredStopAtLevel=1 -Dmaven.repo.local={CACHE}/maven"
+        parent = self.write("repo/pom.xml", pom("local", "all", "1", PARENT + repository))
+        self.write("repo/shop/pom.xml", pom("local", "shop", "1", MODULE))
+        self.assertEqual(self.new_errors("mvn test-compile", 1, "2.0.0"), [(JAVA_FILE, 3, None)])
+        self.assertIn("<mill>2.0.0</mill>", parent.read_text())
+
+    def test_gradle_finds_what_no_schema_shows(self):
+        repository = self.publish_jars()
+        # Maven lists the releases.
+        mirror = f"<mirror><id>own</id><url>{repository}</url><mirrorOf>*</mirrorOf></mirror>"
+        self.write(".m2/settings.xml", f"<settings><mirrors>{mirror}</mirrors></settings>")
+        self.env |= {"MAVEN_OPTS": f"-Duser.home={self.folder}", "GRADLE_USER_HOME": str(CACHE / "gradle")}
+        self.env["PATH"] = f"{conda('gradle', '9.3.1')}/bin:{self.env['PATH']}"
+        self.write("repo/settings.gradle", "include 'shop'\n")
+        catalog = self.write("repo/gradle/libs.versions.toml", '[libraries]\nmill = "com.pulumi:mill:1.+"\n')
+        script = f"plugins {{ id 'java' }}\nrepositories {{ maven {{ url = '{repository}' }} }}\n"
+        self.write("repo/shop/build.gradle", script + "dependencies { implementation libs.mill }\n")
+        self.assertEqual(self.new_errors("gradle testClasses", 1), [(JAVA_FILE, 3, None)])
+        self.assertIn("mill:2.+", catalog.read_text())
 
 
 if __name__ == "__main__":
