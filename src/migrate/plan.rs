@@ -112,8 +112,7 @@ impl Plan {
     /// How many files were looked through.
     pub fn files_read(&self) -> usize {
         let unread = |file: &SourceFile| self.unread.binary_search_by(|unread| unread.path.cmp(&file.path)).is_ok();
-        let migratable =
-            |file: &SourceFile| !matches!(file.language, Language::Settings | Language::CSharp | Language::Java);
+        let migratable = |file: &SourceFile| !matches!(file.language, Language::Settings | Language::Unmigrated);
         self.project.files.iter().filter(|file| migratable(file) && !file.excluded && !unread(file)).count()
     }
 

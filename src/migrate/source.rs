@@ -30,10 +30,10 @@ pub enum Language {
     Json,
     /// Text of another tool that may have a Kubernetes manifest written in it.
     Template,
-    /// And the other .NET languages.
     CSharp,
-    /// And the other JVM languages.
     Java,
+    /// Another language of .NET or the JVM, which is only searched for the provider's name.
+    Unmigrated,
     /// Says what the project depends on or how it is built, such as `go.mod`, `package.json` and `terragrunt.hcl`.
     Settings,
 }
@@ -71,8 +71,9 @@ impl Language {
             (_, "in" | "dist" | "example" | "sample") if stem.ends_with(".yaml") || stem.ends_with(".yml") => {
                 Language::Template
             }
-            (_, "cs" | "fs" | "vb") => Language::CSharp,
-            (_, "java" | "kt" | "scala") => Language::Java,
+            (_, "cs") => Language::CSharp,
+            (_, "java") => Language::Java,
+            (_, "fs" | "fsx" | "vb" | "kt" | "scala" | "groovy") => Language::Unmigrated,
             _ => return None,
         })
     }

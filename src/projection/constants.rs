@@ -6,7 +6,7 @@ use crate::schema::EnumValue;
 
 impl Language {
     /// For the value `node20` of the enum `Runtime`: `Node20` in TypeScript, `NODE20` in Python, `RuntimeNode20` in Go.
-    /// `None` in the other languages.
+    /// Java and C# begin it with a capital too. `None` in Rust.
     pub fn published_constant(self, enum_name: &str, member: &EnumValue) -> Option<String> {
         let written = member.name.as_deref().filter(|name| !name.is_empty()).or(member.value.as_str());
         let written = written.map_or_else(|| member.value.to_string(), str::to_owned);
@@ -15,6 +15,9 @@ impl Language {
             |prefix: &str, name: String| if name.starts_with('_') { format!("{prefix}{name}") } else { name };
         match self {
             Self::TypeScript => Some(prefix_if_odd(enum_name, identifier(&upper_first(label), &['$']))),
+            Self::Java => Some(upper_first(&self.escape_keyword(identifier(&label.replace('-', ""), &[])))),
+            Self::CSharp if upper_first(label) == "Equals" => Some("EqualsValue".to_owned()),
+            Self::CSharp => Some(prefix_if_odd(enum_name, identifier(&upper_first(label), &[]))),
             Self::Python => {
                 let name = identifier(&self.escape_keyword(snake(label)).to_uppercase(), &[]);
                 Some(prefix_if_odd(&snake(enum_name).to_uppercase(), name))
@@ -25,7 +28,7 @@ impl Language {
                 let joint = if name.contains('_') && !name.starts_with('_') { "_" } else { "" };
                 Some(format!("{enum_name}{joint}{name}"))
             }
-            Self::Java | Self::CSharp | Self::Rust => None,
+            Self::Rust => None,
         }
     }
 }

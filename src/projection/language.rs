@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::casing::{fingerprint, listed, pascal, snake, spelled_out, starting_with_letter, underscored};
+use super::casing::{fingerprint, listed, pascal, snake, spelled_out, starting_with_letter, underscored, upper_first};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -39,6 +39,8 @@ const GO_MEMBERS: &str = "ApplyT ApplyTWithContext Elem ElementType GobDecode Go
     OutputState ReadByte ReadRune UnmarshalJSON UnmarshalXML UnreadByte UnreadRune WriteByte";
 const JAVA_MEMBERS: &str = "build builder clone com equals finalize getClass hashCode java notify notifyAll toString \
     wait yield Either Empty List Objects Optional Output";
+const JAVA_PUBLISHED_MEMBERS: &str =
+    "builder clone equals finalize getClass hashCode notify notifyAll toString var wait";
 const CSHARP_MEMBERS: &str = "Empty Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString";
 
 impl Language {
@@ -73,6 +75,15 @@ impl Language {
             Self::Rust => (with_one_leading_underscore(snake(&pascal(&readable())).trim_matches('_')), ""),
         };
         if listed(reserved, &identifier) { identifier + "_" } else { self.escape_keyword(identifier) }
+    }
+
+    /// The same in the SDKs that Pulumi's own generators make for Java and C#, which reserve fewer names.
+    pub fn published_member(self, name: &str) -> String {
+        if self == Self::CSharp {
+            return name.split('-').map(upper_first).collect();
+        }
+        let name = name.replace('-', "");
+        if listed(JAVA_PUBLISHED_MEMBERS, &name) { name + "_" } else { self.escape_keyword(name) }
     }
 
     /// Makes siblings' identifiers distinct from each other and from `reserved`. Of those that collide, a name that

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::migrate::{Findings, Job, Language, Unread};
 
 pub fn find(job: &Job) -> Findings {
-    let files = job.project.files_in(&[Language::CSharp, Language::Java]);
+    let files = job.project.files_in(&[Language::Unmigrated]);
     let entries =
         job.old.into_iter().chain(job.new).flat_map(|catalog| catalog.entries()).filter(|_| !files.is_empty());
     // A package gives its name to a namespace, and a Kubernetes kind to a class.

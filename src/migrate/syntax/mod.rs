@@ -2,6 +2,7 @@
 
 pub mod gaps;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
@@ -67,6 +68,8 @@ fn grammar(language: Language) -> Option<tree_sitter::Language> {
         Language::Tsx | Language::JavaScript => tree_sitter_typescript::LANGUAGE_TSX,
         Language::Python => tree_sitter_python::LANGUAGE,
         Language::Go => tree_sitter_go::LANGUAGE,
+        Language::CSharp => tree_sitter_c_sharp::LANGUAGE,
+        Language::Java => tree_sitter_java::LANGUAGE,
         Language::Hcl => tree_sitter_hcl::LANGUAGE,
         _ => return None,
     };
@@ -87,6 +90,7 @@ fn parse_leniently(language: Language, text: &str) -> Result<Tree, SyntaxError> 
     if let Some(at) = text.trim_end().find('\r').filter(|_| !text.contains('\n')) {
         return Err(SyntaxError { span: at..at, fault: Fault::CarriageReturn });
     }
+    let text = &*if language == Language::CSharp { without_conditions(text) } else { Cow::Borrowed(text) };
     let parsed = PARSER.with_borrow_mut(|parser| {
         parser.set_language(&grammar(language).ok_or(0usize)?).map_err(|_| 0usize)?;
         let (mut first_error, mut reports) = (None, 0);
@@ -102,6 +106,13 @@ fn parse_leniently(language: Language, text: &str) -> Result<Tree, SyntaxError> 
         parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| first_error.unwrap_or(0))
     });
     parsed.map_err(|at| text.floor_char_boundary(at)).map_err(|at| SyntaxError::unexpected(at..at))
+}
+
+/// C# at the same length, with its `#if` lines made comments. The grammar would read only the first branch.
+fn without_conditions(text: &str) -> Cow<'_, str> {
+    static DIRECTIVE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^([ \t]*)#[ie]((?:f|lif|lse|ndif)\b)").expect("the pattern is well formed"));
+    if text.contains("#if") { DIRECTIVE.replace_all(text, "$1//$2") } else { Cow::Borrowed(text) }
 }
 
 /// `text` at the same length, without two things that HCL allows and its grammar does not: an exponent on a whole
@@ -222,11 +233,15 @@ fn token(node: Node) -> Option<Token> {
         return (kind.len() > 1 && kind.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(Token::Keyword);
     }
     Some(match kind {
-        "comment" => Token::Comment,
+        "comment" | "line_comment" | "block_comment" => Token::Comment,
+        "string_literal" | "verbatim_string_literal" | "interpolated_string_expression" => Token::String,
+        "integer_literal" | "real_literal" | "decimal_integer_literal" | "decimal_floating_point_literal" => {
+            Token::Number
+        }
         "string" | "template_string" | "interpreted_string_literal" | "raw_string_literal" => Token::String,
         "string_lit" | "quoted_template" | "heredoc_template" => Token::String,
         "number" | "integer" | "float" | "int_literal" | "float_literal" | "numeric_lit" => Token::Number,
-        "true" | "false" | "null" | "undefined" | "none" | "nil" | "null_lit" => Token::Keyword,
+        "true" | "false" | "null" | "undefined" | "none" | "nil" | "null_lit" | "null_literal" => Token::Keyword,
         "type_identifier" | "predefined_type" => Token::Type,
         _ => return None,
     })

@@ -85,7 +85,7 @@ fn blind_spots(flow: &Flow, slice: &Slice, keywords: &Keywords) -> impl Iterator
     let provider = Provider { surface: &flow.surface, keywords };
     let is_provider = |origin: Origin| match flow.path_of(origin) {
         Some(path) => provider.has_library(&path),
-        None => matches!(origin, Origin::Symbol(_) | Origin::Lookup(_)),
+        None => matches!(origin, Origin::Symbol(_) | Origin::Static(..)),
     };
     let is_blind = |&&node: &&NodeId| {
         let escaped = flow.facts.escapes.get(&(node, Escape::Unknown));

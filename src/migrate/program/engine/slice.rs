@@ -88,6 +88,7 @@ impl Slice {
         let may_name_provider = program.own_modules().any(|(_, module)| {
             let (text, keywords) = (&module.file.text, provider.keywords);
             keywords.has_name(text)
+                || (program.conventions.is_class_based && !program.adapter.implied_imports(module.file).is_empty())
                 || keywords.has_kind(text)
                 || module.imports.iter().any(|&import| provider.has(&resolver.import(import)))
         });
@@ -140,6 +141,12 @@ impl Slice {
 
     /// Notes the statements that `node` refers to, and gives its definitions if it refers to any.
     fn link<'a>(&mut self, program: &Program<'a>, resolver: Resolver<'_, 'a>, node: NodeId) -> Vec<Definition<'a>> {
+        let unnamed = match program.kind(node) {
+            Kind::Class { .. } => program.other_parts(node),
+            Kind::Call { callee, .. } => program.extension_methods(*callee),
+            _ => Vec::new(),
+        };
+        unnamed.into_iter().for_each(|used| self.add_use(self.position(node), self.position(used)));
         if !self.is_from_outside(program, node) {
             return Vec::new();
         }
@@ -149,6 +156,9 @@ impl Slice {
                 targets.extend(program.targets(binding).first().map(|&it| Definition::Node(it)))
             }
             Kind::Name(None) => targets = resolver.undeclared(node),
+            Kind::Member { .. } | Kind::Import(_) if program.conventions.is_class_based => {
+                targets = resolver.definitions(node);
+            }
             Kind::Member { object, name } => {
                 for owner in resolver.definitions(object) {
                     let Definition::Unit(unit) = owner else { continue };
@@ -161,7 +171,10 @@ impl Slice {
         }
         for target in targets {
             let Definition::Node(target) = target else { continue };
-            let used = self.position(target);
+            // A guess may lead into a program that is followed by itself.
+            let Some(used) = self.statement_of.contains_key(&target.module).then(|| self.position(target)) else {
+                continue;
+            };
             self.add_use(user, used);
             // A variable that another statement assigns passes values from there.
             self.statements[used].holds_data |= program.node(node).is_target;

@@ -8,8 +8,8 @@ use super::nodes::NodeId;
 use super::program::Program;
 use crate::migrate::change::{Scalar, Typing};
 use crate::migrate::{Edit, Findings, Language, SourceFile};
-use crate::projection;
-use crate::schema::Catalog;
+use crate::projection::{self, Package};
+use crate::schema::{Catalog, Side};
 
 pub trait Adapter: Sync {
     /// Those of the files that it reads.
@@ -23,11 +23,19 @@ pub trait Adapter: Sync {
     fn lower(&self, tree: &Tree, builder: &mut Builder);
 
     /// The key under which the file at `path` is imported. Files with one key form one unit, as a Go package
-    /// does; a folder is the unit above its files, with `/` between them.
+    /// does; a folder is the unit above its files, with `/` between them. Where types are found by their namespace,
+    /// it is the folder of all that is built together.
     fn unit<'p>(&self, path: &'p str) -> &'p str;
 
     /// The units of the project that `import` may mean in `importer`, the likeliest first.
-    fn locate(&self, importer: &SourceFile, import: &str) -> Vec<String>;
+    fn locate(&self, _importer: &SourceFile, _import: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The namespaces that the settings of its project import into `file`, each with its alias if it has one.
+    fn implied_imports(&self, _file: &SourceFile) -> &[(Option<String>, String)] {
+        &[]
+    }
 
     /// The dotted path of a library. A Pulumi package begins with `@` and its name in the schema, followed by
     /// its modules: `@aws.s3`. The core SDK is `@pulumi`.
@@ -50,7 +58,13 @@ pub trait Adapter: Sync {
     fn method(&self, name: &str) -> Option<Method>;
 
     /// What the SDK's `name` may stand for, the likeliest first. The engine takes the first that the schema has.
-    fn readings(&self, name: &str) -> Vec<Reading>;
+    /// There is a `side` in a module called `input`, `inputs`, `output` or `outputs`.
+    fn readings(&self, name: &str, side: Option<Side>) -> Vec<Reading>;
+
+    /// What the member `name` of one of the SDK's classes is.
+    fn static_member(&self, name: &str) -> Option<Static> {
+        (name == "get").then_some(Static::Lookup)
+    }
 
     /// The name of the SDK's type that the method `name` converts to, where methods are named after types.
     fn converts_to<'n>(&self, _name: &'n str) -> Option<&'n str> {
@@ -85,10 +99,20 @@ pub struct Conventions {
     pub exports_globals: bool,
     /// The files of a unit see each other's outermost names.
     pub shares_scope: bool,
-    /// The position of a constructor's inputs. What follows, and the keyword `opts`, are its options.
+    /// Code lives in classes, which are found by their namespace. They have one base, overloaded methods, and members
+    /// that need no `this`. Only a value that is made as one of the SDK's types has that type.
+    pub is_class_based: bool,
+    /// A property is read by calling it, and is given in a chain of calls on a builder.
+    pub has_accessors: bool,
+    /// An input that is a list also takes an element without a list around it.
+    pub lists_take_elements: bool,
+    pub optional: Optional,
+    /// The position of a constructor's inputs. What follows are its options.
     pub inputs_position: usize,
-    /// Whether single inputs may follow a constructor's options, by position.
-    pub takes_inputs_by_position: bool,
+    /// The name of the parameter for the options.
+    pub options_keyword: &'static str,
+    /// Whether each input is a parameter of the constructor too, after its options.
+    pub has_parameters_for_inputs: bool,
     /// The position of a function's arguments.
     pub arguments_position: usize,
     /// Whether an empty list counts as true in a condition, or as not absent.
@@ -102,7 +126,37 @@ pub struct Conventions {
     pub trailing_comment: &'static str,
 }
 
+/// How a value that may be absent differs from one that is there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Optional {
+    /// Not while the program runs.
+    Bare,
+    Pointer,
+    /// It may be null, and for a number or a flag that is another type: `int?`.
+    Nullable,
+    /// It is in a wrapper with methods of its own. Lists in a plain object are empty instead.
+    Wrapped,
+}
+
+/// A member of one of the SDK's classes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Static {
+    /// Gives an existing resource.
+    Lookup,
+    /// Calls the function that the class stands for.
+    Call(Timing),
+    /// Makes a builder, which counts as the value that it builds. Also the type of that builder.
+    Builder,
+    /// A value without any input.
+    Empty,
+}
+
 impl Conventions {
+    /// Whether code takes an optional value out of its wrapper by members that show it.
+    pub fn unwraps_optionals(self) -> bool {
+        matches!(self.optional, Optional::Nullable | Optional::Wrapped)
+    }
+
     pub fn is_statically_typed(self) -> bool {
         self.typing == Typing::Static
     }
@@ -180,6 +234,14 @@ pub enum Builtin {
     },
     /// Registers a resource of the kind that its `apiVersion` and `kind` name.
     CustomResource,
+    /// Runs its first argument as the program, with a `@pulumi.Context()`, and exports what that returns.
+    Run,
+    /// A class that holds the functions of its module, and is named after that.
+    Functions,
+    /// A list of its arguments.
+    List,
+    /// Its first argument in the wrapper for what may be absent: `Optional.of`.
+    Wrap,
     /// The name of a type.
     Type(Scalar),
     /// The name of a generic type.
@@ -194,6 +256,9 @@ pub enum Generic {
     List,
     /// From keys to its last argument.
     Map,
+    /// A list or a map that may be an output, and so may what is in it.
+    InputList,
+    InputMap,
     Optional,
     Union,
     /// Its first argument with every field optional.
@@ -212,6 +277,22 @@ pub enum Method {
     ToOutput,
     /// Gives the receiver back, as a value that is there: `Elem`.
     Present,
+    /// The receiver if it is there, else its argument or what that gives: `orElse`.
+    OrElse,
+    /// Calls back with the receiver if that is there.
+    IfPresent,
+    /// Tells whether the receiver is there. Also a plain member, as `HasValue` is.
+    IsPresent,
+    /// The opposite, or whether a list or a string has nothing in it.
+    IsEmpty,
+    /// A stream of the elements, or of the receiver if that is no list.
+    Stream,
+    /// A new list of the elements: `toList`.
+    Copy,
+    /// The first element, which has to be there.
+    First,
+    /// One part of a pair or a tuple. Part 1 of anything else is that itself, as `Value` is. Also a plain member.
+    Part(usize),
     Map,
     FlatMap,
     /// Calls back with each element and gives nothing of the list: `forEach`, `some`.
@@ -278,6 +359,16 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Those of the `readings` of `name` that fit an SDK in which only types are kept apart by their `side`.
+    pub fn fitting(mut readings: Vec<Reading>, name: &str, side: Option<Side>) -> Vec<Reading> {
+        readings.retain(|reading| match reading.meaning {
+            Meaning::Function(_) => side.is_none(),
+            Meaning::Type { .. } => name.starts_with(char::is_uppercase),
+            _ => name.starts_with(char::is_uppercase) && side.is_none(),
+        });
+        readings
+    }
+
     /// The readings of `name` for each of these suffixes that it has.
     pub fn by_suffix(name: &str, meanings: &[(&'static str, Meaning)]) -> Vec<Reading> {
         let read = |&(suffix, meaning)| Some(Reading { stem: name.strip_suffix(suffix)?.to_owned(), meaning, suffix });
@@ -305,7 +396,8 @@ pub enum Meaning {
 /// A piece of new code.
 #[derive(Clone, Copy)]
 pub enum Fragment<'a> {
-    /// What leads to the value of an entry: in the record or call at hand, or in a new `Object` if it `is_nested`.
+    /// What leads to the value of an entry, and then `$)` if that is a call: in the record or call at hand, or in a
+    /// new `Object` if it `is_nested`.
     Key {
         key: &'a str,
         is_nested: bool,
@@ -313,6 +405,7 @@ pub enum Fragment<'a> {
     /// An input of the SDK's type `stem`, or a list of one, with `$` for its entries.
     Object {
         stem: &'a str,
+        package: &'a Package,
         library: &'a [String],
         is_list: bool,
     },
@@ -358,6 +451,22 @@ pub struct Rewrite<'a> {
     pub is_fraction: bool,
     /// Whether the property that is read from `value` next may be absent.
     pub entered_optional: bool,
+    /// What has the property that `value` is read from. Only known in a statically typed language.
+    pub owner: Option<Owner>,
+    /// All that `value` may be when it is absent: itself, if `Plain`, or its content.
+    pub absent_at: &'a [Timing],
+    /// The literals that make the lists that `value` may be.
+    pub lists: &'a [NodeId],
+    /// Whether an element of those may be an output.
+    pub holds_outputs: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Resource,
+    /// An object that the SDK gives.
+    Outputs,
+    Inputs,
 }
 
 #[derive(Clone, Copy)]
@@ -380,7 +489,8 @@ pub enum Step<'a> {
     Require { scalar: Option<Scalar> },
     /// `value` is the call that makes a resource: gives that an alias to its old type token.
     Alias { token: &'a str },
-    /// Beside the `Import` `value`, imports the module at `path`, or its `member`, under `name`.
+    /// Beside the `Import` `value`, imports the module at `path`, or its `member`, under `name`; or without a name all
+    /// that is in it.
     Import { path: &'a str, member: Option<&'a str>, name: &'a str },
     /// Inverts the flag `value`. An absent one stays absent.
     Negate,
@@ -389,7 +499,10 @@ pub enum Step<'a> {
     /// `value` is only asked whether it is there, and is now a list: an empty one must count as absent.
     TestFilled,
     /// Converts `value`, or each of its elements, which then have that timing.
-    Convert { to: Scalar, each: Option<Timing> },
+    /// The number on one side `is_fraction` if it need not be whole.
+    Convert { to: Scalar, each: Option<Timing>, is_fraction: bool },
+    /// Replaces `call`, which adds `item` to the list `value`, by a statement that makes `item` the value.
+    Assign { call: NodeId, item: NodeId },
     /// Gives the record `value` other entries without touching it: `key` takes the place of `old_key`, and holds
     /// the old entry's value made a list (`wrap`) or taken out of one.
     Override { old_key: &'a str, key: &'a str, wrap: bool, entry_optional: bool },

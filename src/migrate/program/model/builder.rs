@@ -72,6 +72,7 @@ pub struct Builder<'a> {
     scopes: Vec<Open<'a>>,
     /// Names without a binding yet, and whether a function lies between them and the current scope.
     waiting: Vec<(NodeId, bool)>,
+    waiting_for_outermost: Vec<(NodeId, bool)>,
     /// The `Return`s whose function is not built yet.
     returns: Vec<NodeId>,
     /// From the start to the end of each gap in the tree that has no node yet.
@@ -83,9 +84,23 @@ impl<'a> Builder<'a> {
     pub fn new(file: &'a SourceFile, index: u32, gaps: &[Span]) -> Builder<'a> {
         let masked = gaps.iter().map(|gap| (gap.start as u32, gap.end as u32)).collect();
         let (nodes, names, bindings, globals, imports, exports, returns, gaps) = Default::default();
-        let module = Module { file, nodes, names, bindings, globals, imports, exports, returns, gaps, error: None };
-        let (scopes, waiting, returns) = Default::default();
-        let mut builder = Builder { index, module, scopes, waiting, returns, gaps: masked };
+        let (published, namespaces, error) = Default::default();
+        let module = Module {
+            file,
+            nodes,
+            names,
+            bindings,
+            globals,
+            published,
+            namespaces,
+            imports,
+            exports,
+            returns,
+            gaps,
+            error,
+        };
+        let (scopes, waiting, waiting_for_outermost, returns) = Default::default();
+        let mut builder = Builder { index, module, scopes, waiting, waiting_for_outermost, returns, gaps: masked };
         builder.enter(Scope::Function);
         builder
     }
@@ -145,7 +160,7 @@ impl<'a> Builder<'a> {
             }
             _ => {}
         }
-        self.module.nodes.push(Node { kind, extent, parent: id.index, is_target: false });
+        self.module.nodes.push(Node { kind, extent, parent: id.index, is_target: false, is_type: false });
         id
     }
 
@@ -169,6 +184,52 @@ impl<'a> Builder<'a> {
         self.declare_in(self.scopes.iter().rposition(|scope| scope.kind != Scope::Block).unwrap_or(0), at.into())
     }
 
+    /// The name at `at`, which no local variable hides.
+    pub fn outermost_name(&mut self, at: impl Into<Extent>) -> NodeId {
+        let name = self.name(at);
+        self.waiting_for_outermost.extend(self.waiting.pop_if(|(waiting, _)| *waiting == name));
+        name
+    }
+
+    /// The name at `at`, where only a type can stand.
+    pub fn type_name(&mut self, at: impl Into<Extent>) -> NodeId {
+        let name = self.outermost_name(at);
+        self.module.nodes[name.index as usize].is_type = true;
+        name
+    }
+
+    /// The name at `at`, declared as that of a type. The whole file sees it, wherever it stands.
+    pub fn declare_type(&mut self, at: impl Into<Extent>) -> NodeId {
+        let at = at.into();
+        self.bind_in(0, at);
+        self.type_name(at)
+    }
+
+    /// The name at `at`, which is assigned: a variable that was declared before, or else a member, but never a type.
+    pub fn assigned_name(&mut self, at: impl Into<Extent> + Copy) -> NodeId {
+        let (name, text) = (self.name(at), self.text(at));
+        if !self.scopes.iter().skip(1).any(|scope| scope.declared.contains_key(text)) {
+            self.waiting.pop_if(|(waiting, _)| *waiting == name);
+        }
+        name
+    }
+
+    /// Lets other files find `node` under this qualified name.
+    pub fn publish(&mut self, name: String, node: NodeId) {
+        self.module.published.push((name.into(), node));
+    }
+
+    /// Notes that the file has code in `namespace`, whose types it then sees.
+    pub fn see(&mut self, namespace: &str) {
+        if !self.module.namespaces.iter().any(|known| **known == *namespace) {
+            self.module.namespaces.push(namespace.into());
+        }
+    }
+
+    pub fn file(&self) -> &'a SourceFile {
+        self.module.file
+    }
+
     /// Keeps later declarations of this name from making a binding in the current scope.
     pub fn leave_to_outer_scope(&mut self, at: impl Into<Extent>) {
         let name = self.text(at);
@@ -184,6 +245,9 @@ impl<'a> Builder<'a> {
 
     pub fn leave(&mut self) {
         let Some(scope) = self.scopes.pop() else { return };
+        if self.scopes.is_empty() {
+            self.waiting.append(&mut self.waiting_for_outermost);
+        }
         let mut kept = scope.first_waiting;
         for position in scope.first_waiting..self.waiting.len() {
             let (node, in_function) = self.waiting[position];
@@ -235,6 +299,11 @@ impl<'a> Builder<'a> {
     }
 
     fn declare_in(&mut self, depth: usize, at: Extent) -> NodeId {
+        self.bind_in(depth, at);
+        self.name(at)
+    }
+
+    fn bind_in(&mut self, depth: usize, at: Extent) {
         let name = self.text(at);
         let scope = &mut self.scopes[depth];
         if !scope.outer.contains(&name) {
@@ -243,7 +312,6 @@ impl<'a> Builder<'a> {
                 BindingId { module: self.index, index: self.module.bindings.len() as u32 - 1 }
             });
         }
-        self.name(at)
     }
 
     fn mark_target(&mut self, node: NodeId) {

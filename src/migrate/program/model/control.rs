@@ -52,6 +52,13 @@ impl Program<'_> {
         }
     }
 
+    /// The value that the variable `name` is declared with, if it is never given another.
+    pub fn only_value(&self, name: NodeId) -> Option<NodeId> {
+        let Kind::Name(Some(binding)) = *self.kind(name) else { return None };
+        let &[target] = self.targets(binding) else { return None };
+        if let Kind::Define { value, .. } = self.parent_kind(target)? { Some(*value) } else { None }
+    }
+
     /// Whether `target` is bound by `from package import target`.
     pub fn is_import_of_itself(&self, target: NodeId) -> bool {
         let Some(Kind::Define { value, .. }) = self.parent_kind(target) else { return false };
@@ -78,7 +85,7 @@ impl Program<'_> {
             let written = written.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(written);
             let rest = written.strip_prefix(text).map(str::trim);
             rest.is_some_and(|rest| {
-                ["", "is not None", "!= null", "!== undefined", "!= undefined", "!= nil"].contains(&rest)
+                ["", "is not None", "is not null", "!= null", "!== undefined", "!= undefined", "!= nil"].contains(&rest)
             })
         };
         let is_constant = matches!(self.kind(node), Kind::Name(Some(binding)) if self.targets(*binding).len() == 1);

@@ -29,7 +29,8 @@ impl<'a> Program<'a> {
         let imports = |unit: u32| {
             let modules = self.units[unit as usize].modules.iter().map(|&at| &self.modules[at as usize]);
             let imports = modules.flat_map(|module| &module.imports);
-            imports.filter_map(|&import| self.imported_unit(import)).map(move |other| (unit, other))
+            let in_sight = if self.conventions.is_class_based { self.units_in_sight(unit) } else { Vec::new() };
+            imports.filter_map(|&import| self.imported_unit(import)).chain(in_sight).map(move |other| (unit, other))
         };
         let mut links = Links((0..count).collect());
         let mut is_named: Vec<bool> = self.units.iter().map(|unit| !unit.modules.is_empty()).collect();

@@ -122,7 +122,20 @@ pub fn clear(program: &Program, list: NodeId, absent: &str) -> Vec<Edit> {
 /// Removes `entry` with its comma, and its line if nothing else is on it. `None` if a comment would go with it.
 pub fn remove_entry(program: &Program, entry: NodeId) -> Option<Edit> {
     let (file, span) = (program.file(entry), program.span(entry));
-    comments(file, span.clone()).is_empty().then(|| remove_listed(file, span))
+    comments(file, span.clone()).is_empty().then(|| remove_entries(program, entry, span))
+}
+
+/// Removes the neighbouring entries at `span`, in the file of `node`, with what joins them to the others.
+pub fn remove_entries(program: &Program, node: NodeId, span: Span) -> Edit {
+    let file = program.file(node);
+    let dot = file.slice(0..span.start).trim_end().strip_suffix('.').filter(|_| program.conventions.has_accessors);
+    let Some(start) = dot.map(str::len) else { return remove_listed(file, span) };
+    let (first, last) = (file.line_span(start), file.line_span(span.end));
+    let is_alone = [first.start..start, span.end..last.end].into_iter().all(|it| file.slice(it).trim().is_empty());
+    Edit::delete(
+        file.id,
+        if is_alone { first.start..last.end + file.newline_at(last.end).len() } else { start..span.end },
+    )
 }
 
 /// Removes `span` from a list of things between commas, and its line if nothing else is on it.
@@ -194,7 +207,12 @@ fn comments(file: &SourceFile, gap: Span) -> Vec<&str> {
 pub fn after_item(program: &Program, last: NodeId) -> (usize, String, String) {
     let (file, span) = (program.file(last), program.span(last));
     let indent = file.indent_at(span.end).to_owned();
-    let begins_line = file.slice(file.line_span(span.start).start..span.start).trim().is_empty();
+    let lead = file.slice(file.line_span(span.start).start..span.start).trim();
+    if program.conventions.has_accessors && matches!(program.kind(last), Kind::Entry { .. }) {
+        let indent = file.indent_at(span.start).to_owned();
+        return (span.end, if lead == "." { format!("\n{indent}.") } else { ".".to_owned() }, indent);
+    }
+    let begins_line = lead.is_empty();
     (span.end, if begins_line { format!(",\n{indent}") } else { ", ".to_owned() }, indent)
 }
 

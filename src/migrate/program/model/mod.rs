@@ -6,6 +6,7 @@ mod control;
 mod gaps;
 mod independent;
 pub mod layout;
+mod namespaces;
 mod nodes;
 mod program;
 mod resolver;

@@ -194,6 +194,8 @@ pub enum Exported {
     Whole,
     /// Every name of the value, which is an `Import`: `export * from`, `from x import *`, a dot import.
     Wildcard,
+    /// The same, for all the files of the unit: `global using`.
+    Everywhere,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,6 +215,8 @@ pub enum TypeForm {
     Union,
     /// A generic type, the first child, with its arguments. `Builtin::Generic` says what it means.
     Applied,
+    /// The one that its place is declared with, as in `new()`.
+    Expected,
 }
 
 #[derive(Debug)]
@@ -283,6 +287,8 @@ pub struct Node {
     pub parent: u32,
     /// Whether it is given a value rather than asked for one: part of a pattern, or the left of an assignment.
     pub is_target: bool,
+    /// Whether it is a name that no variable or field hides, since only a type can stand there.
+    pub is_type: bool,
 }
 
 /// Positions in [`Module::names`].
@@ -305,6 +311,10 @@ pub struct Module<'a> {
     pub bindings: Vec<Binding>,
     /// The bindings of the outermost scope.
     pub globals: FxHashMap<&'a str, BindingId>,
+    /// What other files find by a qualified name: the names of types, and extension methods as `.Name`.
+    pub published: Vec<(Box<str>, NodeId)>,
+    /// The namespaces that its code is in, the innermost first.
+    pub namespaces: Vec<Box<str>>,
     /// The `Import` nodes.
     pub imports: Vec<NodeId>,
     /// The `Export` nodes.

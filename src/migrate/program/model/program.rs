@@ -9,6 +9,7 @@ use tree_sitter::Tree;
 
 use super::adapter::{Adapter, Conventions, Method};
 use super::builder::Builder;
+use super::namespaces::Namespaces;
 use super::nodes::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId};
 use super::resolver::Exports;
 use crate::doc::FILES_AT_ONCE;
@@ -33,6 +34,7 @@ pub struct Program<'a> {
     unit_by_key: Arc<FxHashMap<&'a str, u32>>,
     unit_by_module: Arc<[u32]>,
     pub(super) imported_units: Arc<[ImportedUnits]>,
+    pub(super) namespaces: Arc<Namespaces>,
     /// The modules that are looked at, in order: all, or those of a part that imports no others.
     pub own: Vec<u32>,
 }
@@ -78,6 +80,7 @@ impl<'a> Program<'a> {
         let program = Program {
             adapter,
             conventions: adapter.conventions(),
+            namespaces: Namespaces::new(&modules, &unit_by_module).into(),
             modules: modules.into(),
             units: units.into(),
             unit_by_key: unit_by_key.into(),
@@ -92,7 +95,8 @@ impl<'a> Program<'a> {
         own.sort_unstable();
         let (modules, units, unit_by_key) = (self.modules.clone(), self.units.clone(), self.unit_by_key.clone());
         let (unit_by_module, imported_units) = (self.unit_by_module.clone(), self.imported_units.clone());
-        Program { modules, units, unit_by_key, unit_by_module, imported_units, own, ..*self }
+        let namespaces = self.namespaces.clone();
+        Program { modules, units, unit_by_key, unit_by_module, imported_units, namespaces, own, ..*self }
     }
 
     pub fn own_modules(&self) -> impl Iterator<Item = (u32, &Module<'a>)> {
@@ -291,6 +295,17 @@ impl<'a> Program<'a> {
 
     pub fn key(&self, node: NodeId) -> Option<&'a str> {
         self.key_extent(node).map(|extent| self.slice(node, extent))
+    }
+
+    /// Where a read has its property's name, also if it is a call of an accessor or a member without `this`.
+    pub fn name_extent(&self, read: NodeId) -> Option<Extent> {
+        match self.kind(read) {
+            Kind::Name(_) => Some(self.node(read).extent),
+            Kind::Call { callee, args } => {
+                args.iter().find_map(|&it| self.key_extent(it)).or_else(|| self.name_extent(*callee))
+            }
+            _ => self.key_extent(read),
+        }
     }
 
     /// The entry in which the name `node` is both the key and the value.

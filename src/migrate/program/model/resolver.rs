@@ -26,11 +26,13 @@ pub struct LibraryName<'a> {
     pub member: Option<&'a str>,
     /// Only a wildcard import suggests it, so the library may have no such member.
     pub is_guess: bool,
+    /// The import of a namespace that it is found through.
+    pub through: Option<NodeId>,
 }
 
 impl<'a> Definition<'a> {
-    fn library(owner: String, member: Option<&'a str>) -> Definition<'a> {
-        Definition::Library(LibraryName { owner, member, is_guess: false })
+    pub(super) fn library(owner: String, member: Option<&'a str>) -> Definition<'a> {
+        Definition::Library(LibraryName { owner, member, is_guess: false, through: None })
     }
 }
 
@@ -57,6 +59,9 @@ pub trait Sdks {
     /// The dotted path of `import`, if a schema says that its SDK is published under that name.
     fn published_path(&self, import: &str) -> Option<String>;
 
+    /// Whether the library at the dotted `path` is in a package of the schemas.
+    fn has_package(&self, path: &str) -> bool;
+
     /// The keys of the units that hold a generated SDK.
     fn generated(&self) -> Option<&FxHashSet<&str>>;
 }
@@ -66,6 +71,10 @@ struct NoSchema;
 impl Sdks for NoSchema {
     fn published_path(&self, _: &str) -> Option<String> {
         None
+    }
+
+    fn has_package(&self, _: &str) -> bool {
+        false
     }
 
     fn generated(&self) -> Option<&FxHashSet<&str>> {
@@ -118,7 +127,7 @@ impl<'a> Program<'a> {
                     }
                     Exported::Default => exports.named.entry("".into()).or_default().push(value),
                     Exported::Whole => exports.wholes.push(value),
-                    Exported::Wildcard => exports.wildcards.push(value),
+                    Exported::Wildcard | Exported::Everywhere => exports.wildcards.push(value),
                 }
             }
         }
@@ -128,8 +137,8 @@ impl<'a> Program<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Resolver<'r, 'a> {
-    program: &'r Program<'a>,
-    sdks: &'r dyn Sdks,
+    pub(super) program: &'r Program<'a>,
+    pub(super) sdks: &'r dyn Sdks,
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
@@ -144,6 +153,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
     /// The unit or the library that the `Import` node `import` means.
     pub fn import(self, import: NodeId) -> Definition<'a> {
         let (program, text) = (self.program, self.program.import_text(import).unwrap_or_default());
+        if program.conventions.is_class_based {
+            return self.qualified(import, text);
+        }
         if let Some(path) = self.sdks.published_path(text) {
             return Definition::library(path, None);
         }
@@ -217,12 +229,16 @@ impl<'r, 'a> Resolver<'r, 'a> {
             owner,
             member: Some(name),
             is_guess: !is_known,
+            through: None,
         }))
     }
 
     /// What the rest of its unit and its wildcard imports offer for a name that its own file does not declare.
     pub fn undeclared(self, name: NodeId) -> Vec<Definition<'a>> {
         let (program, conventions) = (self.program, self.program.conventions);
+        if conventions.is_class_based {
+            return self.in_namespaces(name);
+        }
         let sees_others = conventions.shares_scope || !program.module(name).exports.is_empty();
         if !conventions.exports_globals || !sees_others {
             return Vec::new();
@@ -276,13 +292,20 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     fn member(self, object: NodeId, name: &'a str, steps: &mut usize) -> Vec<Definition<'a>> {
+        let is_class_based = self.program.conventions.is_class_based;
         let of_owner = |owner| match owner {
             Definition::Unit(unit) => match self.exported(unit, name) {
                 found if found.is_empty() => self.in_wholes(unit, name),
                 found => found,
             },
             Definition::Library(_) if export_name(name).is_empty() => vec![owner],
+            Definition::Library(library) if is_class_based && !library.owner.starts_with('@') => {
+                vec![self.qualified(object, &[&library.path(), ".", name].concat())]
+            }
             Definition::Library(library) => vec![Definition::library(library.path(), Some(name))],
+            Definition::Node(class) if is_class_based => {
+                self.program.member_of_class(class, name).map(Definition::Node).into_iter().collect()
+            }
             Definition::Node(_) => Vec::new(),
         };
         self.definitions_within(object, steps).into_iter().flat_map(of_owner).collect()

@@ -1,5 +1,6 @@
 //! Changes that no schema shows.
 
+mod listed;
 mod lost_options;
 #[cfg(test)]
 mod tests;
@@ -24,11 +25,14 @@ use crate::migrate::{Findings, Job, Language, Recipe, SourceFile};
 pub fn concerns(file: &SourceFile) -> bool {
     let has = |word: &str| memchr::memmem::find(file.text.as_bytes(), word.as_bytes()).is_some();
     ["ransformation", "StackTransform", "stack_transform", "/go/kubernetes/yaml"].into_iter().any(has)
-        || (has("kubernetes") && (has("ConfigFile") || has("ConfigGroup")))
+        || (has("ubernetes") && (has("ConfigFile") || has("ConfigGroup")))
         || (has("apiextensions") && has("CustomResource") && file.language != Language::Go)
 }
 
 pub fn find_in(job: &Job, whole: &Program, parts: &[Program], outlines: &[Vec<Outline>]) -> Findings {
+    if whole.conventions.is_class_based {
+        return Findings { sites: listed::find(job, &Trace::new(whole)), ..Findings::default() };
+    }
     let parts = parts.par_iter().with_max_len(FILES_AT_ONCE).filter(|_| job.wants(Recipe::GoYamlLostOptions));
     let lost = || parts.flat_map_iter(|part| lost_options::find(&Trace::new(part), outlines)).collect::<Vec<_>>();
     let (mut findings, lost) = rayon::join(|| across_programs(job, &Trace::new(whole)), lost);

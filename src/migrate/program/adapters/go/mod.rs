@@ -18,11 +18,11 @@ pub use self::tidy::tidy;
 use crate::migrate::change::Typing;
 use crate::migrate::program::model::layout::after_item;
 use crate::migrate::program::model::{
-    Adapter, Builder, Builtin, Conventions, Fragment, Kind, Method, NodeId, Program, Reading, Rewrite, Scalar,
+    Adapter, Builder, Builtin, Conventions, Fragment, Kind, Method, NodeId, Optional, Program, Reading, Rewrite, Scalar,
 };
 use crate::migrate::{Edit, Findings, Language, Piece, Project, SourceFile};
 use crate::projection;
-use crate::schema::Catalog;
+use crate::schema::{Catalog, Side};
 
 pub struct Go<'a> {
     /// The path of the module that each folder with a `go.mod` holds.
@@ -76,8 +76,13 @@ impl Adapter for Go<'_> {
         Conventions {
             exports_globals: true,
             shares_scope: true,
+            is_class_based: false,
+            has_accessors: false,
+            lists_take_elements: false,
+            optional: Optional::Pointer,
             inputs_position: 2,
-            takes_inputs_by_position: false,
+            options_keyword: "",
+            has_parameters_for_inputs: false,
             arguments_position: 1,
             empty_list_is_true: false,
             typing: Typing::Static,
@@ -135,8 +140,8 @@ impl Adapter for Go<'_> {
         library::method(name)
     }
 
-    fn readings(&self, name: &str) -> Vec<Reading> {
-        library::readings(name)
+    fn readings(&self, name: &str, side: Option<Side>) -> Vec<Reading> {
+        Reading::fitting(library::readings(name), name, side)
     }
 
     fn converts_to<'n>(&self, name: &'n str) -> Option<&'n str> {

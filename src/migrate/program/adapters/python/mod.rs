@@ -10,10 +10,11 @@ use tree_sitter::Tree;
 
 use crate::migrate::change::Typing;
 use crate::migrate::program::model::{
-    Adapter, Builder, Builtin, Conventions, Fragment, Method, NodeId, Program, Reading, Rewrite, Scalar,
+    Adapter, Builder, Builtin, Conventions, Fragment, Method, NodeId, Optional, Program, Reading, Rewrite, Scalar,
 };
 use crate::migrate::{Edit, Language, Project, SourceFile};
 use crate::projection;
+use crate::schema::Side;
 
 pub struct Python;
 
@@ -35,8 +36,13 @@ impl Adapter for Python {
         Conventions {
             exports_globals: true,
             shares_scope: false,
+            is_class_based: false,
+            has_accessors: false,
+            lists_take_elements: false,
+            optional: Optional::Bare,
             inputs_position: 1,
-            takes_inputs_by_position: true,
+            options_keyword: "opts",
+            has_parameters_for_inputs: true,
             arguments_position: 0,
             empty_list_is_true: false,
             typing: Typing::Dynamic,
@@ -92,8 +98,8 @@ impl Adapter for Python {
         library::method(name)
     }
 
-    fn readings(&self, name: &str) -> Vec<Reading> {
-        library::readings(name)
+    fn readings(&self, name: &str, side: Option<Side>) -> Vec<Reading> {
+        Reading::fitting(library::readings(name), name, side)
     }
 
     fn property(&self, name: &str) -> String {

@@ -97,7 +97,8 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             }
         }
         Step::Convert { .. } if let Some(edit) = layout::convert_literal(program, value) => return Ok(vec![edit]),
-        Step::Convert { to, each } => {
+        Step::Assign { .. } => return Err("the list is added to".to_owned()),
+        Step::Convert { to, each, .. } => {
             let name = if to == Scalar::Text { "str" } else { "int" };
             let item = each.map(|timing| match timing {
                 Timing::Plain => format!("{name}(item)"),

@@ -11,6 +11,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
     // The types of inputs take an absent value, but not an output of one.
     let assert = if is_read && absence_allowed { "" } else { bang };
     let template = match rewrite.step {
+        Step::Assign { .. } => return Err("the list is added to".to_owned()),
         Step::Retype(_) => return Ok(Vec::new()),
         Step::Unwrap { item } => return Ok(layout::unwrap(program, value, item)),
         Step::Clear => return Ok(layout::clear(program, value, "undefined")),
@@ -62,7 +63,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             _ => speller.later(subject, timing, "v => v[0]"),
         },
         Step::Convert { .. } if let Some(edit) = layout::convert_literal(program, value) => return Ok(vec![edit]),
-        Step::Convert { to, each } => {
+        Step::Convert { to, each, .. } => {
             let name = if to == Scalar::Text { "String" } else { "Number" };
             let callback = each.map(|timing| match timing {
                 Timing::Plain => name.to_owned(),

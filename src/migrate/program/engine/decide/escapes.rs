@@ -30,6 +30,9 @@ impl Decider<'_> {
         for call in std::mem::take(&mut self.flow.facts.unmatched) {
             self.report_unmatched(call);
         }
+        for call in std::mem::take(&mut self.flow.facts.untyped) {
+            self.report_untyped(call);
+        }
     }
 
     /// What the files that nothing imports export, since any of them may be the one that Pulumi runs.
@@ -41,7 +44,8 @@ impl Decider<'_> {
             .filter(|_| !program.conventions.exports_globals)
         {
             let Kind::Export(exported, value) = *program.kind(export) else { continue };
-            if self.flow.facts.imported.contains(&program.unit_of(export)) {
+            let is_import = program.conventions.is_class_based && !matches!(exported, Exported::Named(_));
+            if is_import || self.flow.facts.imported.contains(&program.unit_of(export)) {
                 continue;
             }
             let mut values = self.flow.values(value);
@@ -204,6 +208,16 @@ impl Decider<'_> {
                     self.share_with_sources(inner, node);
                 }
             }
+        }
+    }
+
+    /// `call` makes something of a class that is not known. With a name and untyped inputs, that may be a resource.
+    fn report_untyped(&mut self, call: NodeId) {
+        let inputs = self.program.positional(call).nth(self.program.conventions.inputs_position);
+        let is_untyped = |node| self.flow.values(node).iter().any(|it| matches!(it.origin, Origin::Record(_)));
+        if let Some(package) = self.flow.surface.upgraded_package().filter(|_| inputs.is_some_and(is_untyped)) {
+            let message = "The source does not show which class this makes. Write it after `new`, and run this again.";
+            self.sites.push(self.site(call, Recipe::UnfollowedValue, Cause::of_upgrade(package), message));
         }
     }
 

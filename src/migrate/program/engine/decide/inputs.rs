@@ -55,7 +55,13 @@ impl<'a> Decider<'a> {
             let object = self.flow.object_in(shape);
             match (self.program.key(at).filter(|_| at != value), self.flow.surface.form(shape).element()) {
                 (Some(key), _) if self.flow.surface.form(object) == Form::Object => {
-                    self.visit(at, at, key, value, object, route(at, false))
+                    self.visit(at, at, key, value, object, route(at, false));
+                    // A setter takes the elements of a list one by one.
+                    let others = self.program.call_of(at).map_or(&[][..], |call| self.program.arguments(call));
+                    others
+                        .iter()
+                        .skip(1)
+                        .for_each(|&other| self.visit(at, other, key, other, object, route(at, false)));
                 }
                 (_, Some(_)) => self.give_node(value, self.flow.surface.innermost(shape), route(value, false)),
                 _ => self.unfollowed(value, shape, "Entries are added here whose keys the source does not show"),
@@ -67,7 +73,7 @@ impl<'a> Decider<'a> {
     fn has_inputs_by_position(&self, call: NodeId, position: usize) -> bool {
         let mut rest = self.program.positional(call).skip(position);
         let is_options = |node| self.flow.values(node).iter().all(|it| it.ty.is_none() && it.sdk().is_none());
-        self.program.conventions.takes_inputs_by_position
+        self.program.conventions.has_parameters_for_inputs
             && rest.next().is_some_and(is_options)
             && rest.next().is_some()
     }
@@ -116,6 +122,12 @@ impl<'a> Decider<'a> {
                 }
                 (Origin::List(list), Form::List(element) | Form::ToObject(element) | Form::ToList(element)) => {
                     self.give_list(at, list, shape, element, inner);
+                }
+                (_, Form::List(element)) if self.is_bare_element(&value.into()) => {
+                    self.give(at, &value.into(), element, inner);
+                }
+                (Origin::List(list), Form::Object) if self.program.conventions.lists_take_elements => {
+                    self.give_list(at, list, shape, shape, inner);
                 }
                 (_, Form::ToObject(element) | Form::ToList(element)) if !self.has_sdk_type(value) => {
                     self.give(at, &value.into(), element, route)
@@ -339,10 +351,11 @@ impl<'a> Decider<'a> {
                 // Code that is handed a value from outside may well say what that is.
                 let is_output = self.flow.surface.shape(shape).change.side == Side::Output;
                 let is_parameter = matches!(self.program.kind(at), Kind::Parameter(_));
+                let is_nominal = self.program.conventions.is_class_based;
                 let known = values
                     .iter()
                     .copied()
-                    .filter(|value| !(value.origin == Origin::Unknown && (is_output || is_parameter)));
+                    .filter(|value| !(value.origin == Origin::Unknown && (is_output || is_parameter || is_nominal)));
                 self.give(at, &known.collect(), shape, route);
             }
             Base::List(element) | Base::Map(element) => {

@@ -57,7 +57,7 @@ impl Decider<'_> {
         let (program, field) = (self.program, self.flow.surface.change(id).clone());
         let (Some(value), Some(new)) = (field.setting(), field.both.new) else { return false };
         let is_untyped = self.flow.facts.custom_resources.contains_key(&route.sink);
-        let (key, cause) = (self.key_for(new.name, is_untyped), field.cause_of(Kind::NowRequired));
+        let (key, cause) = (self.key_for(new, is_untyped), field.cause_of(Kind::NowRequired));
         for &record in records {
             let record = self.written_inputs(record);
             if self.rearrangements.get(&record).is_some_and(|plan| plan.added.iter().any(|it| it.key == key)) {
@@ -107,7 +107,10 @@ impl Decider<'_> {
         let names = [property.field.old, property.field.new].into_iter().flatten().map(|member| member.name);
         let object = &self.flow.surface.shape(property.object).change;
         let names = names.chain(property.field.new.into_iter().flat_map(|new| object.sources_of(new.name)));
-        let keys: Vec<String> = names.flat_map(|name| [name.to_owned(), self.program.adapter.property(name)]).collect();
+        let spelled =
+            [property.field.old, property.field.new].into_iter().flatten().map(|it| self.flow.surface.spelled(it));
+        let keys = names.flat_map(|name| [name.to_owned(), self.program.adapter.property(name)]);
+        let keys: Vec<String> = keys.chain(spelled).collect();
         let stores_it = |&(at, shape, _): &(NodeId, ShapeId, NodeId)| {
             self.flow.object_in(shape) == property.object
                 && self.program.key(at).is_some_and(|key| keys.iter().any(|it| it == key))

@@ -27,11 +27,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::inputs::Visit;
 use self::rearrange::Rearrangement;
-use super::flow::{Crowd, Flow, Value, Values};
+use super::flow::{Crowd, Flow, Origin, Value, Values};
 use super::surface::{Form, PropertyId, ShapeId};
 use crate::diff::ValueKind;
-use crate::migrate::program::model::{Kind, NodeId, Program, Retyping, Rewrite, Step, Timing, layout};
+use crate::migrate::program::model::{Kind, NodeId, Owner, Program, Retyping, Rewrite, Step, Timing, layout};
 use crate::migrate::{Cause, Edit, Findings, Note, Recipe, Safety, Site};
+use crate::schema::Side;
 
 /// Marks a line that has the new shape, where nothing else would show that to a second run.
 const MIGRATED: &str = "schemaview: migrated";
@@ -215,7 +216,7 @@ impl Decider<'_> {
     /// Where to point at the entry or read `node`. A chain of calls may begin many lines above its last key.
     fn start_of_key(&self, node: NodeId) -> usize {
         let (program, start) = (self.program, self.program.span(node).start);
-        let key = program.key_extent(node).map_or(start, |key| key.start as usize);
+        let key = program.name_extent(node).map_or(start, |key| key.start as usize);
         if program.file(node).line_span(key).start > start { key } else { start }
     }
 
@@ -252,6 +253,13 @@ impl Decider<'_> {
         let Subject { timing, optional, absence_allowed, is_read } =
             if is_declared { self.as_declared(value, subject) } else { subject };
         let entered_optional = is_declared && self.enters_optional(value);
+        let owner = self.owner_of(value).filter(|_| is_read);
+        let values = self.flow.values(value);
+        let absent_at: Vec<Timing> = values.iter().filter(|it| it.is_absent()).map(|it| it.timing).collect();
+        let made = |value: &Value| if let Origin::List(made) = value.origin { Some(made) } else { None };
+        let is_taken_apart = self.program.conventions.is_class_based && matches!(step, Step::First { .. });
+        let lists: Vec<NodeId> = values.iter().filter(|_| is_taken_apart).filter_map(made).collect();
+        let holds_outputs = !lists.is_empty() && self.flow.elements(&values).timing() != Timing::Plain;
         let (library, scalar) = shape.map(|shape| self.flow.surface.home(shape)).unwrap_or_default();
         let surface = &self.flow.surface;
         let is_fraction =
@@ -279,6 +287,10 @@ impl Decider<'_> {
             scalar,
             is_fraction,
             entered_optional,
+            owner,
+            absent_at: &absent_at,
+            lists: &lists,
+            holds_outputs,
         };
         let wraps = matches!(step, Step::Wrap | Step::Convert { .. } | Step::Retype(Retyping::Numeric { .. }));
         let is_in_place = self.program.is_compound_assignment(value)
@@ -299,6 +311,17 @@ impl Decider<'_> {
         }
     }
 
+    /// What has the property that `value` is read from.
+    fn owner_of(&self, value: NodeId) -> Option<Owner> {
+        let (_, property) = self.read_behind(value).filter(|_| self.program.conventions.is_statically_typed())?;
+        let (surface, object) = (&self.flow.surface, self.flow.surface.property(property).object);
+        Some(match surface.shape(object).change.side {
+            _ if surface.is_resource(object) => Owner::Resource,
+            Side::Output => Owner::Outputs,
+            _ => Owner::Inputs,
+        })
+    }
+
     fn is_marked(&self, node: NodeId) -> bool {
         let file = self.program.file(node);
         file.slice(file.line_span(self.program.span(node).end)).contains(MIGRATED)
@@ -312,7 +335,7 @@ impl Decider<'_> {
     /// Gives the entry or access `node` the name `key`. A shorthand is written out if its key or its value changes.
     fn rekey(&self, node: NodeId, key: &str, value_changes: bool) -> Option<Edit> {
         let (program, file) = (self.program, self.program.file(node).id);
-        let extent = program.key_extent(node)?;
+        let extent = program.name_extent(node)?;
         let differs = program.slice(node, extent) != key;
         match program.is_shorthand(node) {
             true => (differs || value_changes).then(|| Edit::insert(file, extent.start as usize, format!("{key}: "))),

@@ -11,8 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Decider, Subject};
 use crate::migrate::program::engine::surface::SymbolId;
-use crate::migrate::program::model::{Extent, Kind, NodeId, Step, layout};
+use crate::migrate::program::model::{Builtin, Extent, Kind, NodeId, Step, layout};
 use crate::migrate::{Edit, Site};
+use crate::projection::casing::upper_first;
 
 /// A mention of a name that moves.
 pub struct Move {
@@ -59,7 +60,7 @@ impl Decider<'_> {
                         Some(first) => first.together.extend(site.together),
                     }
                 }
-            } else if !matches!(self.program.kind(one.mention), Kind::Name(_)) {
+            } else if !matches!(self.program.kind(one.mention), Kind::Name(Some(_))) {
                 // Any other is a use of an imported name, and the import is a mention of its own.
                 let site = self.import_apart(one, last, [&old, &new]);
                 self.sites.push(site.together_with(&symbol.entry.id));
@@ -75,21 +76,27 @@ impl Decider<'_> {
     }
 
     /// The spellings of the old modules that something relies on which does not move.
-    fn still_needed(&self, moves: &[Move]) -> FxHashSet<(u32, u32)> {
+    fn still_needed(&mut self, moves: &[Move]) -> FxHashSet<(u32, u32)> {
         let (program, mut needed) = (self.program, FxHashSet::default());
         let moving: FxHashSet<NodeId> = moves.iter().map(|one| one.mention).collect();
         let words: FxHashSet<String> = moves.iter().filter_map(|one| Some(self.words(one.symbol)?.0)).collect();
         for (node, content) in program.nodes().filter(|_| !moves.is_empty()) {
+            if matches!(content.kind, Kind::Name(None)) && self.symbol_at(node).is_some() && !moving.contains(&node) {
+                needed.extend(words.iter().flat_map(|word| self.spellings(node, word)).map(place));
+            }
             let Some(user) = program.parent(node).filter(|user| !content.is_target && !moving.contains(user)) else {
                 continue;
             };
-            // Giving the module a name is no use of it, but the uses of that name are.
-            let is_named = matches!(*program.kind(user), Kind::Define { target, .. } if matches!(program.kind(target), Kind::Name(_)));
+            // Giving the module a name or opening it is no use of it, but the uses of the names that this gives are.
+            let is_named = match *program.kind(user) {
+                Kind::Define { target, .. } => matches!(program.kind(target), Kind::Name(_)),
+                ref kind => matches!(kind, Kind::Export(..)) && program.conventions.is_class_based,
+            };
             let Some(path) = self.library_at(node).filter(|_| !is_named) else { continue };
             for word in path.split('.').filter(|word| words.contains(*word)) {
-                needed.extend(
-                    self.spellings(node, word).into_iter().map(place).filter(|_| !self.leads_to(user, &moving)),
-                );
+                if !self.leads_to(user, &moving) {
+                    needed.extend(self.spellings(node, word).into_iter().map(place));
+                }
             }
         }
         needed
@@ -125,9 +132,12 @@ impl Decider<'_> {
     fn respell_module(&self, (node, extent): Spelling, id: SymbolId, new: &str) -> Site {
         let (symbol, file) = (self.flow.surface.symbol(id), self.program.file(node).id);
         let cause = symbol.cause();
+        // The class that holds a module's functions begins with a capital.
+        let is_capital = self.program.slice(node, extent).starts_with(char::is_uppercase);
+        let written = if is_capital { upper_first(new) } else { new.to_owned() };
         Site::new(file, extent.span(), cause.recipe(), cause, format!("Uses the module `{new}`."))
             .because(format!("{} comes from this module.", symbol.entry.name()))
-            .rewrite_unless(self.doubt_of_entry(id), vec![Edit::replace(file, extent.span(), new)])
+            .rewrite_unless(self.doubt_of_entry(id), vec![Edit::replace(file, extent.span(), written)])
     }
 
     fn doubt_of_entry(&self, id: SymbolId) -> Option<String> {
@@ -147,7 +157,7 @@ impl Decider<'_> {
     /// `import` is where an import spells the old module: in its path, or as the name that it takes from there.
     fn edits_to_import_apart(&mut self, one: &Move, (spelled_in, word): Spelling, new: &str) -> Option<Vec<Edit>> {
         let (program, file) = (self.program, self.program.file(one.mention));
-        let Kind::Member { object: qualifier, .. } = *program.kind(one.mention) else { return None };
+        let is_opened = program.conventions.is_class_based;
         let (import, path, member) = match *program.kind(spelled_in) {
             Kind::Import(path) => {
                 let (before, after) = (path.span().start..word.span().start, word.span().end..path.span().end);
@@ -160,6 +170,11 @@ impl Decider<'_> {
             _ => return None,
         };
         let symbol = self.flow.surface.symbol(one.symbol).clone();
+        // The name is found through the import of a whole namespace.
+        let Kind::Member { object: qualifier, .. } = *program.kind(one.mention) else {
+            let step = Step::Import { path: &path, member, name: "" };
+            return Some(self.spell(import, step, Subject::PLAIN, None).ok().filter(|_| is_opened)?.edits);
+        };
         let (step, edit) = match *program.kind(qualifier) {
             Kind::Name(_) => {
                 let edit = Edit::replace(file.id, program.span(qualifier), new);
@@ -181,12 +196,22 @@ impl Decider<'_> {
         Some(added.edits.into_iter().chain([edit]).collect())
     }
 
+    /// Where `node` spells the module `word`, if it names the class that holds that module's functions.
+    fn in_name_of_functions(&self, node: NodeId, word: &str) -> Option<Spelling> {
+        let (program, name) = (self.program, self.program.name_extent(node)?);
+        let holds_functions = program.adapter.builtin(&self.library_at(node)?) == Some(Builtin::Functions);
+        let is_spelled = program.slice(node, name).get(..word.len())?.eq_ignore_ascii_case(word);
+        (holds_functions && is_spelled).then_some((node, Extent { end: name.start + word.len() as u32, ..name }))
+    }
+
     /// The places that spell the module `word` on the way from the mention `node` back to its import.
-    fn spellings(&self, mut node: NodeId, word: &str) -> Vec<Spelling> {
+    fn spellings(&mut self, mut node: NodeId, word: &str) -> Vec<Spelling> {
         const LONGEST_CHAIN: usize = 32;
         let (program, mut found) = (self.program, Vec::new());
         for _ in 0..LONGEST_CHAIN {
+            found.extend(self.in_name_of_functions(node, word));
             node = match *program.kind(node) {
+                Kind::Name(None) if let Some(import) = self.flow.import_behind(node) => import,
                 Kind::Member { name, .. } if program.slice(node, name) == word => {
                     return [found, vec![(node, name)]].concat();
                 }

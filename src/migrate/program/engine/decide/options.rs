@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::Decider;
 use crate::migrate::change::{Cause, path};
-use crate::migrate::program::engine::flow::{Found, Invocation, Origin, Values};
+use crate::migrate::program::engine::flow::{Found, Invocation, Origin, Value, Values};
 use crate::migrate::program::engine::surface::{Naming, ShapeId};
 use crate::migrate::program::model::{Kind, NodeId};
 use crate::migrate::{Edit, Recipe, Span};
@@ -12,6 +12,10 @@ use crate::migrate::{Edit, Recipe, Span};
 /// The options that hold paths, as the schema would name them, and whether those are of outputs.
 const PATH_OPTIONS: [(&str, bool); 4] =
     [("ignoreChanges", false), ("replaceOnChanges", false), ("hideDiffs", false), ("additionalSecretOutputs", true)];
+
+/// The same as the languages spell them.
+const SPELLINGS: &str = "ignore_changes replace_on_changes hide_diffs additional_secret_outputs IgnoreChanges \
+                         ReplaceOnChanges HideDiffs AdditionalSecretOutputs";
 
 /// What a path becomes for one resource.
 struct Outcome {
@@ -39,7 +43,9 @@ impl<'a> Decider<'a> {
                 let shared = lists.iter().find_map(|list| {
                     if let Origin::List(list) = list.origin { self.shared.get(&list).copied() } else { None }
                 });
-                for path in self.flow.elements(&lists).iter() {
+                let (bare, listed): (Vec<Value>, Vec<Value>) =
+                    lists.iter().partition(|&&it| self.is_bare_element(&it.into()));
+                for path in self.flow.elements(&listed.into_iter().collect()).iter().chain(&bare) {
                     match path.origin {
                         Origin::Literal(node) => {
                             let outcome = self.follow_path(node, shape);
@@ -69,7 +75,9 @@ impl<'a> Decider<'a> {
     /// The records that `call` is given as its options.
     pub(super) fn options_of(&mut self, call: NodeId, invocation: Invocation) -> Values {
         let Some(first) = invocation.options else { return Values::None };
-        let mut options = self.flow.member(&Origin::Record(call).into(), "opts");
+        let keyword = self.program.conventions.options_keyword;
+        let named = self.program.entry(call, keyword).map(|(_, value)| self.flow.values(value)).unwrap_or_default();
+        let mut options = self.flow.member(&Origin::Record(call).into(), keyword).union(&named);
         for argument in self.program.positional(call).skip(first) {
             let values = self.flow.values(argument);
             let is_spread = matches!(self.program.kind(argument), Kind::Spread(_));
@@ -81,13 +89,16 @@ impl<'a> Decider<'a> {
     /// What the entries of `options` that are written somewhere give for `name`.
     fn option(&mut self, options: &Values, name: &'static str) -> Values {
         let spelled = self.program.adapter.property(name);
-        let snake = ["ignore_changes", "replace_on_changes", "hide_diffs", "additional_secret_outputs"]
+        let spelled = SPELLINGS.split(' ').find(|it| *it == spelled);
+        let entries: Vec<NodeId> = [Some(name), spelled]
             .into_iter()
-            .find(|it| *it == spelled);
-        let entries: Vec<NodeId> =
-            [Some(name), snake].into_iter().flatten().flat_map(|key| self.flow.entries_under(options, key).1).collect();
+            .flatten()
+            .flat_map(|key| self.flow.entries_under(options, key).1)
+            .collect();
         let value = |entry: NodeId| match self.program.kind(entry) {
-            Kind::Call { args, .. } => args.first().copied().unwrap_or(entry),
+            Kind::Call { args, .. } if !self.program.conventions.is_class_based => {
+                args.first().copied().unwrap_or(entry)
+            }
             _ => entry,
         };
         entries.into_iter().fold(Values::None, |all, entry| all.union(&self.flow.values(value(entry))))
@@ -134,7 +145,7 @@ impl<'a> Decider<'a> {
             if let Kind::Text(content) = node.kind
                 && program.slice(id, content).bytes().filter(|&byte| byte == b':').count() == 2
                 && let Some(function) = program.enclosing_function(id)
-                && program.text(function).to_ascii_lowercase().contains("props")
+                && has_untyped_inputs(program.text(function))
                 && let Some(inputs) = self.flow.surface.inputs_of_token(program.slice(id, content))
             {
                 self.check_callback(function, inputs);
@@ -188,6 +199,11 @@ impl<'a> Decider<'a> {
             }
         }
     }
+}
+
+/// Whether the text of a callback has a word by which an SDK gives it a resource's inputs.
+fn has_untyped_inputs(callback: &str) -> bool {
+    callback.to_ascii_lowercase().contains("props") || callback.contains(".Args")
 }
 
 /// The span of a template's text without its prefix and its quotes.

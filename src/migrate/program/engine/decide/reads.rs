@@ -20,7 +20,7 @@ struct Read {
 }
 
 impl Decider<'_> {
-    fn is_used(&self, read: NodeId, usage: Usage) -> bool {
+    pub(super) fn is_used(&self, read: NodeId, usage: Usage) -> bool {
         self.flow.facts.usages.contains(&(read, usage))
     }
 
@@ -85,7 +85,8 @@ impl Decider<'_> {
                 absence_allowed: property.was_optional || may_miss,
                 is_read: true,
             };
-            let read = Read { node, property: id, shape, naming, subject, is_typed: self.is_used(node, Usage::Typed) };
+            let is_typed = self.is_used(node, Usage::Typed) || self.misjudges_presence(node, id);
+            let read = Read { node, property: id, shape, naming, subject, is_typed };
             let attempt = self.fix_read(read).and_then(|fix| match is_mixed && !fix.edits.is_empty() {
                 true => Err(format!(
                     "{} is also read from values that did not change alike. Give each kind of value its own code.",
@@ -189,7 +190,8 @@ impl Decider<'_> {
         let keeps_form = self.passed.contains(&node)
             || is_deleted
             || !(form.is_reshaped() || (read.is_typed && self.flow.surface.conversion(read.shape).is_some()));
-        if form.is_reshaped() && self.is_used(node, Usage::Grown) {
+        let only_addition = self.only_addition(node).filter(|_| matches!(form, Form::ToObject(_)));
+        if form.is_reshaped() && self.is_used(node, Usage::Grown) && only_addition.is_none() {
             return Err(format!(
                 "{} is added to, which a rewrite of the read would lose. Build the new value by hand.",
                 self.quoted(node)
@@ -205,6 +207,9 @@ impl Decider<'_> {
         let is_keyed = matches!(program.kind(node), Kind::Index { .. }) && program.key(node).is_none();
         let mut fix = match program.kind(node) {
             _ if keeps_form => Fix::default(),
+            _ if let Some((call, item)) = only_addition => {
+                self.spell(node, Step::Assign { call, item }, Subject::PLAIN, Some(read.shape))?
+            }
             _ if is_keyed => {
                 return Err(format!("The key of {} is not written here. Adapt the read by hand.", self.quoted(node)));
             }
@@ -215,25 +220,18 @@ impl Decider<'_> {
                 return Err(format!("{} has a default of the old shape. Adapt both by hand.", self.quoted(node)));
             }
             Kind::Entry { value, .. } => self.restore_pattern(read, *value)?,
-            Kind::Member { .. } | Kind::Index { .. } | Kind::Call { .. } => {
+            Kind::Member { .. } | Kind::Index { .. } | Kind::Call { .. } | Kind::Name(_) => {
                 self.restore(read, node, read.subject.timing)?
             }
             _ => return Err(format!("{} hands the key on to a parameter. Adapt both by hand.", self.quoted(node))),
         };
-        let keyed = match program.kind(node) {
-            Kind::Call { callee, args } => {
-                args.iter().copied().find(|&it| program.key(it).is_some()).unwrap_or(*callee)
-            }
-            _ => node,
-        };
         if self.flow.surface.change(read.property).transfer().is_some() {
             // The redirection is innermost, so its edits come first.
             fix = self.redirect_read(node, read.property, read.subject)?.and(fix);
-        } else if read.naming == Naming::Old && self.flow.surface.property(read.property).field.renamed_to().is_some() {
-            let key = program
-                .key(keyed)
-                .ok_or_else(|| format!("The key of {} is not written here. Rename it by hand.", self.quoted(node)))?;
-            fix.edits.extend(self.rekey(keyed, &self.flow.surface.new_key(read.property, key), false));
+        } else if read.naming == Naming::Old {
+            let unwritten = || format!("The key of {} is not written here. Rename it by hand.", self.quoted(node));
+            let key = program.slice(node, program.name_extent(node).ok_or_else(unwritten)?);
+            fix.edits.extend(self.rekey(node, &self.flow.surface.new_key(read.property, key), false));
         }
         let is_told = self.is_used(node, Usage::Entered) || self.flow.surface.moved_kind(read.shape).is_some();
         if read.naming == Naming::Same && self.unindexed.contains(&node) && !is_told {
@@ -241,6 +239,28 @@ impl Decider<'_> {
         }
         let joining = self.flow.surface.change(read.property).carried().doubt_of_joining(None).filter(|_| !keeps_form);
         Ok(Fix { doubt: fix.doubt.or(joining), ..fix })
+    }
+
+    /// The call that adds one item to `read`, and that item, if the source shows that the list has no other:
+    /// `args.Subjects.Add(one)`, where `args` is made nearby without any and nothing else mentions them.
+    fn only_addition(&self, read: NodeId) -> Option<(NodeId, NodeId)> {
+        let (program, key) = (self.program, self.program.key(read)?);
+        let Kind::Member { object, .. } = *program.kind(read) else { return None };
+        let call = program.call_of(program.access_of(read).filter(|&it| program.method(it) == Some(Method::Push))?)?;
+        let (made, &[item]) = (program.only_value(object)?, program.arguments(call)) else { return None };
+        let Kind::Name(Some(binding)) = *program.kind(object) else { return None };
+        let mentions = program
+            .uses(binding)
+            .iter()
+            .filter(|&&it| program.access_of(it).and_then(|it| program.key(it)) == Some(key));
+        let is_made_here = self.flow.facts.invocations.keys().any(|&(record, _)| record == made);
+        let is_only = program.conventions.lists_take_elements
+            && is_made_here
+            && program.entry(made, key).is_none()
+            && mentions.count() == 1
+            && program.repeater(call) == program.repeater(made)
+            && self.all_single(&self.flow.values(item));
+        is_only.then_some((call, item))
     }
 
     /// Whether the call `read` gives something else where the property is missing: `get(key, default)`.
@@ -400,7 +420,7 @@ impl Decider<'_> {
                 let each = matches!(form, Form::List(_)).then_some(Timing::Plain);
                 self.spell(
                     node,
-                    Step::Convert { to: old, each },
+                    Step::Convert { to: old, each, is_fraction: self.has_fractions(read.shape) },
                     Subject { optional: subject.optional && subject.absence_allowed, ..subject },
                     None,
                 )
@@ -415,10 +435,12 @@ impl Decider<'_> {
         let (access, index) = match program.kind(access) {
             Kind::Index { index, .. } => (access, *index),
             _ => {
-                let call = program
-                    .call_of(access)
-                    .filter(|_| program.key(access).and_then(|it| program.adapter.method(it)) == Some(Method::Get))?;
-                (call, *program.arguments(call).first()?)
+                let call = program.call_of(access)?;
+                match (program.method(access)?, program.arguments(call)) {
+                    (Method::Get, &[index, ..]) => (call, index),
+                    (Method::First | Method::Find, []) => return Some((call, 0)),
+                    _ => return None,
+                }
             }
         };
         match self.flow.values(index)[..] {

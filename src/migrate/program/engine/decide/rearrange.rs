@@ -71,20 +71,23 @@ impl<'a> Decider<'a> {
         if !appended.is_empty() {
             // The options stay last.
             let kept = written.iter().filter(|entry| !removed.contains(entry));
-            edits.push(match kept.max_by_key(|&&entry| program.key(entry) != Some("opts")) {
-                Some(&last) => append(program, last, appended),
-                None => {
-                    let end = program.span(record).end - 1;
-                    let span = if removed.is_empty() { end..end } else { program.span(removed.remove(0)) };
-                    Edit::new(file.id, span, appended.join(&Piece::from(", ")))
-                }
-            });
+            edits.push(
+                match kept.max_by_key(|&&entry| program.key(entry) != Some(program.conventions.options_keyword)) {
+                    Some(&last) => append(program, last, appended),
+                    None if removed.is_empty() => fill_empty(program, record, appended.join(&separator(program)))?,
+                    None => Edit::new(file.id, program.span(removed.remove(0)), appended.join(&separator(program))),
+                },
+            );
         }
         // Neighbours on one line share a comma, so they go as one.
         let is_run =
             |a: &NodeId, b: &NodeId| file.slice(program.span(*a).end..program.span(*b).start).trim_matches(' ') == ",";
         for run in removed.chunk_by(is_run) {
-            edits.push(layout::remove_listed(file, program.span(run[0]).start..program.span(run[run.len() - 1]).end));
+            edits.push(layout::remove_entries(
+                program,
+                record,
+                program.span(run[0]).start..program.span(run[run.len() - 1]).end,
+            ));
         }
         Ok(edits)
     }
@@ -106,26 +109,50 @@ impl<'a> Decider<'a> {
                         |it: &mut &Addition| it.parents.get(depth).is_some_and(|own| own.name == parent.name);
                     let inner =
                         self.compose(record, additions.extract_if(.., is_inside).collect(), depth + 1, edits)?;
-                    let (stem, library) = self.flow.surface.new_type(parent.value.single());
-                    let object =
-                        Fragment::Object { stem: &stem, library: &library, is_list: parent.value.items().is_some() };
+                    let (stem, package, library) =
+                        self.flow.surface.new_type(parent.value.single()).ok_or("its type has no name")?;
+                    let object = Fragment::Object {
+                        stem: &stem,
+                        package,
+                        library: &library,
+                        is_list: parent.value.items().is_some(),
+                    };
                     let template = program.adapter.compose(program, record, object, edits)?;
                     let (open, close) = template.split_once('$').unwrap_or_default();
                     let value = [
                         vec![open.into()],
-                        inner.into_iter().map(|it| it.1).collect::<Vec<_>>().join(&Piece::from(", ")),
+                        inner.into_iter().map(|it| it.1).collect::<Vec<_>>().join(&separator(program)),
                         vec![close.into()],
                     ]
                     .concat();
-                    (self.key_for(parent.name, first.is_untyped), value)
+                    (self.key_for(*parent, first.is_untyped), value)
                 }
             };
             let lead =
                 program.adapter.compose(program, record, Fragment::Key { key: &key, is_nested: depth > 0 }, edits)?;
-            entries.push((first.from, [vec![lead.into()], value].concat()));
+            let (before, after) = lead.strip_suffix("$)").map_or((&*lead, None), |before| (before, Some(")".into())));
+            entries.push((first.from, [vec![before.into()], value, Vec::from_iter(after)].concat()));
         }
         Ok(entries)
     }
+}
+
+fn separator(program: &Program) -> Piece {
+    if program.conventions.has_accessors { "." } else { ", " }.into()
+}
+
+/// Puts `entries` into `record`, which has none.
+fn fill_empty(program: &Program, record: NodeId, entries: Vec<Piece>) -> Result<Edit, String> {
+    let (text, span) = (program.text(record), program.span(record));
+    let (at, before, after) = match text.strip_suffix(".build()") {
+        _ if program.conventions.is_class_based && !matches!(program.kind(record), Kind::Record { .. }) => {
+            return Err("its object is not written out".to_owned());
+        }
+        chain if program.conventions.has_accessors => (span.start + chain.unwrap_or(text).trim_end().len(), ".", ""),
+        _ if program.conventions.is_class_based && text.ends_with(')') => (span.end, " { ", " }"),
+        _ => (span.end - 1, "", ""),
+    };
+    Ok(Edit::new(program.file(record).id, at..at, [vec![before.into()], entries, vec![after.into()]].concat()))
 }
 
 /// Puts `entries` after `last`, and after the comment on its line.
@@ -134,7 +161,7 @@ fn append(program: &Program, last: NodeId, entries: Vec<Vec<Piece>>) -> Edit {
     let line_end = file.line_span(end).end;
     let rest = file.slice(end..line_end).trim_start().strip_prefix(',').map(str::trim_start);
     let ends_line =
-        gap.contains('\n') && rest.is_some_and(|it| it.is_empty() || it.starts_with('#') || it.starts_with("//"));
+        gap.starts_with(",\n") && rest.is_some_and(|it| it.is_empty() || it.starts_with('#') || it.starts_with("//"));
     let (at, before, after) = if ends_line { (line_end, format!("\n{indent}"), ",") } else { (end, gap, "") };
     let pieces =
         entries.into_iter().flat_map(|entry| [vec![before.as_str().into()], entry, vec![after.into()]].concat());

@@ -118,6 +118,7 @@ impl<'a> Decider<'a> {
             false => format!("This reaches {target} at {}.", self.place(visit.route.sink)),
         };
         let mut site = self.property_site(entry, visit.property, message).because(why);
+        site.span.start = self.start_of_key(entry);
         if !surface.is_changed(visit.property) && self.holds_id(visit.value) {
             site.recipe = Recipe::IdToInteger;
             site.cause = surface.change(visit.property).cause_of(change::Kind::TakesId).into();
@@ -162,6 +163,10 @@ impl<'a> Decider<'a> {
         let has_both = |(part, _): &(Part, _)| matches!(part, Part::Entry { key: other, .. } if *other == new_key);
         if new_key != key && self.flow.parts(visit.record).iter().any(has_both) {
             return Err(format!("`{new_key}` takes the place of `{key}`, and is given too. Keep one of the two."));
+        }
+        let count = program.call_of(entry).map_or(0, |setter| program.arguments(setter).len());
+        if count > 1 && matches!(self.flow.surface.property_form(visit.property), Form::ToObject(_)) {
+            return Err(format!("This gives {count} elements. Only one can be given now: decide which."));
         }
         let mut fix = self.fix_value(visit)?;
         // An entry that is left without a value goes altogether.

@@ -52,6 +52,8 @@ impl Decider<'_> {
         let list_if = |is_list| if is_list { Layout::List } else { Layout::Single };
         Some(match value.origin {
             Origin::Absent => return None,
+            // A list that was given a bare element is a list all the same.
+            _ if self.program.conventions.lists_take_elements && self.is_declared_as_list(value) => Layout::List,
             Origin::List(_) | Origin::Pair(_) | Origin::Zipped(_) => Layout::List,
             Origin::Record(_) | Origin::Instance(_) | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_) => {
                 Layout::Single
@@ -69,13 +71,26 @@ impl Decider<'_> {
         })
     }
 
+    fn is_declared_as_list(&self, value: Value) -> bool {
+        value.ty.is_some_and(|ty| matches!(self.flow.declared(ty).base, Base::List(_)))
+    }
+
+    /// Whether `values` are given to a list as its one element.
+    pub(super) fn is_bare_element(&self, values: &Values) -> bool {
+        self.program.conventions.lists_take_elements && !values.without_absent().is_empty() && self.all_single(values)
+    }
+
     pub(super) fn all_single(&self, values: &Values) -> bool {
         values.iter().filter_map(|&value| self.layout(value)).all(|layout| layout == Layout::Single)
     }
 
     /// Gives the expression `node` the new form of `shape`.
     pub(super) fn reshape(&mut self, node: NodeId, visit: Visit, shape: ShapeId) -> Attempt {
-        if let Some(branches) = self.branches(node) {
+        // Inside a callback, a list that takes elements has no spelling without its type.
+        let stays_outside = self.program.conventions.lists_take_elements
+            && matches!(self.program.kind(node), Kind::Call { .. })
+            && matches!(self.flow.surface.form(shape), Form::ToList(_));
+        if let Some(branches) = self.branches(node).filter(|_| !stays_outside) {
             return branches
                 .into_iter()
                 .try_fold(Fix::default(), |all, branch| Ok(all.and(self.reshape(branch, visit, shape)?)));
@@ -85,6 +100,7 @@ impl Decider<'_> {
         let changed_alike = |value: &Value| {
             value.sdk().is_some_and(|sdk| {
                 sdk.read == Some(read)
+                    && !(sdk.loosened && self.program.conventions.unwraps_optionals())
                     && std::mem::discriminant(&self.flow.surface.form(sdk.shape)) == std::mem::discriminant(&form)
             })
         };
@@ -167,7 +183,11 @@ impl Decider<'_> {
 
     fn take_element(&mut self, node: NodeId, values: &Values, subject: Subject, shape: ShapeId) -> Attempt {
         let what_to_do = "Only one can be given now: decide which, and write it without the list.";
-        let step = match (self.program.kind(node), self.length(values)) {
+        // Such a list also takes other lists, and joins them.
+        let elements = self.flow.elements_of_literals(values);
+        let joins = self.program.conventions.lists_take_elements
+            && elements.iter().any(|&element| self.layout(element) == Some(Layout::List));
+        let step = match (self.program.kind(node), self.length(values).filter(|_| !joins)) {
             (_, None) => {
                 return Err(format!(
                     "The source does not show that {} has at most one element. {what_to_do}",

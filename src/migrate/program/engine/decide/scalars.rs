@@ -53,6 +53,9 @@ impl Decider<'_> {
         let element = if let Form::List(element) = surface.form(shape) { Some(element) } else { None };
         let Form::Scalar { old, new } = surface.form(element.unwrap_or(shape)) else { return Ok(Fix::default()) };
         let values = self.flow.values(node);
+        if let Some(element) = element.filter(|_| self.is_bare_element(&values)) {
+            return self.convert(node, property, element);
+        }
         let leaves = if element.is_some() { self.flow.elements(&values) } else { values.clone() };
         if element.is_some() {
             self.scalar_inputs.insert(node, leaves.clone());
@@ -77,6 +80,8 @@ impl Decider<'_> {
         }
         let is_mixed = !leaves.without_absent().iter().all(is_wrong);
         let parts = match (self.program.kind(node), element) {
+            // The type that is written on such a list would not hold the converted items.
+            (Kind::List { ty: Some(_), .. }, _) if self.program.conventions.is_class_based => None,
             (Kind::List { items, .. }, Some(element)) => Some(
                 items
                     .iter()
@@ -120,10 +125,16 @@ impl Decider<'_> {
         let each = element.map(|_| if values.timing() == Timing::Output { Timing::Plain } else { leaves.timing() });
         self.spell(
             node,
-            Step::Convert { to: new, each },
+            Step::Convert { to: new, each, is_fraction: self.has_fractions(shape) },
             Subject { timing: values.timing(), optional, absence_allowed, is_read: false },
             None,
         )
+    }
+
+    /// Whether the scalars in `shape` were or are numbers that need not be whole.
+    pub(super) fn has_fractions(&self, shape: ShapeId) -> bool {
+        let pair = self.flow.surface.shape(self.flow.surface.innermost(shape)).change.pair;
+        [pair.old, pair.new].iter().any(|place| place.kind() == ValueKind::Number)
     }
 
     /// The scalar that the written type of the list `node` holds, in a language where that cannot change.
@@ -276,10 +287,11 @@ impl Decider<'_> {
     }
 
     fn has_only_members(&mut self, record: NodeId, object: Place) -> bool {
-        let adapter = self.program.adapter;
-        let is_member =
-            |key| object.members(Side::Both).any(|member| member.name == key || adapter.property(member.name) == key);
-        self.flow.parts(record).into_iter().all(|(part, _)| matches!(part, Part::Entry { key, .. } if is_member(key)))
+        let parts = self.flow.parts(record);
+        let is_member = |key| {
+            object.members(Side::Both).any(|member| member.name == key || self.flow.surface.spelled(member) == key)
+        };
+        parts.into_iter().all(|(part, _)| matches!(part, Part::Entry { key, .. } if is_member(key)))
     }
 }
 

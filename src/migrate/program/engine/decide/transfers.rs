@@ -105,7 +105,7 @@ impl<'a> Decider<'a> {
         let is_untyped = self.flow.facts.custom_resources.contains_key(&visit.route.sink);
         let (new, outer) = (way.field.both.new?, (0..way.up).try_fold(home, |inner, _| self.record_around(inner))?);
         let (record, missing) = self.descend(outer, &way.parents, is_untyped)?;
-        let key = self.key_for(new.name, is_untyped);
+        let key = self.key_for(new, is_untyped);
         if missing.is_empty() && self.entry_in(record, &key)?.is_some_and(|other| other != entry) {
             return None;
         }
@@ -125,8 +125,8 @@ impl<'a> Decider<'a> {
         Some(fix)
     }
 
-    pub(super) fn key_for(&self, name: &str, is_untyped: bool) -> String {
-        if is_untyped { name.to_owned() } else { self.program.adapter.property(name) }
+    pub(super) fn key_for(&self, member: Member, is_untyped: bool) -> String {
+        if is_untyped { member.name.to_owned() } else { self.flow.surface.spelled(member) }
     }
 
     /// The record of inputs in which `record` is written, as the value of an entry or the only item of one.
@@ -149,7 +149,7 @@ impl<'a> Decider<'a> {
     ) -> Option<(NodeId, &'p [Member<'a>])> {
         let program = self.program;
         while let [parent, rest @ ..] = parents
-            && let Some(entry) = self.entry_in(record, &self.key_for(parent.name, is_untyped))?
+            && let Some(entry) = self.entry_in(record, &self.key_for(*parent, is_untyped))?
         {
             let Kind::Entry { value, .. } = *program.kind(entry) else { return None };
             record = match program.kind(program.bare(value)) {
@@ -185,14 +185,14 @@ impl<'a> Decider<'a> {
     /// Makes the read `node` take the value from where `way` leads, as the old field had it.
     pub(super) fn redirect_read(&mut self, node: NodeId, property: PropertyId, subject: Subject) -> Attempt {
         let field: FieldChange = self.flow.surface.change(property).clone();
-        let (program, problem) = (self.program, field.removal(self.program.key(node).unwrap_or(field.name())));
+        let problem = field.removal(self.program.key(node).unwrap_or(field.name()));
         let Some(Transfer::Move(way)) = field.transfer() else { return Err(problem) };
         if !way.values.is_empty() {
             return Err(format!("{} gives other values now. Adapt the code that uses it by hand.", self.quoted(node)));
         }
         let base = (0..=way.up).try_fold(node, |read, _| self.read_from(read)).ok_or_else(|| problem.clone())?;
         let hop = |member: &Member| Hop {
-            key: program.adapter.property(member.name),
+            key: self.flow.surface.spelled(*member),
             is_list: member.value.items().is_some(),
             is_optional: !member.field.always_output,
         };
@@ -200,7 +200,8 @@ impl<'a> Decider<'a> {
         let hops: Vec<Hop> = way.parents.iter().map(hop).chain(last).collect();
         let is_of_resource =
             self.flow.values(base).iter().filter_map(|it| it.sdk()).any(|it| self.flow.surface.is_resource(it.shape));
-        let fix = self.spell(node, Step::Redirect { base, hops: &hops, is_of_resource }, subject, None)?;
+        let shape = self.flow.surface.property(property).shape;
+        let fix = self.spell(node, Step::Redirect { base, hops: &hops, is_of_resource }, subject, shape)?;
         if way.negate { Ok(fix.and(self.spell(node, Step::Negate, subject, None)?)) } else { Ok(fix) }
     }
 

@@ -4,7 +4,7 @@
 use super::inputs::Visit;
 use super::{Attempt, Decider, Fix, Subject, tie_to};
 use crate::migrate::change;
-use crate::migrate::program::engine::flow::{Found, Value};
+use crate::migrate::program::engine::flow::{Found, Usage, Value};
 use crate::migrate::program::engine::surface::{Form, Holding, Naming, PropertyId, ShapeId, SymbolId};
 use crate::migrate::program::model::{Extent, Kind, Meaning, NodeId, Retyping, Scalar, Step, Timing};
 use crate::migrate::{Edit, Recipe, Site};
@@ -25,13 +25,24 @@ impl Decider<'_> {
         self.flow.values(object).iter().any(is_missing)
     }
 
+    /// The read of a property that `value` is, or that it comes from.
+    pub(super) fn read_behind(&self, value: NodeId) -> Option<(NodeId, PropertyId)> {
+        let read = Some(value).filter(|&it| self.property_met(it).is_some());
+        let read = read.or_else(|| self.flow.values(value).iter().find_map(|it| it.sdk()?.read))?;
+        Some((read, self.property_met(read)?.0))
+    }
+
+    /// Whether the code after `read` takes it for optional where it is not any more, or the reverse.
+    pub(super) fn misjudges_presence(&self, read: NodeId, property: PropertyId) -> bool {
+        let property = self.flow.surface.property(property);
+        self.program.conventions.unwraps_optionals()
+            && property.was_optional != property.is_optional
+            && self.is_used(read, Usage::AsOptional) != property.is_optional
+    }
+
     /// `subject` with the pointers that the read behind `value` has and had.
     pub(super) fn as_declared(&self, value: NodeId, subject: Subject) -> Subject {
-        let read = Some(value).filter(|&it| self.property_met(it).is_some());
-        let read = read.or_else(|| self.flow.values(value).iter().find_map(|it| it.sdk()?.read));
-        let Some((read, (property, ..))) = read.and_then(|read| Some((read, self.property_met(read)?))) else {
-            return subject;
-        };
+        let Some((read, property)) = self.read_behind(value) else { return subject };
         let (property, is_under) = (self.flow.surface.property(property), self.is_under_optional(read));
         Subject {
             optional: property.is_optional || is_under,
@@ -78,6 +89,9 @@ impl Decider<'_> {
             let subject = match retyping {
                 Retyping::Numeric { .. } => self.as_declared(node, subject),
                 _ if self.is_under_optional(node) => continue,
+                _ if self.program.conventions.unwraps_optionals() && !self.misjudges_presence(node, property) => {
+                    continue;
+                }
                 _ => subject,
             };
             match self.spell(node, Step::Retype(retyping), subject, self.flow.surface.property(property).shape) {

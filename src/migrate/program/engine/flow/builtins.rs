@@ -1,15 +1,14 @@
-//! What the functions and methods of the languages and of Pulumi's core do with values.
+//! What the functions of the languages and of Pulumi's core do with values.
 
-use super::eval::awaited;
-use super::{Cell, Escape, Flow, Invocation, Origin, Part, Usage, Value, Values};
-use crate::migrate::program::engine::surface::{Form, Symbol};
+use super::{Escape, Flow, Invocation, Origin, Part, Usage, Value, Values};
+use crate::migrate::program::engine::surface::Symbol;
 use crate::migrate::program::model::{Builtin, Kind, Method, NodeId, Scalar, Timing};
 
-fn scalar(scalar: Scalar, timing: Timing) -> Values {
+pub(super) fn scalar(scalar: Scalar, timing: Timing) -> Values {
     Value::from(Origin::Scalar(scalar)).at(timing).into()
 }
 
-fn is_sort(name: &str) -> bool {
+pub(super) fn is_sort(name: &str) -> bool {
     name.to_ascii_lowercase().contains("sort")
 }
 
@@ -41,6 +40,20 @@ impl<'a> Flow<'a> {
                 self.gather_keywords(call, &[]);
                 Value::from(Origin::Record(call)).at(Timing::Output).into()
             }
+            Builtin::All
+                if program.conventions.is_class_based
+                    && arguments.len() == 1
+                    && first.iter().any(|it| matches!(it.origin, Origin::List(_))) =>
+            {
+                first.map(|list| list.at(Timing::Output))
+            }
+            Builtin::List => {
+                all_parts(self, Part::Item);
+                Origin::List(call).into()
+            }
+            Builtin::Wrap => self.wrap_optional(&first).union(&Origin::Absent.into()),
+            Builtin::Run => self.run_program(call),
+            Builtin::Functions => self.call_unknown(call, Escape::Package),
             Builtin::All => {
                 all_parts(self, Part::Item);
                 Value::from(Origin::List(call)).at(Timing::Output).into()
@@ -160,8 +173,26 @@ impl<'a> Flow<'a> {
         }
     }
 
+    fn run_program(&mut self, call: NodeId) -> Values {
+        let (program, context) = (self.program, self.library("@pulumi.Context()"));
+        let Some(main) = program.positional(call).next() else { return Origin::Unknown.into() };
+        self.call_back(main, &[context.into()]);
+        for function in self.values(main).iter() {
+            let Origin::Function(function) = function.origin else { continue };
+            for &exit in program.returns(function) {
+                let Kind::Return(outputs) = program.kind(exit) else { continue };
+                let written = matches!(program.kind(*outputs), Kind::Record { .. }).then(|| program.entries(*outputs));
+                for &output in written.unwrap_or(std::slice::from_ref(outputs)) {
+                    let values = self.follow(output);
+                    self.escape(output, Escape::Exported, &values);
+                }
+            }
+        }
+        Origin::Unknown.into()
+    }
+
     /// The SDK's class that `node` names.
-    fn class_at(&self, node: NodeId) -> Option<&Symbol<'a>> {
+    pub(super) fn class_at(&self, node: NodeId) -> Option<&Symbol<'a>> {
         let symbol = |value: &Value| if let Origin::Symbol(id) = value.origin { Some(id) } else { None };
         self.values(node).iter().find_map(symbol).map(|id| self.surface.symbol(id))
     }
@@ -186,8 +217,9 @@ impl<'a> Flow<'a> {
             self.facts.unmatched.insert(call);
         }
         let unknown = self.call_unknown(call, Escape::Package);
+        let is_made = !self.program.conventions.is_class_based || self.program.text(call).starts_with("new");
         let makes_resource =
-            name.starts_with(char::is_uppercase) && !path.starts_with("@pulumi.") && !name.ends_with("Args");
+            is_made && name.starts_with(char::is_uppercase) && !path.starts_with("@pulumi.") && !name.ends_with("Args");
         if makes_resource { Origin::Foreign.into() } else { unknown }
     }
 
@@ -205,6 +237,22 @@ impl<'a> Flow<'a> {
                 argument.iter().for_each(|&list| self.note_use(list, Usage::AsList));
                 scalar(Scalar::Number, Timing::Plain)
             }
+            Some(Builtin::Defer(timing)) => argument.map(|value| value.at(timing)),
+            Some(Builtin::Wrap) => self.wrap_optional(argument).union(&Origin::Absent.into()),
+            Some(Builtin::Method(Method::Present)) => self.unwrap_optional(argument),
+            Some(Builtin::Method(Method::IsPresent)) => {
+                self.note_optional(argument);
+                scalar(Scalar::Bool, Timing::Plain)
+            }
+            Some(Builtin::Method(Method::Stream)) => {
+                let elements = self.elements(argument);
+                self.containers.streams.insert(callback);
+                self.mapped(callback, None, &elements).into()
+            }
+            Some(Builtin::List) => {
+                argument.iter().filter_map(Value::sdk).for_each(|sdk| self.record_usage(sdk, Usage::Wrapped));
+                self.mapped(callback, None, argument).into()
+            }
             Some(Builtin::Inspect) => Origin::Unknown.into(),
             _ => {
                 self.escape(callback, Escape::Unknown, argument);
@@ -214,7 +262,7 @@ impl<'a> Flow<'a> {
     }
 
     /// A `key=` function gets the elements.
-    fn call_keywords_back(&mut self, call: NodeId, elements: &Values) {
+    pub(super) fn call_keywords_back(&mut self, call: NodeId, elements: &Values) {
         for &argument in self.program.arguments(call) {
             if self.program.key(argument) == Some("key") && matches!(self.program.kind(argument), Kind::Entry { .. }) {
                 self.call_back(argument, std::slice::from_ref(elements));
@@ -257,267 +305,6 @@ impl<'a> Flow<'a> {
         match values[..] {
             [Value { origin: Origin::Literal(text), .. }] => Some(text),
             _ => None,
-        }
-    }
-
-    pub(super) fn call_method(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, name: &'a str) -> Values {
-        let arguments: Vec<NodeId> = self.program.positional(call).collect();
-        // What is left after a removal is not followed, so that counts as any other unknown method.
-        let method = self.program.adapter.method(name).filter(|&method| method != Method::Remove);
-        if !matches!(method, Some(Method::Apply | Method::Then | Method::Same | Method::ToOutput | Method::Present)) {
-            self.need(receiver, receivers);
-        }
-        if let Some(method) = method {
-            // What is only made text is the same text in either type.
-            if matches!(method, Method::Gives(_)) && name != "toString" {
-                self.escape(receiver, Escape::Operand, receivers);
-            }
-            if matches!(method, Method::Gives(Scalar::Bool | Scalar::Number)) || is_sort(name) {
-                self.note_typed_elements(receivers);
-            }
-            // A library's object may have a method of the same name, which takes the data as an argument.
-            let takes_callback = method.visits_elements() || method == Method::Get;
-            if takes_callback && receivers.iter().any(|value| value.origin == Origin::Unknown && value.ty.is_none()) {
-                for &argument in arguments.iter().take(1) {
-                    let data = self
-                        .values(argument)
-                        .iter()
-                        .copied()
-                        .filter(|value| !matches!(value.origin, Origin::Function(_)))
-                        .collect();
-                    self.escape(argument, Escape::Unknown, &data);
-                }
-            }
-            return self.method(call, receiver, receivers, method, &arguments);
-        }
-        // Where outputs do not lift their properties, a method reads each.
-        let (accessed, others): (Vec<Value>, Vec<Value>) =
-            receivers.iter().filter(|it| !it.is_absent()).partition(|value| {
-                arguments.is_empty() && value.sdk().is_some_and(|sdk| self.property_in(sdk.shape, name).is_some())
-            });
-        let read = self.reading(call, |flow| flow.member(&accessed.into_iter().collect(), name));
-        if others.is_empty() {
-            return read;
-        }
-        // A resource's own methods are the provider's business.
-        let is_resource = |value: &Value| {
-            value.origin == Origin::Foreign || value.sdk().is_some_and(|sdk| self.surface.is_resource(sdk.shape))
-        };
-        let how = if others.iter().all(is_resource) { Escape::Package } else { Escape::Unknown };
-        self.escape(receiver, how, &others.into_iter().collect());
-        read.union(&self.call_unknown(call, how))
-    }
-
-    fn mapped(&mut self, call: NodeId, over: Option<NodeId>, elements: &Values) -> Value {
-        self.add_part(call, Part::Mapped(over), None);
-        self.solver.write(Cell::Mapped(call), elements);
-        Origin::List(call).into()
-    }
-
-    fn method(
-        &mut self,
-        call: NodeId,
-        receiver: NodeId,
-        receivers: &Values,
-        method: Method,
-        arguments: &[NodeId],
-    ) -> Values {
-        let callback = arguments.first().copied();
-        match method {
-            Method::Apply => {
-                let result = callback
-                    .map(|callback| self.call_back(callback, &[receivers.map(|value| value.at(Timing::Resolved))]));
-                result.unwrap_or_default().map(|value| value.at(Timing::Output))
-            }
-            Method::Then => {
-                let result = callback.map(|callback| self.call_back(callback, &[receivers.map(awaited)]));
-                result.unwrap_or_default().map(|value| value.at(Timing::Promise))
-            }
-            Method::ToOutput => receivers.map(|value| value.present().at(Timing::Output)),
-            Method::Present => receivers.without_absent(),
-            Method::Same => {
-                let fallback = callback.map(|callback| self.call_back(callback, &[])).unwrap_or_default();
-                let elements = self.program.arguments(call).len() > arguments.len();
-                let elements = if elements { self.elements(receivers) } else { Values::None };
-                self.call_keywords_back(call, &elements);
-                receivers.map(Value::present).union(&fallback.map(|value| value.at(receivers.timing())))
-            }
-            Method::Map | Method::FlatMap | Method::Visit | Method::Filter | Method::Find => {
-                self.over_elements(call, receiver, receivers, method, callback)
-            }
-            Method::Reorder => {
-                let elements = self.elements(receivers);
-                self.call_keywords_back(call, &elements);
-                self.over_elements(call, receiver, receivers, Method::Filter, callback)
-            }
-            Method::Remove => self.call_unknown(call, Escape::Unknown),
-            Method::Get => {
-                let Some(key) = callback else { return receivers.map(|value| value.at(Timing::Resolved)) };
-                let found = self.reading(call, |flow| flow.index(receiver, receivers, key));
-                if self.program.conventions.is_statically_typed() {
-                    return found.without_absent();
-                }
-                arguments.get(1).map_or(found.clone(), |&default| found.without_absent().union(&self.values(default)))
-            }
-            Method::Concat => {
-                self.elements(receivers);
-                self.add_part(call, Part::Spread(receiver), None);
-                for &argument in arguments {
-                    for value in self.values(argument).iter() {
-                        let is_single = matches!(
-                            value.origin,
-                            Origin::Record(_)
-                                | Origin::Instance(_)
-                                | Origin::Id(_)
-                                | Origin::Literal(_)
-                                | Origin::Scalar(_)
-                        ) || value.sdk().is_some_and(|sdk| {
-                            !matches!(self.surface.form(sdk.shape), Form::List(_) | Form::ToObject(_))
-                        });
-                        self.add_part(
-                            call,
-                            if is_single { Part::Item(argument) } else { Part::Spread(argument) },
-                            None,
-                        );
-                    }
-                }
-                Origin::List(call).into()
-            }
-            Method::Push => {
-                arguments.iter().for_each(|&argument| self.add_to(call, receivers, self.part_of(argument)));
-                Origin::Unknown.into()
-            }
-            Method::Extend => {
-                for &argument in self.program.arguments(call) {
-                    let part = if let Part::Item(source) = self.part_of(argument) {
-                        Part::Spread(source)
-                    } else {
-                        self.part_of(argument)
-                    };
-                    self.add_to(call, receivers, part);
-                }
-                Origin::Absent.into()
-            }
-            Method::Set => {
-                let &[key, value] = arguments else { return self.call_unknown(call, Escape::Unknown) };
-                let written = self.program.key(key).filter(|_| matches!(self.program.kind(key), Kind::Text(_)));
-                let part =
-                    written.map_or(Part::Computed { key, value }, |name| Part::Entry { at: key, key: name, value });
-                self.add_to(call, receivers, part);
-                match self.program.parent_kind(call) {
-                    Some(Kind::Block(_)) => Values::None,
-                    _ => self.reading(call, |flow| flow.index(receiver, receivers, key)).without_absent(),
-                }
-            }
-            Method::Keys | Method::Values | Method::Pairs => {
-                let contents = self.contents(receiver, receivers);
-                let elements = match method {
-                    Method::Keys => scalar(Scalar::Text, Timing::Plain),
-                    Method::Values => contents,
-                    _ => Origin::Pair(receiver).into(),
-                };
-                let is_list = receivers.iter().all(|value| matches!(value.origin, Origin::List(_)));
-                self.mapped(call, is_list.then_some(receiver), &elements).into()
-            }
-            Method::Length => {
-                receivers.iter().for_each(|&list| self.note_use(list, Usage::AsList));
-                scalar(Scalar::Number, Timing::Plain)
-            }
-            Method::Gives(result) => {
-                self.call_unknown(call, Escape::Operand);
-                scalar(result, Timing::Plain)
-            }
-            Method::Format => {
-                arguments.iter().for_each(|&joined| self.note_typed_elements(&self.values(joined)));
-                self.note_formatted(self.program.arguments(call));
-                scalar(Scalar::Text, Timing::Plain)
-            }
-            Method::Reduce => {
-                let (Some(callback), elements) = (callback, self.elements(receivers)) else {
-                    return Origin::Unknown.into();
-                };
-                let start = arguments.get(1).map_or_else(|| elements.clone(), |&start| self.values(start));
-                let so_far = start.union(&self.solver.read(Cell::Mapped(call)));
-                let result =
-                    self.call_back(callback, &[so_far.clone(), elements, scalar(Scalar::Number, Timing::Plain)]);
-                self.solver.write(Cell::Mapped(call), &result);
-                so_far.union(&result)
-            }
-            Method::Inspect => Origin::Unknown.into(),
-            // A component's outputs hold a resource as a reference.
-            Method::Export if receivers.iter().all(|value| matches!(value.origin, Origin::Instance(_))) => {
-                self.call_unknown(call, Escape::Package)
-            }
-            Method::Export => self.call_unknown(call, Escape::Exported),
-            Method::Id => receivers.map(|it| Value::from(Origin::Id(it.sdk().map(|sdk| sdk.shape))).at(Timing::Output)),
-            // A library's object may have a method of this name that does anything.
-            Method::Merge if receivers.iter().all(|it| !matches!(it.origin, Origin::Record(_))) => {
-                self.call_unknown(call, Escape::Unknown)
-            }
-            Method::Merge => {
-                let parts = [receiver].into_iter().chain(arguments.iter().copied());
-                parts.for_each(|part| self.add_part(call, Part::Spread(part), None));
-                Origin::Record(call).into()
-            }
-            Method::AsType => {
-                let outputs = callback.and_then(|class| self.class_at(class)).and_then(|class| class.outputs);
-                let known = |shape| Value { settled: true, ..Value::from(shape).at(Timing::Resolved) };
-                outputs.map_or(Origin::Unknown.into(), known).into()
-            }
-        }
-    }
-
-    fn over_elements(
-        &mut self,
-        call: NodeId,
-        receiver: NodeId,
-        receivers: &Values,
-        method: Method,
-        callback: Option<NodeId>,
-    ) -> Values {
-        receivers.iter().for_each(|&list| self.note_use(list, Usage::AsList));
-        let (maps, lists): (Vec<Value>, Vec<Value>) =
-            receivers.iter().partition(|value| matches!(value.origin, Origin::Record(_)));
-        let elements =
-            self.elements(&lists.into_iter().collect()).union(&self.contents(receiver, &maps.into_iter().collect()));
-        let is_function = |flow: &Self, node| {
-            flow.values(node)
-                .iter()
-                .any(|value| matches!(value.origin, Origin::Function(_) | Origin::Library(_) | Origin::Unknown))
-        };
-        // The callback of a sort gets two elements, and any other an element and its position.
-        let callee =
-            if let Kind::Call { callee, .. } = self.program.kind(call) { self.program.key(*callee) } else { None };
-        let compares = callee.is_some_and(is_sort);
-        let second = if compares { elements.clone() } else { scalar(Scalar::Number, Timing::Plain) };
-        let results = match callback {
-            Some(callback) if is_function(self, callback) => {
-                self.call_back(callback, &[elements.clone(), second, receivers.clone()])
-            }
-            _ => Values::None,
-        };
-        match method {
-            Method::Map => self.mapped(call, Some(receiver), &results).into(),
-            Method::FlatMap => {
-                let (lists, single): (Vec<Value>, Vec<Value>) = results.iter().partition(|value| {
-                    matches!(value.origin, Origin::List(_))
-                        || value.sdk().is_some_and(|sdk| {
-                            matches!(self.surface.form(sdk.shape), Form::List(_) | Form::ToObject(_))
-                        })
-                });
-                let flat = self.elements(&lists.into_iter().collect()).union(&single.into_iter().collect());
-                self.mapped(call, None, &flat).into()
-            }
-            Method::Filter => {
-                [Part::Spread(receiver), Part::Filtered].into_iter().for_each(|part| self.add_part(call, part, None));
-                Origin::List(call).into()
-            }
-            Method::Find => {
-                let default =
-                    callback.filter(|&default| !is_function(self, default)).map(|default| self.values(default));
-                elements.union(&default.unwrap_or(Origin::Absent.into()))
-            }
-            _ => Origin::Unknown.into(),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cell, Escape, Flow, Found, Invocation, Origin, Part, Value, Values};
+use super::{Cell, Escape, Flow, Found, Invocation, Origin, Part, Usage, Value, Values};
 use crate::migrate::program::engine::surface::SymbolId;
-use crate::migrate::program::model::{Kind, Meaning, Method, NodeId, Role, Timing};
+use crate::migrate::program::model::{Kind, Meaning, Method, NodeId, Role, Static, Timing};
 use crate::schema::RETURN_VALUE;
 
 impl<'a> Flow<'a> {
@@ -17,9 +17,11 @@ impl<'a> Flow<'a> {
     fn owns(&mut self, owner: Value, name: &'a str) -> bool {
         let is_method = self.program.adapter.method(name).is_some();
         match owner.origin {
+            _ if self.has_accessor(owner, name, false) => false,
+            Origin::Function(_) => self.program.conventions.is_class_based,
             Origin::Library(_) => !matches!(self.program.adapter.method(name), Some(Method::Apply | Method::Then)),
             Origin::Unit(_) | Origin::Class(_) => true,
-            Origin::Symbol(_) => name == "get",
+            Origin::Symbol(_) => self.program.adapter.static_member(name).is_some(),
             Origin::Sdk(sdk) => self.surface.method(sdk.shape, name).is_some(),
             Origin::Instance(class) => !is_method || self.field(class, name).is_some(),
             Origin::Record(_) => {
@@ -35,27 +37,45 @@ impl<'a> Flow<'a> {
         let mut results = Values::None;
         if let Kind::Member { object, name } = *self.program.kind(callee) {
             let name = self.program.slice(callee, name);
-            let receivers: Values =
-                self.values(object).iter().copied().filter(|&owner| !self.owns(owner, name)).collect();
-            if !receivers.is_empty() {
-                results = self.call_method(call, object, &receivers, name);
+            let extensions = self.program.extension_methods(callee);
+            let (receivers, owners): (Vec<Value>, Vec<Value>) = self
+                .values(object)
+                .iter()
+                .partition(|&&it| !self.owns(it, name) || (!extensions.is_empty() && self.lacks_member(it, name)));
+            if !receivers.is_empty() && (extensions.is_empty() || self.program.adapter.method(name).is_some()) {
+                results = self.call_method(call, object, &receivers.iter().copied().collect(), name);
+            }
+            for &function in extensions.iter().filter(|_| !receivers.is_empty()) {
+                results = results.union(&self.enter(call, function, Some(object)));
+            }
+            if owners.is_empty() {
+                return results;
             }
         }
+        let special = self.call_in_class(call, callee);
+        results.union(&special.unwrap_or_else(|| self.call_each(call, &self.values(callee))))
+    }
+
+    fn lacks_member(&mut self, owner: Value, name: &'a str) -> bool {
+        matches!(owner.origin, Origin::Instance(class) if !self.declares(class, name))
+    }
+
+    pub(super) fn call_each(&mut self, call: NodeId, callees: &Values) -> Values {
         let mut seen = FxHashSet::default();
-        for &function in self.values(callee).iter() {
-            results = results.union(&self.call_one(call, function.origin, &mut seen));
-        }
-        results
+        callees.iter().fold(Values::None, |results, &callee| match self.is_read_by_call(call, callee) {
+            true => results.union(&callee.into()),
+            false => results.union(&self.call_one(call, callee.origin, &mut seen)),
+        })
     }
 
     fn call_one(&mut self, call: NodeId, callee: Origin, seen: &mut FxHashSet<NodeId>) -> Values {
         match callee {
             Origin::Absent => Values::None,
-            Origin::Function(function) => self.enter(call, function),
+            Origin::Function(function) => self.enter(call, function, None),
             Origin::Class(class) | Origin::Instance(class) => {
-                if let Some(constructor) = self.constructor(class) {
-                    self.enter(call, constructor);
-                } else if seen.insert(class) {
+                let constructors = self.constructors(class);
+                constructors.iter().for_each(|&constructor| drop(self.enter(call, constructor, None)));
+                if constructors.is_empty() && seen.insert(class) {
                     self.gather_keywords(call, &[]);
                     self.fill_instance(class, call, &self.program.positional(call).collect::<Vec<_>>());
                     for base in self.bases_of(class).iter().filter(|base| !matches!(base.origin, Origin::Library(_))) {
@@ -70,7 +90,9 @@ impl<'a> Flow<'a> {
                 wholes.into_iter().fold(Values::None, |all, whole| all.union(&self.call_one(call, whole.origin, seen)))
             }
             Origin::Symbol(symbol) => self.call_sdk(call, symbol, self.surface.symbol(symbol).meaning),
-            Origin::Lookup(symbol) => self.call_sdk(call, symbol, Meaning::ResourceLookup),
+            Origin::Static(symbol, Static::Lookup) => self.call_sdk(call, symbol, Meaning::ResourceLookup),
+            Origin::Static(symbol, Static::Call(timing)) => self.call_sdk(call, symbol, Meaning::Function(timing)),
+            Origin::Static(symbol, _) => self.call_sdk(call, symbol, Meaning::Arguments),
             Origin::Library(_) => self.call_library(call, callee),
             _ => self.call_unknown(call, Escape::Unknown),
         }
@@ -115,10 +137,16 @@ impl<'a> Flow<'a> {
         (call, found)
     }
 
-    fn enter(&mut self, call: NodeId, id: NodeId) -> Values {
+    /// A `receiver` is given as the first argument.
+    fn enter(&mut self, call: NodeId, id: NodeId, receiver: Option<NodeId>) -> Values {
         let program = self.program;
-        let Some(function) = program.function(id) else { return Values::None };
-        let mut positional: Vec<NodeId> = program.positional(call).collect();
+        // A reference to an accessor has no function of its own.
+        let Some(function) = program.function(id) else { return self.returns(id) };
+        if !self.takes_arguments(id, program.arguments(call).len() + usize::from(receiver.is_some())) {
+            return Values::None;
+        }
+        receiver.into_iter().for_each(|receiver| drop(self.follow(receiver)));
+        let mut positional: Vec<NodeId> = receiver.into_iter().chain(program.positional(call)).collect();
         let callee = if let Kind::Call { callee, .. } = program.kind(call) { *callee } else { call };
         // `Base.__init__(self, ...)` names its receiver.
         if function.role == Role::Constructor
@@ -133,6 +161,14 @@ impl<'a> Flow<'a> {
             let Kind::Parameter(parameter) = program.kind(id) else { continue };
             let later = positional.get(spread.map_or(position, |spread| spread.min(position))..).unwrap_or_default();
             let (at, values) = match program.kind(parameter.target) {
+                // A list may stand for all the remaining arguments.
+                Kind::Spread(_)
+                    if let &[only] = later
+                        && program.conventions.is_class_based
+                        && !self.values(only).iter().any(|&it| self.is_single(it) || it.origin == Origin::Unknown) =>
+                {
+                    (only, self.values(only))
+                }
                 Kind::Spread(_) => {
                     later.iter().for_each(|&argument| self.add_part(callee, self.part_of(argument), None));
                     (call, Origin::List(callee).into())
@@ -196,6 +232,12 @@ impl<'a> Flow<'a> {
             let result = match function.origin {
                 Origin::Function(id) => {
                     let parameters = program.function(id).map_or(&[][..], |function| &function.parameters);
+                    // A reference to an accessor takes an object.
+                    for &object in
+                        arguments.iter().take(usize::from(program.function(id).is_none())).flat_map(|it| &**it)
+                    {
+                        self.note_use(object, Usage::AsObject);
+                    }
                     for (position, &parameter) in parameters.iter().enumerate() {
                         self.give(parameter, parameter, arguments.get(position).unwrap_or(&Origin::Unknown.into()));
                     }
@@ -266,8 +308,16 @@ impl<'a> Flow<'a> {
     /// Makes `call` a record of its inputs, and gives the position of its options.
     pub(super) fn gather_inputs(&mut self, call: NodeId, position: usize) -> usize {
         let program = self.program;
+        if program.conventions.is_class_based {
+            let named = || ["args", "state"].into_iter().find_map(|name| Some(program.entry(call, name)?.1));
+            let inputs = program.positional(call).nth(position).or_else(named);
+            inputs.into_iter().for_each(|inputs| self.add_part(call, Part::Spread(inputs), None));
+            return position + 1;
+        }
         let is_input = |argument: &NodeId| match program.kind(*argument) {
-            Kind::Entry { .. } => !matches!(program.key(*argument), Some("opts" | "resource_name")),
+            Kind::Entry { .. } => program
+                .key(*argument)
+                .is_some_and(|it| it != program.conventions.options_keyword && it != "resource_name"),
             kind => matches!(kind, Kind::SpreadEntries(_)),
         };
         let has_keywords = program.arguments(call).iter().any(is_input);
@@ -290,13 +340,16 @@ impl<'a> Flow<'a> {
         }
         self.gather_keywords(call, &[]);
         // Without keywords in the language, that position is the inputs' alone.
-        let is_taken = !program.conventions.takes_inputs_by_position && positional.is_some_and(|it| !is_spread(&it));
+        let is_taken = !program.conventions.has_parameters_for_inputs && positional.is_some_and(|it| !is_spread(&it));
         position + usize::from(is_taken)
     }
 
     /// `record` makes a value of one of the SDK's types.
     pub(super) fn construct_type(&mut self, record: NodeId, id: SymbolId) -> Values {
-        self.facts.invocations.insert((record, id), Invocation { options: None, is_complete: true });
+        // The state of an existing resource needs no input.
+        let symbol = self.surface.symbol(id);
+        let is_complete = !(symbol.meaning == Meaning::Arguments && symbol.name.ends_with("State"));
+        self.facts.invocations.insert((record, id), Invocation { options: None, is_complete });
         let ty = self.symbol_type(id);
         self.stamp(&Origin::Record(record).into(), ty)
     }

@@ -13,6 +13,8 @@ pub(super) struct Classes<'a> {
     /// The `Field` nodes of each class, in order.
     members: FxHashMap<NodeId, Vec<NodeId>>,
     declarations: FxHashMap<(NodeId, &'a str), NodeId>,
+    /// Each class's names with whether they are methods. One name may be a method and a field.
+    kinds: FxHashSet<(NodeId, &'a str, bool)>,
     bases: FxHashMap<NodeId, Vec<NodeId>>,
     derived: FxHashMap<NodeId, Vec<NodeId>>,
     families: FxHashMap<NodeId, Rc<[NodeId]>>,
@@ -44,9 +46,14 @@ impl<'a> Flow<'a> {
         let Some(class) = self.class_of(node) else { return };
         self.classes.members.entry(class).or_default().extend(members);
         for &member in members {
-            self.classes.declarations.extend(program.key(member).map(|name| ((class, name), member)));
+            let (Some(name), is_method) = (program.key(member), self.method_in(member).is_some()) else { continue };
+            self.classes.kinds.insert((class, name, is_method));
+            if !is_method || !self.classes.kinds.contains(&(class, name, false)) {
+                self.classes.declarations.insert((class, name), member);
+            }
         }
         let Kind::Class { bases, .. } = program.kind(node) else { return };
+        self.classes.bases.entry(class).or_default().extend(program.other_parts(class));
         for &base in bases {
             let base = self.type_of(base);
             if let Base::Class(base) = self.declared(base).base {
@@ -91,11 +98,13 @@ impl<'a> Flow<'a> {
 
     pub(super) fn bases_of(&mut self, class: NodeId) -> Values {
         let Kind::Class { bases, .. } = self.program.kind(class) else { return Values::None };
-        bases.iter().fold(Values::None, |all, &base| all.union(&self.follow(base)))
+        // The others are interfaces.
+        let most = if self.program.conventions.is_class_based { 1 } else { bases.len() };
+        bases.iter().take(most).fold(Values::None, |all, &base| all.union(&self.follow(base)))
     }
 
     /// The class, its bases and what derives from it: an instance of it may have the fields of any.
-    fn family(&mut self, class: NodeId) -> Rc<[NodeId]> {
+    pub(super) fn family(&mut self, class: NodeId) -> Rc<[NodeId]> {
         let Classes { families, bases, derived, .. } = &mut self.classes;
         let gather = || closure(class, bases).into_iter().chain(closure(class, derived).into_iter().skip(1)).collect();
         Rc::clone(families.entry(class).or_insert_with(gather))
@@ -107,6 +116,35 @@ impl<'a> Flow<'a> {
 
     pub(super) fn declaration(&self, class: NodeId, name: &'a str) -> Option<NodeId> {
         self.classes.declarations.get(&(class, name)).copied()
+    }
+
+    pub(super) fn declares(&mut self, class: NodeId, name: &'a str) -> bool {
+        self.family(class).iter().any(|&relative| self.declaration(relative, name).is_some())
+    }
+
+    /// The values of `node`, if it is the declaration of a field.
+    pub(super) fn static_field(&mut self, node: NodeId) -> Option<Values> {
+        let Kind::Field { name, .. } = *self.program.kind(node) else { return None };
+        let class = self.class_around(node)?;
+        self.field(class, self.program.slice(node, name))
+    }
+
+    /// The field that the accessor `name` reads, which a tool adds when the class is compiled: `getPort` for `port`.
+    pub(super) fn generated_getter(&mut self, class: NodeId, name: &str) -> Option<Values> {
+        let wanted = name.strip_prefix("get").filter(|_| self.program.conventions.has_accessors)?;
+        let members = self.family(class).iter().flat_map(|&relative| self.members(relative)).collect::<Vec<_>>();
+        let field =
+            members.into_iter().filter_map(|it| self.program.key(it)).find(|it| it.eq_ignore_ascii_case(wanted));
+        self.field(class, field?)
+    }
+
+    /// Where a method and a field may have one name, whether the read under way means the method.
+    fn means_method(&mut self, class: NodeId, name: &'a str) -> Option<bool> {
+        let family = self.family(class);
+        let has = |is_method| family.iter().any(|&it| self.classes.kinds.contains(&(it, name, is_method)));
+        let is_both = self.program.conventions.has_accessors && has(true) && has(false);
+        let read = self.read_at.filter(|_| is_both)?;
+        Some(self.program.call_of(read).is_some() || self.program.text(read).contains("::"))
     }
 
     pub fn field_type(&mut self, class: NodeId, name: &'a str) -> Option<TypeId> {
@@ -121,20 +159,26 @@ impl<'a> Flow<'a> {
 
     /// Whether the class makes its fields itself, as opposed to describing data.
     pub(super) fn has_code(&self, class: NodeId) -> bool {
-        self.constructor(class).is_some()
+        !self.constructors(class).is_empty()
     }
 
     /// Its own, or the nearest that it inherits.
-    pub(super) fn constructor(&self, class: NodeId) -> Option<NodeId> {
-        let members = closure(class, &self.classes.bases).into_iter().flat_map(|class| self.members(class));
-        let mut methods = members.filter_map(|member| self.method_in(member));
-        methods.find(|&method| self.program.function(method).is_some_and(|method| method.role == Role::Constructor))
+    pub(super) fn constructors(&self, class: NodeId) -> Vec<NodeId> {
+        let own = |class| {
+            let methods = self.members(class).into_iter().filter_map(|member| self.method_in(member));
+            methods.filter(|&method| self.role_of(method) == Some(Role::Constructor)).collect::<Vec<_>>()
+        };
+        closure(class, &self.classes.bases).into_iter().map(own).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn role_of(&self, function: NodeId) -> Option<Role> {
+        self.program.function(function).map(|function| function.role)
     }
 
     /// `None` if nothing in the program gives the class such a field.
     pub(super) fn field(&mut self, class: NodeId, name: &'a str) -> Option<Values> {
         self.hits.push(Found::Other);
-        let (mut found, mut is_known) = (Vec::new(), self.classes.assigned.contains(name));
+        let (mut found, mut is_known) = (Vec::<super::Value>::new(), self.classes.assigned.contains(name));
         for &relative in self.family(class).iter() {
             is_known |= self.declaration(relative, name).is_some();
             let mut values = self.solver.read(Cell::Field(relative, name));
@@ -144,19 +188,21 @@ impl<'a> Flow<'a> {
             {
                 values = values
                     .union(&super::Value::from(shape).at(self.declared(ty).timing.unwrap_or(Timing::Plain)).into());
+                if self.declared(ty).optional && self.program.conventions.unwraps_optionals() {
+                    values = values.union(&Origin::Absent.into());
+                }
             }
             for &value in values.iter() {
                 let own = match value.origin {
-                    Origin::Function(getter)
-                        if self.program.function(getter).is_some_and(|it| it.role == Role::Getter) =>
-                    {
-                        self.returns(getter)
-                    }
+                    Origin::Function(getter) if self.role_of(getter) == Some(Role::Getter) => self.returns(getter),
                     _ => value.into(),
                 };
                 found.extend(own.iter());
             }
             self.solver.spend(relative, 1 + values.len());
+        }
+        if let Some(means_method) = self.means_method(class, name) {
+            found.retain(|value| matches!(value.origin, Origin::Function(_)) == means_method);
         }
         is_known.then(|| found.into_iter().collect())
     }
@@ -188,7 +234,12 @@ impl<'a> Flow<'a> {
     /// Makes an instance of a class without a constructor, from the entries of `record` and from `positional`.
     pub(super) fn fill_instance(&mut self, class: NodeId, record: NodeId, positional: &[NodeId]) -> Values {
         let members = closure(class, &self.classes.bases).into_iter().rev().flat_map(|class| self.members(class));
-        let fields: Vec<NodeId> = members.filter(|&member| self.method_in(member).is_none()).collect();
+        // A property of a class-based language may be set, too.
+        let holds_data = |&member: &NodeId| match self.method_in(member) {
+            Some(method) => self.program.conventions.is_class_based && self.role_of(method) == Some(Role::Getter),
+            None => true,
+        };
+        let fields: Vec<NodeId> = members.filter(holds_data).collect();
         let written = self
             .parts(record)
             .into_iter()

@@ -2,7 +2,7 @@
 
 use super::{Base, Cell, Escape, Flow, Origin, Part, Usage, Value, Values};
 use crate::migrate::program::engine::surface::Form;
-use crate::migrate::program::model::{Builtin, Exported, Kind, NodeId, Operator, Scalar, Timing};
+use crate::migrate::program::model::{Builtin, Exported, Kind, NodeId, Operator, Optional, Scalar, Timing, TypeForm};
 
 impl<'a> Flow<'a> {
     pub(super) fn evaluate(&mut self, node: NodeId) {
@@ -30,7 +30,7 @@ impl<'a> Flow<'a> {
             Kind::Name(binding) => self.name(node, *binding),
             Kind::This => self.this(node),
             Kind::Super => self.bases_around(node),
-            Kind::Import(_) => self.import(node).into(),
+            Kind::Import(_) => self.import(node),
             Kind::Member { object, name } => {
                 // A call looks at the receiver of its method itself.
                 if let Some(call) = program.call_of(node) {
@@ -39,6 +39,9 @@ impl<'a> Flow<'a> {
                 }
                 let (objects, name) = (self.values(*object), program.slice(node, *name));
                 self.need(*object, &objects);
+                if program.conventions.is_class_based {
+                    return self.member_or_property(node, *object, &objects, name);
+                }
                 self.reading(node, |flow| flow.member(&objects, name))
             }
             Kind::Index { object, index } => {
@@ -72,20 +75,32 @@ impl<'a> Flow<'a> {
             Kind::Call { callee, .. } => self.call(node, *callee),
             Kind::Comprehension { element, clauses } => self.comprehension(node, *element, clauses),
             Kind::Conditional { then, otherwise, .. } => self.values(*then).union(&self.values(*otherwise)),
-            Kind::Either(left, right) => self.values(*left).without_absent().union(&self.values(*right)),
+            Kind::Either(left, right) => {
+                self.note_optional(&self.values(*left));
+                self.values(*left).without_absent().union(&self.values(*right))
+            }
             Kind::Both(left, right) => {
                 let may_fail =
                     |value: &Value| !matches!(value.origin, Origin::List(_) | Origin::Record(_) | Origin::Instance(_));
                 let absent = self.values(*left).iter().any(may_fail).then(|| Values::from(Origin::Absent));
                 self.values(*right).union(&absent.unwrap_or_default())
             }
-            Kind::Present(value) => self.values(*value).without_absent(),
+            Kind::Present(value) => {
+                self.note_optional(&self.values(*value));
+                self.values(*value).without_absent()
+            }
+            Kind::Cast { value, ty } if matches!(program.kind(*ty), Kind::Type(TypeForm::Optional, _)) => {
+                let wrapped = self.wrap_optional(&self.values(*value));
+                self.annotated(*value, &wrapped, Some(*ty))
+            }
             Kind::Cast { value, ty } => self.annotated(*value, &self.values(*value), Some(*ty)),
             Kind::Await(value) => self.values(*value).map(awaited),
             Kind::Test(value) => {
                 // `0` is false and `"0"` is not.
                 if program.tests_truth(node, *value) {
                     self.escape(*value, Escape::Operand, &self.values(*value));
+                } else if program.conventions.optional == Optional::Nullable {
+                    self.note_optional(&self.values(*value));
                 }
                 Origin::Scalar(Scalar::Bool).into()
             }
@@ -155,9 +170,15 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn record(&mut self, node: NodeId, ty: Option<NodeId>) -> Values {
+    pub(super) fn record(&mut self, node: NodeId, ty: Option<NodeId>) -> Values {
         let Some(written) = ty else { return Origin::Record(node).into() };
+        if matches!(self.program.kind(written), Kind::Type(TypeForm::Expected, _)) {
+            return self.record_of_expected_type(node);
+        }
         let ty = self.type_of(written);
+        if self.program.conventions.is_class_based && matches!(self.declared(ty).base, Base::Map(_)) {
+            self.containers.maps.insert(node);
+        }
         match (self.declared(ty).base.clone(), self.symbol_named(written)) {
             (Base::Sdk(_), Some(symbol)) => self.construct_type(node, symbol),
             (Base::Class(class), _) => self.fill_instance(class, node, &[]),
@@ -307,13 +328,18 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// The node to point at for what `target` is given.
+    pub(super) fn assigned_value(&self, target: NodeId) -> NodeId {
+        match self.program.parent_kind(target) {
+            Some(Kind::Define { value, ty: None, .. }) => *value,
+            _ => target,
+        }
+    }
+
     /// An assignment to the member or index `target` of `object`.
     fn store(&mut self, target: NodeId, object: NodeId) {
         let (program, stored) = (self.program, self.values(target));
-        let value = match program.parent_kind(target) {
-            Some(Kind::Define { value, ty: None, .. }) => *value,
-            _ => target,
-        };
+        let value = self.assigned_value(target);
         let part = match (program.key(target), program.kind(target)) {
             (Some(key), _) => Part::Entry { at: target, key, value },
             (None, Kind::Index { index, .. }) => Part::Computed { key: *index, value },

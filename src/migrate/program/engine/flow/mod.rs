@@ -7,8 +7,12 @@ mod access;
 mod builtins;
 mod calls;
 mod classes;
+mod elements;
 mod eval;
+mod members;
+mod methods;
 mod names;
+mod optionals;
 mod solver;
 mod types;
 mod value;
@@ -57,6 +61,8 @@ pub enum Usage {
     Grown,
     /// Its type matters to what is done with it.
     Typed,
+    /// It is taken for something that may be absent, by a member or a type that shows that.
+    AsOptional,
 }
 
 #[derive(Default)]
@@ -77,6 +83,8 @@ pub struct Facts {
     pub needed: BTreeSet<NodeId>,
     /// The uses of a package that name nothing in the schemas.
     pub unmatched: BTreeSet<NodeId>,
+    /// The constructions whose class is left to a place that does not show it.
+    pub untyped: BTreeSet<NodeId>,
     /// The units that other files import.
     pub imported: FxHashSet<u32>,
     /// The nodes of code that could not be parsed, or was too costly to follow.

@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::PathId;
 use super::{Escape, Flow, Origin, Value, Values};
 use crate::migrate::program::engine::surface::SymbolId;
-use crate::migrate::program::model::{BindingId, Builtin, Definition, NodeId, Resolver, Scalar, Sdks, Timing};
+use crate::migrate::program::model::{
+    BindingId, Builtin, Definition, Kind, NodeId, Resolver, Scalar, Sdks, Timing, TypeForm,
+};
 
 /// A loop that walks along a library's members would otherwise make paths without end.
 const LONGEST_PATH: usize = 10;
@@ -40,6 +42,10 @@ impl Sdks for Flow<'_> {
         self.surface.published_path(import)
     }
 
+    fn has_package(&self, path: &str) -> bool {
+        self.surface.family_at(path).is_some()
+    }
+
     fn generated(&self) -> Option<&FxHashSet<&str>> {
         (!self.names.generated.is_empty()).then_some(&self.names.generated)
     }
@@ -69,7 +75,9 @@ impl<'a> Flow<'a> {
             return known;
         }
         let path = Rc::clone(&self.names.paths[library.0 as usize].0);
-        let origin = match self.surface.look_up(&path, name) {
+        let holds_functions = self.builtin_of(Origin::Library(library)) == Some(Builtin::Functions);
+        let module = path.rsplit_once('.').filter(|_| holds_functions).map_or(&*path, |(module, _)| module);
+        let origin = match self.surface.look_up(module, name) {
             Some(symbol) => Origin::Symbol(symbol),
             None if matches!(name, "" | "default") => Origin::Library(library),
             None if path.matches('.').count() >= LONGEST_PATH => Origin::Unknown,
@@ -87,6 +95,13 @@ impl<'a> Flow<'a> {
         let Some(node) = self.solver.current else { return Origin::Unknown.into() };
         if self.values(node).len() > MOST_PATHS_AT_A_NODE {
             return Origin::Unknown.into();
+        }
+        let path = Rc::clone(&self.names.paths[library.0 as usize].0);
+        // Outside the SDKs, a path may also be a namespace of the program, or lead to an SDK's.
+        if self.program.conventions.is_class_based && !path.starts_with('@') && path.matches('.').count() < LONGEST_PATH
+        {
+            let denoted = self.all_denoted(vec![self.resolver().qualified(node, &[&*path, ".", name].concat())]);
+            return self.values_of(denoted);
         }
         let origin = self.library_member(library, name);
         match (origin, self.builtin_of(origin)) {
@@ -116,7 +131,8 @@ impl<'a> Flow<'a> {
             (Origin::Library(owner), Some(member)) => self.library_member(owner, member),
             (owner, _) => owner,
         };
-        let may_be_module = name.member.is_some_and(|member| member.starts_with(char::is_lowercase));
+        let may_be_module = !self.program.conventions.is_class_based
+            && name.member.is_some_and(|member| member.starts_with(char::is_lowercase));
         (!name.is_guess || may_be_module || matches!(origin, Origin::Symbol(_))).then_some(Denoted::Outside(origin))
     }
 
@@ -124,12 +140,18 @@ impl<'a> Flow<'a> {
         definitions.into_iter().filter_map(|definition| self.denoted(definition)).collect()
     }
 
-    pub(super) fn import(&mut self, node: NodeId) -> Origin {
-        match self.resolver().import(node) {
-            Definition::Unit(unit) => Origin::Unit(unit),
-            Definition::Library(name) => self.library(&name.owner),
-            Definition::Node(_) => Origin::Unknown,
-        }
+    pub(super) fn import(&mut self, node: NodeId) -> Values {
+        let denoted = self.all_denoted(vec![self.resolver().import(node)]);
+        self.values_of(denoted)
+    }
+
+    /// The import of a namespace through which the name `node` means something of an SDK.
+    pub fn import_behind(&mut self, node: NodeId) -> Option<NodeId> {
+        self.resolver().undeclared(node).into_iter().find_map(|definition| {
+            let Definition::Library(name) = &definition else { return None };
+            let through = name.through.filter(|_| name.owner.starts_with('@'))?;
+            self.denoted(definition).map(|_| through)
+        })
     }
 
     /// Where `name` is defined, if `unit` offers it.
@@ -144,6 +166,7 @@ impl<'a> Flow<'a> {
 
     fn values_of(&mut self, denoted: Vec<Denoted>) -> Values {
         denoted.into_iter().fold(Values::None, |all, one| match one {
+            Denoted::Node(node) if let Some(values) = self.static_field(node) => all.union(&values),
             Denoted::Node(node) => all.union(&self.follow(node)),
             Denoted::Outside(origin) => all.union(&origin.into()),
         })
@@ -190,10 +213,17 @@ impl<'a> Flow<'a> {
         if found.is_empty() {
             found.push(Denoted::Outside(self.library(self.program.text(node))));
         }
+        // Such a language refuses a name with two meanings, so the first that holds is the one.
+        if self.program.conventions.is_class_based {
+            found.truncate(1);
+        }
         found
     }
 
     pub(super) fn name(&mut self, node: NodeId, binding: Option<BindingId>) -> Values {
+        if let Some(values) = self.member_in_scope(node) {
+            return values;
+        }
         let Some(binding) = binding else {
             let denoted = self.global(node);
             return self.values_of(denoted).union(&self.assigned_elsewhere(node));
@@ -218,6 +248,9 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn assign_global(&mut self, target: NodeId, values: &Values) {
+        if let Some(class) = self.owner_in_scope(target) {
+            return self.set_field(class, self.program.text(target), self.assigned_value(target), values);
+        }
         match self.shared_variable(target) {
             Some(cell) => self.solver.write(cell, values),
             None => self.escape(target, Escape::Unknown, values),
@@ -233,7 +266,13 @@ impl<'a> Flow<'a> {
 
     /// What `node` is defined as, going by declarations and imports alone.
     pub(super) fn denote(&mut self, node: NodeId) -> Denoted {
-        let found = self.all_denoted(self.resolver().definitions(node));
+        let mut found = self.all_denoted(self.resolver().definitions(node));
+        // The SDK has no generic types, so `Task<T>` is the language's own.
+        if matches!(self.program.parent_kind(node), Some(Kind::Type(TypeForm::Applied, parts)) if parts[0] == node)
+            && self.program.conventions.is_class_based
+        {
+            found.drain(..found.len().saturating_sub(1));
+        }
         let symbol = found.iter().find(|it| matches!(it, Denoted::Outside(Origin::Symbol(_))));
         symbol.or(found.last()).copied().unwrap_or(Denoted::Outside(Origin::Unknown))
     }

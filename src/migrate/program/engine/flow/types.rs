@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::access::is_id;
 use super::names::Denoted;
 use super::{Flow, Origin, TypeId, Usage, Value, Values};
 use crate::migrate::program::engine::surface::{Form, ShapeId, SymbolId};
-use crate::migrate::program::model::{Builtin, Generic, Kind, Meaning, NodeId, Scalar, Timing, TypeForm};
+use crate::migrate::program::model::{Builtin, Generic, Kind, Meaning, NodeId, Scalar, Static, Timing, TypeForm};
 
 const ANY: TypeId = TypeId(0);
 
@@ -106,6 +107,12 @@ impl<'a> Flow<'a> {
             Kind::Type(TypeForm::Applied, parts) if !parts.is_empty() => return self.applied(parts[0], &parts[1..]),
             Kind::Index { object, index } => return self.applied(*object, &[*index]),
             Kind::Class { .. } => Base::Class(node),
+            Kind::Member { object, name }
+                if self.program.adapter.static_member(self.program.slice(node, *name)) == Some(Static::Builder)
+                    && let Some(symbol) = self.symbol_named(*object) =>
+            {
+                return self.symbol_type(symbol);
+            }
             Kind::Name(_) | Kind::Member { .. } => match self.denote(node) {
                 Denoted::Node(definition) => return self.type_of(definition),
                 Denoted::Outside(Origin::Symbol(symbol)) => return self.symbol_type(symbol),
@@ -162,6 +169,10 @@ impl<'a> Flow<'a> {
             Generic::Defer(timing) => self.changed_type(first, |declared| declared.timing = Some(timing)),
             Generic::List => self.plain_type(Base::List(first)),
             Generic::Map => self.plain_type(Base::Map(last)),
+            Generic::InputList | Generic::InputMap => {
+                let base = if generic == Generic::InputList { Base::List(first) } else { Base::Map(last) };
+                self.intern(Declared { base, timing: Some(Timing::Input), optional: false })
+            }
             Generic::Optional => self.changed_type(first, |declared| declared.optional = true),
             Generic::Union => self.union(types),
         }
@@ -214,6 +225,9 @@ impl<'a> Flow<'a> {
             && !matches!(self.program.parent_kind(at), Some(Kind::Cast { .. }))
         {
             self.need(at, values);
+        }
+        if declared.optional {
+            self.note_optional(values);
         }
         let has_parts = |value: &Value| {
             !matches!(value.origin, Origin::Absent | Origin::Scalar(_) | Origin::Literal(_) | Origin::Id(_))
@@ -293,7 +307,7 @@ impl<'a> Flow<'a> {
         };
         let (classes, shape) = self.facets(ty);
         let is_own = classes.iter().any(|&class| self.declaration(class, key).is_some());
-        shape.filter(|&shape| !is_own && (self.surface.find(shape, key).is_some() || key == "id"))
+        shape.filter(|&shape| !is_own && (self.surface.find(shape, key).is_some() || is_id(key)))
     }
 
     /// `values`, which `object` has under `key`, with what its annotation says about them.

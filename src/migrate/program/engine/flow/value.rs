@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use crate::migrate::program::engine::surface::{ShapeId, SymbolId};
-use crate::migrate::program::model::{NodeId, Scalar, Timing};
+use crate::migrate::program::model::{NodeId, Scalar, Static, Timing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TypeId(pub(super) u32);
@@ -39,8 +39,8 @@ pub enum Origin {
     Unit(u32),
     Library(PathId),
     Symbol(SymbolId),
-    /// The function of a resource's class that gives an existing resource.
-    Lookup(SymbolId),
+    /// A function in one of the SDK's classes.
+    Static(SymbolId, Static),
     Sdk(SdkValue),
 }
 

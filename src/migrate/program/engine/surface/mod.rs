@@ -17,7 +17,7 @@ pub use self::symbols::{Release, Symbol, SymbolId};
 use crate::diff::{FieldPair, Member, Pair, Place, Upgrade, ValueKind, View};
 use crate::migrate::change::entry::EntryChange;
 use crate::migrate::change::{self, Cause, FieldChange, Transfer, ValueChange};
-use crate::migrate::program::model::{Adapter, Retyping, Scalar};
+use crate::migrate::program::model::{Adapter, Optional, Retyping, Scalar};
 use crate::projection::Language;
 use crate::schema::{EntryKind, Side};
 
@@ -156,11 +156,26 @@ impl<'a> Surface<'a> {
             Form::Scalar { old: Scalar::Number, new: Scalar::Number } if old != new => {
                 Some(Retyping::Numeric { is_integer: new == ValueKind::Integer })
             }
-            Form::Scalar { .. } | Form::Object if old == new && property.was_optional != property.is_optional => {
+            Form::List(_) | Form::Map(_) if !self.wraps_collections(property.object) => None,
+            Form::Scalar { .. } | Form::Object | Form::List(_) | Form::Map(_)
+                if old == new && property.was_optional != property.is_optional =>
+            {
                 Some(if property.is_optional { Retyping::Loosened } else { Retyping::Tightened })
             }
             _ => None,
         }
+    }
+
+    /// Whether a list or a map in `object` has another type if it is optional.
+    fn wraps_collections(&self, object: ShapeId) -> bool {
+        self.adapter.conventions().optional == Optional::Wrapped && self.is_resource(object)
+    }
+
+    /// What the SDK calls `member`. A schema may give it a name for one language.
+    pub fn spelled(&self, member: Member) -> String {
+        let settings = member.field.schema.facts().other.get("language").zip(self.adapter.conventions().settings_key);
+        let own = settings.and_then(|(settings, language)| settings[language]["name"].as_str());
+        self.adapter.property(own.unwrap_or(member.name))
     }
 
     /// What is left of `id` inside all lists and maps.
@@ -211,8 +226,10 @@ impl<'a> Surface<'a> {
             let is_missed = field.is_newly_required() || field.defaults().is_some() || change.setting().is_some();
             properties.missed.extend(is_missed.then_some(id));
             // A language may spell two names alike.
-            let keys = |member: Option<Member>| member.map(|it| [self.adapter.property(it.name), it.name.to_owned()]);
+            let keys = |member: Option<Member>| member.map(|it| [self.spelled(it), it.name.to_owned()]);
             let (old_keys, own_new_keys) = (keys(field.old), keys(field.new));
+            let is_respelled = old_keys.as_ref().zip(own_new_keys.as_ref()).is_some_and(|(old, new)| old[0] != new[0]);
+            let kind = change.kind().or(is_respelled.then_some(change::Kind::Renamed));
             let stays = matches!(change.transfer(), Some(Transfer::Move(way)) if way.is_in_place())
                 && property.field.renamed_to().is_none();
             for (position, key) in old_keys.into_iter().flatten().enumerate() {
@@ -221,10 +238,8 @@ impl<'a> Surface<'a> {
             }
             new_keys.extend(own_new_keys.into_iter().flatten().map(|key| (key, id)));
             let is_deprecated = change.deprecation("").is_some();
-            self.properties.push((
-                property,
-                PropertyChange { kind: change.kind(), is_deprecated, field: change, cause: OnceCell::new() },
-            ));
+            self.properties
+                .push((property, PropertyChange { kind, is_deprecated, field: change, cause: OnceCell::new() }));
         }
         // A successor that the old schema had already is a property of its own.
         for (key, id) in new_keys {
@@ -284,7 +299,7 @@ impl<'a> Surface<'a> {
     pub fn new_key(&self, property: PropertyId, key: &str) -> String {
         let property = self.property(property);
         match property.field.new {
-            Some(new) if key == self.adapter.property(property.name()) => self.adapter.property(new.name),
+            Some(new) if key == self.spelled(property.field.old.unwrap_or(new)) => self.spelled(new),
             Some(new) => new.name.to_owned(),
             None => key.to_owned(),
         }

@@ -9,7 +9,7 @@ use super::{Form, Shape, ShapeId, Surface};
 use crate::diff::{Place, View};
 use crate::migrate::change::{self, Cause, entry, entry::EntryChange};
 use crate::migrate::program::model::{Adapter, Meaning, Reading, Scalar};
-use crate::projection::{Language, Projection, Sdk, casing};
+use crate::projection::{Language, Package, Projection, Sdk, casing};
 use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +49,8 @@ pub struct Release<'a> {
     pub(super) language: Language,
     names_yield: bool,
     pub(super) sdk: Sdk,
+    /// What programs import each package as.
+    import_names: Vec<String>,
     pub(super) by_stem: FxHashMap<String, Vec<usize>>,
     /// By the entry's index.
     projections: Vec<OnceLock<Projection>>,
@@ -98,6 +100,7 @@ impl<'a> Release<'a> {
             catalog,
             language: adapter.sdk_language(),
             names_yield: adapter.conventions().names_yield_to_resources,
+            import_names: sdk.packages().iter().map(|it| it.import_name(adapter.sdk_language())).collect(),
             sdk,
             by_stem,
             projections: catalog.entries().iter().map(|_| OnceLock::new()).collect(),
@@ -160,8 +163,9 @@ impl<'a> Surface<'a> {
     }
 
     /// The name of the new SDK's type at `place`, and its package and modules.
-    pub fn new_type(&self, place: Place) -> (String, Vec<String>) {
-        (self.new.stem(place), self.new.home(place))
+    pub fn new_type(&self, place: Place) -> Option<(String, &'a Package, Vec<String>)> {
+        let package = self.new.sdk.package(self.new.catalog.index_of(&place.entry.id)?);
+        Some((self.new.stem(place), package, self.new.home(place)))
     }
 
     /// The change that gives the type inside `shape` other names.
@@ -184,9 +188,10 @@ impl<'a> Surface<'a> {
 
     /// The dotted path of `import`, if a schema says that its package is published under that name.
     pub fn published_path(&self, import: &str) -> Option<String> {
-        let mut packages = self.old.sdk.packages().iter().chain(self.new.sdk.packages());
-        packages.find_map(|package| {
-            let rest = import.strip_prefix(&package.import_name(self.language))?;
+        let mut packages =
+            [self.old, self.new].into_iter().flat_map(|it| it.sdk.packages().iter().zip(&it.import_names));
+        packages.find_map(|(package, name)| {
+            let rest = import.strip_prefix(name)?;
             (rest.is_empty() || rest.starts_with(['/', '.']))
                 .then(|| format!("@{}{}", package.name, rest.replace('/', ".")))
         })
@@ -201,13 +206,7 @@ impl<'a> Surface<'a> {
     /// What `name` is in the library at the dotted `path`.
     pub fn look_up(&mut self, path: &str, name: &'a str) -> Option<SymbolId> {
         let address = Address::parse(path);
-        let mut readings = self.adapter.readings(name);
-        let fits = |reading: &Reading| match reading.meaning {
-            Meaning::Function(_) => address.side.is_none(),
-            Meaning::Type { .. } => name.starts_with(char::is_uppercase),
-            _ => name.starts_with(char::is_uppercase) && address.side.is_none(),
-        };
-        readings.retain(fits);
+        let mut readings = self.adapter.readings(name, address.side);
         // Where names yield, a new resource takes its names from the types and functions that had them.
         let is_new = |reading: &Reading| {
             matches!(self.roots(&address, &plain(&reading.stem), &[EntryKind::Resource]), Some((_, false)))
@@ -238,7 +237,7 @@ impl<'a> Surface<'a> {
 
     /// The configuration of the provider whose SDK has its `config` module at `path`.
     pub fn configuration(&mut self, path: &str) -> Option<ShapeId> {
-        self.settings(path.strip_suffix(".config")?.strip_prefix('@')?)
+        self.settings(path.strip_suffix(".config").or(path.strip_suffix(".Config"))?.strip_prefix('@')?)
     }
 
     /// The settings that a stack has under the namespace `package`.
@@ -259,6 +258,11 @@ impl<'a> Surface<'a> {
     pub(super) fn pair_root(&mut self, old: &'a Arc<Entry>) -> [Option<ShapeId>; 2] {
         let symbol = self.root_symbol("", Meaning::Resource, self.onwards(old));
         [symbol.inputs, symbol.outputs]
+    }
+
+    /// The name of the first package, if there is an old version of it.
+    pub fn upgraded_package(&self) -> Option<&'a str> {
+        self.old.sdk.packages().first().filter(|_| self.is_upgrade).map(|package| package.name.as_str())
     }
 
     pub fn has_kinds(&self) -> bool {

@@ -21,7 +21,7 @@ use super::views::Views;
 use crate::migrate::program::model::{Kind, NodeId};
 use crate::migrate::{Edit, Job, Recipe, Safety, Site};
 
-const SUMMARY: &str = "transforms replace the transformations option";
+pub(super) const SUMMARY: &str = "transforms replace the transformations option";
 
 const ARGUMENT_TYPE: [&str; 2] = ["ResourceTransformationArgs", "ResourceTransformArgs"];
 /// The old and the new names. The argument's type comes first, since it shows which functions are callbacks.

@@ -15,8 +15,8 @@ use super::views::{Action, Views};
 use crate::migrate::program::model::{Kind, Method, NodeId};
 use crate::migrate::{Edit, Job, Project, Recipe, Site};
 
-const SUMMARY: &str = "yaml.v2 replaces yaml.ConfigGroup and yaml.ConfigFile";
-const WARNING: &str =
+pub(super) const SUMMARY: &str = "yaml.v2 replaces yaml.ConfigGroup and yaml.ConfigFile";
+pub(super) const WARNING: &str =
     "Every child's URN changes: without an alias for each, Pulumi deletes and recreates the live resources.";
 
 /// One call of a constructor, with its arguments by their names in TypeScript.

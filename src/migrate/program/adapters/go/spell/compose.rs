@@ -15,7 +15,7 @@ pub fn compose(program: &Program, at: NodeId, fragment: Fragment, edits: &mut Ve
         Fragment::Key { key, .. } => Ok(format!("{key}: ")),
         Fragment::Literal(value) if !value.is_array() && !value.is_object() => Ok(value.to_string()),
         _ if is_plain_place(program, at) => Err("the field may be a pointer".to_owned()),
-        Fragment::Object { stem, library, is_list } => {
+        Fragment::Object { stem, library, is_list, .. } => {
             let path = imports::path_of(program, at, library).ok_or("the package of its type is not imported")?;
             let ty = imports::prefix(program, at, path, imports::package_name(path), edits) + stem;
             Ok(if is_list { format!("{ty}Array{{&{ty}Args{{$}}}}") } else { format!("&{ty}Args{{$}}") })

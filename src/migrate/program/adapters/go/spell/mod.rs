@@ -34,7 +34,8 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
             let removed = entry.and_then(|entry| layout::remove_entry(program, entry));
             return Ok(removed.map_or_else(|| layout::clear(program, value, "nil"), |edit| vec![edit]));
         }
-        Step::Convert { to, each } => speller.convert(value, to, each.is_some())?,
+        Step::Assign { .. } => return Err("the list is added to".to_owned()),
+        Step::Convert { to, each, .. } => speller.convert(value, to, each.is_some())?,
         Step::Alias { token } => {
             let core = speller.core(value);
             let option = format!("{core}Aliases([]{core}Alias{{{{Type: {core}String(\"{token}\")}}}})");
