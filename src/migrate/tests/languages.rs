@@ -16,11 +16,13 @@ pub struct Language {
     pub program: fn(&Value, Option<&str>) -> Option<String>,
 }
 
-pub const LANGUAGES: [Language; 7] = [
+pub const LANGUAGES: [Language; 9] = [
     Language { file: "index.ts", inputs: ("acme:index:Box", ""), catalog: pulumi, program: node },
     Language { file: "index.js", inputs: ("acme:index:Box", ""), catalog: pulumi, program: node },
     Language { file: "main.py", inputs: ("acme:index:Box", ""), catalog: pulumi, program: python },
     Language { file: "main.go", inputs: ("acme:index:Box", ""), catalog: pulumi, program: go },
+    Language { file: "Program.cs", inputs: ("acme:index:Box", ""), catalog: pulumi, program: csharp },
+    Language { file: "App.java", inputs: ("acme:index:Box", ""), catalog: pulumi, program: java },
     Language { file: "Pulumi.yaml", inputs: ("acme:index:Box", ""), catalog: pulumi, program: pulumi_yaml },
     Language { file: "main.tf", inputs: ("acme_box", ""), catalog: terraform, program: hcl },
     Language { file: "box.yaml", inputs: ("acme.example/v1/Box", "spec."), catalog: crd, program: manifest },
@@ -159,6 +161,49 @@ fn go(inputs: &Value, ignored: Option<&str>) -> Option<String> {
         "package main\n\nimport (\n\t\"github.com/pulumi/pulumi-acme/sdk/go/acme\"
 \t\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\n\nfunc run(ctx *pulumi.Context) {{
 \tacme.NewBox(ctx, \"a\", {inputs}, pulumi.IgnoreChanges([]string{{{ignored}}}))\n}}\n"
+    ))
+}
+
+fn csharp_value(value: &Value, name: &str) -> String {
+    match value {
+        Value::Array(items) => {
+            format!("{{ {} }}", items.iter().map(|it| csharp_value(it, name)).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(_) => {
+            let property = |(key, _, value): (&str, _, _)| {
+                format!("{} = {}", upper_first(key), csharp_value(value, &type_name(name, key)))
+            };
+            format!("new {name}Args {{ {} }}", fields(value).map(property).collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn csharp(inputs: &Value, ignored: Option<&str>) -> Option<String> {
+    let (inputs, ignored) = (csharp_value(inputs, "Box"), json!(Vec::from_iter(ignored)));
+    Some(format!(
+        "using Pulumi.Acme;\nusing Pulumi.Acme.Inputs;\nnew Box(\"a\", {inputs}, new() {{ IgnoreChanges = {ignored} }});\n"
+    ))
+}
+
+fn java_value(value: &Value, name: &str) -> String {
+    match value {
+        Value::Array(items) => items.iter().map(|it| java_value(it, name)).collect::<Vec<_>>().join(", "),
+        Value::Object(_) => {
+            let setter =
+                |(key, _, value): (&str, _, _)| format!(".{key}({})", java_value(value, &type_name(name, key)));
+            format!("{name}Args.builder(){}.build()", fields(value).map(setter).collect::<String>())
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn java(inputs: &Value, ignored: Option<&str>) -> Option<String> {
+    let (inputs, ignored) =
+        (java_value(inputs, "Box"), ignored.map(|path| json!(path).to_string()).unwrap_or_default());
+    Some(format!(
+        "import com.pulumi.acme.*;\nimport com.pulumi.acme.inputs.*;\nclass App {{ void run() {{
+new Box(\"a\", {inputs}, CustomResourceOptions.builder().ignoreChanges({ignored}).build());\n}} }}\n"
     ))
 }
 

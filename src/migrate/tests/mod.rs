@@ -141,18 +141,22 @@ fn fault(language: &Language, case: &Case) -> Option<String> {
             .unwrap();
     }
     let run = |text: &str| plan(Project::of_texts([(language.file, text)]), Some(&old), Some(&new), &options);
+    // A setter in Java takes the one element of a list as it is, so that a program may be right before and after.
+    let wanted = case.result.as_ref().and_then(|(inputs, ignored)| (language.program)(inputs, *ignored));
     let first = run(&before);
+    if wanted.as_ref() == Some(&before) {
+        return (!first.sites.is_empty()).then(|| format!("a site that needs no change in\n{before}"));
+    }
     // Only some SDKs have a type for a list, which then goes with it.
     let of_values = first.sites.iter().filter(|site| site.recipe != Recipe::TypeRenamed);
     let verdicts: Vec<_> = of_values.map(|site| (site.recipe, site.safety)).collect();
     if verdicts.is_empty() || verdicts.iter().any(|verdict| *verdict != case.verdict) {
         return Some(format!("{verdicts:?} in\n{before}"));
     }
-    let (inputs, ignored) = case.result.as_ref()?;
+    let wanted = wanted?;
     let after =
         first.apply(&first.up_to(Safety::Review)).rewrites.pop().map(|rewrite| rewrite.text).unwrap_or_default();
     let squeezed = |text: &str| text.replace(char::is_whitespace, "").replace(['"', ','], "");
-    let wanted = (language.program)(inputs, *ignored)?;
     if squeezed(&after) != squeezed(&wanted) {
         return Some(format!("got\n{after}\nwanted\n{wanted}"));
     }

@@ -2,6 +2,8 @@
 //! another file. Every result is migrated again, and must then stay as it is.
 
 mod bounds;
+mod csharp;
+mod java;
 mod kinds;
 mod names;
 mod proofs;

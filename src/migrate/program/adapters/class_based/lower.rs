@@ -141,6 +141,7 @@ pub trait LowerClasses<'a>: Lower<'a> {
     fn unary(&mut self, node: Node) -> Kind {
         let (text, operand) = (self.builder().text(node), self.only_child(node));
         match node.kind() {
+            "postfix_unary_expression" if matches!(self.builder().kind(operand), Kind::Absent) => Kind::Group(operand),
             "postfix_unary_expression" if text.ends_with('!') => Kind::Present(operand),
             _ if text.starts_with('!') => Kind::Test(operand),
             _ => Kind::Operation(Operator::Arithmetic, [operand].into()),

@@ -170,7 +170,8 @@ impl Lowering<'_, '_> {
         let value = self.out.add(Kind::Group(subject), self.out.extent(subject));
         let (ty, target) = (self.annotation(pattern.field("type")), self.pattern(pattern));
         let define = self.out.add(Kind::Define { target, ty, value }, at.clone());
-        self.out.add(Kind::Test(define), at)
+        let matched = self.out.add(Kind::Block([define].into()), at.clone());
+        self.out.add(Kind::Test(matched), at)
     }
 
     /// What a pattern does with its value, as a target.

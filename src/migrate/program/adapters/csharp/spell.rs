@@ -301,22 +301,28 @@ impl Speller<'_, '_> {
 
     fn alias(mut self, token: &str) -> Result<Vec<Edit>, String> {
         let (program, call) = (self.program, self.rewrite.value);
-        let option = format!("Aliases = {{ new Pulumi.Alias {{ Type = {} }} }}", Value::from(token));
+        let option = format!("Aliases = {{ new Alias {{ Type = {} }} }}", Value::from(token));
+        let (file, options) = (program.file(call).id, format!("new CustomResourceOptions {{ {option} }}"));
+        let given = program.entry(call, "options").map(|(_, value)| value).or(program.positional(call).nth(2));
         let is_written =
-            |options| matches!(program.kind(options), Kind::Record { .. }) && program.text(options).ends_with('}');
-        let edit = match *program.arguments(call) {
-            [_, inputs] if !matches!(program.kind(inputs), Kind::Entry { .. }) => {
-                self.using("Pulumi");
-                Some(Edit::insert(
-                    program.file(call).id,
-                    program.span(inputs).end,
-                    format!(", new CustomResourceOptions {{ {option} }}"),
-                ))
+            |&it: &NodeId| matches!(program.kind(it), Kind::Record { .. }) && program.text(it).ends_with('}');
+        let edit = match (given, program.arguments(call).last()) {
+            _ if let Some(edit) =
+                given.filter(is_written).and_then(|it| layout::add_entry(program, it, "Aliases", &option)) =>
+            {
+                edit
             }
-            [_, _, options] if is_written(options) => layout::add_entry(program, options, "Aliases", &option),
-            _ => None,
+            (Some(given), _) => {
+                Edit::wrap(file, program.span(given), "CustomResourceOptions.Merge(", format!(", {options})"))
+            }
+            (None, Some(&last)) => {
+                let keyword = if program.positional(call).count() == 2 { "" } else { "options: " };
+                Edit::insert(file, program.span(last).end, format!(", {keyword}{options}"))
+            }
+            (None, None) => return Err("it has no arguments to follow".to_owned()),
         };
-        self.edits.push(edit.ok_or("its options are not written here")?);
+        self.using("Pulumi");
+        self.edits.push(edit);
         Ok(self.edits)
     }
 }

@@ -4,7 +4,9 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use crate::migrate::program::adapters::class_based::{LowerClasses, last_word};
-use crate::migrate::program::model::{Builder, Kind, Lower, NodeId, Nodes, Operator, Role, Scope, TypeForm, children};
+use crate::migrate::program::model::{
+    Builder, Function, Kind, Lower, NodeId, Nodes, Operator, Parameter, Role, Scope, TypeForm, children,
+};
 use crate::migrate::syntax::Fields;
 
 impl<'a> Lower<'a> for Lowering<'_, 'a> {
@@ -194,7 +196,12 @@ impl<'a> Lowering<'_, 'a> {
     fn reference(&mut self, node: Node) -> NodeId {
         let parts = children(node);
         let Some(&owner) = parts.first() else { return self.unknown(node) };
+        let call = node.parent().and_then(|arguments| arguments.parent());
+        let gets_one_value = call.is_some_and(|call| self.name_of(call) == "ifPresent");
         match parts[1..].last().filter(|last| last.kind() == "identifier") {
+            Some(&name) if gets_one_value && self.out.text(owner).starts_with(char::is_lowercase) => {
+                self.bound_reference(node, owner, name)
+            }
             Some(&name) => {
                 let object =
                     if owner.kind() == "generic_type" { self.constructed(owner) } else { self.expression(owner) };
@@ -202,6 +209,21 @@ impl<'a> Lowering<'_, 'a> {
             }
             None => self.constructed(owner),
         }
+    }
+
+    /// `builder::port` as `x -> builder.port(x)`, in which `x` has no text.
+    fn bound_reference(&mut self, node: Node, receiver: Node, name: Node) -> NodeId {
+        let nowhere = node.end_byte()..node.end_byte();
+        self.out.enter(Scope::Function);
+        let target = self.out.declare(nowhere.clone());
+        let parameter = Kind::Parameter(Box::new(Parameter { target, ty: None, default: None }));
+        let parameters = [self.out.add(parameter, nowhere.clone())].into();
+        let method = Kind::Member { object: self.expression(receiver), name: name.into() };
+        let call = Kind::Call { callee: self.out.add(method, node), args: [self.out.name(nowhere)].into() };
+        let body = self.out.add(call, node);
+        self.out.leave();
+        let function = Function { parameters, returns: None, body, role: Role::Plain, asynchronous: false };
+        self.out.add(Kind::Function(Box::new(function)), node)
     }
 
     fn instance_of(&mut self, node: Node) -> Kind {

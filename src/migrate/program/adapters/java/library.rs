@@ -54,9 +54,9 @@ pub fn builtin(path: &str) -> Option<Builtin> {
         "Map.copyOf" | "Collections.unmodifiableMap" => Builtin::Same,
         "Objects.requireNonNull" => Builtin::Method(Method::Same),
         "Objects.requireNonNullElse" => Builtin::Method(Method::OrElse),
-        "Arrays.stream" | "List.stream" | "Collection.stream" | "Optional.stream" => Builtin::Method(Method::Stream),
+        "Arrays.stream" | "List.stream" | "Collection.stream" => Builtin::Method(Method::Stream),
         "List.size" => Builtin::Method(Method::Length),
-        "Optional.get" | "Optional.orElseThrow" => Builtin::Method(Method::Present),
+        "Optional.get" | "Optional.orElseThrow" | "Optional.stream" => Builtin::Method(Method::Present),
         "Optional.isPresent" => Builtin::Method(Method::IsPresent),
         "Optional.of" | "Optional.ofNullable" | "Optional.empty" => Builtin::Wrap,
         "Integer.parseInt" | "Integer.valueOf" | "Long.parseLong" | "Double.parseDouble" | "Double.valueOf" => {

@@ -58,9 +58,13 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         }
         _ => return Err("Java has no expression for that".to_owned()),
     };
-    if template != "$" {
-        speller.edits.push(layout::around(program, value, &template));
+    if template == "$" {
+        return Ok(Vec::new());
     }
+    if program.span(value).is_empty() {
+        return Err("a method reference has to become a lambda first".to_owned());
+    }
+    speller.edits.push(layout::around(program, value, &template));
     Ok(speller.edits)
 }
 
@@ -260,22 +264,20 @@ impl Speller<'_, '_> {
         let (program, call) = (self.program, self.rewrite.value);
         let alias =
             format!("aliases({}.builder().type({}).build())", self.class("com.pulumi.core.Alias"), Value::from(token));
-        let (at, text) = match *program.arguments(call) {
-            [_, inputs] => {
-                let options = self.class("com.pulumi.resources.CustomResourceOptions");
-                (program.span(inputs).end, format!(", {options}.builder().{alias}.build()"))
-            }
-            [_, _, options]
-                if let (Kind::Record { .. }, Some(chain)) =
-                    (program.kind(options), program.text(options).strip_suffix(".build()"))
-                    && !chain.contains("aliases(")
-                    && chain.contains("builder()") =>
-            {
-                (program.span(options).start + chain.len(), format!(".{alias}"))
-            }
+        let (file, arguments) = (program.file(call).id, program.arguments(call));
+        let chain = arguments.get(2).and_then(|&options| program.text(options).strip_suffix(".build()"));
+        if let Some(chain) = chain.filter(|it| it.contains("builder()") && !it.contains("aliases(")) {
+            self.edits.push(Edit::insert(file, program.span(arguments[2]).start + chain.len(), format!(".{alias}")));
+            return Ok(self.edits);
+        }
+        let class = self.class("com.pulumi.resources.CustomResourceOptions");
+        let options = format!("{class}.builder().{alias}.build()");
+        self.edits.push(match *arguments {
+            [name] => Edit::insert(file, program.span(name).end, format!(", null, {options}")),
+            [_, inputs] => Edit::insert(file, program.span(inputs).end, format!(", {options}")),
+            [_, _, given] => Edit::wrap(file, program.span(given), format!("{class}.merge("), format!(", {options})")),
             _ => return Err("its options are not written here".to_owned()),
-        };
-        self.edits.push(Edit::insert(program.file(call).id, at, text));
+        });
         Ok(self.edits)
     }
 }

@@ -183,11 +183,7 @@ impl Decider<'_> {
 
     fn take_element(&mut self, node: NodeId, values: &Values, subject: Subject, shape: ShapeId) -> Attempt {
         let what_to_do = "Only one can be given now: decide which, and write it without the list.";
-        // Such a list also takes other lists, and joins them.
-        let elements = self.flow.elements_of_literals(values);
-        let joins = self.program.conventions.lists_take_elements
-            && elements.iter().any(|&element| self.layout(element) == Some(Layout::List));
-        let step = match (self.program.kind(node), self.length(values).filter(|_| !joins)) {
+        let step = match (self.program.kind(node), self.length(values)) {
             (_, None) => {
                 return Err(format!(
                     "The source does not show that {} has at most one element. {what_to_do}",
@@ -254,6 +250,7 @@ impl Decider<'_> {
         for (part, stored_by) in self.flow.parts(list) {
             let (fewest, greatest) = match part {
                 _ if stored_by.is_some_and(|by| !self.adds_once(by, list)) => return None,
+                Part::Item(item) if self.may_be_spread(list, item) => return None,
                 Part::Item(_) | Part::Computed { .. } => (1, 1),
                 Part::Spread(source) | Part::Mapped(Some(source)) => {
                     self.length_within(&self.flow.values(source), open)?
@@ -268,6 +265,14 @@ impl Decider<'_> {
             most += greatest;
         }
         Some((if is_filtered { 0 } else { least }, most))
+    }
+
+    /// Whether `item` may stand for its own elements in `list`, as an array does in `List.of(array)`.
+    fn may_be_spread(&self, list: NodeId, item: NodeId) -> bool {
+        let is_call = self.program.text(list).ends_with(')');
+        let is_spread = |layout| layout == Layout::List || (layout == Layout::Unknown && is_call);
+        self.program.conventions.lists_take_elements
+            && self.flow.values(item).iter().filter_map(|&value| self.layout(value)).any(is_spread)
     }
 
     /// Whether the node `by` adds at most once to each list that the node `list` makes.

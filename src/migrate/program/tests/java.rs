@@ -1,0 +1,91 @@
+use serde_json::json;
+
+use super::Upgrade;
+
+const HEADER: &str = "import com.pulumi.acme.*;\nimport com.pulumi.acme.inputs.*;\nimport com.pulumi.acme.outputs.*;
+import com.pulumi.core.Output;\nimport java.util.*;\n";
+
+fn java() -> Upgrade {
+    Upgrade::of_acme("App.java", HEADER)
+}
+
+/// Each of `statements` in a method that is given a server, what is looked up about one, and a subject.
+fn in_method(statements: &[&str]) -> Vec<String> {
+    let method =
+        |body| format!("class App {{ void run(Server a, GetServerResult found, ServerSubjectArgs one) {{ {body} }} }}");
+    statements.iter().map(method).collect()
+}
+
+#[track_caller]
+fn migrates(statements: &[&str]) {
+    java().migrates(&in_method(statements).iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn inputs_take_their_new_shape() {
+    migrates(&[
+        "ServerArgs.builder().«subjects¦subject»(one).build();",
+        "ServerArgs.builder().«subjects(List.of(one))¦subject(one)».build();",
+        "ServerArgs.builder()«.subjects(List.of())¦».label(\"a\").build();",
+        "ServerArgs.builder().«subjects(a == null ? List.of(one) : List.of())¦subject(a == null ? Output.of(one) : null)»;",
+        "var all = List.of(one); ServerArgs.builder().«subjects(all)¦subject(all.get(0))»;",
+        "var args = ServerArgs.builder(); args.label(\"a\").«subjects¦subject»(one); args.port(«80¦\"80\"»);",
+        "var args = ServerArgs.builder(); Optional.of(one).ifPresent(args::«subjects¦subject»);",
+        "ServerArgs.builder().routes(«ServerRoutesArgs¦ServerRouteArgs».builder().build());",
+        "ServerArgs.builder().routes(Output.of(«ServerRoutesArgs.Empty)¦ServerRouteArgs.Empty).applyValue(v -> List.of(v))»);",
+        "ServerArgs.builder().networkId(a.id()«¦.applyValue(Integer::valueOf)»);",
+        "var o = CustomResourceOptions.builder(); o.ignoreChanges(\"«subjects[0]¦subject»\"); new Server(\"b\", null, o.build());",
+    ]);
+}
+
+#[test]
+fn reads_get_their_old_shape_back() {
+    migrates(&[
+        "found.«subjects().get(0)¦subject().orElseThrow()».commonName();",
+        "var count = found.«subjects()¦subject().map(List::of).orElse(List.of())».size();",
+        "found.«backup().plan()¦backups().get(0).plans().get(0)».cpu();",
+        "var next = «found.port()¦Integer.valueOf(found.port())» + 1;",
+        "found.window()«¦.orElse(null)».cpu();",
+        "a.«backup()¦backups().applyValue(v -> v.get(0))».applyValue(«ServerBackup::plan¦(ServerBackup v) -> v.plans().get(0)»);",
+    ]);
+}
+
+#[test]
+fn values_pass_through_the_programs_own_classes() {
+    java().migrates(&[
+        "record Site(Server server) {}\nclass App { void run(Server a) { new Site(a).server().«backup()¦backups().applyValue(v -> v.get(0))»; } }",
+        "class Site { private List<ServerSubjectArgs> subjects = List.of(ServerSubjectArgs.Empty);
+List<ServerSubjectArgs> subjects() { return subjects; }
+void run() { ServerArgs.builder().«subjects(subjects())¦subject(subjects().get(0))»; } }",
+        "class Own extends Server { Object cpu() { return «backup()¦backups().applyValue(v -> v.get(0))»; } }",
+        // A class of the package hides the SDK's.
+        "class App { void run() { ServerArgs.builder().port(1); } }
+--- ServerArgs.java\nclass ServerArgs { static ServerArgs builder() { return new ServerArgs(); } void port(int it) {} }",
+    ]);
+}
+
+#[test]
+fn what_cannot_be_proved_is_left() {
+    let cases = [
+        ("ServerArgs.builder().subjects(one, one);", "has 2 elements"),
+        ("var args = ServerArgs.builder(); args.subjects(one, one);", "gives 2 elements"),
+        ("ServerArgs.builder().subjects(List.of(names()).stream().map(it -> one).toList());", "at most one"),
+        ("var all = new ServerSubjectArgs[] {one}; ServerArgs.builder().subjects(all);", "an array or a set"),
+        ("Library.keep(found);", "code that is not read"),
+    ];
+    for (statement, words) in cases {
+        java().leaves(&[(&in_method(&[statement])[0], words)]);
+    }
+}
+
+#[test]
+fn a_package_and_its_functions_follow_the_names_that_move() {
+    let function =
+        json!({ "inputs": { "properties": { "name": { "type": "string" } } }, "outputs": { "properties": {} } });
+    let schema = |module| json!({ "functions": { format!("acme:{module}:getAlert"): function } });
+    Upgrade::between(schema("insights"), schema("monitor"), "App.java").run(
+        "import com.pulumi.acme.«insights.Insights¦monitor.Monitor»Functions;
+class App { void run() { «Insights¦Monitor»Functions.getAlert(null); } }",
+        crate::migrate::Safety::Review,
+    );
+}
