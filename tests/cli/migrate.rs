@@ -110,10 +110,10 @@ fn a_file_that_cannot_be_read_is_named_and_the_others_are_migrated() {
     let sandbox = Sandbox::new();
     sandbox.write("good.tf", OLD).write("broken.tf", format!("a = 1\nb = = 2\n{OLD}"));
     sandbox.write("latin.tf", [b"# \xe9\n", OLD.as_bytes()].concat()).write("unrelated.tf", "b = = 2\n");
-    sandbox.write("Stack.cs", "using Pulumi;\nusing Pulumi.Nimbus;\n").write("Other.cs", "using Pulumi.Aws;\n");
+    sandbox.write("Stack.fs", "open Pulumi\nopen Pulumi.Nimbus\n").write("Other.fs", "open Pulumi.Aws\n");
     let run = migrate(&sandbox, &["--write"]).exits(1);
     let named: Vec<_> = run.out.lines().filter_map(|line| Some(line.split_once(": not read: ")?.0)).collect();
-    assert_eq!(named, ["Stack.cs:2", "broken.tf:2", "latin.tf"]);
+    assert_eq!(named, ["Stack.fs:2", "broken.tf:2", "latin.tf"]);
     assert_eq!(sandbox.read("good.tf"), NEW);
 }
 

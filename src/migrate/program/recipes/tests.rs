@@ -439,3 +439,17 @@ fn code_that_leads_back_to_itself_is_given_up() {
                 const f = a => f(f(a)).b, g = g.g;\npulumi.runtime.registerStackTransformation(f(g));";
     typescript(TRANSFORMS, code).leaves("cannot be seen");
 }
+
+#[test]
+fn callbacks_in_csharp_and_java_are_listed() {
+    let csharp = "using Pulumi.Kubernetes.Yaml;
+new ConfigFile(\"a\", new() { File = \"a.yaml\" }, new() { ResourceTransformations = { args => null } });\n";
+    run(&[TRANSFORMS], &[("Program.cs", csharp)]).leaves("`ResourceTransforms`");
+    run(&[YAML], &[("Program.cs", csharp)]).leaves("`Yaml.V2`");
+    assert_eq!(run(&[YAML], &[("Program.cs", &csharp.replace("Yaml;", "Yaml.V2;"))]).safety, None);
+    let java =
+        "class App { Object options = CustomResourceOptions.builder().resourceTransformations(it -> null).build(); }\n";
+    run(&[TRANSFORMS], &[("App.java", java)]).leaves("Java SDK");
+    let own = "class Own { int resourceTransformations; int count() { return this.resourceTransformations; } }\n";
+    assert_eq!(run(&[TRANSFORMS], &[("Own.java", own)]).safety, None);
+}

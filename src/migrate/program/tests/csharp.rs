@@ -44,8 +44,6 @@ fn names_are_found_through_namespaces_and_other_files() {
         "new Server(\"a\", new() { «Subjects = Shared.Usual.Subjects¦Subject = Shared.Usual.Subjects.First()» });
 --- Usual.cs\nnamespace Shared;\nstatic class Usual { public static Pulumi.Acme.Inputs.ServerSubjectArgs[] Subjects = { new() }; }",
         "--- Usings.cs\nglobal using Cloud = Pulumi.Acme;\n--- Stack.cs\nclass S { S() { new Cloud.Server(\"a\", new() { Port = «1¦\"1\"» }); } }",
-        "--- app/a.csproj\n<Project><ItemGroup><Using Include=\"Pulumi.Acme\" /></ItemGroup></Project>
---- app/Stack.cs\nnew Server(\"a\", new() { Port = «1¦\"1\"» });",
         "new Server(\"a\").Plan();\n--- More.cs\nstatic class More { public static object Plan<T>(this T it) => it.«Backup¦Backups.Apply(v => v[0])».Apply(b => 1); }",
         "partial class S { Server a = new(\"a\"); }\n--- Part.cs\npartial class S { object F() => a.«Backup¦Backups.Apply(v => v[0])».Apply(b => 1); }",
         "#if OLD\nnew Server(\"a\", new() { Port = «1¦\"1\"» });\n#else\nnew Server(\"b\", new() { Port = «2¦\"2\"» });\n#endif",

@@ -88,7 +88,9 @@ impl Decider<'_> {
                 continue;
             };
             // Giving the module a name or opening it is no use of it, but the uses of the names that this gives are.
-            let is_named = match *program.kind(user) {
+            let inside = |&outer: &NodeId| program.access_of(outer).filter(|&it| self.library_at(it).is_some());
+            let whole = std::iter::successors(Some(node), inside).last().filter(|_| program.conventions.is_class_based);
+            let is_named = match *program.kind(whole.and_then(|it| program.parent(it)).unwrap_or(user)) {
                 Kind::Define { target, .. } => matches!(program.kind(target), Kind::Name(_)),
                 ref kind => matches!(kind, Kind::Export(..)) && program.conventions.is_class_based,
             };
