@@ -21,4 +21,4 @@ pub use options::Options;
 pub use pairing::{
     Effect, Evidence, FieldPair, Member, Pair, PairKey, Partner, Place, Reshape, Upgrade, ValueKind, View,
 };
-pub use successors::{Successor, deprecation};
+pub use successors::{Memo, Successor, deprecation};

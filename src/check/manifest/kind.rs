@@ -29,6 +29,8 @@ pub struct Kind {
     kube: Kube,
     pub is_built_in: bool,
     drops_status: bool,
+    /// Most schemas have no embedded resource, which spares a walk of each object.
+    has_embedded: bool,
     scale: Value,
     /// The warning for a deprecated version, and its hint.
     deprecation: Option<(String, String)>,
@@ -62,6 +64,7 @@ impl Kind {
         let is_built_in = entry.format == Format::OpenApi && !is_published;
         Kind {
             rules: cel::Validator::new(&schema, true, release),
+            has_embedded: value::has_embedded_resources(&schema),
             entry: Arc::clone(entry),
             schema,
             is_served: kube.served,
@@ -153,7 +156,9 @@ impl Kind {
         let update = old.as_ref().map(|old| Update::new(&object, old, &self.schema));
         Constraints { dialect: self.dialect, server, update: update.as_ref() }.check(&at, &self.schema, &mut found);
         self.check_scale(&at, &mut found);
-        value::check_embedded_resources(&at, &self.schema, &mut found);
+        if self.has_embedded {
+            value::check_embedded_resources(&at, &self.schema, &mut found);
+        }
         // One duplicate anywhere in the old object excuses all in the new one.
         let mut duplicates = Findings::default();
         old.iter().for_each(|old| value::check_lists(&Cursor::new(old), &self.schema, &mut duplicates));

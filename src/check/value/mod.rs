@@ -53,6 +53,12 @@ fn walk(at: &Cursor, schema: &Value, visit: &mut impl FnMut(&Cursor, &Value)) {
     }
 }
 
+pub fn has_embedded_resources(schema: &Value) -> bool {
+    let fields = schema.field("properties").as_object().into_iter().flat_map(|fields| fields.values());
+    let others = ["items", "additionalProperties"].into_iter().filter_map(|keyword| schema.find(keyword));
+    schema.field(EMBEDDED) == true || fields.chain(others).any(has_embedded_resources)
+}
+
 pub fn check_embedded_resources(at: &Cursor, schema: &Value, findings: &mut Findings) {
     walk(at, schema, &mut |at, schema| {
         if at.value.is_object() && schema.field(EMBEDDED) == true {

@@ -115,6 +115,14 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// Whether a field of either object has a default.
+    pub fn has_defaults(self) -> bool {
+        [self.old, self.new]
+            .iter()
+            .flat_map(|it| it.schema.fields())
+            .any(|field| field.schema.facts().default.is_some())
+    }
+
     /// The old fields on `side` in their order, then the added ones. Empty unless both nodes are objects.
     pub fn fields(self, side: Side) -> Vec<FieldPair<'a>> {
         if self.old.kind() != ValueKind::Object || self.new.kind() != ValueKind::Object {

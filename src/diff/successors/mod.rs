@@ -69,7 +69,7 @@ pub(super) struct Found {
     index: OnceLock<Index>,
 }
 
-pub(super) struct Memo<Key, Value>(Mutex<FxHashMap<Key, Value>>);
+pub struct Memo<Key, Value>(Mutex<FxHashMap<Key, Value>>);
 
 impl<Key, Value> Default for Memo<Key, Value> {
     fn default() -> Self {

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use script::Operation;
 use slot::Slot;
 use spot::Spot;
-use values::Values;
+use values::{Absences, Values};
 
 use crate::doc::Doc;
 use crate::migrate::change::path::{self, Followed, Segment};

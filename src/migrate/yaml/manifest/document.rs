@@ -310,7 +310,7 @@ impl<'a, 'd> Document<'a, 'd> {
         for &source in &route.sources {
             let (root, mut trial) = (route.root_from(source)?, self.draft.trial());
             let mut values = Values::new(&root, is_expression);
-            values.follows_deprecations = self.follows_deprecations;
+            (values.follows_deprecations, values.absences) = (self.follows_deprecations, Some(&self.routes().absences));
             let values = walk(values, &mut trial, object, &root.into(), self.role);
             let undeclared = values.undeclared;
             if best.as_ref().is_none_or(|(fewest, ..)| undeclared < fewest.undeclared) {

@@ -11,6 +11,7 @@ use crate::doc::Node;
 use crate::migrate::Cause;
 use crate::migrate::change::entry::{self, EntryChange};
 use crate::migrate::change::{Typing, ValueChange};
+use crate::migrate::yaml::Absences;
 use crate::schema::{Catalog, Entry, Format, Kube, Side};
 
 /// An entry with the catalog that resolves its references.
@@ -40,6 +41,7 @@ pub struct Route<'a> {
 
 pub struct Routes<'a> {
     pub upgrade: &'a Upgrade<'a>,
+    pub absences: Absences,
     /// `--to-version`.
     wanted: Option<&'a str>,
     /// Of the old catalog and of the new.
@@ -102,8 +104,8 @@ impl<'a> Route<'a> {
 impl<'a> Routes<'a> {
     pub fn new(upgrade: &'a Upgrade<'a>, wanted: Option<&'a str>) -> Self {
         let catalogs = [upgrade.old_catalog(), upgrade.new_catalog()];
-        let (kinds, groups) = Default::default();
-        let mut routes = Self { upgrade, wanted, validators: catalogs.map(Validator::new), kinds, groups };
+        let (absences, kinds, groups) = Default::default();
+        let mut routes = Self { upgrade, absences, wanted, validators: catalogs.map(Validator::new), kinds, groups };
         for version in catalogs.iter().flat_map(|it| it.entries().iter().filter_map(|entry| Version::of(it, entry))) {
             let known = routes.kinds.entry(&version.kube.kind).or_default();
             if known.iter().all(|other| other.version.kube.group != version.kube.group) {

@@ -3,17 +3,19 @@
 use serde_json::Value;
 
 use super::Values;
-use crate::diff::Place;
+use crate::diff::{Memo, PairKey};
 use crate::migrate::Note;
 use crate::migrate::change::{FieldChange, Kind, ValueChange};
 use crate::migrate::yaml::arrivals::Hop;
 use crate::migrate::yaml::script::Load;
 use crate::migrate::yaml::slot::way_of;
 use crate::migrate::yaml::{Draft, Operation, Spot};
-use crate::schema::Field;
 
 /// A type may hold itself, with a default at every level.
 const DEEPEST_DEFAULT: usize = 8;
+
+/// Whether an absent field can matter in an object, by its schemas, entry and path. All documents may share it.
+pub type Absences = Memo<(PairKey, String, String), bool>;
 
 pub struct Absent<'a, 'd> {
     map: Spot<'d>,
@@ -22,29 +24,27 @@ pub struct Absent<'a, 'd> {
     field: FieldChange<'a>,
 }
 
-fn has_default(field: &Field) -> bool {
-    field.schema.facts().default.is_some()
-}
-
 impl<'a, 'd> Values<'a, 'd> {
     /// Notes the fields of `object` that are not given. It is `map`, or is yet to be written at the end of `way`.
     pub fn note_absent(&mut self, map: &Spot<'d>, way: &[Hop], object: &ValueChange<'a>) {
-        // Most fields are absent, and unless one may be required or set by an answer, only a default makes it matter.
-        let minds_all = self.validates || object.upgrade.has_answers();
-        let has_defaults = |place: Place| place.schema.fields().iter().any(has_default);
-        if !(self.validates || self.minds_absence)
-            || !(minds_all || [object.pair.old, object.pair.new].into_iter().any(has_defaults))
-        {
+        if !self.minds_absence(object) {
             return;
         }
-        let matters = |field: &FieldChange| {
-            minds_all || [field.both.old, field.both.new].into_iter().flatten().any(|member| has_default(member.field))
-        };
         let gives = |name: &str| way.is_empty() && map.node().get(name).is_some_and(|value| !value.is_null());
-        let absent = object
-            .fields()
-            .filter(|field| matters(field) && !gives(field.name()) && !field.both.renamed_to().is_some_and(gives));
+        let absent =
+            object.fields().filter(|field| !gives(field.name()) && !field.both.renamed_to().is_some_and(gives));
         self.absent.extend(absent.map(|field| Absent { map: map.clone(), way: way.to_vec(), field }));
+    }
+
+    /// Most fields are absent. Unless one may be required or set by an answer, only a default makes that matter.
+    fn minds_absence(&self, object: &ValueChange<'a>) -> bool {
+        if self.validates || self.is_answered {
+            return true;
+        }
+        let matters = |field: FieldChange| way_of(&field).is_some() || !other_defaults(field, 0).is_empty();
+        let ask = || object.fields().any(matters);
+        let key = || (object.pair.key(), object.entry.id.clone(), object.path());
+        object.pair.has_defaults() && self.absences.map_or_else(ask, |known| known.get_or(key(), ask))
     }
 
     /// For when every value that moves has arrived.
@@ -70,20 +70,8 @@ impl<'a, 'd> Values<'a, 'd> {
             } else if self.validates && is_required {
                 draft.manual(map.span(), field.cause_of(Kind::NowRequired), format!("Give `{}` a value.", new.name));
             } else {
-                self.note_default(&map, field, 0);
+                self.defaulted.extend(other_defaults(field, 0).into_iter().map(|field| (map.clone(), field)));
             }
-        }
-    }
-
-    fn note_default(&mut self, map: &Spot<'d>, field: FieldChange<'a>, depth: usize) {
-        let Some(new) = field.both.new.filter(|new| new.side.is_input() && depth < DEEPEST_DEFAULT) else { return };
-        if field.both.defaults().is_some() {
-            return self.defaulted.push((map.clone(), field));
-        }
-        // The fields of a default such as `{}` get their own defaults in turn.
-        if let Some(Value::Object(given)) = &new.field.schema.facts().default {
-            let absent = field.value.fields().filter(|inner| !given.contains_key(inner.name()));
-            absent.for_each(|inner| self.note_default(map, inner, depth + 1));
         }
     }
 
@@ -111,4 +99,18 @@ impl<'a, 'd> Values<'a, 'd> {
             notes.push(Note { place: None, message: format!("{}.", cause.summary) });
         }
     }
+}
+
+/// The fields that get another default if `field` is left out.
+fn other_defaults(field: FieldChange<'_>, depth: usize) -> Vec<FieldChange<'_>> {
+    let Some(new) = field.both.new.filter(|new| new.side.is_input() && depth < DEEPEST_DEFAULT) else {
+        return Vec::new();
+    };
+    if field.both.defaults().is_some() {
+        return vec![field];
+    }
+    // The fields of a default such as `{}` get their own defaults in turn.
+    let Some(Value::Object(given)) = &new.field.schema.facts().default else { return Vec::new() };
+    let absent = field.value.fields().filter(|inner| !given.contains_key(inner.name()));
+    absent.flat_map(|inner| other_defaults(inner, depth + 1)).collect()
 }

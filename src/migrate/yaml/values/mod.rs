@@ -11,11 +11,12 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::{Draft, Operation, Slot, Spot};
-use crate::diff::{Effect, Pair, Place, ValueKind};
+use crate::diff::{Pair, Place, ValueKind};
 use crate::doc::{self, Node};
 use crate::migrate::Cause;
 use crate::migrate::change::{FieldChange, Form, Kind, ValueChange};
 use crate::schema::Step;
+pub use absent::Absences;
 use absent::Absent;
 
 /// What becomes of a value itself, apart from what is inside it.
@@ -37,8 +38,9 @@ pub struct Values<'a, 'd> {
     pub validates: bool,
     /// Whether a deprecated field is rewritten to its successor, or only reported. What has to change comes first.
     pub follows_deprecations: bool,
-    /// Whether a field that is not given can matter, apart from being required.
-    minds_absence: bool,
+    /// Whether an answer may set a field that is not given.
+    is_answered: bool,
+    pub absences: Option<&'a Absences>,
     /// The objects around the value being walked, the innermost last.
     pub objects: Vec<(Spot<'d>, ValueChange<'a>)>,
     /// The expressions that were met, for the caller to follow.
@@ -54,13 +56,13 @@ pub struct Values<'a, 'd> {
 impl<'a, 'd> Values<'a, 'd> {
     /// For values at or below `root`.
     pub fn new(root: &ValueChange<'a>, is_expression: fn(Node<'_>) -> bool) -> Self {
-        let effects = root.upgrade.effects(root.pair, root.side);
         Self {
             is_expression,
             escape: str::to_owned,
             validates: false,
             follows_deprecations: false,
-            minds_absence: effects.any(&[Effect::Default, Effect::Removed]) || root.has_departures(),
+            is_answered: root.upgrade.has_answers() && root.has_departures(),
+            absences: None,
             objects: Vec::new(),
             expressions: Vec::new(),
             absent: Vec::new(),
