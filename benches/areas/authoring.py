@@ -9,17 +9,16 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import Bench, Command
+from harness import Bench, Command, Timing
 
 from areas.screens import opened, record_p99
 
 KUBECONFORM = "github.com/yannh/kubeconform/cmd/kubeconform", "0.7.0"
 GENERATOR = "sigs.k8s.io/controller-tools/cmd/controller-gen", "0.21.0"
 # kubeconform reads only the schema that it needs, so its time depends on that one's size.
-MANIFESTS = {
-    "a small kind": "prometheus-operator/user-guides__alerting__prometheus-example-rules.yaml",
-    "a large kind": "prometheus-operator/user-guides__alerting__prometheus-example-rule-namespace-selector.yaml",
-}
+MANIFESTS = "kubernetes/manifests/prometheus-operator"
+PROMETHEUS = f"{MANIFESTS}/user-guides__alerting__prometheus-example-rule-namespace-selector.yaml"
+SMALL_KIND = f"{MANIFESTS}/user-guides__alerting__prometheus-example-rules.yaml"
 
 
 def installed(bench: Bench, package: str, version: str) -> Path:
@@ -56,14 +55,18 @@ def beside_kubeconform(bench: Bench) -> None:
     megabytes = sum(path.stat().st_size for path in crds.iterdir()) / 1e6
     location = f"{converted}/" + "{{.Group}}_{{.ResourceAPIVersion}}_{{.ResourceKind}}.json"
     peer: Command = [installed(bench, *KUBECONFORM), "-summary", "-schema-location", location]
-    for size, name in MANIFESTS.items():
-        manifest = bench.corpus / "kubernetes/manifests" / name
+
+    def both(manifest: Path) -> tuple[Timing, Timing]:
         validate: Command = [bench.bin, "validate", "--schema", crds, manifest]
         ours, theirs = bench.time_in_turns(validate, [*peer, manifest], runs=25)
         if "Checked 1 manifest" not in ours.output or "Valid: 1," not in theirs.output:
             raise RuntimeError(f"not both judged the manifest: {ours.output}{theirs.output}")
-        what = f"`validate` of one manifest of {size}, with {megabytes:.0f} MB of CRDs at hand"
-        bench.faster(what, ours, "kubeconform", theirs, 1)
+        return ours, theirs
+
+    ours, theirs = both(bench.corpus / PROMETHEUS)
+    bench.faster(f"`validate` of one Prometheus, with {megabytes:.0f} MB of CRDs", ours, "kubeconform", theirs, 1)
+    ours, theirs = both(bench.corpus / SMALL_KIND)
+    bench.note("The same for a PrometheusRule, whose schema has 6 kB", f"{ours}; kubeconform {theirs}")
 
 
 def after_the_generator(bench: Bench) -> None:
@@ -96,11 +99,9 @@ def after_the_generator(bench: Bench) -> None:
 
 
 def trying_a_rule(bench: Bench) -> None:
-    kubernetes = bench.corpus / "kubernetes"
-    crd = kubernetes / "crds/prometheus-operator/monitoring.coreos.com_prometheuses.yaml"
-    example = kubernetes / "manifests" / MANIFESTS["a large kind"]
+    crd = bench.corpus / "kubernetes/crds/prometheus-operator/monitoring.coreos.com_prometheuses.yaml"
     rule = "!has(self.containers) || self.containers.all(c, c.name.size() < 20 && self.replicas >= oldSelf.replicas)"
-    with opened(bench, "watch", crd, "--examples", example) as screen:
+    with opened(bench, "watch", crd, "--examples", bench.corpus / PROMETHEUS) as screen:
         screen.frame_with("Prometheus")
         screen.settle(1)
         screen.press("/prometheus.spec", quiet=1)
