@@ -86,6 +86,11 @@ pub trait Adapter: Sync {
         edits: &mut Vec<Edit>,
     ) -> Result<String, String>;
 
+    /// What has to stand before `value` once that is edited, if it gives its own name to a member of what holds it.
+    fn implied_name(&self, _program: &Program, _value: NodeId) -> Option<String> {
+        None
+    }
+
     /// Where imports name the version of an SDK, moves those of `old` to that of `new`.
     fn move_imports(&self, _program: &Program, _old: &Catalog, _new: &Catalog) -> Findings {
         Findings::default()
@@ -240,6 +245,8 @@ pub enum Builtin {
     Functions,
     /// A list of its arguments.
     List,
+    /// The same as a stream.
+    Stream,
     /// Its first argument in the wrapper for what may be absent: `Optional.of`.
     Wrap,
     /// The name of a type.

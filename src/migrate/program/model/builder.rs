@@ -219,7 +219,7 @@ impl<'a> Builder<'a> {
         self.module.published.push((name.into(), node));
     }
 
-    /// Notes that the file has code in `namespace`, whose types it then sees.
+    /// Notes that the file has code in `namespace`, or in a class of that name, whose members it then sees.
     pub fn see(&mut self, namespace: &str) {
         if !self.module.namespaces.iter().any(|known| **known == *namespace) {
             self.module.namespaces.push(namespace.into());

@@ -208,10 +208,10 @@ impl<'a> Resolver<'_, 'a> {
         let everywhere = program.namespaces.everywhere.get(&program.unit_of(user)).into_iter().flatten().copied();
         let imported = wildcards.chain(everywhere).filter_map(|it| Some((program.import_text(it)?, Some(it))));
         let implied = program.adapter.implied_imports(module.file).iter().filter(|(alias, _)| alias.is_none());
-        let around = module
-            .namespaces
-            .iter()
-            .map(|name| Meaning::Path(self.sdks.published_path(name).unwrap_or_else(|| name.to_string()), None));
+        let around = module.namespaces.iter().map(|name| match program.type_called(user, name) {
+            Some(class) => Meaning::Node(class),
+            None => Meaning::Path(self.sdks.published_path(name).unwrap_or_else(|| name.to_string()), None),
+        });
         let others = imported.chain(implied.map(|(_, path)| (path.as_str(), None)));
         around.chain(others.map(|(path, through)| self.meaning_of(user, path, through))).collect()
     }

@@ -33,6 +33,7 @@ fn reads_get_their_old_shape_back() {
         r#"var a = await GetServer.InvokeAsync(); var next = «a.Port¦int.Parse(a.Port)» + 1;"#,
         r#"var a = await GetServer.InvokeAsync(); foreach (var one in «a.Limits¦ImmutableArray.Create(a.Limits)») { }"#,
         r#"var a = await GetServer.InvokeAsync(); var cpu = a.Window«¦!».Cpu;"#,
+        r#"var a = await GetServer.InvokeAsync(); var both = new { «a.Backup¦Backup = a.Backups[0]» };"#,
         r#"class Own : Server { Output<int> Cpu => «Backup¦Backups.Apply(v => v[0])».Apply(it => it.«Plan¦Plans[0]».Cpu); }"#,
         r#"var t = (name: "a", server: new Server("a")); t.server.«Backup¦Backups.Apply(v => v[0])».Apply(it => 1);"#,
     ]);
@@ -44,6 +45,9 @@ fn names_are_found_through_namespaces_and_other_files() {
         "new Server(\"a\", new() { «Subjects = Shared.Usual.Subjects¦Subject = Shared.Usual.Subjects.First()» });
 --- Usual.cs\nnamespace Shared;\nstatic class Usual { public static Pulumi.Acme.Inputs.ServerSubjectArgs[] Subjects = { new() }; }",
         "--- Usings.cs\nglobal using Cloud = Pulumi.Acme;\n--- Stack.cs\nclass S { S() { new Cloud.Server(\"a\", new() { Port = «1¦\"1\"» }); } }",
+        "--- app/a.csproj\n<Project><ItemGroup><Using Include=\"Pulumi.Acme\" /></ItemGroup></Project>
+--- app/Stack.cs\nnew Server(\"a\", new() { Port = «1¦\"1\"» });",
+        "new Server(\"a\", Make());\npartial class Program { static object Make() => new() { Port = «1¦\"1\"» }; }",
         "new Server(\"a\").Plan();\n--- More.cs\nstatic class More { public static object Plan<T>(this T it) => it.«Backup¦Backups.Apply(v => v[0])».Apply(b => 1); }",
         "partial class S { Server a = new(\"a\"); }\n--- Part.cs\npartial class S { object F() => a.«Backup¦Backups.Apply(v => v[0])».Apply(b => 1); }",
         "#if OLD\nnew Server(\"a\", new() { Port = «1¦\"1\"» });\n#else\nnew Server(\"b\", new() { Port = «2¦\"2\"» });\n#endif",
@@ -83,6 +87,19 @@ fn a_namespace_follows_the_names_that_move() {
         "using Pulumi.Acme.«Insights¦Monitor»;\nnew Alert(\"a\", new AlertArgs());",
         "«¦using Pulumi.Acme.Monitor;\n»using Pulumi.Acme.Insights;\nnew Alert(\"a\"); new Chart(\"b\");",
         "using Acme = Pulumi.Acme;\nnew Acme.«Insights¦Monitor».Alert(\"a\");",
+    ]);
+}
+
+#[test]
+fn a_name_may_move_out_of_the_root_namespace() {
+    let siren = json!({ "aliases": [{ "type": "acme:index:Pager" }] });
+    let schemas =
+        [json!({ "resources": { "acme:index:Pager": {} } }), json!({ "resources": { "acme:alerts:Siren": siren } })];
+    let [old, new] = schemas;
+    Upgrade::between(old, new, "Program.cs").migrates(&[
+        "«¦using Pulumi.Acme.Alerts;\n»using Pulumi.Acme;\nnew «Pager¦Siren»(\"a\");",
+        "using Cloud = Pulumi.Acme«¦.Alerts»;\nnew Cloud.«Pager¦Siren»(\"a\");",
+        "new Pulumi.Acme.«Pager¦Alerts.Siren»(\"a\");",
     ]);
 }
 

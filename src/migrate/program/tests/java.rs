@@ -30,6 +30,7 @@ fn inputs_take_their_new_shape() {
         "ServerArgs.builder().«subjects(a == null ? List.of(one) : List.of())¦subject(a == null ? Output.of(one) : null)»;",
         "var all = List.of(one); ServerArgs.builder().«subjects(all)¦subject(all.get(0))»;",
         "var args = ServerArgs.builder(); args.label(\"a\").«subjects¦subject»(one); args.port(«80¦\"80\"»);",
+        "ServerArgs.builder().«subjects(Optional.of(one).map(List::of).orElseThrow())¦subject(Optional.of(one).map(List::of).orElseThrow().get(0))»;",
         "var args = ServerArgs.builder(); Optional.of(one).ifPresent(args::«subjects¦subject»);",
         "ServerArgs.builder().routes(«ServerRoutesArgs¦ServerRouteArgs».builder().build());",
         "ServerArgs.builder().routes(Output.of(«ServerRoutesArgs.Empty)¦ServerRouteArgs.Empty).applyValue(v -> List.of(v))»);",

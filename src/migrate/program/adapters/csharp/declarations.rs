@@ -136,6 +136,10 @@ impl Lowering<'_, '_> {
     pub fn file(&mut self, root: Node) {
         let (mut body, mut statements) = (Vec::new(), Vec::new());
         self.namespace_members(root, &mut body, &mut statements);
+        // Top-level statements are a method of this class.
+        if !statements.is_empty() {
+            self.out.see("Program");
+        }
         // The variables of top-level statements are not seen from the file's classes.
         body.extend((!statements.is_empty()).then(|| self.scoped(&statements, root)));
         self.out.add(Kind::Block(body.into()), root);

@@ -15,7 +15,8 @@ use tree_sitter::Tree;
 
 use super::class_based::{Builds, CONVENTIONS};
 use crate::migrate::program::model::{
-    Adapter, Builder, Builtin, Conventions, Fragment, Method, NodeId, Program, Reading, Rewrite, Scalar, Static, Timing,
+    Adapter, Builder, Builtin, Conventions, Fragment, Kind, Method, NodeId, Program, Reading, Rewrite, Scalar, Static,
+    Timing,
 };
 use crate::migrate::{Edit, Language, Project, SourceFile};
 use crate::projection;
@@ -126,6 +127,16 @@ impl Adapter for CSharp<'_> {
 
     fn spell(&self, program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> {
         spell::spell(program, rewrite)
+    }
+
+    fn implied_name(&self, program: &Program, value: NodeId) -> Option<String> {
+        let (holder, name) = (program.parent(value)?, program.slice(value, program.name_extent(value)?));
+        match (program.kind(value), program.kind(holder)) {
+            (Kind::Call { .. } | Kind::Index { .. }, _) => None,
+            (_, Kind::Entry { .. }) => (program.span(holder) == program.span(value)).then(|| format!("{name} = ")),
+            (_, Kind::List { .. }) => program.text(holder).starts_with('(').then(|| format!("{name}: ")),
+            _ => None,
+        }
     }
 
     fn compose(&self, program: &Program, at: NodeId, fragment: Fragment, _: &mut Vec<Edit>) -> Result<String, String> {

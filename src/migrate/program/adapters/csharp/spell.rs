@@ -53,15 +53,11 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         }
         Step::Retype(_) | Step::Guard | Step::Require { .. } => return Ok(Vec::new()),
         Step::Alias { token } => return speller.alias(token),
-        Step::Import { path, member, name } => {
-            let path = member.map_or_else(|| path.to_owned(), |member| format!("{path}.{member}"));
-            let using = if name.is_empty() { format!("using {path};") } else { format!("using {name} = {path};") };
-            let scope = if program.file(value).excerpt(program.span(value).start).starts_with("global ") {
-                "global "
-            } else {
-                ""
-            };
-            return layout::import_before(program, value, &format!("{scope}{using}"), &["using ", "global "]);
+        Step::Import { path, .. } if opens(program, value, path) => return Ok(Vec::new()),
+        Step::Import { path, .. } => {
+            let is_global = program.file(value).excerpt(program.span(value).start).starts_with("global ");
+            let using = format!("{}using {path};", if is_global { "global " } else { "" });
+            return layout::import_before(program, value, &using, &["using ", "global "]);
         }
         _ => return Err("C# has no expression for that".to_owned()),
     };

@@ -53,8 +53,11 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         }
         Step::Retype(_) | Step::Guard | Step::Require { .. } => return Ok(Vec::new()),
         Step::Alias { token } => return speller.alias(token),
-        Step::Import { name: "", path, .. } => {
-            return Ok(import(program, value, &format!("{path}.*")).into_iter().collect());
+        Step::Import { path, .. } if opens(program, value, path) => return Ok(Vec::new()),
+        Step::Import { path, .. } => {
+            let is_static = program.file(value).excerpt(program.span(value).start).starts_with("import static");
+            let statement = format!("import {}{path}.*;", if is_static { "static " } else { "" });
+            return layout::import_before(program, value, &statement, &["import "]);
         }
         _ => return Err("Java has no expression for that".to_owned()),
     };

@@ -156,7 +156,7 @@ impl<'a> Decider<'a> {
             match part {
                 Part::Item(item) | Part::Computed { value: item, .. } => self.give_node(item, element, route),
                 Part::Spread(source) => self.give_node(source, shape, route),
-                Part::Mapped(_) => {
+                Part::Mapped(_) | Part::Made => {
                     let elements = self.flow.elements(&Origin::List(list).into());
                     self.give(at, &elements, element, Route { via: route.via.or(Some(at)), ..route });
                 }
@@ -284,7 +284,7 @@ impl<'a> Decider<'a> {
                         }
                     }
                 }
-                Part::Item(_) | Part::Mapped(_) | Part::Filtered => {}
+                Part::Item(_) | Part::Mapped(_) | Part::Made | Part::Filtered => {}
             }
         }
     }

@@ -8,6 +8,7 @@ mod inputs;
 mod left_out;
 mod modules;
 mod names;
+mod namespaces;
 mod options;
 mod reads;
 mod rearrange;

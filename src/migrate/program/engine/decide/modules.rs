@@ -42,9 +42,8 @@ impl Decider<'_> {
             let words = self.words(one.symbol);
             let spellings = words.as_ref().map(|(old, _)| self.spellings(one.mention, old)).unwrap_or_default();
             let (Some((old, new)), Some(&last)) = (words, spellings.last()) else {
-                let advice = "It is in another module now. Import it from there by hand.".to_owned();
-                let site = self.mention_site(one.mention, one.name, one.symbol, advice);
-                self.sites.push(site.together_with(&symbol.entry.id));
+                let site = self.move_whole(one, moves);
+                self.sites.extend(site.map(|site| site.together_with(&symbol.entry.id)));
                 continue;
             };
             let is_free = !needed.contains(&place(last)) && *taken.entry(place(last)).or_insert(new.clone()) == new;
@@ -62,10 +61,29 @@ impl Decider<'_> {
                 }
             } else if !matches!(self.program.kind(one.mention), Kind::Name(Some(_))) {
                 // Any other is a use of an imported name, and the import is a mention of its own.
-                let site = self.import_apart(one, last, [&old, &new]);
-                self.sites.push(site.together_with(&symbol.entry.id));
+                let site = match self.program.conventions.is_class_based {
+                    true => self.move_whole(one, moves),
+                    false => Some(self.import_apart(one, last, [&old, &new])),
+                };
+                self.sites.extend(site.map(|site| site.together_with(&symbol.entry.id)));
             }
         }
+    }
+
+    /// The site of a name that no other word for its module serves. `None` if its import is a mention of its own.
+    fn move_whole(&mut self, one: &Move, moves: &[Move]) -> Option<Site> {
+        let is_class_based = self.program.conventions.is_class_based;
+        if is_class_based && matches!(self.program.kind(one.mention), Kind::Name(Some(_))) {
+            return None;
+        }
+        let requalified = is_class_based.then(|| self.requalify(one, moves)).flatten();
+        let site = |message| self.mention_site(one.mention, one.name, one.symbol, message);
+        Some(match requalified {
+            Some((namespace, edits)) => {
+                site(format!("Takes it from `{namespace}`.")).rewrite_unless(self.doubt_of_entry(one.symbol), edits)
+            }
+            None => site("It is in another module now. Import it from there by hand.".to_owned()),
+        })
     }
 
     /// The last word of the old module and of the new, if they differ in no other.
@@ -159,7 +177,7 @@ impl Decider<'_> {
     /// `import` is where an import spells the old module: in its path, or as the name that it takes from there.
     fn edits_to_import_apart(&mut self, one: &Move, (spelled_in, word): Spelling, new: &str) -> Option<Vec<Edit>> {
         let (program, file) = (self.program, self.program.file(one.mention));
-        let is_opened = program.conventions.is_class_based;
+        let Kind::Member { object: qualifier, .. } = *program.kind(one.mention) else { return None };
         let (import, path, member) = match *program.kind(spelled_in) {
             Kind::Import(path) => {
                 let (before, after) = (path.span().start..word.span().start, word.span().end..path.span().end);
@@ -172,11 +190,6 @@ impl Decider<'_> {
             _ => return None,
         };
         let symbol = self.flow.surface.symbol(one.symbol).clone();
-        // The name is found through the import of a whole namespace.
-        let Kind::Member { object: qualifier, .. } = *program.kind(one.mention) else {
-            let step = Step::Import { path: &path, member, name: "" };
-            return Some(self.spell(import, step, Subject::PLAIN, None).ok().filter(|_| is_opened)?.edits);
-        };
         let (step, edit) = match *program.kind(qualifier) {
             Kind::Name(_) => {
                 let edit = Edit::replace(file.id, program.span(qualifier), new);

@@ -158,10 +158,12 @@ impl Decider<'_> {
                     .nodes
                     .iter()
                     .filter(|node| !self.site_of_input.contains_key(node))
-                    .filter_map(|&node| self.program.shorthand_of(node));
+                    .filter_map(|&node| self.program.shorthand_of(node))
+                    .filter(|_| !self.program.conventions.is_class_based);
                 let written_out: Vec<Edit> =
                     shorthands.filter_map(|entry| self.rekey(entry, self.program.key(entry)?, true)).collect();
                 fix.edits.extend(written_out);
+                fix.edits.extend(self.implied_names(read.node, &fix.nodes));
                 if let Some(input) = input {
                     self.join_input(input, fix, read.property);
                     return self.sites[input].together.extend(together);
@@ -174,6 +176,19 @@ impl Decider<'_> {
         let is_retyped = self.flow.surface.retyping(read.property).is_some();
         site.together.extend(together.or(is_retyped.then(|| tie_to(self.program, read.node))));
         self.sites.push(site);
+    }
+
+    /// Writes out the names that `read` and the `rewritten` expressions gave to members of what holds them.
+    pub(super) fn implied_names(&self, read: NodeId, rewritten: &[NodeId]) -> Vec<Edit> {
+        let (program, others) = (self.program, rewritten.iter().copied().filter(|&node| node != read));
+        let write_out = |node| {
+            Some(Edit::insert(
+                program.file(node).id,
+                program.span(node).start,
+                program.adapter.implied_name(program, node)?,
+            ))
+        };
+        others.chain([read]).filter_map(write_out).collect()
     }
 
     fn fix_read(&mut self, read: Read) -> Attempt {

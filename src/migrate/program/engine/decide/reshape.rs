@@ -251,7 +251,7 @@ impl Decider<'_> {
             let (fewest, greatest) = match part {
                 _ if stored_by.is_some_and(|by| !self.adds_once(by, list)) => return None,
                 Part::Item(item) if self.may_be_spread(list, item) => return None,
-                Part::Item(_) | Part::Computed { .. } => (1, 1),
+                Part::Item(_) | Part::Computed { .. } | Part::Made => (1, 1),
                 Part::Spread(source) | Part::Mapped(Some(source)) => {
                     self.length_within(&self.flow.values(source), open)?
                 }

@@ -14,7 +14,7 @@ use crate::diff::Member;
 use crate::migrate::Edit;
 use crate::migrate::change::{FieldChange, Move, Transfer};
 use crate::migrate::program::engine::flow::{Origin, Part};
-use crate::migrate::program::engine::surface::PropertyId;
+use crate::migrate::program::engine::surface::{PropertyId, ShapeId};
 use crate::migrate::program::model::{Fragment, Hop, Kind, NodeId, Step};
 
 impl<'a> Decider<'a> {
@@ -57,9 +57,19 @@ impl<'a> Decider<'a> {
         if !way.negate {
             return self.fix_value(visit);
         }
-        let values = self.flow.values(visit.value);
+        self.negate(visit.value, shape)
+    }
+
+    fn negate(&mut self, node: NodeId, shape: Option<ShapeId>) -> Attempt {
+        let is_absent = |branch| matches!(self.program.kind(branch), Kind::Absent);
+        match *self.program.kind(node) {
+            Kind::Conditional { then, otherwise, .. } if is_absent(otherwise) => return self.negate(then, shape),
+            Kind::Conditional { then, otherwise, .. } if is_absent(then) => return self.negate(otherwise, shape),
+            _ => {}
+        }
+        let values = self.flow.values(node);
         let optional = values.iter().any(|it| it.is_absent() || (it.origin == Origin::Unknown && it.ty.is_none()));
-        self.spell(visit.value, Step::Negate, Subject { timing: values.timing(), optional, ..Subject::PLAIN }, shape)
+        self.spell(node, Step::Negate, Subject { timing: values.timing(), optional, ..Subject::PLAIN }, shape)
     }
 
     /// Replaces the literals that `node` may be or hold, which must all be written inside it.

@@ -96,7 +96,8 @@ impl Decider<'_> {
             };
             match self.spell(node, Step::Retype(retyping), subject, self.flow.surface.property(property).shape) {
                 Ok(fix) if fix.edits.is_empty() => {}
-                Ok(fix) => {
+                Ok(mut fix) => {
+                    fix.edits.extend(self.implied_names(node, &[]));
                     let site =
                         self.pointer_site(node, property, "Gives the code the type that it had, and the same value.");
                     self.sites.push(self.fixed(site, fix, property).together_with(tie_to(self.program, node)));

@@ -26,6 +26,8 @@ pub enum Part<'a> {
     Omit(&'a str),
     /// Elements that were made, one for each element of this node, or any number of them.
     Mapped(Option<NodeId>),
+    /// One element that was made.
+    Made,
     /// Some of the elements may be left out, and their order changed.
     Filtered,
 }

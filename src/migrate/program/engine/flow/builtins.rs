@@ -1,6 +1,6 @@
 //! What the functions of the languages and of Pulumi's core do with values.
 
-use super::{Escape, Flow, Invocation, Origin, Part, Usage, Value, Values};
+use super::{Cell, Escape, Flow, Invocation, Origin, Part, Usage, Value, Values};
 use crate::migrate::program::engine::surface::Symbol;
 use crate::migrate::program::model::{Builtin, Kind, Method, NodeId, Scalar, Timing};
 
@@ -47,8 +47,9 @@ impl<'a> Flow<'a> {
             {
                 first.map(|list| list.at(Timing::Output))
             }
-            Builtin::List => {
+            Builtin::List | Builtin::Stream => {
                 all_parts(self, Part::Item);
+                self.containers.streams.extend((builtin == Builtin::Stream).then_some(call));
                 Origin::List(call).into()
             }
             Builtin::Wrap => self.wrap_optional(&first).union(&Origin::Absent.into()),
@@ -251,7 +252,9 @@ impl<'a> Flow<'a> {
             }
             Some(Builtin::List) => {
                 argument.iter().filter_map(Value::sdk).for_each(|sdk| self.record_usage(sdk, Usage::Wrapped));
-                self.mapped(callback, None, argument).into()
+                self.add_part(callback, Part::Made, None);
+                self.solver.write(Cell::Mapped(callback), argument);
+                Origin::List(callback).into()
             }
             Some(Builtin::Inspect) => Origin::Unknown.into(),
             _ => {

@@ -118,7 +118,7 @@ impl Flow<'_> {
                         Part::Spread(source) if seen.insert(source) => {
                             self.follow(source).iter().for_each(|&source| self.elements_of(source, seen, &mut own));
                         }
-                        Part::Mapped(_) => own.extend(self.solver.read(Cell::Mapped(made)).iter()),
+                        Part::Mapped(_) | Part::Made => own.extend(self.solver.read(Cell::Mapped(made)).iter()),
                         _ => {}
                     }
                 }

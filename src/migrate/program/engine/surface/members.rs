@@ -6,7 +6,13 @@ use super::symbols::{Address, plain};
 use super::{Release, ShapeId, Surface, SymbolId};
 use crate::migrate::change::entry::EntryChange;
 use crate::migrate::program::model::{Meaning, Timing};
+use crate::projection::Package;
 use crate::schema::{Entry, EntryKind};
+
+/// The package and the modules in the dotted `path`.
+fn module_at(path: &str) -> Vec<String> {
+    [vec![plain(path.split('.').next().unwrap_or_default())], Address::parse(path).modules].concat()
+}
 
 impl Release<'_> {
     fn has_module(&self, path: &[String]) -> bool {
@@ -27,9 +33,16 @@ impl Release<'_> {
 impl<'a> Surface<'a> {
     /// Whether the dotted `path` is a package of the schemas, or a module of one in either version.
     pub fn is_module(&self, path: &str) -> bool {
-        let package = plain(path.split('.').next().unwrap_or_default());
-        let path = [vec![package], Address::parse(path).modules].concat();
-        self.old.has_module(&path) || self.new.has_module(&path)
+        self.old.has_module(&module_at(path)) || self.keeps_module(path)
+    }
+
+    /// Whether the new SDK has the module at the dotted `path`.
+    pub fn keeps_module(&self, path: &str) -> bool {
+        self.new.has_module(&module_at(path))
+    }
+
+    pub fn new_package(&self, entry: &Entry) -> Option<&'a Package> {
+        Some(self.new.sdk.package(self.new.catalog.index_of(&entry.id)?))
     }
 
     /// The method that the language calls `name`, of the resource whose outputs are `shape`.

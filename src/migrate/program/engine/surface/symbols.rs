@@ -164,8 +164,7 @@ impl<'a> Surface<'a> {
 
     /// The name of the new SDK's type at `place`, and its package and modules.
     pub fn new_type(&self, place: Place) -> Option<(String, &'a Package, Vec<String>)> {
-        let package = self.new.sdk.package(self.new.catalog.index_of(&place.entry.id)?);
-        Some((self.new.stem(place), package, self.new.home(place)))
+        Some((self.new.stem(place), self.new_package(place.entry)?, self.new.home(place)))
     }
 
     /// The change that gives the type inside `shape` other names.
