@@ -26,6 +26,9 @@ pub struct Args {
     /// Types for the documents themselves, without Pulumi (not for Java and C#)
     #[arg(long)]
     plain: bool,
+    /// Type Kubernetes kinds as loosely as crd2pulumi does: no input is required, and an enum is any string
+    #[arg(long, conflicts_with = "plain")]
+    loose: bool,
     /// Only this entry or field, with the types that it needs
     #[arg(long, value_name = "SELECTOR")]
     select: Option<String>,
@@ -85,6 +88,11 @@ pub fn run(args: Args) -> Result<Status> {
         return Err(Error::new(format!("there are no plain types for {}", args.lang.title()))
             .hint("Leave out --plain, or give --lang typescript, python, go or rust."));
     }
+    if args.loose && args.lang == Language::Rust {
+        return Err(
+            Error::new("--loose is for programs written for crd2pulumi, which has no Rust").hint("Leave it out.")
+        );
+    }
     let mut catalog = output::load(&args.sources)?;
     catalog.bridge_metadata = args.bridge.read()?;
     let catalog = until_exit(catalog);
@@ -92,10 +100,16 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(name) = &args.package {
         sdk.name_kubernetes_package(name);
     }
-    let graph = match &args.select {
+    let mut graph = match &args.select {
         Some(selector) => selected(catalog, &sdk, selector)?,
         None => Graph::of(catalog, &sdk, &served(catalog)?),
     };
+    if args.loose {
+        graph.loosen(catalog, args.lang);
+    }
+    if !args.plain && args.lang != Language::Rust {
+        graph.add_companions(catalog, args.lang);
+    }
     let left_out = catalog.entries().iter().filter(|entry| !entry.kind.is_in_sdk()).count();
     if left_out > 0 && args.select.is_none() {
         output::tell(format_args!("Only resources and data sources have types; other entries left out: {left_out}."));

@@ -8,7 +8,18 @@ use rustc_hash::FxHashSet;
 use super::text::{is_identifier, joined, quoted};
 use super::writer::Writer;
 use crate::projection::{Def, DefId, EntryName, Graph, Kind, Language, Member, Module, Names, Package, Sdk, Type};
-use crate::schema::{Catalog, EntryKind, EnumValue, Side};
+use crate::schema::{Catalog, EntryKind, EnumValue, Family, Side};
+
+/// The types of `meta/v1` that a kind's own types lead to.
+pub const META_TYPES: [&str; 7] = [
+    "ListMeta",
+    "ManagedFieldsEntry",
+    "ManagedFieldsEntryPatch",
+    "ObjectMeta",
+    "ObjectMetaPatch",
+    "OwnerReference",
+    "OwnerReferencePatch",
+];
 
 pub struct Context<'c> {
     pub catalog: &'c Catalog,
@@ -58,15 +69,23 @@ impl<'c> Context<'c> {
     pub fn is_declared(&self, id: DefId, side: Side) -> bool {
         let def = &self.graph[id];
         let is_written_in_place = matches!(def.kind, Kind::Union(_)) && self.language != Language::Rust;
-        def.is_used_on(side) && !def.merged && !is_written_in_place && !self.name(id).is_empty()
+        def.is_used_on(side)
+            && self.has_side(def, side)
+            && !def.merged
+            && !is_written_in_place
+            && !self.name(id).is_empty()
+    }
+
+    pub fn has_side(&self, def: &Def, side: Side) -> bool {
+        side != Side::Output || def.has_result_type()
     }
 
     pub fn name(&self, id: DefId) -> &str {
         self.names.of_def(self.graph, id)
     }
 
-    pub fn entry_name(&self, id: DefId) -> &'c EntryName {
-        self.sdk.name(self.catalog, self.graph[id].entry, self.language)
+    pub fn entry_name(&self, id: DefId) -> &EntryName {
+        self.names.of_companion(id).unwrap_or_else(|| self.sdk.name(self.catalog, self.graph[id].entry, self.language))
     }
 
     pub fn module(&self, id: DefId) -> &'c Module {
@@ -137,7 +156,7 @@ impl<'c> Context<'c> {
         fields.map(|(member, name)| Field { member, name: self.as_key(name) }).collect()
     }
 
-    fn as_key(&self, name: String) -> String {
+    pub fn as_key(&self, name: String) -> String {
         if self.language == Language::TypeScript && !is_identifier(&name) { self.quoted(&name) } else { name }
     }
 
@@ -214,6 +233,12 @@ impl<'c> Context<'c> {
             _ => return None,
         };
         Some(format!("Untyped: {} has no type for {variants}.", self.language.title()))
+    }
+
+    /// Whether a package of kinds passes on the Kubernetes SDK's `meta/v1`, and has no module of that name itself.
+    pub fn borrows_meta(&self, package: usize) -> bool {
+        self.sdk.packages()[package].family == Family::Kubernetes
+            && self.modules_of(package).all(|(path, _)| path.first().is_none_or(|first| first != "meta"))
     }
 
     /// The wire names of a resource's secret outputs.

@@ -1,6 +1,7 @@
 //! Generated code. One printer for each target reads the projection's graph and writes through one `Writer`, so the
 //! browser's pane shows the very declarations that a package has.
 
+mod calls;
 mod context;
 mod csharp;
 mod go;
@@ -21,7 +22,7 @@ use std::io::{self, Write};
 pub use printed::{Class, Printed};
 
 use crate::projection::{DefId, Graph, Language, Sdk};
-use crate::schema::{Catalog, Side};
+use crate::schema::{Catalog, RETURN_VALUE, Side};
 use context::Context;
 use writer::Writer;
 
@@ -91,7 +92,11 @@ pub fn preview(catalog: &Catalog, sdk: &Sdk, entry: usize, language: Language, s
         printer.declare(&mut w, id, side);
         w.link_declaration(id, start);
     }
-    if !catalog.entries()[entry].kind.is_in_sdk() {
+    if let Some((id, def)) = graph.iter().next().filter(|(_, def)| def.entry == entry && !cx.has_side(def, side)) {
+        let result = root.field(RETURN_VALUE).filter(|_| def.result.is_some()).map(|field| field.schema.type_label());
+        w.comment(&result.map_or("It gives nothing back.".into(), |result| format!("It gives back: {result}.")));
+        w.link_declaration(id, 0);
+    } else if !catalog.entries()[entry].kind.is_in_sdk() {
         w.comment("No type is declared for this: only resources\nand data sources are predicted for Pulumi.");
     } else if w.line_count() == 0 {
         w.comment("No type is declared for this: it is written out\nwherever it is used.");

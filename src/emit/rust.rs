@@ -146,12 +146,14 @@ impl<'c> Rust<'c> {
             Type::Any | Type::Foreign(_) | Type::Asset | Type::Archive => "serde_json::Value".into(),
             Type::Boolean => "bool".into(),
             Type::Int32 => "i32".into(),
-            Type::Int64 => "i64".into(),
+            Type::Int | Type::Int64 => "i64".into(),
             // Unlike `f64`, it writes an integer back as one, and with all its digits.
             Type::Number => "serde_json::Number".into(),
             Type::String => cx.builtin(at, "::std::string::", "String").into(),
             Type::IntOrString => "support::IntOrString".into(),
-            Type::ObjectMeta => if cx.hides(at, "ObjectMeta") { OBJECT_META } else { "ObjectMeta" }.into(),
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => {
+                if cx.hides(at, "ObjectMeta") { OBJECT_META } else { "ObjectMeta" }.into()
+            }
             Type::List(items) => format!("{}<{}>", cx.builtin(at, "::std::vec::", "Vec"), self.type_of(at, items)),
             Type::Map(values) => {
                 let map = cx.builtin(at, "::std::collections::", "BTreeMap");
@@ -185,7 +187,7 @@ impl<'c> Rust<'c> {
         match variant {
             Type::Named(id) => self.cx.name(*id),
             Type::Boolean => "Bool",
-            Type::Int32 | Type::Int64 => "Int",
+            Type::Int32 | Type::Int | Type::Int64 => "Int",
             Type::Number => "Number",
             Type::String => "String",
             Type::List(_) => "List",

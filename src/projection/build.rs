@@ -1,22 +1,27 @@
 //! From entries to the table of types.
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::graph::{Def, DefId, Graph, Kind, Member, Token, Type};
 use super::terraform::array_name;
 use super::why::untyped_because;
 use super::{Projection, Sdk, type_piece};
-use crate::schema::{Catalog, Entry, EntryKind, EnumValue, Family, Field, Kube, Schema, Shape, Side};
+use crate::schema::{
+    Catalog, Entry, EntryKind, EnumValue, Facts, Family, Field, Kube, RETURN_VALUE, Schema, Shape, Side,
+};
 
 /// A reference to a list, union or scalar is written out in place; this bounds what a chain of them can grow to.
 const DEEPEST_INLINING: usize = 4;
+/// The input of a method that stands for its resource.
+const RECEIVER: &str = "__self__";
 
 pub(super) fn build(catalog: &Catalog, sdk: &Sdk, entries: &[usize]) -> (Graph, Vec<DefId>) {
     let mut builder = Builder {
         catalog,
         sdk,
         graph: Graph::default(),
+        callables: FxHashMap::default(),
         references: FxHashMap::default(),
         waiting: Vec::new(),
         inlining: 0,
@@ -41,6 +46,8 @@ struct Builder<'c> {
     catalog: &'c Catalog,
     sdk: &'c Sdk,
     graph: Graph,
+    /// The resources and functions so far, by entry. A method comes with its resource.
+    callables: FxHashMap<usize, DefId>,
     /// What a reference to each entry stands for.
     references: FxHashMap<usize, Type>,
     /// Named types whose members are still to be read; a queue keeps long chains of references off the stack.
@@ -69,18 +76,56 @@ impl<'c> Builder<'c> {
     }
 
     fn callable(&mut self, index: usize) -> DefId {
+        if let Some(&known) = self.callables.get(&index) {
+            return known;
+        }
         let entry = self.entry(index);
         let root = entry.schema_once();
+        let has_positions = root.facts().other.contains_key("multiArgumentInputs");
+        let positional = if has_positions { entry.positional_inputs() } else { Vec::new() };
         let token = Token {
-            token: self.sdk.token(index).to_owned(),
+            positional: positional.into_iter().map(str::to_owned).collect(),
+            is_method: entry.kind == EntryKind::Function && root.field(RECEIVER).is_some(),
             aliases: entry.aliases.iter().cloned().chain(self.other_versions(index)).collect(),
             is_provider: entry.kind == EntryKind::Provider,
             is_component: root.facts().other.get("isComponent") == Some(&Value::Bool(true)),
+            ..Token::new(self.sdk.token(index).to_owned())
         };
         let kind = if entry.kind == EntryKind::Function { Kind::Function(token) } else { Kind::Resource(token) };
         let def = self.declare_entry(index, &root, kind);
+        self.callables.insert(index, def);
         self.fill_entry(def, &root);
+        if entry.kind == EntryKind::Function {
+            self.complete_function(def, &root);
+        } else {
+            self.add_methods(def, &root);
+        }
         def
+    }
+
+    fn complete_function(&mut self, def: DefId, root: &Schema) {
+        let (entry, projection) = (self.graph[def].entry, Projection::default());
+        let site = Site { entry, projection: &projection, parent: Some(def), piece: &|| "Value".into(), step: "" };
+        let result = root.field(RETURN_VALUE).map(|field| self.type_of(&field.schema, site));
+        let def = &mut self.graph.defs[def.0];
+        def.result = result;
+        def.members.retain(|member| member.name != RECEIVER);
+    }
+
+    fn add_methods(&mut self, def: DefId, root: &Schema) {
+        for (name, id) in root.facts().methods() {
+            let Some(function) = self.catalog.index_of(id) else { continue };
+            if self.entry(function).kind != EntryKind::Function
+                || !self.sdk.are_neighbours(function, self.graph[def].entry)
+            {
+                continue;
+            }
+            let method = self.callable(function);
+            let is_method = self.graph[method].token().is_some_and(|token| token.is_method);
+            if let (Kind::Resource(token), true) = (&mut self.graph.defs[def.0].kind, is_method) {
+                token.methods.push((name.to_owned(), method));
+            }
+        }
     }
 
     /// A kind's versions stand side by side in the catalog.
@@ -134,11 +179,6 @@ impl<'c> Builder<'c> {
 
     fn declare(&mut self, schema: &Schema, site: Site<'_>, kind: Kind) -> DefId {
         self.graph.defs.push(Def {
-            entry: site.entry,
-            id: schema.id,
-            kind,
-            members: Vec::new(),
-            rest: None,
             doc: documentation(schema),
             deprecated: schema.facts().deprecated.clone(),
             constraints: schema.facts().constraints.iter().map(|constraint| constraint.describe()).collect(),
@@ -146,9 +186,7 @@ impl<'c> Builder<'c> {
             piece: (site.piece)(),
             step: site.step.to_owned(),
             depth: site.parent.map_or(0, |parent| self.graph[parent].depth + 1),
-            same_as: None,
-            merged: false,
-            used: None,
+            ..Def::new(site.entry, schema.id, kind)
         });
         DefId(self.graph.defs.len() - 1)
     }
@@ -162,8 +200,13 @@ impl<'c> Builder<'c> {
         }
         if let (Some(kube), Kind::Resource(_)) = (&entry.kube, &def.kind) {
             complete_resource(def, kube, root);
-            // Without a constructor that fills them in, a document has to say what it is.
-            def.members.iter_mut().for_each(|it| it.required |= self.sdk.is_plain() && it.constant.is_some());
+            for member in &mut def.members {
+                // A document has to say what it is. Pulumi fills that in, and makes up a name too.
+                match self.sdk.is_plain() {
+                    true => member.required |= member.constant.is_some(),
+                    false => member.required &= member.name != "metadata",
+                }
+            }
         }
     }
 
@@ -229,13 +272,7 @@ impl<'c> Builder<'c> {
         let ty = match &schema.shape {
             Shape::Any => self.scalar(schema, site, Type::Any),
             Shape::String => self.scalar(schema, site, Type::String),
-            Shape::Integer if schema.facts().format.as_deref() == Some("int32") => {
-                self.scalar(schema, site, Type::Int32)
-            }
-            Shape::Integer if self.entry(site.entry).family() == Family::Pulumi => {
-                self.scalar(schema, site, Type::Int32)
-            }
-            Shape::Integer => self.scalar(schema, site, Type::Int64),
+            Shape::Integer => self.scalar(schema, site, integer(self.entry(site.entry).family(), schema.facts())),
             Shape::Number => self.scalar(schema, site, Type::Number),
             Shape::Boolean => Type::Boolean,
             Shape::IntOrString => self.scalar(schema, site, Type::IntOrString),
@@ -273,8 +310,8 @@ impl<'c> Builder<'c> {
         let base = match scalar {
             _ if values.is_empty() => return scalar,
             Type::Any | Type::String if all(Value::is_string) => Type::String,
-            Type::Any if all(Value::is_i64) => Type::Int64,
-            Type::Int32 | Type::Int64 if all(Value::is_i64) => scalar,
+            Type::Any if all(Value::is_i64) => integer(Family::Kubernetes, schema.facts()),
+            Type::Int32 | Type::Int | Type::Int64 if all(Value::is_i64) => scalar,
             Type::Number if all(Value::is_number) => scalar,
             Type::IntOrString if all(|value| value.is_i64() || value.is_string()) => scalar,
             _ => return scalar,
@@ -297,7 +334,8 @@ impl<'c> Builder<'c> {
         let ty = match types.as_slice() {
             _ if types.is_empty() || types.contains(&Type::Any) => return Type::Any,
             [only] => only.clone(),
-            [Type::Int32 | Type::Int64, Type::String] | [Type::String, Type::Int32 | Type::Int64] => Type::IntOrString,
+            [Type::Int32 | Type::Int | Type::Int64, Type::String]
+            | [Type::String, Type::Int32 | Type::Int | Type::Int64] => Type::IntOrString,
             _ => Type::Named(def),
         };
         self.graph.defs[def.0].kind = Kind::Union(types);
@@ -305,21 +343,17 @@ impl<'c> Builder<'c> {
     }
 }
 
-fn implied(name: &str, ty: Type) -> Member {
-    Member {
-        id: None,
-        name: name.to_owned(),
-        ty,
-        side: Side::Both,
-        required: false,
-        always_output: false,
-        secret: false,
-        constant: None,
-        doc: String::new(),
-        deprecated: None,
-        remark: None,
-        unflattened: None,
-        csharp_name: None,
+/// By its format, unless its bounds or the values that the schema names tell better.
+fn integer(family: Family, facts: &Facts) -> Type {
+    let is_small = |number: &Number| number.as_f64().is_some_and(|it| (-2f64.powi(31)..2f64.powi(31)).contains(&it));
+    let bounds = [&facts.minimum, &facts.maximum];
+    let values = facts.enum_values.iter().map(|one| &one.value).chain(&facts.default).filter_map(Value::as_number);
+    match facts.format.as_deref() {
+        Some("int32") => Type::Int32,
+        _ if family == Family::Pulumi => Type::Int32,
+        _ if !bounds.into_iter().flatten().chain(values).all(is_small) => Type::Int64,
+        Some("int64" | "uint64" | "uint32") if bounds.contains(&&None) => Type::Int64,
+        _ => Type::Int,
     }
 }
 
@@ -327,7 +361,7 @@ fn implied(name: &str, ty: Type) -> Member {
 fn imply_envelope(members: &mut Vec<Member>) {
     for (name, ty) in [("metadata", Type::ObjectMeta), ("kind", Type::String), ("apiVersion", Type::String)] {
         if !members.iter().any(|member| member.name == name) {
-            members.insert(0, implied(name, ty));
+            members.insert(0, Member::implied(name, ty));
         }
     }
 }
@@ -355,7 +389,7 @@ fn complete_resource(def: &mut Def, kube: &Kube, root: &Schema) {
             def.members.push(Member {
                 side,
                 remark: Some("Untyped: the schema is open.".into()),
-                ..implied(name, Type::Any)
+                ..Member::implied(name, Type::Any)
             });
         }
     }

@@ -13,6 +13,8 @@ pub enum Type {
     Any,
     Boolean,
     Int32,
+    /// Of no stated width. It has 64 bits, except where that would take a floating-point type.
+    Int,
     Int64,
     Number,
     String,
@@ -21,6 +23,8 @@ pub enum Type {
     Archive,
     /// The Kubernetes SDK's own.
     ObjectMeta,
+    ObjectMetaPatch,
+    ListMeta,
     /// Defined in another package: known by name, and untyped in generated code.
     Foreign(String),
     List(Box<Type>),
@@ -40,13 +44,27 @@ pub enum Kind {
 }
 
 /// How the engine knows a resource or function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Token {
     pub token: String,
     /// Tokens under which the same resource may be in a stack already.
     pub aliases: Vec<String>,
     pub is_provider: bool,
     pub is_component: bool,
+    /// A resource's methods, each with its name and its function.
+    pub methods: Vec<(String, DefId)>,
+    pub is_method: bool,
+    /// The inputs of a function that takes them one by one, in their order.
+    pub positional: Vec<String>,
+}
+
+/// What is made from the types of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Companion {
+    Patch,
+    List,
+    /// The kind as an object in its list.
+    Item,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +76,8 @@ pub struct Def {
     pub members: Vec<Member>,
     /// The type of undeclared keys, if it takes any.
     pub rest: Option<Type>,
+    /// What a function gives back, if that is not an object of its own members.
+    pub result: Option<Type>,
     pub doc: String,
     pub deprecated: Option<String>,
     /// What the types cannot say, such as "exactly one of".
@@ -75,6 +95,8 @@ pub struct Def {
     pub merged: bool,
     /// The sides on which it is declared; none if nothing asked for uses it.
     pub used: Option<Side>,
+    /// With the type that it is made from.
+    pub companion: Option<(Companion, DefId)>,
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +126,8 @@ pub struct Member {
 pub struct Graph {
     /// Within an entry, a type comes before those nested in it.
     pub defs: Vec<Def>,
+    /// See `loosen`.
+    pub is_loose: bool,
 }
 
 impl Type {
@@ -114,6 +138,16 @@ impl Type {
 
     pub fn is_nullable(&self) -> bool {
         matches!(self, Self::Nullable(_))
+    }
+
+    /// Its name in `meta/v1` of the Kubernetes SDK.
+    pub fn meta_name(&self) -> Option<&'static str> {
+        match self {
+            Self::ObjectMeta => Some("ObjectMeta"),
+            Self::ObjectMetaPatch => Some("ObjectMetaPatch"),
+            Self::ListMeta => Some("ListMeta"),
+            _ => None,
+        }
     }
 
     /// The named type inside all lists and maps.
@@ -138,6 +172,10 @@ impl Type {
 }
 
 impl Token {
+    pub(super) fn new(token: String) -> Self {
+        Self { token, ..Self::default() }
+    }
+
     /// The class of Pulumi's that the resource extends, in every language but Go.
     pub fn base_class(&self) -> &'static str {
         match self {
@@ -159,6 +197,25 @@ impl Token {
 }
 
 impl Member {
+    /// An optional one that no node of the schema stands for.
+    pub(super) fn implied(name: &str, ty: Type) -> Self {
+        Self {
+            id: None,
+            name: name.to_owned(),
+            ty,
+            side: Side::Both,
+            required: false,
+            always_output: false,
+            secret: false,
+            constant: None,
+            doc: String::new(),
+            deprecated: None,
+            remark: None,
+            unflattened: None,
+            csharp_name: None,
+        }
+    }
+
     /// Whether the key may be absent on that side.
     pub fn is_optional(&self, side: Side) -> bool {
         if side == Side::Input { !self.required } else { !self.always_output }
@@ -175,6 +232,46 @@ impl Member {
 }
 
 impl Def {
+    pub(super) fn new(entry: usize, id: SchemaId, kind: Kind) -> Self {
+        Self {
+            entry,
+            id,
+            kind,
+            members: Vec::new(),
+            rest: None,
+            result: None,
+            doc: String::new(),
+            deprecated: None,
+            constraints: Vec::new(),
+            parent: None,
+            piece: String::new(),
+            step: String::new(),
+            depth: 0,
+            same_as: None,
+            merged: false,
+            used: None,
+            companion: None,
+        }
+    }
+
+    /// False for a function that gives back nothing, or a type that is not its own.
+    pub fn has_result_type(&self) -> bool {
+        !matches!(self.kind, Kind::Function(_)) || self.members_on(Side::Output).next().is_some()
+    }
+
+    /// The class of Pulumi's that its inputs extend in Java and C#.
+    pub fn arguments_base(&self) -> &'static str {
+        match &self.kind {
+            Kind::Function(Token { is_method: true, .. }) => "CallArgs",
+            Kind::Function(_) => "InvokeArgs",
+            _ => "ResourceArgs",
+        }
+    }
+
+    pub fn is_companion(&self, wanted: Companion) -> bool {
+        self.companion.is_some_and(|(companion, _)| companion == wanted)
+    }
+
     pub fn members_on(&self, side: Side) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(move |member| member.is_on(side))
     }
@@ -192,7 +289,8 @@ impl Def {
 
     /// The types that it mentions on a side.
     pub fn mentions(&self, side: Side) -> impl Iterator<Item = &Type> {
-        self.members_on(side).map(|member| &member.ty).chain(&self.rest).chain(self.variants())
+        let result = self.result.as_ref().filter(|_| side.is_output());
+        self.members_on(side).map(|member| &member.ty).chain(&self.rest).chain(self.variants()).chain(result)
     }
 
     pub fn variants(&self) -> &[Type] {
@@ -277,7 +375,7 @@ impl Graph {
         true
     }
 
-    fn mark_used(&mut self, roots: &[DefId]) {
+    pub(super) fn mark_used(&mut self, roots: &[DefId]) {
         for side in [Side::Input, Side::Output] {
             let mut pending = roots.to_vec();
             while let Some(id) = pending.pop() {
@@ -286,6 +384,7 @@ impl Graph {
                     continue;
                 }
                 def.used = Some(if def.used.is_some() { Side::Both } else { side });
+                pending.extend(def.token().iter().flat_map(|token| &token.methods).map(|(_, method)| method));
                 pending.extend(def.same_as.into_iter().chain(def.mentions(side).filter_map(Type::named)));
             }
         }

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::casing::{fingerprint, listed, pascal, snake, spelled_out, starting_with_letter, underscored, upper_first};
+use super::casing::{
+    fingerprint, listed, lower_start, pascal, snake, spelled_out, starting_with_letter, underscored, upper_first,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -27,6 +29,11 @@ const JAVA_KEYWORDS: &str = "_ abstract assert boolean break byte case catch cha
     double else enum extends false final finally float for goto if implements import instanceof int interface long \
     native new null package private protected public return short static strictfp super switch synchronized this throw \
     throws transient true try void volatile while";
+const CSHARP_KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
+    default delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit in \
+    int interface internal is lock long namespace new null object operator out override params private protected public \
+    readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint \
+    ulong unchecked unsafe ushort using virtual void volatile while";
 const RUST_KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true \
     try type typeof unsafe unsized use virtual where while yield";
@@ -42,6 +49,9 @@ const JAVA_MEMBERS: &str = "build builder clone com equals finalize getClass has
 const JAVA_PUBLISHED_MEMBERS: &str =
     "builder clone equals finalize getClass hashCode notify notifyAll toString var wait";
 const CSHARP_MEMBERS: &str = "Empty Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString";
+/// What the body of a generated function needs.
+const LOCALS: &str = "args builder com java options opts pulumi result";
+const GO_LOCALS: &str = "bool ctx err float64 int nil onlyValue props r reflect string untypedFields";
 
 impl Language {
     pub const ALL: [Self; 6] = [Self::TypeScript, Self::Python, Self::Go, Self::Java, Self::CSharp, Self::Rust];
@@ -107,6 +117,16 @@ impl Language {
         identifiers
     }
 
+    /// Distinct names for the parameters of a function.
+    pub fn parameters(self, names: &[&str]) -> Vec<String> {
+        let spell = |name: &&str| {
+            let word = lower_start(&starting_with_letter(pascal(name), "p"));
+            let is_needed = listed(LOCALS, &word) || (self == Self::Go && listed(GO_LOCALS, &word));
+            if is_needed { word + "_" } else { self.escape_keyword(word) }
+        };
+        self.members(names, names.iter().map(spell).collect(), &[])
+    }
+
     /// Distinct names for an enum's members, from their declared names or else their values.
     pub fn enum_members(self, labels: &[&str], reserved: &[&str]) -> Vec<String> {
         let spell = |label: &&str| {
@@ -127,7 +147,7 @@ impl Language {
         let keywords = match self {
             Self::TypeScript if listed(TYPESCRIPT_KEYWORDS, &word) => return format!("_{word}"),
             Self::Rust if listed(RUST_KEYWORDS, &word) => return format!("r#{word}"),
-            // Every name made for C# starts with a capital, and no keyword does.
+            Self::CSharp if listed(CSHARP_KEYWORDS, &word) => return format!("@{word}"),
             Self::TypeScript | Self::CSharp => return word,
             Self::Python => PYTHON_KEYWORDS,
             Self::Go => GO_KEYWORDS,

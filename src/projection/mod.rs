@@ -6,10 +6,12 @@
 
 mod build;
 pub mod casing;
+mod companions;
 mod constants;
 mod graph;
 mod inflect;
 mod language;
+mod loose;
 mod modules;
 mod names;
 mod scope;
@@ -20,7 +22,7 @@ mod terraform;
 mod tests;
 mod why;
 
-pub use graph::{Def, DefId, Graph, Kind, Member, Token, Type};
+pub use graph::{Companion, Def, DefId, Graph, Kind, Member, Token, Type};
 pub use inflect::{plural, singular};
 pub use language::Language;
 pub use modules::{Module, Package};

@@ -186,6 +186,9 @@ pub(super) fn place_entries(catalog: &Catalog) -> (Vec<Package>, Vec<Place>) {
             _ if !entry.kind.is_in_sdk() => (String::new(), entry.id.clone(), String::new()),
             Family::Kubernetes => kubernetes_place(entry, &crowded),
             Family::Terraform => terraform_place(catalog, entry),
+            Family::Pulumi if entry.id.starts_with("pulumi:providers:") => {
+                (String::new(), format!("Provider/{}", entry.id.rsplit('/').next().unwrap_or("")), entry.id.clone())
+            }
             Family::Pulumi => {
                 token_place(entry.id.strip_prefix("type:").unwrap_or(&entry.id), module_formats[package].as_ref())
             }

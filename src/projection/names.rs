@@ -5,15 +5,19 @@
 
 use std::cmp::Reverse;
 
-use super::graph::{Def, DefId, Graph, Kind, Member};
+use rustc_hash::FxHashMap;
+
+use super::graph::{Companion, Def, DefId, Graph, Kind, Member};
 use super::scope::{Role, Scope};
-use super::{Language, Sdk};
+use super::{EntryName, Language, Sdk};
 use crate::schema::{Catalog, EntryKind, Side};
 
 #[derive(Debug)]
 pub struct Names {
     language: Language,
     defs: Vec<String>,
+    /// Of the resources that are companions of a kind.
+    companions: FxHashMap<DefId, EntryName>,
     /// What nested types took in each module, besides what the entries did.
     scopes: Vec<Scope>,
 }
@@ -24,7 +28,7 @@ impl Names {
         let mut names = vec![String::new(); graph.defs.len()];
         let mut scopes = vec![Scope::default(); spelling.modules.len()];
         let mut nested = Vec::new();
-        for (id, def) in graph.iter().filter(|(_, def)| !def.merged) {
+        for (id, def) in graph.iter().filter(|(_, def)| !def.merged && def.companion.is_none()) {
             let is_the_entry = def.token().is_some() || catalog.entries()[def.entry].kind == EntryKind::Type;
             if def.id.0 == 0 && is_the_entry {
                 names[id.0].clone_from(&spelling.entries[def.entry].name);
@@ -39,7 +43,7 @@ impl Names {
             }
         }
         nested.sort_unstable_by(|(a, ..), (b, ..)| a.cmp(b));
-        for ((.., path), stem, role, id) in nested {
+        let mut claim = |id: DefId, role: Role, stem: String, path: &str| {
             let entry = graph[id].entry;
             let module = spelling.entries[entry].module;
             let mut wanted = vec![stem];
@@ -48,9 +52,43 @@ impl Names {
                 wanted.push(format!("{}Type", wanted[0]));
             }
             let identity = format!("{}{path}", catalog.entries()[entry].id);
-            names[id.0] = scopes[module].claim(&spelling.scopes[module], language, role, &wanted, &identity);
+            scopes[module].claim(&spelling.scopes[module], language, role, &wanted, &identity)
+        };
+        for ((.., path), stem, role, id) in &nested {
+            names[id.0] = claim(*id, *role, stem.clone(), path);
         }
-        Self { language, defs: names, scopes }
+        // Companions come last, so that they take no name from anything that the schema has.
+        let (mut companions, mut patches) = (FxHashMap::default(), FxHashMap::default());
+        for (id, def) in graph.iter() {
+            let Some((companion, origin)) = def.companion else { continue };
+            let kind = &spelling.entries[def.entry];
+            if def.parent.is_some() {
+                patches.insert(origin, id);
+            } else if companion == Companion::Item {
+                let role = if language == Language::Python {
+                    Role::Item
+                } else {
+                    Role::of_object(language, sdk.package(def.entry))
+                };
+                names[id.0] = claim(id, role, kind.name.clone(), "");
+            } else {
+                let ending = if companion == Companion::Patch { "Patch" } else { "List" };
+                let name = claim(id, Role::Resource, format!("{}{ending}", kind.name), ending);
+                let args = claim(id, Role::Arguments, format!("{name}Args"), ending);
+                names[id.0].clone_from(&name);
+                companions.insert(id, EntryName { name, args, ..kind.clone() });
+            }
+        }
+        for ((.., path), stem, role, origin) in nested {
+            if let Some(&id) = patches.get(&origin) {
+                names[id.0] = claim(id, role, stem + "Patch", &path);
+            }
+        }
+        Self { language, defs: names, companions, scopes }
+    }
+
+    pub fn of_companion(&self, id: DefId) -> Option<&EntryName> {
+        self.companions.get(&id)
     }
 
     /// Without `Args` and the like. Empty for a type that this language writes out in place.

@@ -13,7 +13,7 @@ pub(super) enum Role {
     Resource,
     Function,
     /// The arguments of a resource.
-    Companion,
+    Arguments,
     FunctionArguments,
     FunctionResult,
     Object,
@@ -21,6 +21,8 @@ pub(super) enum Role {
     ObjectApart,
     /// The same without an input.
     OutputApart,
+    /// A kind as an item of its list, in Python, where the kind's own arguments are its input.
+    Item,
     /// An enum or union.
     Choice,
     /// A type without companions.
@@ -101,6 +103,8 @@ fn footprint(language: Language, role: Role, name: &str) -> Vec<(Space, String)>
             (Module, "PtrInput"),
             (Module, "PtrOutput"),
         ],
+        (Go, Role::FunctionResult) => &[(Module, ""), (Module, "Output")],
+        (_, Role::Item) => &[(Types, ""), (Module, "ArgsDict")],
         (TypeScript, Role::Function) => &[(Module, ""), (Module, "Output")],
         (Python, Role::Function) => &[(Module, ""), (Module, "_output")],
         (Python, Role::Object) => &[(Types, ""), (Module, "Args"), (Module, "ArgsDict")],

@@ -73,6 +73,12 @@ impl Sdk {
         &self.places[entry].stem
     }
 
+    /// Whether two entries are in one module.
+    pub(super) fn are_neighbours(&self, one: usize, other: usize) -> bool {
+        let [one, other] = [one, other].map(|entry| (self.places[entry].package, &self.places[entry].module));
+        one == other
+    }
+
     /// The Pulumi token of a resource or function.
     pub fn token(&self, entry: usize) -> &str {
         &self.places[entry].token
@@ -141,7 +147,7 @@ impl Sdk {
                 let role = if is_object { Role::of_object(language, self.package(index)) } else { Role::Choice };
                 own.name = claim(role, &[stem.into(), format!("{stem}Type")]);
             } else {
-                own.args = claim(Role::Companion, &[format!("{}Args", own.name), format!("{}InitArgs", own.name)]);
+                own.args = claim(Role::Arguments, &[format!("{}Args", own.name), format!("{}InitArgs", own.name)]);
             }
         }
         for (index, entry) in of_kinds(&[EntryKind::Function]) {

@@ -1,5 +1,6 @@
 //! Go, with the `Args`, `Input` and `Output` types of Pulumi's Go SDKs.
 
+mod calls;
 mod types;
 mod wrappers;
 
@@ -44,6 +45,7 @@ impl Printer for Go<'_> {
             }
             (Kind::Resource(_), _) => self.args(w, id, &names.args),
             (Kind::Function(_), Side::Output) => self.plain_struct(w, id, &names.result, side),
+            (Kind::Function(Token { is_method: true, .. }), _) => self.args(w, id, &names.args),
             (Kind::Function(_), _) => self.plain_struct(w, id, &names.args, side),
             (Kind::Enum(scalar, values), _) => self.enumeration(w, id, scalar, values),
             (_, Side::Input) => self.args(w, id, &format!("{name}Args")),
@@ -92,13 +94,17 @@ impl<'c> Go<'c> {
             let def = &cx.graph[id];
             let sides =
                 if matches!(def.kind, Kind::Enum(..)) { &[Side::Input][..] } else { &[Side::Output, Side::Input] };
-            for &side in sides {
+            for &side in sides.iter().filter(|side| cx.has_side(def, **side)) {
                 w.blank();
                 self.declare(&mut w, id, side);
             }
             match &def.kind {
-                Kind::Resource(token) => self.constructors(&mut w, id, token),
-                Kind::Function(token) => self.function(&mut w, id, token),
+                Kind::Resource(token) => {
+                    self.constructors(&mut w, id, token);
+                    self.methods(&mut w, id);
+                    self.resource_wrappers(&mut w, id, &mut registered);
+                }
+                Kind::Function(_) => cx.functions(&[id]).for_each(|call| self.function(&mut w, &call)),
                 Kind::Object => self.object_wrappers(&mut w, id, &mut registered),
                 Kind::Enum(..) | Kind::Union(_) => {}
             }
@@ -108,24 +114,24 @@ impl<'c> Go<'c> {
         }
         if !registered.is_empty() {
             self.import("", "context");
-            self.import("", "reflect");
             w.block(
                 "func init()",
                 registered.iter().map(|name| format!("pulumi.RegisterOutputType({name}Output{{}})")),
             );
         }
-        if defs.iter().any(|id| matches!(cx.graph[*id].kind, Kind::Resource(_))) {
-            self.import("", "reflect");
-            self.import("", "strings");
-            w.append(SUPPORT);
-        }
+        self.import("", "reflect");
+        self.import("", "strings");
+        w.append(SUPPORT);
         w.text
     }
 
     fn fields(&self, id: DefId, side: Side) -> Vec<Field<'c>> {
         let (def, name) = (&self.cx.graph[id], self.cx.name(id));
         let mut reserved: Vec<String> = match def.kind {
-            Kind::Resource(_) => ["ID", "URN", "CustomResourceState", "ResourceState"].map(str::to_owned).into(),
+            Kind::Resource(_) => {
+                let embedded = ["ID", "URN", "CustomResourceState", "ResourceState"].map(str::to_owned);
+                [&embedded[..], &["Output", "OutputWithContext"].map(|end| format!("To{name}{end}"))].concat()
+            }
             _ => ["Output", "OutputWithContext", "PtrOutput", "PtrOutputWithContext"]
                 .map(|end| format!("To{name}{end}"))
                 .into(),
@@ -139,13 +145,15 @@ impl<'c> Go<'c> {
             let tag = format!("pulumi:{}", self.cx.quoted(&member.name));
             let tag = if tag.contains('`') { self.cx.quoted(&tag) } else { format!("`{tag}`") };
             let gap = gofmt::gap(self.cx.is_preview);
-            Spelled::around("", format!("{gap}{}{gap}{tag}", type_of(member)))
+            let ty = type_of(member);
+            let attribute = if member.required && ty.ends_with("PtrInput") { "// Required." } else { "" };
+            Spelled { attribute: attribute.into(), ..Spelled::around("", format!("{gap}{ty}{gap}{tag}")) }
         });
     }
 
     fn args(&self, w: &mut Writer, id: DefId, name: &str) {
         w.open(format!("type {name} struct {{"));
-        self.write_fields(w, id, Side::Input, |member| self.input(id, &self.stored(id, member, Side::Input)));
+        self.write_fields(w, id, Side::Input, |member| self.input_of(id, member));
         if self.cx.graph[id].rest.is_some() {
             w.comment("Keys that the schema does not declare.");
             w.line("Extra pulumi.Map");
@@ -251,6 +259,12 @@ impl<'c> Go<'c> {
         }
         let register = if token.is_component { "RegisterRemoteComponentResource" } else { "RegisterResource" };
         finish(w, format!("{register}({quoted_token}, name, props"));
+        let state = format!("{name}State");
+        if token.can_be_read() && !cx.hides(id, &state) && cx.package(id).family == Family::Kubernetes {
+            w.blank();
+            w.line(format!("type {state} struct{{}}"));
+            wrappers::element_type(w, &state, "struct{}");
+        }
         if token.can_be_read() {
             w.blank();
             w.open(format!(
@@ -258,21 +272,5 @@ impl<'c> Go<'c> {
             ));
             finish(w, format!("ReadResource({quoted_token}, name, id, state"));
         }
-    }
-
-    fn function(&self, w: &mut Writer, id: DefId, token: &Token) {
-        let names = self.cx.entry_name(id);
-        let parameters = format!("ctx *pulumi.Context, args *{}, opts ...pulumi.InvokeOption", names.args);
-        w.blank();
-        w.open(format!("func {}({parameters}) (*{}, error) {{", names.name, names.result));
-        w.line(format!("var result {}", names.result));
-        w.open(format!(
-            "if err := ctx.Invoke({}, args, &result, opts...); err != nil {{",
-            self.cx.quoted(&token.token)
-        ));
-        w.line("return nil, err");
-        w.close("}");
-        w.line("return &result, nil");
-        w.close("}");
     }
 }

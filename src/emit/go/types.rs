@@ -3,7 +3,7 @@
 use super::{Go, KUBERNETES_SDK};
 use crate::emit::text::joined;
 use crate::projection::{DefId, Kind, Member, Type};
-use crate::schema::Side;
+use crate::schema::{Family, Side};
 
 /// Pulumi has arrays and maps of its own types down to this depth in every version.
 const DEEPEST_BUILT_IN: usize = 2;
@@ -20,19 +20,19 @@ pub fn is_built_in(ty: &Type) -> bool {
     let levels: Vec<&Type> = std::iter::successors(Some(ty), |ty| element(ty)).collect();
     match levels.last() {
         Some(Type::Named(_)) => false,
-        Some(Type::ObjectMeta) => levels.len() == 1,
+        Some(ty) if ty.meta_name().is_some() => levels.len() == 1,
         _ => levels.len() <= DEEPEST_BUILT_IN + 1,
     }
 }
 
 impl Go<'_> {
     /// Only the distinctions that Go makes.
-    fn reduced(&self, ty: &Type) -> Type {
+    pub fn reduced(&self, ty: &Type) -> Type {
         let graph = self.cx.graph;
         match graph.widened(ty) {
             Type::List(items) => Type::List(Box::new(self.reduced(items))),
             Type::Map(values) => Type::Map(Box::new(self.reduced(values))),
-            Type::Int32 => Type::Int64,
+            Type::Int32 | Type::Int => Type::Int64,
             Type::Named(id) if matches!(graph[*id].kind, Kind::Object) => {
                 Type::Named(if graph[*id].merged { graph.original(*id) } else { *id })
             }
@@ -72,7 +72,12 @@ impl Go<'_> {
             Type::Number => "float64".into(),
             Type::String => "string".into(),
             Type::Nullable(inner) => format!("*{}", self.plain(at, inner)),
-            Type::Named(_) | Type::ObjectMeta | Type::Asset | Type::Archive => self.stem(at, ty),
+            Type::Named(_)
+            | Type::ObjectMeta
+            | Type::ObjectMetaPatch
+            | Type::ListMeta
+            | Type::Asset
+            | Type::Archive => self.stem(at, ty),
             // Two packages cannot both register an output for one unnamed type.
             Type::List(_) | Type::Map(_) if ty.named().is_none() && !is_built_in(ty) => self.stem(at, ty) + "Value",
             Type::List(_) | Type::Map(_) => self.collection_of(at, ty),
@@ -89,6 +94,12 @@ impl Go<'_> {
         self.stem(at, ty) + "Input"
     }
 
+    /// A required field of a kind takes pointers too, as it does in what crd2pulumi makes.
+    pub fn input_of(&self, at: DefId, member: &Member) -> String {
+        let ty = self.stored(at, member, Side::Input);
+        self.input(at, &if self.cx.package(at).family == Family::Kubernetes { pointer_to(ty) } else { ty })
+    }
+
     pub fn output(&self, at: DefId, ty: &Type) -> String {
         if *ty == Type::Any { "pulumi.AnyOutput".into() } else { self.stem(at, ty) + "Output" }
     }
@@ -97,7 +108,7 @@ impl Go<'_> {
     pub fn stem(&self, at: DefId, ty: &Type) -> String {
         let qualifier = match (ty.non_null(), ty.named()) {
             (_, Some(id)) => self.qualifier(at, id),
-            (Type::ObjectMeta, _) => {
+            (ty, _) if ty.meta_name().is_some() => {
                 self.import("metav1", &format!("{KUBERNETES_SDK}/meta/v1"));
                 "metav1.".into()
             }
@@ -114,12 +125,11 @@ impl Go<'_> {
             Type::String => return "String".into(),
             Type::Asset => return "AssetOrArchive".into(),
             Type::Archive => return "Archive".into(),
-            Type::ObjectMeta => return "ObjectMeta".into(),
             Type::Named(id) => return self.cx.name(*id).into(),
             Type::Nullable(inner) => return self.bare_stem(home, inner) + "Ptr",
             Type::List(items) => (items, "Array"),
             Type::Map(values) => (values, "Map"),
-            _ => return String::new(),
+            _ => return ty.meta_name().unwrap_or_default().into(),
         };
         let mut stem = self.bare_stem(home, element) + ending;
         let is_taken =

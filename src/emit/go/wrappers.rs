@@ -8,8 +8,10 @@ use super::Go;
 use super::types::{element, is_built_in, pointer_to};
 use crate::emit::context::Field;
 use crate::emit::writer::Writer;
-use crate::projection::{DefId, Type};
-use crate::schema::Side;
+use crate::projection::{DefId, Kind, Type};
+use crate::schema::{Family, Side};
+
+const INPUT: &str = "pulumi.Input";
 
 /// One `Input` interface with its `Output` struct.
 struct Wrapper<'w> {
@@ -17,25 +19,30 @@ struct Wrapper<'w> {
     plain: &'w str,
 }
 
+pub fn element_type(w: &mut Writer, of: &str, plain: &str) {
+    w.block(
+        format!("func ({of}) ElementType() reflect.Type"),
+        [format!("return reflect.TypeOf((*{plain})(nil)).Elem()")],
+    );
+}
+
+pub fn output_struct(w: &mut Writer, stem: &str, plain: &str) {
+    w.blank();
+    w.line(format!("type {stem}Output struct{{ *pulumi.OutputState }}"));
+    element_type(w, &format!("{stem}Output"), plain);
+}
+
 impl Wrapper<'_> {
-    fn declare(&self, w: &mut Writer) {
+    /// `base` is the interface that the input is one of, too.
+    fn declare(&self, w: &mut Writer, base: &str) {
         let stem = self.stem;
         let methods = [
             format!("To{stem}Output() {stem}Output"),
             format!("To{stem}OutputWithContext(context.Context) {stem}Output"),
         ];
-        w.block(format!("type {stem}Input interface"), ["pulumi.Input".to_owned()].into_iter().chain(methods));
-        w.blank();
-        w.line(format!("type {stem}Output struct{{ *pulumi.OutputState }}"));
-        self.element_type(w, &format!("{stem}Output"));
+        w.block(format!("type {stem}Input interface"), [base.to_owned()].into_iter().chain(methods));
+        output_struct(w, stem, self.plain);
         self.convert(w, &format!("{stem}Output"), "v");
-    }
-
-    fn element_type(&self, w: &mut Writer, of: &str) {
-        w.block(
-            format!("func ({of}) ElementType() reflect.Type"),
-            [format!("return reflect.TypeOf((*{})(nil)).Elem()", self.plain)],
-        );
     }
 
     /// Makes `from` such an input; `value` gives the output from `v` and `ctx`.
@@ -45,14 +52,26 @@ impl Wrapper<'_> {
         w.block(format!("func (v {from}) To{stem}Output() {stem}Output"), [delegation]);
         w.block(
             format!("func (v {from}) To{stem}OutputWithContext(ctx context.Context) {stem}Output"),
-            [format!("return {value}")],
+            format!("return {value}").lines(),
         );
     }
 
     /// Makes a type of inputs, such as an `Args` struct, one input.
     fn gather(&self, w: &mut Writer, from: &str) {
-        self.element_type(w, from);
-        self.convert(w, from, &format!("pulumi.ToOutputWithContext(ctx, v).({}Output)", self.stem));
+        element_type(w, from, self.plain);
+        self.convert(w, from, &format!("pulumi.ToOutputWithContext(ctx, typedInput(v)).({}Output)", self.stem));
+    }
+
+    /// All that an array or a map needs, given the type of an element and that of its output.
+    fn collection(&self, w: &mut Writer, is_list: bool, element: &str, output: &str) {
+        let Self { stem, plain } = self;
+        self.declare(w, INPUT);
+        self.gather(w, stem);
+        let (method, key, key_input) = if is_list { ("Index", "int", "Int") } else { ("MapIndex", "string", "String") };
+        let read = format!("both[0].({plain})[both[1].({key})]");
+        let value = applied("pulumi.All(o, key)", &format!("(both []interface{{}}) {element}"), &read, output);
+        let head = format!("func (o {stem}Output) {method}(key pulumi.{key_input}Input) {output}");
+        w.block(head, format!("return {value}").lines());
     }
 }
 
@@ -62,7 +81,8 @@ impl<'c> Go<'c> {
         let cx = self.cx;
         let (mut needed, mut seen) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
         for &id in cx.modules_of(package).flat_map(|(_, defs)| defs) {
-            for stored in cx.graph[id].members.iter().map(|member| self.stored(id, member, Side::Input)) {
+            let result = cx.graph[id].result.as_ref().map(|ty| self.reduced(ty));
+            for stored in cx.graph[id].members.iter().map(|member| self.stored(id, member, Side::Input)).chain(result) {
                 for ty in std::iter::successors(Some(&stored), |ty| element(ty)) {
                     let home = ty.named().unwrap_or(id);
                     let path = cx.module(home).path.as_slice();
@@ -87,39 +107,74 @@ impl<'c> Go<'c> {
 
     pub fn object_wrappers(&self, w: &mut Writer, id: DefId, registered: &mut Vec<String>) {
         let (cx, name) = (self.cx, self.cx.name(id));
+        let (args, pointer_stem) = (format!("{name}Args"), format!("{name}Ptr"));
+        if !cx.hides(id, &pointer_stem) {
+            w.block(format!("func {name}Ptr(v *{args}) {name}PtrInput"), ["return v"]);
+        }
         if let Some(original) = cx.graph[id].same_as {
             let ends = ["Input", "Output", "PtrInput", "PtrOutput"];
+            w.blank();
             return w.lines(ends.map(|end| format!("type {name}{end} = {}{end}", cx.name(original))));
         }
-        let (args, pointer_stem) = (format!("{name}Args"), format!("{name}Ptr"));
         let value = Wrapper { stem: name, plain: name };
-        value.declare(w);
+        value.declare(w, &format!("{name}PtrInput"));
         value.gather(w, &args);
         let pointer = Wrapper { stem: &pointer_stem, plain: &format!("*{name}") };
-        pointer.declare(w);
+        pointer.declare(w, INPUT);
         pointer.convert(w, &args, &format!("v.To{name}OutputWithContext(ctx).To{name}PtrOutputWithContext(ctx)"));
-        let address = format!("v.ApplyT(func(value {name}) *{name} {{ return &value }}).({name}PtrOutput)");
+        let address = applied("v", &format!("(value {name}) *{name}"), "&value", &format!("{name}PtrOutput"));
         pointer.convert(w, &format!("{name}Output"), &address);
-        let accessor = |w: &mut Writer, method: &str, output: String, function: String| {
-            w.block(
-                format!("func (o {name}Output) {method}() {output}"),
-                [format!("return o.ApplyT({function}).({output})")],
-            );
-        };
+        self.accessors(w, id, name, name);
         self.nil_safe_accessor(w, id, "Elem", &Type::Named(id), "*v");
         for Field { member, name: field } in self.fields(id, Side::Output) {
             let ty = self.stored(id, member, Side::Output);
-            accessor(
-                w,
-                &field,
-                self.output(id, &ty),
-                format!("func(v {name}) {} {{ return v.{field} }}", self.plain(id, &ty)),
-            );
             let pointer = pointer_to(ty.clone());
             let read = format!("{}v.{field}", if pointer == ty { "" } else { "&" });
             self.nil_safe_accessor(w, id, &field, &pointer, &read);
         }
         registered.extend([name.to_owned(), pointer_stem]);
+    }
+
+    /// The inputs and outputs of a kind's resource itself, unless a type has one of their names.
+    pub fn resource_wrappers(&self, w: &mut Writer, id: DefId, registered: &mut Vec<String>) {
+        let (cx, name) = (self.cx, self.cx.name(id));
+        let endings = ["Input", "Output", "Array", "ArrayInput", "ArrayOutput", "Map", "MapInput", "MapOutput"];
+        if cx.package(id).family != Family::Kubernetes
+            || endings.iter().any(|end| cx.hides(id, &format!("{name}{end}")))
+        {
+            return;
+        }
+        let plain = format!("*{name}");
+        let wrapper = Wrapper { stem: name, plain: &plain };
+        wrapper.declare(w, INPUT);
+        wrapper.gather(w, &plain);
+        self.accessors(w, id, name, &plain);
+        registered.push(name.to_owned());
+        for (ending, around) in [("Array", "[]"), ("Map", "map[string]")] {
+            let stem = format!("{name}{ending}");
+            w.blank();
+            w.line(format!("type {stem} {around}{name}Input"));
+            Wrapper { stem: &stem, plain: &format!("{around}{plain}") }.collection(
+                w,
+                ending == "Array",
+                &plain,
+                &format!("{name}Output"),
+            );
+            registered.push(stem);
+        }
+    }
+
+    /// A method of the output `stem` for each field of the struct `plain`.
+    pub fn accessors(&self, w: &mut Writer, id: DefId, stem: &str, plain: &str) {
+        for Field { member, name } in self.fields(id, Side::Output) {
+            let ty = self.stored(id, member, Side::Output);
+            let output = self.output(id, &ty);
+            // The fields of a resource are outputs already.
+            let held =
+                if matches!(self.cx.graph[id].kind, Kind::Resource(_)) { output.clone() } else { self.plain(id, &ty) };
+            let value = applied("o", &format!("(v {plain}) {held}"), &format!("v.{name}"), &output);
+            w.block(format!("func (o {stem}Output) {name}() {output}"), format!("return {value}").lines());
+        }
     }
 
     fn nil_safe_accessor(&self, w: &mut Writer, id: DefId, method: &str, ty: &Type, read: &str) {
@@ -145,17 +200,17 @@ impl<'c> Go<'c> {
         let is_list = matches!(ty, Type::List(_));
         w.line(format!("type {stem} {}{}", if is_list { "[]" } else { "map[string]" }, self.input(at, element)));
         w.lines(ty.named().is_none().then(|| format!("type {plain} {}", self.collection_of(at, ty))));
-        let wrapper = Wrapper { stem: &stem, plain: &plain };
-        wrapper.declare(w);
-        wrapper.gather(w, &stem);
-        let (method, key, key_input) = if is_list { ("Index", "int", "Int") } else { ("MapIndex", "string", "String") };
-        let output = self.output(at, element);
-        w.blank();
-        w.open(format!("func (o {stem}Output) {method}(key pulumi.{key_input}Input) {output} {{"));
-        w.open(format!("return pulumi.All(o, key).ApplyT(func(both []interface{{}}) {} {{", self.plain(at, element)));
-        w.line(format!("return both[0].({plain})[both[1].({key})]"));
-        w.close(format!("}}).({output})"));
-        w.close("}");
+        Wrapper { stem: &stem, plain: &plain }.collection(
+            w,
+            is_list,
+            &self.plain(at, element),
+            &self.output(at, element),
+        );
         registered.push(stem);
     }
+}
+
+/// An expression of three lines, as gofmt breaks a long function literal.
+fn applied(receiver: &str, signature: &str, value: &str, output: &str) -> String {
+    format!("{receiver}.ApplyT(func{signature} {{\n\treturn {value}\n}}).({output})")
 }

@@ -1,5 +1,6 @@
 //! Java, with the builders and packages of Pulumi's Java SDKs.
 
+mod calls;
 mod types;
 
 use std::cell::RefCell;
@@ -9,11 +10,11 @@ use super::context::{Context, Field, Spelled};
 use super::text::{joined, literal};
 use super::writer::Writer;
 use super::{File, Printer};
-use crate::projection::casing::pascal;
 use crate::projection::{DefId, Kind, Language, Token, Type};
 use crate::schema::{Family, Side};
 use types::{EITHER, LIST, OUTPUT, STRING, Shape};
 
+const NUMBER: &str = "java.lang.Number";
 const OPTIONAL: &str = "java.util.Optional";
 /// What a resource's base class has a method for.
 const RESERVED: &[&str] = &[
@@ -48,7 +49,7 @@ impl Printer for Java<'_> {
                 for (constant, one) in cx.constants(values, &[]) {
                     let ty = match scalar {
                         _ if one.value.is_string() => self.class(id, STRING),
-                        _ if *scalar != Type::Number
+                        _ if !matches!(scalar, Type::Number | Type::Int64)
                             && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) =>
                         {
                             "int".into()
@@ -160,7 +161,7 @@ impl<'c> Java<'c> {
     fn args_class(&self, w: &mut Writer, id: DefId, name: &str) {
         let cx = self.cx;
         let (fields, output) = (self.fields(id, Side::Input), self.class(id, OUTPUT));
-        let base = if matches!(cx.graph[id].kind, Kind::Function(_)) { "InvokeArgs" } else { "ResourceArgs" };
+        let base = cx.graph[id].arguments_base();
         w.open(format!(
             "public final class {name} extends {} {{",
             self.class(id, &format!("com.pulumi.resources.{base}"))
@@ -236,12 +237,18 @@ impl<'c> Java<'c> {
                     format!("@{annotation}.Setter({}) public Builder {name}({shape} value)", cx.quoted(&member.name)),
                     store("value"),
                 );
-            } else {
-                let value = if member.secret { "value == null ? null : value.asSecret()" } else { "value" };
-                w.block(format!("public Builder {name}({}<{shape}> value)", self.class(id, OUTPUT)), store(value));
-                for (parameter, value) in self.conveniences(id, &shape) {
-                    w.block(format!("public Builder {name}({parameter} value)"), [format!("return {name}({value});")]);
-                }
+                continue;
+            }
+            // An `int64` is held as a `Double`, and given as any number.
+            let (taken, stored) = match cx.graph.widened(&member.ty) {
+                Type::Int64 => (format!("? extends {NUMBER}"), format!("value.applyValue({NUMBER}::doubleValue)")),
+                _ => (shape.to_string(), "value".into()),
+            };
+            let stored = stored + if member.secret { ".asSecret()" } else { "" };
+            let stored = if stored == "value" { stored } else { format!("value == null ? null : {stored}") };
+            w.block(format!("public Builder {name}({}<{taken}> value)", self.class(id, OUTPUT)), store(&stored));
+            for (parameter, value) in self.conveniences(id, &member.ty, &shape) {
+                w.block(format!("public Builder {name}({parameter} value)"), [format!("return {name}({value});")]);
             }
         }
         let required = fields.iter().filter(|field| side == Side::Input && !field.member.may_be_missing(side));
@@ -252,9 +259,17 @@ impl<'c> Java<'c> {
     }
 
     /// The other types that a setter takes, each with the expression that brings `value` one step nearer to an output.
-    fn conveniences(&self, id: DefId, shape: &Shape) -> Vec<(String, String)> {
+    fn conveniences(&self, id: DefId, ty: &Type, shape: &Shape) -> Vec<(String, String)> {
         let (either, list) = (self.class(id, EITHER), self.class(id, LIST));
         let mut overloads = vec![(shape.to_string(), format!("{}.<{shape}>of(value)", self.class(id, OUTPUT)))];
+        match self.cx.graph.widened(ty) {
+            Type::Int64 => return vec![(NUMBER.into(), format!("{}.of(value)", self.class(id, OUTPUT)))],
+            Type::List(items) if **items == Type::Int64 => {
+                let doubles = "java.util.Arrays.stream(value).asDoubleStream().boxed()";
+                overloads.push(("long...".into(), format!("{doubles}.collect(java.util.stream.Collectors.toList())")));
+            }
+            _ => {}
+        }
         match &shape.arguments[..] {
             [left, right]
                 if shape.class == either
@@ -299,6 +314,7 @@ impl<'c> Java<'c> {
                 }
             }
             self.constructors(w, id, token);
+            self.methods(w, id, &fields);
         }
         w.close("}");
     }
@@ -348,38 +364,5 @@ impl<'c> Java<'c> {
             format!("private static {options} withDefaults({options} options, {id_type} id)"),
             [format!("return {options}.merge({options}.builder(){defaults}.build(), options, id);")],
         );
-    }
-
-    /// The class that holds a module's functions, if it has any.
-    fn functions(&self, defs: &[DefId]) -> Option<File> {
-        let cx = self.cx;
-        let token =
-            |id: &DefId| if let Kind::Function(token) = &cx.graph[*id].kind { Some((*id, token)) } else { None };
-        let (first, _) = defs.iter().find_map(token)?;
-        let (package, mut w) = (self.package_of(first, None), Writer::new(cx.language));
-        let mut name = pascal(cx.module(first).path.last().unwrap_or(&cx.package(first).name)) + "Functions";
-        while cx.hides(first, &name.to_lowercase()) {
-            name.push('_');
-        }
-        self.start(&package, &name);
-        w.open(format!("public final class {name} {{"));
-        for (id, token) in defs.iter().filter_map(token) {
-            let [args, result] = [Side::Input, Side::Output].map(|side| self.declared_as(id, side));
-            let [args, result] = [args, result].map(|(package, name)| self.class(id, &format!("{package}.{name}")));
-            let (head, function) =
-                (format!("public static {}<{result}>", self.class(id, OUTPUT)), &cx.entry_name(id).name);
-            let options = self.class(id, "com.pulumi.deployment.InvokeOptions");
-            w.block(format!("{head} {function}({args} args)"), [format!("return {function}(args, {options}.Empty);")]);
-            let call = format!(
-                "invoke({}, com.pulumi.core.TypeShape.of({result}.class), args, options)",
-                cx.quoted(&token.token)
-            );
-            w.block(
-                format!("{head} {function}({args} args, {options} options)"),
-                [format!("return com.pulumi.deployment.Deployment.getInstance().{call};")],
-            );
-        }
-        w.close("}");
-        Some(self.finish(&package, &name, &w))
     }
 }

@@ -37,6 +37,15 @@ impl Shape {
         format!("refs = {{{}}}, tree = \"{tree}\"", joined(classes.iter().map(|class| format!("{class}.class")), ", "))
     }
 
+    /// An expression for the same at run time.
+    pub fn type_shape(&self) -> String {
+        if self.arguments.is_empty() {
+            return format!("com.pulumi.core.TypeShape.of({}.class)", self.class);
+        }
+        let parameters = joined(self.arguments.iter().map(|it| format!(".addParameter({})", it.type_shape())), "");
+        format!("com.pulumi.core.TypeShape.<{self}>builder({}.class){parameters}.build()", self.class)
+    }
+
     fn tree<'s>(&'s self, classes: &mut Vec<&'s str>) -> String {
         let index = classes.iter().position(|class| *class == self.class).unwrap_or(classes.len());
         classes.extend((index == classes.len()).then_some(self.class.as_str()));
@@ -71,14 +80,23 @@ impl Java<'_> {
         };
         match cx.graph.widened(ty) {
             Type::Boolean => of("java.lang.Boolean", &[]),
-            Type::Int32 | Type::Int64 => of("java.lang.Integer", &[]),
-            Type::Number => of("java.lang.Double", &[]),
+            Type::Int32 | Type::Int => of("java.lang.Integer", &[]),
+            // Pulumi neither sends nor reads a `Long`.
+            Type::Int64 | Type::Number => of("java.lang.Double", &[]),
             Type::String => of(STRING, &[]),
-            Type::IntOrString => of(EITHER, &[&Type::Int64, &Type::String]),
+            Type::IntOrString => of(EITHER, &[&Type::Int, &Type::String]),
             Type::Asset => of("com.pulumi.asset.AssetOrArchive", &[]),
             Type::Archive => of("com.pulumi.asset.Archive", &[]),
-            Type::ObjectMeta if is_input => of("com.pulumi.kubernetes.meta.v1.inputs.ObjectMetaArgs", &[]),
-            Type::ObjectMeta => of("com.pulumi.kubernetes.meta.v1.outputs.ObjectMeta", &[]),
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => {
+                let (part, suffix) = if is_input { ("inputs", "Args") } else { ("outputs", "") };
+                of(
+                    &format!(
+                        "com.pulumi.kubernetes.meta.v1.{part}.{}{suffix}",
+                        ty.non_null().meta_name().unwrap_or_default()
+                    ),
+                    &[],
+                )
+            }
             Type::List(items) => of(LIST, &[items]),
             Type::Map(values) => of("java.util.Map", &[&Type::String, values]),
             Type::Named(id) if matches!(cx.graph[*id].kind, Kind::Object) => {

@@ -123,11 +123,11 @@ impl<'c> Go<'c> {
         match ty {
             Type::Boolean => "bool".into(),
             Type::Int32 => "int32".into(),
-            Type::Int64 => "int64".into(),
+            Type::Int | Type::Int64 => "int64".into(),
             Type::Number => "float64".into(),
             Type::String => "string".into(),
             Type::IntOrString => "IntOrString".into(),
-            Type::ObjectMeta => "ObjectMeta".into(),
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => "ObjectMeta".into(),
             Type::List(items) => format!("[]{}", self.type_of(at, items)),
             Type::Map(values) => format!("map[string]{}", self.type_of(at, values)),
             Type::Nullable(inner) if matches!(**inner, Type::List(_) | Type::Map(_)) => self.type_of(at, inner),

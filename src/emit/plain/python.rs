@@ -143,11 +143,11 @@ impl<'c> Python<'c> {
         vec![match ty {
             Type::Any | Type::Foreign(_) | Type::Asset | Type::Archive => "Any".into(),
             Type::Boolean => "bool".into(),
-            Type::Int32 | Type::Int64 => "int".into(),
+            Type::Int32 | Type::Int | Type::Int64 => "int".into(),
             Type::Number => "float".into(),
             Type::String => "str".into(),
             Type::IntOrString => return vec!["int".into(), "str".into()],
-            Type::ObjectMeta => "\"ObjectMeta\"".into(),
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => "\"ObjectMeta\"".into(),
             Type::List(items) => format!("list[{}]", self.type_of(at, items)),
             Type::Map(values) => format!("dict[str, {}]", self.type_of(at, values)),
             Type::Nullable(inner) => return [self.alternatives(at, inner), vec!["None".into()]].concat(),

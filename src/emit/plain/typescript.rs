@@ -124,10 +124,10 @@ impl<'c> TypeScript<'c> {
         vec![match ty {
             Type::Any | Type::Foreign(_) | Type::Asset | Type::Archive => "any".into(),
             Type::Boolean => "boolean".into(),
-            Type::Int32 | Type::Int64 | Type::Number => "number".into(),
+            Type::Int32 | Type::Int | Type::Int64 | Type::Number => "number".into(),
             Type::String => "string".into(),
             Type::IntOrString => return vec!["number".into(), "string".into()],
-            Type::ObjectMeta => "ObjectMeta".into(),
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => "ObjectMeta".into(),
             Type::List(items) => array_of(&self.alternatives(at, items)),
             Type::Map(values) => format!("{{ [key: string]: {} }}", self.alternatives(at, values).join(" | ")),
             Type::Nullable(inner) => return [self.alternatives(at, inner), vec!["null".into()]].concat(),

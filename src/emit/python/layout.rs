@@ -1,12 +1,14 @@
 //! Which file of a Python module holds what.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::Python;
-use crate::emit::Printer;
+use crate::emit::context::META_TYPES;
 use crate::emit::text::joined;
 use crate::emit::writer::Writer;
-use crate::projection::{DefId, Kind};
+use crate::emit::{File, Printer};
+use crate::projection::{Companion, DefId, Kind};
 use crate::schema::Side;
 
 const TYPING: [&str; 6] = ["Any", "Literal", "Mapping", "Required", "Sequence", "TypedDict"];
@@ -49,7 +51,7 @@ impl Python<'_> {
             init.lines(children.iter().map(|child| format!("from . import {child} as {child}")));
             init.dedent();
             init.open("else:");
-            init.line(format!("__getattr__ = _support.submodules(__name__, [{}])", cx.quoted_list(children)));
+            init.line("__path__, __getattr__ = _support.submodules(__name__, __path__)");
             init.dedent();
         }
         let text = if is_split { self.finish(defs, depth, init) } else { self.with_entries(init, defs, depth) };
@@ -57,10 +59,29 @@ impl Python<'_> {
         files
     }
 
-    /// `defs`, cut between entries.
+    /// A module `meta.v1` with the types of the Kubernetes SDK.
+    pub(super) fn meta_files(&self, root: &str) -> [File; 2] {
+        let [mut group, mut version] = [(); 2].map(|()| Writer::file(self.cx.language));
+        group.line("from . import v1 as v1");
+        let inputs = META_TYPES.iter().flat_map(|name| [format!("{name}Args"), format!("{name}ArgsDict")]);
+        version.open("from pulumi_kubernetes.meta.v1 import (");
+        version.lines(inputs.chain(["outputs".into()]).map(|name| format!("{name} as {name},")));
+        version.close(")");
+        [("meta", group), ("meta/v1", version)]
+            .map(|(path, w)| File::source(format!("{root}/{path}/__init__.py"), w.text))
+    }
+
+    /// `defs`, cut between entries, but not between a resource and its methods.
     fn parts(&self, defs: &[DefId]) -> Vec<Vec<DefId>> {
         let mut by_entry = IndexMap::<_, Vec<DefId>>::new();
-        defs.iter().for_each(|&id| by_entry.entry(self.cx.graph[id].entry).or_default().push(id));
+        let mut owners = FxHashMap::default();
+        for &id in defs {
+            let methods = self.cx.graph[id].token().into_iter().flat_map(|token| &token.methods);
+            owners.extend(methods.map(|(_, method)| (*method, id)));
+        }
+        for &id in defs {
+            by_entry.entry(self.cx.graph[*owners.get(&id).unwrap_or(&id)].entry).or_default().push(id);
+        }
         let (mut parts, mut room) = (Vec::<Vec<DefId>>::new(), 0);
         for own in by_entry.into_values() {
             let declared = own.iter().map(|&id| &self.cx.graph[id]);
@@ -79,10 +100,19 @@ impl Python<'_> {
 
     /// A whole file of `w` followed by the resources and functions among `defs`.
     fn with_entries(&self, mut w: Writer, defs: &[DefId], depth: usize) -> String {
-        for &id in defs.iter().filter(|id| self.cx.graph[**id].token().is_some()) {
-            for side in [Side::Input, Side::Output] {
+        let cx = self.cx;
+        for (id, token) in defs.iter().filter_map(|&id| Some((id, cx.graph[id].token()?))) {
+            let def = &cx.graph[id];
+            // A method is written with its resource.
+            let sides = [Side::Input, Side::Output].into_iter().skip(usize::from(token.is_method));
+            for side in sides.filter(|side| cx.has_side(def, *side)) {
                 w.blank();
                 self.declare(&mut w, id, side);
+            }
+            let alias = format!("{}InitArgs", cx.name(id));
+            if cx.catalog.entries()[def.entry].kube.is_some() && def.companion.is_none() && !cx.hides(id, &alias) {
+                w.blank();
+                w.line(format!("{alias} = {}", cx.entry_name(id).args));
             }
         }
         self.finish(defs, depth, w)
@@ -104,6 +134,12 @@ impl Python<'_> {
             let (mut w, mut exported) = (Writer::new(cx.language), Vec::new());
             for &id in &own {
                 w.blank();
+                // The arguments of a kind stand for an item of its list.
+                if side == Side::Input && cx.graph[id].is_companion(Companion::Item) {
+                    self.typed_dict(&mut w, id);
+                    exported.push(format!("{}ArgsDict", cx.name(id)));
+                    continue;
+                }
                 self.declare(&mut w, id, side);
                 match side {
                     Side::Input => {

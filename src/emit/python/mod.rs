@@ -1,5 +1,6 @@
 //! Python, with the modules and classes of Pulumi's Python SDKs.
 
+mod calls;
 mod layout;
 
 use std::cell::{Cell, RefCell};
@@ -9,7 +10,7 @@ use super::context::{Context, Field, Spelled};
 use super::text::{joined, literal};
 use super::writer::Writer;
 use super::{File, Printer};
-use crate::projection::{DefId, Kind, Token, Type};
+use crate::projection::{Companion, DefId, Kind, Token, Type};
 use crate::schema::{EntryKind, Family, Side};
 
 const SUPPORT: &str = include_str!("../../../assets/support/python.txt");
@@ -64,7 +65,7 @@ impl Printer for Python<'_> {
         match (&def.kind, side) {
             (Kind::Resource(token), Side::Output) => self.resource(w, id, token),
             (Kind::Function(_), Side::Output) => self.class(w, id, &cx.entry_name(id).result, side),
-            (Kind::Function(token), _) => self.functions(w, id, token),
+            (Kind::Function(token), _) => self.functions(w, &cx.call(id, token)),
             (Kind::Resource(_), _) => self.class(w, id, &cx.entry_name(id).args, side),
             (Kind::Enum(scalar, values), _) => {
                 let base = self.plain(Place::new(id, Form::Output, &[]), scalar);
@@ -84,7 +85,11 @@ impl Printer for Python<'_> {
         let cx = self.cx;
         let root = cx.sdk.packages()[package].import_name(cx.language);
         let mut files = Vec::new();
-        for (path, (defs, children)) in cx.folders(package) {
+        for (path, (defs, mut children)) in cx.folders(package) {
+            if path.is_empty() && cx.borrows_meta(package) {
+                children.push("meta");
+                files.extend(self.meta_files(&root));
+            }
             let folder = joined([&root].into_iter().chain(path), "/");
             let own = self.module_files(defs, path.len(), &Vec::from_iter(children.iter().map(|it| it.to_string())));
             files.extend(own.into_iter().map(|(name, text)| File::source(format!("{folder}/{name}.py"), text)));
@@ -162,16 +167,20 @@ impl<'c> Python<'c> {
         match ty {
             Type::Any | Type::Foreign(_) => self.typing(place, "Any"),
             Type::Boolean => place.builtin("bool"),
-            Type::Int32 | Type::Int64 => place.builtin("int"),
+            Type::Int32 | Type::Int | Type::Int64 => place.builtin("int"),
             Type::Number => place.builtin("float"),
             Type::String => place.builtin("str"),
             Type::IntOrString => format!("{} | {}", place.builtin("int"), place.builtin("str")),
             Type::Asset => "pulumi.Asset | pulumi.Archive".into(),
             Type::Archive => "pulumi.Archive".into(),
-            Type::ObjectMeta => {
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => {
                 self.import("from pulumi_kubernetes.meta import v1 as _meta".into());
                 in_form(&|suffix| {
-                    format!("_meta.{}ObjectMeta{suffix}", if suffix.is_empty() { "outputs." } else { "" })
+                    format!(
+                        "_meta.{}{}{suffix}",
+                        if suffix.is_empty() { "outputs." } else { "" },
+                        ty.meta_name().unwrap_or_default()
+                    )
                 })
             }
             Type::List(items) => format!("{}[{}]", self.typing(place, "Sequence"), self.value(place, items, false)),
@@ -201,7 +210,11 @@ impl<'c> Python<'c> {
                     self.reference(place.def, *id, "outputs", self.output_suffix(*id))
                 }
                 Kind::Object => {
-                    let declared = in_form(&|suffix| self.reference(place.def, *id, "_inputs", suffix));
+                    let declared =
+                        in_form(&|suffix| match cx.graph[*id].is_companion(Companion::Item) && suffix == "Args" {
+                            true => cx.entry_name(*id).args.clone(),
+                            false => self.reference(place.def, *id, "_inputs", suffix),
+                        });
                     let open = cx.graph[*id].rest.as_ref().map(|_| self.plain(place, &Type::Map(Box::new(Type::Any))));
                     joined([declared].into_iter().chain(open), " | ")
                 }
@@ -276,6 +289,7 @@ impl<'c> Python<'c> {
         });
         if !cx.is_preview {
             self.constructor(w, place, token, &base);
+            self.methods(w, place, &outputs);
         }
         w.dedent();
     }
@@ -338,35 +352,6 @@ impl<'c> Python<'c> {
             w.line(format!(
                 "return {name}(resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))"
             ));
-            w.dedent();
-        }
-    }
-
-    fn functions(&self, w: &mut Writer, id: DefId, token: &Token) {
-        let (cx, names) = (self.cx, self.cx.entry_name(id));
-        let inputs = self.fields(id, Side::Input);
-        let place = Place::new(id, Form::Args, &[]);
-        let values =
-            joined(inputs.iter().map(|field| format!("{}: {}", cx.quoted(&field.member.name), field.name)), ", ");
-        let call = format!("({}, {{{values}}}, opts=opts, typ={})", cx.quoted(&token.token), names.result);
-        let plain =
-            ("", names.result.clone(), format!("_typing.cast({}, pulumi.runtime.invoke{call}.value)", names.result));
-        let lifted =
-            ("_output", format!("pulumi.Output[{}]", names.result), format!("pulumi.runtime.invoke_output{call}"));
-        for (suffix, result, value) in [plain, lifted].into_iter().take(if cx.is_preview { 1 } else { 2 }) {
-            w.blank();
-            w.open(format!("def {}{suffix}(", names.name));
-            w.line("*,");
-            for Field { member, name } in &inputs {
-                let (start, default) = (w.line_count(), if member.required { "" } else { " = None" });
-                w.property("", name, &format!(": {}{default},", self.value(place, &member.ty, !member.required)));
-                w.link_member(member.id, start);
-            }
-            w.line("opts: pulumi.InvokeOptions | None = None,");
-            w.dedent();
-            w.open(format!(") -> {result}:"));
-            cx.introduce(w, &cx.graph[id]);
-            w.line(if cx.is_preview { "...".into() } else { format!("return {value}") });
             w.dedent();
         }
     }

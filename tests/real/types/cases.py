@@ -15,7 +15,7 @@ binary, folder = Path(sys.argv[1]).resolve(), Path(sys.argv[2]) / "cases"
 DECLARATIONS = {
     "typescript": r'^ *(?P<name>"?WIRE"?)\??: (?P<type>pulumi\.Input.*|any);$',
     "python": r'^ *(?P<name>\w+): (?P<type>pulumi\.Input.*|Any) = pulumi\.property\("WIRE"',
-    "go": r'^\t(?P<name>\w+) (?P<type>\S*Input) `pulumi:"WIRE"`',
+    "go": r'^\t(?P<name>\w+) +(?P<type>\S*Input) +`pulumi:"WIRE"`',
     "java": r'@Import\(name = "WIRE".*\n *private (?P<type>.*?) (?P<name>\w+)(?: =.*)?;',
     "csharp": r'\[Input\("WIRE".*?\]\s*(?:public|private) (?P<type>.*?) (?P<name>\w+)(?: \{|;)',
     "rust": r'(?:rename = "WIRE".*\n *pub |pub (?=(?:r#)?WIRE:))(?P<name>[\w#]+): (?P<type>.*),',
@@ -48,7 +48,8 @@ class Code:
         assert self.pick(*spellings) in self.type_of(wire), f"{wire} is {self.type_of(wire)}"
 
     def has(self, *spellings):
-        assert re.search(self.pick(*spellings), self.bare), f"no {self.pick(*spellings)}"
+        unaligned = re.sub(r"(?<=\S) +", " ", self.bare)
+        assert re.search(self.pick(*spellings), unaligned), f"no {self.pick(*spellings)}"
 
     def has_distinct_identifiers(self):
         names = [self.declarations(wire)[0]["name"] for wire in self.facts["typed"]]
@@ -68,7 +69,7 @@ class Code:
             block = text.split("WidgetSpec" + wire.title() + (" = " if self.language == "go" else " {"))[1]
             block = re.split(r"^ *[})]$", block, flags=re.MULTILINE)[0]
             named = {
-                name: json.loads(value) for name, value in re.findall(r'(\w+) = (?:pulumi.String\()?(".*")', block)
+                name: json.loads(value) for name, value in re.findall(r'(\w+) += (?:pulumi.String\()?(".*")', block)
             }
         else:
             named = dict(enumerate(json.loads(value) for value in re.findall(r'"[^"]*"', self.type_of(wire))))

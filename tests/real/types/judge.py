@@ -29,6 +29,12 @@ SPREAD = """
 WHOLE = """
     kubernetes/crds/* kubernetes/pairs/*/* kubernetes/openapi/* terraform/*.json* pulumi/*/schema.json
 """.split()
+TSC = ["node", "--max-old-space-size=6000", TOOLS / "typescript/node_modules/typescript/bin/tsc", "--strict"]
+TSC += ["--skipLibCheck", "--target", "es2022", "--module", "commonjs"]
+PYRIGHT = ["node", "--max-old-space-size=8000", TOOLS / "python/node_modules/pyright/index.js", "--level", "error"]
+PYRIGHT += ["--pythonpath", TOOLS / "python/venv/bin/python"]
+# The first two have the same package name.
+PROGRAM_PACKAGES = {"crds": "parcel.yaml", "freight": "depot.yaml", "inn": "calls.json"}
 RUST_BYTES_IN_A_CRATE = 2 << 20
 
 
@@ -44,20 +50,30 @@ def run(*command, cwd=None, stdin=None, env=None):
 
 
 class Workspace:
-    """A folder beside a language's SDKs with a package for each source, and one for the program."""
+    """A folder beside a language's SDKs with a package for each source, and the program with its packages."""
 
     def __init__(self, binary, language, folder, sources):
         self.binary, self.language, self.folder, self.tools = binary, language, folder, TOOLS / language
         self.packages = [self.generate(source, name_of(source)) for source in sources]
+        has_plain = language in ("typescript", "python", "go")
+        self.plain = [self.generate(source, f"plain_{name_of(source)}", "--plain") for source in sources if has_plain]
         # Two versions of a provider have one package name, so only Kubernetes kinds are compiled together.
         kinds = [package for package, source in zip(self.packages, sources, strict=True) if is_kubernetes(source)]
-        self.batches = [kinds] * bool(kinds) + [[package] for package in self.packages if package not in kinds]
+        plain_kinds = [package for package, source in zip(self.plain, sources, strict=False) if is_kubernetes(source)]
+        together = kinds + plain_kinds
+        alone = [[package] for package in self.packages + self.plain if package not in together]
+        self.batches = [together] * bool(together) + alone
+        if language != "rust":
+            self.packages.append(self.generate(DATA / "hazards.yaml", "loose", "--loose"))
+            self.batches[0].append(self.packages[-1])
         self.program = folder / "program"
-        run(binary, "types", DATA / "parcel.yaml", "--lang", language, "--out", self.program / "crds")
+        for name, source in PROGRAM_PACKAGES.items():
+            run(binary, "types", DATA / source, "--lang", language, "--out", self.program / name)
 
-    def generate(self, source, name):
-        run(self.binary, "types", source, "--lang", self.language, "--package", name, "--out", self.folder / name)
-        return self.folder / name
+    def generate(self, source, name, *flags):
+        out = self.folder / name
+        run(self.binary, "types", source, "--lang", self.language, "--package", name, "--out", out, *flags)
+        return out
 
     def add_to_program(self, name):
         return shutil.copy(PROGRAMS / self.language / name, self.program)
@@ -76,17 +92,20 @@ def is_kubernetes(source):
 
 def expect_deployment(printed):
     wire = json.loads((PROGRAMS / "wire.json").read_text())
-    expected = {"token": f"kubernetes:{wire['apiVersion']}:Parcel", "inputs": wire, "read": ["address", "Ely", "T1"]}
-    assert json.loads(printed.splitlines()[-1]) == {**expected, "depends": True}, printed
+    sent = {"first": {"token": f"kubernetes:{wire['apiVersion']}:Parcel", "inputs": wire}}
+    sent |= json.loads((PROGRAMS / "others.json").read_text())
+    expected = {"sent": sent, "read": ["address", "Ely", "T1", 4, 5e9, "ab", 3], "depends": True}
+    assert json.loads(printed.splitlines()[-1]) == expected, printed
 
 
 def typescript(space):
-    tsc = ["node", "--max-old-space-size=6000", space.tools / "node_modules/typescript/bin/tsc", "--strict"]
-    tsc += ["--skipLibCheck", "--target", "es2022", "--module", "commonjs"]
     alone = space.folder / "alone.ts"
     alone.write_text(run(space.binary, "types", DATA / "hazards.yaml", "--lang", "typescript"))
     main = space.add_to_program("main.ts")
-    run(*tsc, main, alone, *(package / "index.ts" for package in space.packages), cwd=space.tools)
+    plain = space.folder / "plain.ts"
+    plain.write_text(run(space.binary, "types", DATA / "calls.json", "--plain"))
+    indexes = [package / "index.ts" for package in space.packages + space.plain]
+    run(*TSC, main, alone, plain, *indexes, cwd=space.tools)
     loads = "".join(f"require({json.dumps(str(package))});" for package in space.packages)
     run("node", "-e", loads + "require('./alone')", cwd=space.folder)
     expect_deployment(run("node", space.program / "main.js"))
@@ -95,18 +114,24 @@ def typescript(space):
 def python(space):
     interpreter = space.tools / "venv/bin/python"
     main = space.add_to_program("main.py")
-    (space.folder / "pyrightconfig.json").write_text(json.dumps({"extraPaths": ["program/crds"]}))
-    pyright = ["node", "--max-old-space-size=8000", space.tools / "node_modules/pyright/index.js"]
-    run(*pyright, "--pythonpath", interpreter, "--level", "error", cwd=space.folder)
-    run(interpreter, PROGRAMS / "python/import_all.py", *space.packages)
-    expect_deployment(run(interpreter, main, env={"PYTHONPATH": str(space.program / "crds")}))
+    roots = [str(space.program / name) for name in PROGRAM_PACKAGES]
+    (space.folder / "pyrightconfig.json").write_text(json.dumps({"extraPaths": roots}))
+    run(*PYRIGHT, cwd=space.folder)
+    run(interpreter, PROGRAMS / "python/import_all.py", *space.packages, *space.plain)
+    expect_deployment(run(interpreter, main, env={"PYTHONPATH": os.pathsep.join(roots)}))
+
+
+def expect_gofmt(*paths):
+    # gofmt exits with 1 if it has a difference to show.
+    assert not (difference := run("gofmt", "-s", "-d", *paths)), difference[:3000]
 
 
 def go(space):
     for name in ("go.mod", "go.sum"):
         shutil.copy(space.tools / name, space.folder)
     space.add_to_program("main.go")
-    for batch in space.batches:
+    expect_gofmt(*space.packages, *space.plain, space.program)
+    for batch in [*space.batches, [space.program / "inn"]]:
         (space.folder / "go.work").unlink(missing_ok=True)
         run(
             "go",
@@ -116,8 +141,8 @@ def go(space):
             *(package for package in batch if (package / "go.mod").exists()),
             cwd=space.folder,
         )
-        run("go", "vet", *(f"./{package.name}/..." for package in batch), cwd=space.folder)
-    expect_deployment(run("go", "run", "./program", cwd=space.folder, env={"GOWORK": "off"}))
+        run("go", "vet", *(f"./{package.relative_to(space.folder)}/..." for package in batch), cwd=space.folder)
+    expect_deployment(run("go", "run", "./program", cwd=space.folder))
 
 
 def java(space):

@@ -1,4 +1,7 @@
-"""The Rust types read the corpus's valid manifests and write them back with nothing lost.
+"""Plain types read the corpus's valid manifests and write them back with nothing lost.
+
+Rust and Go do so in a program. In TypeScript and Python a value is the document itself, so the checker has to take
+each manifest as a literal of its type, where it refuses any key that the type lacks.
 
 Usage: round_trip.py BIN SHARED [FOLDER...], with the Python that install.sh sets up. No folder means all of them.
 """
@@ -6,74 +9,101 @@ Usage: round_trip.py BIN SHARED [FOLDER...], with the Python that install.sh set
 import json
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-import yaml
-from judge import DATA, PROGRAMS, TOOLS, as_module, cargo, run
+from judge import PROGRAMS, PYRIGHT, TOOLS, TSC, as_module, cargo, expect_gofmt, run
+from manifests import valid_manifests
 
 binary, corpus = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve() / "corpus/kubernetes"
-yaml.SafeLoader.add_constructor("tag:yaml.org,2002:timestamp", yaml.SafeLoader.construct_scalar)
+manifests, passed_over = valid_manifests(binary, corpus, sys.argv[3:])
+kinds = {kind: f"kind{at}" for at, kind in enumerate(dict.fromkeys((it.source, it.entry) for it in manifests))}
+asked = [(kinds[it.source, it.entry], it.value) for it in manifests]
 
 
-def accepts(source, manifest):
-    command = [binary, "validate", "--schema", source, "-"]
-    return subprocess.run(command, input=json.dumps(manifest), capture_output=True, text=True).returncode == 0
+def generate(language: str, folder: Path, file: str, declaration: str) -> dict[str, str]:
+    """Writes a file for each kind, and gives the name of the kind's type by its module."""
+    types = {}
+    for (source, entry), module in kinds.items():
+        code = run(binary, "types", source, "--select", entry, "--lang", language, "--plain")
+        path = folder / file.format(module)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(code)
+        types[module] = re.findall(declaration, code, re.MULTILINE)[0]
+    return types
 
 
-def schemas_for(folder):
-    project = folder.name.removesuffix("-old")
-    return [*corpus.glob(f"crds/{project}"), *sorted(corpus.glob(f"pairs/{project}/*"))]
+def expect_whole(printed: str, parse_float: Callable[[str], object] = float) -> None:
+    """Compares texts, so that 3 and 3.0 differ unless `parse_float` makes them one."""
+    sent = json.loads(json.dumps([it.value for it in manifests]), parse_float=parse_float)
+    back = json.loads(printed, parse_float=parse_float)
+    texts = ([json.dumps(value, sort_keys=True) for value in values] for values in (sent, back))
+    lost = [f"{it.name}: {got[:600]}" for it, given, got in zip(manifests, *texts, strict=True) if given != got]
+    assert not lost, "\n".join(["came back otherwise:", *lost])
 
 
-def without_nulls(value):
-    """The API server drops a null where the schema does not allow one."""
-    if isinstance(value, dict):
-        return {key: without_nulls(inner) for key, inner in value.items() if inner is not None}
-    return [without_nulls(inner) for inner in value] if isinstance(value, list) else value
+def shortest(text: str) -> float:
+    return int(float(text)) if float(text).is_integer() else float(text)
 
 
-parcel = json.loads((PROGRAMS / "wire.json").read_text())
-parcel["spec"] |= {"note": None, "weight": 3, "dock": 2**40}
-manifests = [("parcel", DATA / "parcel.yaml", parcel)]
-passed_over = 0
-for folder in [corpus / "manifests" / name for name in sys.argv[3:]] or sorted((corpus / "manifests").iterdir()):
-    for path in sorted(folder.iterdir()):
-        for manifest in filter(None, yaml.safe_load_all(path.read_text())):
-            source = next((source for source in schemas_for(folder) if accepts(source, manifest)), None)
-            manifests += [(path.name, source, without_nulls(manifest))] if source else []
-            passed_over += source is None
-assert len(manifests) > 1, "no manifest is valid"
-
-with tempfile.TemporaryDirectory(dir=TOOLS / "rust") as scratch:
-    sources, modules, arms, asked = Path(scratch) / "src", {}, [], []
-    sources.mkdir()
-    for _, source, manifest in manifests:
-        entry = f"{manifest['apiVersion']}/{manifest['kind']}"
-        if (source, entry) not in modules:
-            module = modules[source, entry] = f"kind{len(modules)}"
-            code = run(binary, "types", source, "--select", entry, "--lang", "rust")
-            (sources / f"{module}.rs").write_text(code)
-            (struct,) = re.findall(r"^impl ::k8s_openapi::Resource for (\w+)", code, re.MULTILINE)
-            arms.append(f'"{module}" => super::through::<{module}::{struct}>(manifest),')
-        asked.append((modules[source, entry], manifest))
-    (sources / "kinds.rs").write_text(
-        "".join(as_module(sources / f"{module}.rs", module) for module in modules.values())
+def rust(folder: Path) -> None:
+    types = generate("rust", folder, "src/{}.rs", r"^impl ::k8s_openapi::Resource for (\w+)")
+    arms = (f'"{module}" => super::through::<{module}::{name}>(manifest),' for module, name in types.items())
+    (folder / "src/kinds.rs").write_text(
+        "".join(as_module(folder / f"src/{module}.rs", module) for module in types)
         + "pub fn read_and_write(kind: &str, manifest: serde_json::Value) -> serde_json::Result<serde_json::Value> {"
         + f"match kind {{ {' '.join(arms)} _ => unreachable!() }} }}"
     )
-    shutil.copy(PROGRAMS / "rust/main.rs", sources)
-    written = json.loads(cargo(Path(scratch), "run", stdin=json.dumps(asked)))
+    shutil.copy(PROGRAMS / "rust/main.rs", folder / "src")
+    expect_whole(cargo(folder, "run", stdin=json.dumps(asked)))
 
-# As text, so that 3 and 3.0 differ.
-canonical = json.JSONEncoder(sort_keys=True).encode
-lost = [
-    (name, back) for (name, _, sent), back in zip(manifests, written, strict=True) if canonical(sent) != canonical(back)
-]
-for name, back in lost:
-    print(f"{name}: came back as {canonical(back)[:600]}")
-print(f"{len(manifests) - len(lost)}/{len(manifests)} manifests of {len(modules)} kinds come back whole")
+
+def go(folder: Path) -> None:
+    types = generate("go", folder, "{}/types.go", r"^func New(\w+)")
+    expect_gofmt(folder)
+    (folder / "go.mod").write_text("module judged\n\ngo 1.24\n")
+    (folder / "kinds.go").write_text(
+        "package main\n"
+        + "".join(f'import {module} "judged/{module}"\n' for module in types)
+        + "func empty(kind string) any {\nswitch kind {\n"
+        + "".join(f'case "{module}":\nreturn new({module}.{name})\n' for module, name in types.items())
+        + "}\nreturn nil\n}\n"
+    )
+    shutil.copy(PROGRAMS / "go/round_trip.go", folder)
+    printed = run("go", "run", ".", cwd=folder, stdin=json.dumps(asked))
+    # A float64 is written without a fraction of zero, which in JSON is the same number.
+    expect_whole(printed, shortest)
+
+
+def typescript(folder: Path) -> None:
+    types = generate("typescript", folder, "{}.ts", r"^export interface (\w+)")
+    lines = [f'import type * as {module} from "./{module}";' for module in types]
+    lines += [f"const m{at}: {it}.{types[it]} = {json.dumps(value)};" for at, (it, value) in enumerate(asked)]
+    lines += ["// @ts-expect-error", "const unknown: kind0.ParcelSpec = { secretName: '', other: 1 };"]
+    (folder / "main.ts").write_text("\n".join(lines))
+    run(*TSC, "--noEmit", "main.ts", cwd=folder)
+
+
+def python(folder: Path) -> None:
+    types = generate("python", folder, "{}.py", r"^(?:class )?(\w+)(?:\(| = )TypedDict")
+    lines = ["# pyright: reportUnnecessaryTypeIgnoreComment=error", *(f"import {module}" for module in types)]
+    lines += [f"m{at}: {it}.{types[it]} = {value!r}" for at, (it, value) in enumerate(asked)]
+    lines += ["unknown: kind0.ParcelSpec = {'secretName': '', 'other': 1}  # pyright: ignore"]
+    (folder / "main.py").write_text("\n".join(lines))
+    run(*PYRIGHT, "main.py", cwd=folder)
+    run(sys.executable, "main.py", cwd=folder)
+
+
+failed = False
+for language in (rust, go, typescript, python):
+    with tempfile.TemporaryDirectory(dir=TOOLS / "rust") as scratch:
+        try:
+            language(Path(scratch))
+            print(f"{language.__name__}: {len(manifests)} manifests of {len(kinds)} kinds are whole", flush=True)
+        except AssertionError as error:
+            print(f"{language.__name__}: FAILED: {error}", flush=True)
+            failed = True
 print(f"{passed_over} other documents are invalid or have no schema in the corpus")
-sys.exit(bool(lost))
+sys.exit(failed)

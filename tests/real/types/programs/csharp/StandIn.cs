@@ -40,6 +40,8 @@ namespace Pulumi
 
     public abstract class ResourceArgs { public static readonly ResourceArgs Empty = null!; }
     public abstract class InvokeArgs { public static readonly InvokeArgs Empty = null!; }
+    public sealed class DictionaryInvokeArgs : InvokeArgs { public DictionaryInvokeArgs(ImmutableDictionary<string, object?> dictionary) { } }
+    public abstract class CallArgs { public static readonly CallArgs Empty = null!; }
     public class InvokeOptions { }
     public sealed class Alias { public Input<string>? Type { get; set; } }
     public abstract class ResourceOptions
@@ -79,9 +81,14 @@ namespace Pulumi
     {
         public Output<T> Invoke<T>(string token, InvokeArgs args, InvokeOptions? options = null) => throw null!;
         public Task<T> InvokeAsync<T>(string token, InvokeArgs args, InvokeOptions? options = null) => throw null!;
+        public Task InvokeAsync(string token, InvokeArgs args, InvokeOptions? options = null) => throw null!;
+        public Output<T> InvokeSingle<T>(string token, InvokeArgs args, InvokeOptions? options = null) => throw null!;
+        public Task<T> InvokeSingleAsync<T>(string token, InvokeArgs args, InvokeOptions? options = null) => throw null!;
+        public Output<T> Call<T>(string token, CallArgs args, Resource? self = null) => throw null!;
+        public void Call(string token, CallArgs args, Resource? self = null) { }
     }
 }
 
 namespace Pulumi.Kubernetes { public class Provider { } }
-namespace Pulumi.Kubernetes.Types.Inputs.Meta.V1 { public class ObjectMetaArgs : ResourceArgs { } }
-namespace Pulumi.Kubernetes.Types.Outputs.Meta.V1 { public sealed class ObjectMeta { } }
+namespace Pulumi.Kubernetes.Types.Inputs.Meta.V1 { public class ObjectMetaArgs : ResourceArgs { } public class ObjectMetaPatchArgs : ResourceArgs { } }
+namespace Pulumi.Kubernetes.Types.Outputs.Meta.V1 { public sealed class ObjectMeta { } public sealed class ObjectMetaPatch { } }

@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+import typing
 from pathlib import Path
 
 import pulumi
@@ -9,7 +10,7 @@ from pulumi import _types
 
 for folder in map(Path, sys.argv[1:]):
     sys.path.insert(0, str(folder))
-    names = [".".join(path.relative_to(folder).with_suffix("").parts) for path in folder.glob("pulumi_*/**/*.py")]
+    names = [".".join(path.relative_to(folder).with_suffix("").parts) for path in folder.glob("*/**/*.py")]
     assert names, folder
     # A package may be named like an installed one, or like the one before.
     hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if (folder / name.split(".")[0]).is_dir()}
@@ -23,6 +24,8 @@ for folder in map(Path, sys.argv[1:]):
                 _types.output_type_types(value)
             elif issubclass(value, pulumi.Resource):
                 _types.resource_types(value)
+            elif typing.is_typeddict(value) and folder.name.startswith("plain_"):
+                typing.get_type_hints(value)
     sys.path.pop(0)
     for name in [name for name in sys.modules if (folder / name.split(".")[0]).is_dir()]:
         del sys.modules[name]

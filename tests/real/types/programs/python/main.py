@@ -5,18 +5,27 @@ from typing import assert_type
 
 import pulumi
 import pulumi_crds as crds
+import pulumi_inn as inn
+from pulumi_crds.freight.v1 import Depot
 from pulumi_kubernetes.meta.v1 import ObjectMetaArgs
 
-sent = []
+sent = {}
 
 
 class Mocks(pulumi.runtime.Mocks):
     def new_resource(self, args):
-        sent.append({"token": args.typ, "inputs": args.inputs})
+        sent[args.name] = {"token": args.typ, "inputs": args.inputs}
         return "1", {**args.inputs, "status": {"trackingCode": "T1"}}
 
     def call(self, args):
-        return {}, []
+        return {"text": args.args["left"] + args.args["right"]} if args.args else {"value": 3}, []
+
+
+def only_compiled(room: inn.Room, item: crds.post_office.v1.ParcelArgs):
+    room.light(level=1)
+    assert_type(room.key(), pulumi.Output[str])
+    assert_type(room.import_(), pulumi.Output[int])
+    crds.post_office.v1.ParcelList("all", items=[item, {"metadata": {"name": "second"}}])
 
 
 @pulumi.runtime.test
@@ -34,9 +43,9 @@ async def main():
         stops=[v1.ParcelSpecStopsArgs(town_name="Ely")],
         engine=engine,
     )
-    from_classes = v1.Parcel("classes", v1.ParcelArgs(metadata=ObjectMetaArgs(name="first"), spec=spec))
+    from_classes = v1.Parcel("classes", v1.ParcelInitArgs(metadata=ObjectMetaArgs(name="first"), spec=spec))
     parcel = v1.Parcel(
-        "dictionaries",
+        "first",
         metadata={"name": "first"},
         spec={
             "secret_name": "address",
@@ -54,9 +63,13 @@ async def main():
     assert_type(secret_name, pulumi.Output[str])
     town = from_classes.spec.apply(lambda spec: spec.stops[0].town_name if spec.stops else None)
     code = parcel.status.apply(lambda status: status.tracking_code)
-    read = await pulumi.Output.all(secret_name, town, code).future()
-    assert sent[0] == sent[1], sent
-    print(json.dumps({**sent[0], "read": read, "depends": parcel in await parcel.spec.secret_name.resources()}))
+    metadata = crds.meta.v1.ObjectMetaPatchArgs(name="first")
+    patch = v1.ParcelPatch("patch", metadata=metadata, spec=v1.ParcelSpecPatchArgs(locker=4))
+    depot = Depot("depot", spec={"bytes": 5_000_000_000})
+    called = [inn.join("b", "a").text, inn.count_output()]
+    read = await pulumi.Output.all(secret_name, town, code, patch.spec.locker, depot.spec.bytes, *called).future()
+    assert sent.pop("classes") == sent["first"], sent
+    print(json.dumps({"sent": sent, "read": read, "depends": parcel in await parcel.spec.secret_name.resources()}))
 
 
 pulumi.runtime.set_mocks(Mocks())

@@ -1,13 +1,17 @@
+mod shapes;
+
 use serde_json::{Value, json};
 
 use super::*;
 use crate::formats::read_text;
 use crate::schema::SchemaId;
 
-const PARCEL: &str = include_str!("../../tests/data/types/parcel.yaml");
-const HAZARDS: &str = include_str!("../../tests/data/types/hazards.yaml");
-const UNIONS: &str = include_str!("../../tests/data/types/unions.json");
-const PROVIDER: &str = include_str!("../../samples/providers/nimbus-1.terraform.json");
+const PARCEL: &str = include_str!("../../../tests/data/types/parcel.yaml");
+const HAZARDS: &str = include_str!("../../../tests/data/types/hazards.yaml");
+const UNIONS: &str = include_str!("../../../tests/data/types/unions.json");
+const CALLS: &str = include_str!("../../../tests/data/types/calls.json");
+const DEPOT: &str = include_str!("../../../tests/data/types/depot.yaml");
+const PROVIDER: &str = include_str!("../../../samples/providers/nimbus-1.terraform.json");
 
 fn catalog(text: &str) -> Catalog {
     Catalog::new([&read_text("schema", text).unwrap()])
@@ -27,10 +31,20 @@ fn object(properties: Value) -> Value {
 }
 
 fn code(catalog: &Catalog, language: Language) -> String {
-    let sdk = Sdk::new(catalog);
-    let (graph, mut out) = (Graph::of(catalog, &sdk, &Vec::from_iter(0..catalog.entries().len())), Vec::new());
-    listing(&mut out, catalog, &sdk, &graph, language).unwrap();
+    changed_code(catalog, &Sdk::new(catalog), language, |_| ())
+}
+
+fn changed_code(catalog: &Catalog, sdk: &Sdk, language: Language, change: impl Fn(&mut Graph)) -> String {
+    let (mut graph, mut out) = (Graph::of(catalog, sdk, &Vec::from_iter(0..catalog.entries().len())), Vec::new());
+    change(&mut graph);
+    listing(&mut out, catalog, sdk, &graph, language).unwrap();
     String::from_utf8(out).unwrap()
+}
+
+#[track_caller]
+fn assert_has(code: &str, pieces: &[&str]) {
+    let code = text::joined(code.split_whitespace(), " ");
+    pieces.iter().for_each(|piece| assert!(code.contains(piece), "no `{piece}` in {code}"));
 }
 
 /// Without the columns of Go.
@@ -65,7 +79,7 @@ fn the_pane_of_each_language() {
 
 #[test]
 fn every_property_leads_to_a_line_that_names_it() {
-    for catalog in [PARCEL, HAZARDS, UNIONS, PROVIDER].map(catalog) {
+    for catalog in [PARCEL, HAZARDS, UNIONS, CALLS, PROVIDER].map(catalog) {
         let sdk = Sdk::new(&catalog);
         for (index, entry) in catalog.entries().iter().enumerate() {
             let graph = Graph::of(&catalog, &sdk, &[index]);

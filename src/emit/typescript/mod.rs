@@ -1,8 +1,10 @@
 //! TypeScript, laid out as Pulumi's Node.js SDKs are.
 
+mod calls;
+
 use serde_json::json;
 
-use super::context::{Context, Spelled};
+use super::context::{Context, META_TYPES, Spelled};
 use super::text::{joined, literal};
 use super::writer::Writer;
 use super::{File, Printer, Spill};
@@ -22,6 +24,7 @@ enum Part {
 
 const TYPE_PARTS: [(Part, &str, &str); 3] =
     [(Part::Inputs, "inputs", "input"), (Part::Outputs, "outputs", "output"), (Part::Enums, "enums", "enums")];
+const KUBERNETES_IMPORT: &str = "import type * as kubernetes_sdk from \"@pulumi/kubernetes\";";
 
 impl Printer for TypeScript<'_> {
     fn declare(&self, w: &mut Writer, id: DefId, side: Side) {
@@ -68,17 +71,22 @@ impl Printer for TypeScript<'_> {
             self.part(&mut w, defs, Part::Classes);
             files.push(File::source(joined(path.iter().map(String::as_str).chain(["index.ts"]), "/"), w.text));
         }
+        if cx.borrows_meta(package) {
+            let mut w = Writer::file(cx.language);
+            w.lines([KUBERNETES_IMPORT.to_owned()].into_iter().chain(meta_aliases(Side::Input)));
+            files.push(File::source("meta/v1.ts".into(), w.text));
+        }
         let package = &cx.sdk.packages()[package];
         let mut dependencies = json!({"@pulumi/pulumi": "^3.142.0"});
         if package.family == Family::Kubernetes {
             dependencies["@pulumi/kubernetes"] = "^4.0.0".into();
         }
-        let manifest = json!({
-            "name": package.import_name(cx.language),
-            "version": package.version().unwrap_or("0.0.0"),
-            "private": true,
-            "dependencies": dependencies,
-        });
+        let mut manifest =
+            json!({"name": package.import_name(cx.language), "private": true, "dependencies": dependencies});
+        // The compiler takes two folders with the same name and version for one package, so none is made up.
+        if let Some(version) = package.version() {
+            manifest["version"] = version.into();
+        }
         files.push(File::scaffold("package.json", format!("{manifest:#}\n")));
         files
     }
@@ -97,6 +105,10 @@ impl Printer for TypeScript<'_> {
         }
         Some(w.text)
     }
+}
+
+fn meta_aliases(side: Side) -> [String; META_TYPES.len()] {
+    META_TYPES.map(|name| format!("export type {name} = kubernetes_sdk.types.{}.meta.v1.{name};", side.name()))
 }
 
 pub fn array_of(alternatives: &[String]) -> String {
@@ -123,7 +135,7 @@ impl TypeScript<'_> {
         let mut w = Writer::file(self.0.language);
         w.line("import * as pulumi from \"@pulumi/pulumi\";");
         if self.0.sdk.packages()[package].family == Family::Kubernetes {
-            w.line("import type * as kubernetes_sdk from \"@pulumi/kubernetes\";");
+            w.line(KUBERNETES_IMPORT);
             if types != Some(".") {
                 w.line("import { getVersion as _providerVersion } from \"@pulumi/kubernetes/utilities\";");
             }
@@ -157,6 +169,10 @@ impl TypeScript<'_> {
                 w.close("}");
             }
         }
+        if matches!(part, Part::Inputs | Part::Outputs) && self.0.borrows_meta(package) {
+            let side = if part == Part::Inputs { Side::Input } else { Side::Output };
+            w.block("export namespace meta.v1", meta_aliases(side));
+        }
     }
 
     fn part(&self, w: &mut Writer, defs: &[DefId], part: Part) {
@@ -168,14 +184,14 @@ impl TypeScript<'_> {
                     let (name, declared) = (cx.name(id), self.qualified(id, "enums", cx.name(id)));
                     w.lines(["const", "type"].map(|what| format!("export {what} {name} = {declared};")));
                 }
-                (kind, Part::Classes) => {
-                    if let Kind::Function(token) = kind {
-                        self.functions(w, id, token);
-                    }
-                    for side in [Side::Output, Side::Input] {
+                (_, Part::Classes) => {
+                    cx.functions(&[id]).for_each(|call| self.functions(w, &call));
+                    for side in [Side::Output, Side::Input].into_iter().filter(|side| cx.has_side(&cx.graph[id], *side))
+                    {
                         w.blank();
                         self.declare(w, id, side);
                     }
+                    self.method_types(w, id);
                 }
                 (_, Part::Outputs) => self.declare(w, id, Side::Output),
                 _ => self.declare(w, id, Side::Input),
@@ -198,12 +214,14 @@ impl TypeScript<'_> {
         vec![match ty {
             Type::Any | Type::Foreign(_) => "any".into(),
             Type::Boolean => "boolean".into(),
-            Type::Int32 | Type::Int64 | Type::Number => "number".into(),
+            Type::Int32 | Type::Int | Type::Int64 | Type::Number => "number".into(),
             Type::String => "string".into(),
             Type::IntOrString => return vec!["number".into(), "string".into()],
             Type::Asset => return vec!["pulumi.asset.Asset".into(), "pulumi.asset.Archive".into()],
             Type::Archive => "pulumi.asset.Archive".into(),
-            Type::ObjectMeta => format!("kubernetes_sdk.types.{}.meta.v1.ObjectMeta", side.name()),
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => {
+                format!("kubernetes_sdk.types.{}.meta.v1.{}", side.name(), ty.meta_name().unwrap_or_default())
+            }
             Type::List(items) => match (side, &self.alternatives(at, items, side)[..]) {
                 (Side::Input, all) => format!("pulumi.Input<{}>[]", all.join(" | ")),
                 (_, all) => array_of(all),
@@ -232,6 +250,9 @@ impl TypeScript<'_> {
         match member.constant.as_deref().map(|constant| self.0.quoted(constant)) {
             Some(constant) if side == Side::Input => format!("pulumi.Input<{constant}>"),
             Some(constant) => constant,
+            None if side == Side::Input && self.0.graph.is_loose && member.ty != Type::Any => {
+                format!("pulumi.Input<{} | undefined>", self.alternatives(at, &member.ty, side).join(" | "))
+            }
             None => self.value(at, &member.ty, side),
         }
     }
@@ -265,6 +286,7 @@ impl TypeScript<'_> {
         });
         if !cx.is_preview {
             self.constructor(w, id, token, outputs.iter().map(|field| field.name.as_str()));
+            self.methods(w, id, &outputs);
         }
         w.close("}");
         if is_refused {
@@ -316,18 +338,5 @@ impl TypeScript<'_> {
         let registered = cx.quoted(token.registered_as());
         w.line(format!("super({registered}, name, props, pulumi.mergeOptions(defaults, opts){remote});"));
         w.close("}");
-    }
-
-    fn functions(&self, w: &mut Writer, id: DefId, token: &Token) {
-        let (cx, names) = (self.0, self.0.entry_name(id));
-        let default = if cx.graph[id].members_on(Side::Input).any(|member| member.required) { "" } else { " = {}" };
-        let promise = cx.builtin(id, "globalThis.", "Promise");
-        for (suffix, wrapper) in [("", &*promise), ("Output", "pulumi.Output")] {
-            let parameters = format!("args: {}{default}, opts?: pulumi.Invoke{suffix}Options", names.args);
-            w.block(
-                format!("export function {}{suffix}({parameters}): {wrapper}<{}>", names.name, names.result),
-                [format!("return pulumi.runtime.invoke{suffix}({}, args, opts);", cx.quoted(&token.token))],
-            );
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! C#, with the classes and namespaces of Pulumi's .NET SDKs.
 
+mod calls;
+
 use super::context::{Context, Field, Spelled};
 use super::text::{is_identifier, joined, literal};
 use super::writer::Writer;
@@ -24,8 +26,8 @@ impl Printer for CSharp<'_> {
             (Kind::Enum(scalar, values), _) => {
                 w.open(format!("public static class {name} {{"));
                 for (constant, one) in cx.constants(values, &[&name]) {
-                    let is_small =
-                        *scalar != Type::Number && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok());
+                    let is_small = !matches!(scalar, Type::Number | Type::Int64)
+                        && one.value.as_i64().is_some_and(|n| i32::try_from(n).is_ok());
                     let ty = if one.value.is_string() {
                         "string"
                     } else if is_small {
@@ -146,8 +148,8 @@ impl<'c> CSharp<'c> {
                     w.blank();
                     self.declare(w, id, side);
                 }
-                if let (Kind::Function(token), Side::Both) = (&cx.graph[id].kind, part) {
-                    self.function(w, id, token);
+                if part == Side::Both {
+                    cx.functions(&[id]).for_each(|call| self.function(w, &call));
                 }
             }
             w.close("}");
@@ -173,16 +175,23 @@ impl<'c> CSharp<'c> {
         };
         match cx.graph.widened(ty) {
             Type::Boolean => of("bool", &[]),
-            Type::Int32 | Type::Int64 => of("int", &[]),
-            Type::Number => of("double", &[]),
+            Type::Int32 | Type::Int => of("int", &[]),
+            // Pulumi neither sends nor reads a `long`.
+            Type::Int64 | Type::Number => of("double", &[]),
             Type::String => of("string", &[]),
-            Type::IntOrString => of("Union", &[&Type::Int64, &Type::String]),
+            Type::IntOrString => of("Union", &[&Type::Int, &Type::String]),
             Type::Asset => of("global::Pulumi.AssetOrArchive", &[]),
             Type::Archive => of("global::Pulumi.Archive", &[]),
-            Type::ObjectMeta if is_input => {
-                of(&format!("global::{KUBERNETES_TYPES}.Inputs.Meta.V1.ObjectMetaArgs"), &[])
+            Type::ObjectMeta | Type::ObjectMetaPatch | Type::ListMeta => {
+                let (part, suffix) = if is_input { ("Inputs", "Args") } else { ("Outputs", "") };
+                of(
+                    &format!(
+                        "global::{KUBERNETES_TYPES}.{part}.Meta.V1.{}{suffix}",
+                        ty.non_null().meta_name().unwrap_or_default()
+                    ),
+                    &[],
+                )
             }
-            Type::ObjectMeta => of(&format!("global::{KUBERNETES_TYPES}.Outputs.Meta.V1.ObjectMeta"), &[]),
             Type::List(items) => of("ImmutableArray", &[items]),
             Type::Map(values) => of("ImmutableDictionary", &[&Type::String, values]),
             Type::Named(id) if matches!(cx.graph[*id].kind, Kind::Object) => {
@@ -216,7 +225,7 @@ impl<'c> CSharp<'c> {
 
     fn args_class(&self, w: &mut Writer, id: DefId, name: &str) {
         let cx = self.0;
-        let base = if matches!(cx.graph[id].kind, Kind::Function(_)) { "InvokeArgs" } else { "ResourceArgs" };
+        let base = cx.graph[id].arguments_base();
         w.open(format!("public sealed class {name} : global::Pulumi.{base} {{"));
         let fields = self.fields(id, Side::Input);
         let attribute = |member: &Member| {
@@ -293,6 +302,7 @@ impl<'c> CSharp<'c> {
         });
         if !cx.is_preview {
             self.constructors(w, id, token);
+            self.methods(w, id, &self.fields(id, Side::Output));
         }
         w.close("}");
     }
@@ -334,17 +344,5 @@ impl<'c> CSharp<'c> {
             format!("private static {options} WithDefaults({options}? options, Input<string>? id)"),
             [format!("return {options}.Merge(new {options} {{ {} }}, options);", defaults.join(", "))],
         );
-    }
-
-    fn function(&self, w: &mut Writer, id: DefId, token: &Token) {
-        let names = self.0.entry_name(id);
-        let (args, result, token) = (&names.args, &names.result, self.0.quoted(&token.token));
-        let methods = [("Invoke", "Output"), ("InvokeAsync", "global::System.Threading.Tasks.Task")].map(|(method, wrapper)| {
-            format!(
-                "public static {wrapper}<{result}> {method}({args}? args = null, global::Pulumi.InvokeOptions? options = null) \
-                 => global::Pulumi.Deployment.Instance.{method}<{result}>({token}, args ?? new {args}(), options);"
-            )
-        });
-        w.block(format!("public static class {}", names.name), methods);
     }
 }
