@@ -111,7 +111,9 @@ impl Writer {
     }
 
     pub fn comment(&mut self, text: &str) {
-        for line in comment_lines(self.language, text) {
+        // Outside a docstring, Python gives no character a meaning, just like Rust.
+        let rules = if self.language == Language::Python { Language::Rust } else { self.language };
+        for line in comment_lines(rules, text) {
             self.write([comment_marker(self.language), if line.is_empty() { "" } else { " " }, &line], true);
         }
     }

@@ -123,6 +123,17 @@ fn bridge_metadata_is_read_or_refused() {
 }
 
 #[test]
+fn plain_types_replace_a_pulumi_package_or_are_refused() {
+    let sandbox = with_parcel();
+    generate(&sandbox).exits(0);
+    assert!(!sandbox.read("out/package.json").contains("version"));
+    sandbox.run(&["types", "crd.yaml", "--plain", "--out", "out"]).exits(0);
+    assert!(!sandbox.read(BETA).contains("pulumi") && !sandbox.path("out/types").exists());
+    assert!(sandbox.run(&["types", "crd.yaml", "--plain", "--lang", "java"]).exits(2).err.contains("no plain types"));
+    sandbox.run(&["types", "crd.yaml", "--plain", "--loose"]).exits(2);
+}
+
+#[test]
 fn several_packages_get_a_folder_each() {
     let (sandbox, zoo) = (with_parcel(), repo("tests/data/types/unions.json"));
     sandbox.run(&["types", "crd.yaml", &zoo, "--lang", "python", "--package", "mail", "--out", "out"]).exits(0);

@@ -62,11 +62,12 @@ impl Printer for Python<'_> {
     fn files(&self, package: usize) -> Vec<File> {
         let cx = self.cx;
         let root = cx.sdk.packages()[package].plain_name(cx.language);
-        let module = |(path, (defs, _)): (&[String], (&[DefId], _))| {
+        let module = |(path, defs): (&[String], &[DefId])| {
             let folder = joined([&root].into_iter().chain(path), "/");
             File::source(format!("{folder}/__init__.py"), self.module(defs))
         };
-        cx.folders(package).into_iter().map(module).chain(project_files(&root, &[])).collect()
+        // The folders above them are namespace packages, which Python joins with others of their name.
+        cx.modules_of(package).map(module).chain(project_files(&root, &[])).collect()
     }
 
     fn one_file(&self, _: Spill) -> Option<String> {

@@ -202,7 +202,8 @@ def names_collide_after_casing(code):
 
 
 def nested_type_names_collide(code):
-    assert len({code.type_of("doorLock"), *(found["type"] for found in code.declarations("lock"))}) == 3
+    locks = {found["type"] for found in code.declarations("lock") if "Patch" not in found["type"]}
+    assert len({code.type_of("doorLock"), *locks}) == 3
     for path, own in (("doorLock", "code"), ("door.lock", "keyed"), ("window.lock", "latched")):
         narrow = code.select(f"widget.spec.{path}")
         assert [wire for wire in ("code", "keyed", "latched") if narrow.declarations(wire)] == [own]
