@@ -9,7 +9,7 @@ use regex::Regex;
 use super::reload::Broken;
 use super::source::{self, kustomize};
 use super::watch::Watcher;
-use super::{files, go};
+use super::{files, go, platform};
 use crate::doc::printable;
 use crate::error::{Error, Position, Result, words_without_secrets};
 use crate::markers::File;
@@ -90,7 +90,7 @@ impl Generator {
 
     fn run(&self) -> Vec<Broken> {
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let output = match Command::new(shell).args([flag, &self.command]).stdin(Stdio::null()).output() {
+        let output = match platform::output_tied(Command::new(shell).args([flag, &self.command]).stdin(Stdio::null())) {
             Ok(output) if output.status.success() => return Vec::new(),
             Ok(output) => output,
             Err(error) => return vec![without_text(files::failure(shell, &error))],

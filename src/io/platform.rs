@@ -24,10 +24,11 @@ pub enum Signal {
 #[cfg(unix)]
 mod system {
     use std::fs::{File, Metadata, OpenOptions};
-    use std::io;
+    use std::io::{self, Write};
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+    use std::os::unix::process::CommandExt;
     use std::path::Path;
-    use std::process::Stdio;
+    use std::process::{Command, Output, Stdio};
 
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     use signal_hook::iterator::Signals;
@@ -51,6 +52,21 @@ mod system {
     pub fn suspend() -> io::Result<()> {
         // SAFETY: `kill` takes no pointers.
         if unsafe { libc::kill(0, SIGTSTP) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+
+    /// Runs a command that ends with this program, however that ends, and so do the processes that it starts.
+    ///
+    /// They share a process group with a guard, which waits on a pipe from here and ends the group if that closes unused.
+    pub fn output_tied(command: &mut Command) -> io::Result<Output> {
+        const GUARD: &str = "trap '' TERM HUP; read -r _ || { kill -TERM 0; sleep 2; kill -KILL 0; }";
+        let mut guard = Command::new("sh");
+        guard.args(["-c", GUARD]).process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut guard = guard.spawn()?;
+        let output = command.process_group(guard.id() as i32).output();
+        // The command may have ended its own group.
+        let _ = guard.stdin.as_mut().map(|pipe| pipe.write_all(b"\n"));
+        guard.wait()?;
+        output
     }
 
     /// Gives a new file the owner of the one that it replaces. Only root may; anyone else keeps at least the group.
@@ -81,7 +97,7 @@ mod system {
     use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::path::Path;
-    use std::process::Stdio;
+    use std::process::{Command, Output, Stdio};
 
     use super::Signal;
 
@@ -93,6 +109,10 @@ mod system {
 
     pub fn suspend() -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn output_tied(command: &mut Command) -> io::Result<Output> {
+        command.output()
     }
 
     pub fn keep_owner(_file: &File, _of: &Metadata) {}

@@ -290,6 +290,26 @@ fn a_save_of_a_go_type_runs_the_generator_and_its_complaints_are_shown() {
     assert!(has_complained && !runs_at_start);
 }
 
+#[cfg(unix)]
+#[test]
+fn the_generator_and_its_children_end_with_the_watch() {
+    use std::io::{BufRead, BufReader, Read};
+
+    let sandbox = operator();
+    assert!(sandbox.program("mkfifo").arg("held").status().unwrap().success());
+    let command = "(trap '' TERM; echo started; sleep 60; echo survived) >held & wait";
+    let mut watch = sandbox.command(&["watch", "config", "--run", command]);
+    let mut child = watch.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut printed = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+    assert!(printed.any(|line| line.contains("Checked 1 schema")));
+    sandbox.write("pkg/common/shared.go", SHARED_GO.replace("=0", "=1"));
+    let (mut held, mut told) = (BufReader::new(std::fs::File::open(sandbox.path("held")).unwrap()), String::new());
+    held.read_line(&mut told).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    held.read_to_string(&mut told).unwrap();
+    assert_eq!(told, "started\n");
+}
+
 #[test]
 fn a_rule_is_completed_typed_costed_and_run_as_it_is_written() {
     let sandbox = Sandbox::new();
