@@ -3,47 +3,25 @@
 //! The index holds each field as a parent and a name, and no paths. One pass hands what has matched so far from parent
 //! to child, and only the best candidates are spelled out and scored.
 
+mod index;
+
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
-use indexmap::IndexSet;
 use regex::{Regex, RegexBuilder};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Catalog, Schema, Step};
+use super::EntryKind;
 use crate::doc::Span;
+pub use index::{Index, is_list_kind};
 
 const MOST_SCORED: usize = 500;
 const MOST_HITS: usize = 200;
 const LONGEST_QUERY: usize = 120;
 const MOST_WORDS: usize = 16;
-const FEW_BYTES_FOR_A_FIELD: usize = 64;
 /// How much of a description is shown before and after what matched.
 const EXCERPT: (usize, usize) = (24, 240);
-
-pub struct Index {
-    catalog: Arc<Catalog>,
-    /// Parents before their children.
-    nodes: Vec<Node>,
-    names: Strings,
-    /// Each name as it is compared.
-    letters: Vec<String>,
-    descriptions: Strings,
-}
-
-type Strings = IndexSet<Box<str>, FxBuildHasher>;
-
-#[derive(Clone, Copy)]
-struct Node {
-    entry: u32,
-    /// Meaningless at depth 0.
-    parent: u32,
-    name: u32,
-    description: u32,
-    depth: u16,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Hit {
@@ -63,7 +41,17 @@ pub struct Matches {
     pub total: usize,
 }
 
-/// How a field's own name answers the query, from the best to the worst.
+/// How a path answers the query. Only the best class that has any member is listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    /// It holds every word, in order, and the last in its own name.
+    Words,
+    WordsInAnyOrder,
+    /// It holds the letters in order.
+    Letters,
+}
+
+/// How a field's own name answers the last word, from the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Equal,
@@ -72,7 +60,33 @@ enum Fit {
     Scattered,
     EndsQuery,
     Helps,
-    Inherited,
+}
+
+/// What an entry is to the person who searches, from the likeliest to be meant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// The query begins with its name, and goes on.
+    Leading,
+    Selected,
+    /// The query is its name.
+    Named,
+    Other,
+    /// A named type or a `List` kind.
+    Aside,
+}
+
+/// In the order in which it ranks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// How many words no name on its path holds whole.
+    missing: u8,
+    is_elsewhere: bool,
+    fit: Fit,
+    standing: Standing,
+    depth: u16,
+    name_length: u16,
+    entry: u32,
+    node: u32,
 }
 
 impl Hit {
@@ -91,10 +105,6 @@ fn advance(query: &[u8], from: usize, name: &str) -> usize {
     name.bytes().fold(from, |met, byte| met + usize::from(query.get(met) == Some(&byte)))
 }
 
-fn intern(strings: &mut Strings, text: &str) -> u32 {
-    strings.get_index_of(text).unwrap_or_else(|| strings.insert_full(text.into()).0) as u32
-}
-
 fn keep_best<T: Ord>(candidates: &mut Vec<T>, most: usize) {
     if candidates.len() > most {
         candidates.select_nth_unstable(most);
@@ -104,36 +114,6 @@ fn keep_best<T: Ord>(candidates: &mut Vec<T>, most: usize) {
 }
 
 impl Index {
-    pub fn new(catalog: &Arc<Catalog>) -> Self {
-        let (names, letters, descriptions) = Default::default();
-        // Growing would hold the nodes twice, and room that is never used costs nothing.
-        let written: usize = catalog.entries().iter().map(|entry| entry.doc.node(entry.origin).span().len()).sum();
-        let nodes = Vec::with_capacity(written / FEW_BYTES_FOR_A_FIELD);
-        let mut index = Self { catalog: Arc::clone(catalog), nodes, names, letters, descriptions };
-        for (number, entry) in catalog.entries().iter().enumerate() {
-            let root = Node { entry: number as u32, parent: 0, name: 0, description: 0, depth: 0 };
-            index.add(root, &entry.id, &entry.schema_once());
-        }
-        index.letters = index.names.iter().map(|name| letters_of(name)).collect();
-        index
-    }
-
-    fn add(&mut self, node: Node, name: &str, schema: &Schema) {
-        let description = schema.description.as_ref().or(schema.innermost().description.as_ref());
-        let description = intern(&mut self.descriptions, description.map_or("", String::as_str));
-        self.nodes.push(Node { name: intern(&mut self.names, name), description, ..node });
-        self.add_fields(Node { parent: self.nodes.len() as u32 - 1, depth: node.depth + 1, ..node }, schema);
-    }
-
-    fn add_fields(&mut self, place: Node, schema: &Schema) {
-        for child in schema.children() {
-            match child.field {
-                Some(field) => self.add(place, &field.name, child.schema),
-                None => self.add_fields(place, child.schema),
-            }
-        }
-    }
-
     fn hit(&self, number: usize) -> Hit {
         let mut node = self.nodes[number];
         let mut names = Vec::new();
@@ -145,86 +125,116 @@ impl Index {
         Hit { entry: self.names[node.name as usize].to_string(), names, ..Hit::default() }
     }
 
-    /// The paths that hold the letters of `query` in order. Among equals, those of the entry `near` come first.
+    /// The paths that hold the words of `query`, or failing any, its letters in order. Among equals, those of the entry
+    /// `near` come first.
     pub fn paths(&self, query: &str, near: Option<usize>) -> Matches {
         let query = &query[..query.floor_char_boundary(LONGEST_QUERY)];
         let words = query.split(['.', ' ', '/', ':']).map(letters_of).filter(|word| !word.is_empty());
         let words: Vec<String> = words.take(MOST_WORDS).collect();
-        let mut candidates = self.candidates(&words, near);
+        let (class, mut candidates) = self.candidates(&words, near);
         let total = candidates.len();
-        keep_best(&mut candidates, MOST_SCORED);
+        keep_best(&mut candidates, if class == Class::Letters { MOST_SCORED } else { MOST_HITS });
 
         let (letters, matcher) = (words.concat(), SkimMatcherV2::default().ignore_case().element_limit(1 << 16));
-        let mut hits: Vec<_> = (candidates.into_iter())
-            .map(|(missing, fit, far, depth, number)| {
-                let hit = self.hit(number);
-                let loose = missing > 0 || fit >= Fit::Scattered;
-                let score = loose.then(|| matcher.fuzzy_match(&hit.label(), &letters)).flatten();
-                let (class, length) = (fit.min(Fit::Scattered), self.name_length(number));
-                ((missing, class, fit == Fit::Inherited, Reverse(score), far, depth, length, number), hit)
-            })
-            .collect();
-        hits.sort_unstable_by_key(|(rank, _)| *rank);
-        let mut hits: Vec<Hit> = hits.into_iter().take(MOST_HITS).map(|(_, hit)| hit).collect();
-        let unlisted = total - hits.len();
-        if let Some(exact) = self.selected_by(query) {
-            hits.retain(|hit| (&hit.entry, &hit.names) != (&exact.entry, &exact.names));
-            hits.insert(0, exact);
+        let mut hits: Vec<_> = candidates.into_iter().map(|one| (one, self.hit(one.node as usize))).collect();
+        if class == Class::Letters {
+            let score = |hit: &Hit| Reverse(matcher.fuzzy_match(&hit.label(), &letters));
+            hits.sort_by_cached_key(|(one, hit)| {
+                (one.missing, one.fit.min(Fit::Scattered), one.standing == Standing::Aside, score(hit))
+            });
         }
+        hits.truncate(MOST_HITS);
+        let unlisted = total - hits.len();
+        // An input and an output of one name are one path, and a selector leads to one of those found.
+        let mut seen = FxHashSet::default();
+        let all = self.selected_by(query).into_iter().chain(hits.into_iter().map(|(_, hit)| hit));
+        let mut hits: Vec<Hit> = all.filter(|hit| seen.insert(hit.label())).collect();
         hits.iter_mut().for_each(|hit| hit.matched = matched_in(&hit.label(), &words, &matcher));
         Matches { total: unlisted + hits.len(), hits }
     }
 
-    fn name_length(&self, number: usize) -> usize {
-        self.names[self.nodes[number].name as usize].len()
+    fn standings(&self, words: &[String], near: Option<usize>) -> Vec<Standing> {
+        let beginnings: Vec<String> = (1..=words.len()).map(|count| words[..count].concat()).collect();
+        let standing = |(number, root): (usize, &index::Root)| {
+            let taken = beginnings.iter().position(|beginning| root.names.contains(beginning));
+            match taken.filter(|_| !root.is_aside) {
+                Some(last) if last + 1 < words.len() => Standing::Leading,
+                _ if near == Some(number) => Standing::Selected,
+                Some(_) => Standing::Named,
+                None if root.is_aside => Standing::Aside,
+                None => Standing::Other,
+            }
+        };
+        self.roots.iter().enumerate().map(standing).collect()
     }
 
-    /// Each matching node, after what ranks it: the words that no name on its path holds whole, and so on.
-    fn candidates(&self, words: &[String], near: Option<usize>) -> Vec<(u32, Fit, bool, u16, usize)> {
-        let Some(last) = words.last() else { return Vec::new() };
-        let query = words.concat();
+    /// The nodes of the best class that has any.
+    fn candidates(&self, words: &[String], near: Option<usize>) -> (Class, Vec<Candidate>) {
+        let (mut best, mut candidates) = (Class::Letters, Vec::new());
+        let Some(last) = words.last() else { return (best, candidates) };
+        let (query, standings) = (words.concat(), self.standings(words, near));
         let fit_of = |name: &String| match name {
             _ if name == last => Fit::Equal,
             _ if name.starts_with(last) => Fit::Begins,
             _ if name.contains(last) => Fit::Contains,
             _ if advance(last.as_bytes(), 0, name) == last.len() => Fit::Scattered,
             _ if name.len() > 1 && query.ends_with(name) => Fit::EndsQuery,
-            _ => Fit::Inherited,
+            _ => Fit::Helps,
         };
         let held_by = |name: &String| words.iter().fold(0u16, |held, word| held << 1 | u16::from(name.contains(word)));
         let names: Vec<(Fit, u16)> = self.letters.iter().map(|name| (fit_of(name), held_by(name))).collect();
+        let every_word = u16::MAX >> (MOST_WORDS - words.len());
         // For each name, its last start and end: the same name mostly recurs in the same state.
         let mut advanced = vec![(usize::MAX, 0); names.len()];
         let mut states: Vec<(u16, u16)> = Vec::with_capacity(self.nodes.len());
-        let mut candidates = Vec::new();
         for (number, node) in self.nodes.iter().enumerate() {
-            let (before, held) = if node.depth == 0 { (0, 0) } else { states[node.parent as usize] };
+            let (before, held_before) = if node.depth == 0 { (0, 0) } else { states[node.parent as usize] };
             let (name, before) = (node.name as usize, usize::from(before));
             if advanced[name].0 != before {
                 advanced[name] = (before, advance(query.as_bytes(), before, &self.letters[name]));
             }
-            let (met, held) = (advanced[name].1, held | names[name].1);
+            let (met, held, fit) = (advanced[name].1, held_before | names[name].1, names[name].0);
             states.push((met as u16, held));
-            if met == query.len() {
-                let fit = match names[name].0 {
-                    // An entry's id begins with its group or provider, which people leave out.
-                    _ if node.depth == 0 && self.letters[name].ends_with(last) => Fit::Equal,
-                    Fit::Contains if node.depth == 0 => Fit::Begins,
-                    Fit::Inherited if before < met => Fit::Helps,
-                    fit => fit,
-                };
-                let missing = words.len() as u32 - held.count_ones();
-                candidates.push((missing, fit, Some(node.entry as usize) != near, node.depth, number));
+            // What lies below a match is no match for that alone.
+            let class = match (held == every_word, met == query.len()) {
+                (true, true) if fit <= Fit::Contains => Class::Words,
+                (true, _) if held_before != held => Class::WordsInAnyOrder,
+                (_, true) if before < met || fit < Fit::Helps => Class::Letters,
+                _ => continue,
+            };
+            if class > best {
+                continue;
             }
+            if std::mem::replace(&mut best, class) > class {
+                candidates.clear();
+            }
+            let standing = standings[node.entry as usize];
+            let fit = match fit {
+                // An entry's id begins with its group or provider, which people leave out.
+                _ if node.depth == 0 && self.letters[name].ends_with(last) => Fit::Equal,
+                Fit::Contains if node.depth == 0 => Fit::Begins,
+                fit => fit,
+            };
+            // `s3 bucket acl` is the whole name of one entry before it is a field of another.
+            let is_whole_name = node.depth == 0 && standing == Standing::Named && words.len() > 1;
+            candidates.push(Candidate {
+                missing: (every_word ^ held).count_ones() as u8,
+                is_elsewhere: standing != Standing::Leading && !is_whole_name,
+                fit,
+                standing: if is_whole_name { Standing::Leading } else { standing },
+                depth: node.depth,
+                name_length: self.letters[name].len() as u16,
+                entry: node.entry,
+                node: number as u32,
+            });
         }
-        candidates
+        (best, candidates)
     }
 
-    /// A whole selector also reaches through references, which the index does not follow.
+    /// A whole selector also takes plurals and short names, and goes round a recursive type.
     fn selected_by(&self, query: &str) -> Option<Hit> {
         let selection = query.contains('.').then(|| self.catalog.select(query).ok())??;
-        let name = |step: &Step| if let Step::Field(name) = step { Some(name.clone()) } else { None };
-        let names = selection.path.0.iter().filter_map(name).collect();
+        let names = selection.path.names().map(str::to_owned).collect();
         Some(Hit { entry: selection.entry.id.clone(), names, ..Hit::default() })
     }
 
@@ -239,12 +249,22 @@ impl Index {
         };
         let scattered = |text: &str| words.iter().all(|word| word.is_match(text)).then(|| !phrase.is_match(text));
         let verdicts: Vec<Option<bool>> = self.descriptions.iter().map(|text| scattered(text)).collect();
-        let rank = |(number, node): (usize, &Node)| {
+        let standings = self.standings(&[], near);
+        let (mut candidates, mut of_types) = (Vec::new(), FxHashMap::default());
+        for (number, node) in self.nodes.iter().enumerate() {
+            let Some(is_scattered) = verdicts[node.description as usize] else { continue };
             // The shorter a description, the more it is about the words.
             let length = self.descriptions[node.description as usize].len();
-            Some((verdicts[node.description as usize]?, Some(node.entry as usize) != near, length, number))
-        };
-        let mut candidates: Vec<_> = self.nodes.iter().enumerate().filter_map(rank).collect();
+            let rank = (is_scattered, standings[node.entry as usize], length, node.depth, number);
+            // A field of a named type is listed once, however many entries use it.
+            if number >= self.declared || self.catalog.entries()[node.entry as usize].kind == EntryKind::Type {
+                let kept = of_types.entry((node.name, node.description)).or_insert(rank);
+                *kept = rank.min(*kept);
+            } else {
+                candidates.push(rank);
+            }
+        }
+        candidates.extend(of_types.into_values());
         let total = candidates.len();
         keep_best(&mut candidates, MOST_HITS);
         let hits = candidates.into_iter().map(|(.., number)| {

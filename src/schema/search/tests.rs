@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use super::*;
 use crate::formats::read_text;
+use crate::schema::Catalog;
 
 fn index(name: &str, text: &str) -> Index {
     Index::new(&Arc::new(Catalog::new(&[read_text(name, text).unwrap()])))
@@ -41,6 +44,46 @@ fn among_equals_the_entry_at_hand_comes_first() {
 fn a_selector_reaches_through_references() {
     let pulumi = index("nimbus.json", include_str!("../../../samples/providers/nimbus-2.pulumi.json"));
     assert_eq!(pulumi.paths("Cluster.autoscaler.minNodes", None).hits[0].names, ["autoscaler", "minNodes"]);
+}
+
+#[test]
+fn words_reach_through_references_and_an_entry_comes_before_its_type() {
+    let pulumi = index("nimbus.json", include_str!("../../../samples/providers/nimbus-2.pulumi.json"));
+    for query in ["cluster minnodes", "minnodes", "minnodes cluster", "clstrminnodes"] {
+        assert_eq!(pulumi.paths(query, None).hits[0].names, ["autoscaler", "minNodes"], "{query}");
+    }
+}
+
+#[test]
+fn a_kind_goes_by_its_short_names_and_its_initials() {
+    assert_eq!(best(&database(), "db engine"), "storage.example.com/v1/Database.spec.engine");
+    let text = include_str!("../../../samples/crds/database.yaml").replace("kind: Database", "kind: LongTermStore");
+    assert_eq!(best(&index("store.yaml", &text), "lts"), "storage.example.com/v1/LongTermStore");
+}
+
+#[test]
+fn loose_matches_and_what_lies_below_a_match_are_listed_only_for_want_of_better() {
+    let labels = |query| database().paths(query, None).hits.iter().map(Hit::label).collect::<Vec<_>>();
+    assert!(labels("backup").iter().all(|label| label.ends_with("backup") || label.ends_with("lastBackupTime")));
+    assert!(labels("role").iter().all(|label| label.ends_with(".role")));
+    assert!(labels("bckp")[0].ends_with(".backup"));
+}
+
+#[test]
+fn recursive_and_heavily_shared_types_stay_within_the_budget() {
+    let refer = |name: &str, to: usize| format!(r##""{name}": {{"$ref": "#/types/p:index:T{to}"}}"##);
+    let level = |n: usize| {
+        let fields = [refer("left", n + 1), refer("right", n + 1), refer("top", 0), refer("own", n)].join(",");
+        format!(r#""p:index:T{n}": {{"type": "object", "properties": {{{fields}, "leaf{n}x": {{"type": "string"}}}}}}"#)
+    };
+    let resource = |n: usize| format!(r#""p:index:R{n}": {{"inputProperties": {{{}}}}}"#, refer("root", 0));
+    let (types, resources) = (Vec::from_iter((0..60).map(level)), Vec::from_iter((0..100).map(resource)));
+    let text =
+        format!(r#"{{"name": "p", "resources": {{{}}}, "types": {{{}}}}}"#, resources.join(","), types.join(","));
+    let index = index("p.json", &text);
+    assert!(index.nodes.len() < 501_000);
+    assert_eq!(best(&index, "r99 right leaf2x"), "p:index:R99.root.left.right.leaf2x");
+    assert_eq!(best(&index, "leaf59x"), "type:p:index:T59.leaf59x");
 }
 
 #[test]
