@@ -15,6 +15,7 @@ use std::io::{self, Write};
 use crate::formats::snapshot;
 use crate::schema::{Catalog, Family, Selection};
 
+pub use example::Example;
 pub use explain::explain;
 use scope::Scope;
 
@@ -71,7 +72,7 @@ pub fn write(
         Format::Markdown => markdown::write(out, &scope),
         Format::Html => html::write(out, &scope),
         Format::JsonSchema => json_schema::write(out, &scope),
-        Format::Example => example::write(out, &scope),
+        Format::Example => example::write(out, &scope, selection),
     }
 }
 

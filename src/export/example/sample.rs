@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::check::pattern;
-use crate::schema::{Catalog, Combinator, Facts, Field, Schema, Shape};
+use crate::schema::{Catalog, Combinator, Facts, Field, Schema, Shape, Step};
 
 /// Required fields that lead deeper than this are a cycle.
 const DEEPEST: usize = 24;
@@ -15,87 +15,125 @@ pub(super) enum Sample<'c> {
     Value(Value, Option<String>),
     List(Vec<Sample<'c>>),
     Object(Vec<Setting<'c>>),
+    /// With one key, which is made up.
+    Map(Box<Sample<'c>>),
 }
 
 pub(super) struct Setting<'c> {
     pub field: &'c Field,
     /// Else it is only offered, in a comment.
     pub is_set: bool,
+    pub is_selected: bool,
+    pub is_described: bool,
     pub sample: Sample<'c>,
 }
 
+/// The rest of the way to the selection, which is set even where it is optional. `None` beside that way.
+pub(super) type Way<'w> = Option<&'w [Step<&'w str>]>;
+
 pub(super) struct Sampler<'c> {
     catalog: &'c Catalog,
-    /// Nodes to set even if they are optional.
-    wanted: Vec<&'c Schema>,
+    /// Without descriptions, and with optional fields on offer only in the selection.
+    is_brief: bool,
+    /// A manifest is of no use without it, whatever the schema says.
+    spec: Option<&'c Field>,
     written: usize,
 }
 
 impl<'c> Sampler<'c> {
-    pub fn new(catalog: &'c Catalog, wanted: Vec<&'c Schema>) -> Self {
-        Self { catalog, wanted, written: 0 }
-    }
-
-    fn is_wanted(&self, schema: &Schema) -> bool {
-        self.wanted.iter().any(|wanted| std::ptr::eq(*wanted, schema))
+    pub fn new(catalog: &'c Catalog, spec: Option<&'c Field>, is_brief: bool) -> Self {
+        Self { catalog, is_brief, spec, written: 0 }
     }
 
     /// `nth` keeps the items of one list apart.
-    pub fn sample(&mut self, schema: &'c Schema, depth: usize, nth: usize) -> Sample<'c> {
+    fn sample(&mut self, schema: &'c Schema, way: Way<'_>, depth: usize, nth: usize) -> Sample<'c> {
         self.written += 1;
         let facts = schema.facts();
         let is_deep = depth > DEEPEST || self.written > MOST_VALUES;
+        let goes_on = way.is_some_and(|way| !way.is_empty());
         let stated = facts.constant.as_ref().or(facts.default.as_ref().filter(|_| nth == 0));
-        if let Some(value) = stated.filter(|value| !value.is_object() && !self.is_wanted(schema.innermost())) {
+        if let Some(value) = stated.filter(|value| !value.is_object() && !goes_on) {
             return Sample::Value(value.clone(), None);
         }
         if let Some(one) = facts.enum_values.iter().filter(|one| !one.value.is_null() && one.value != "").nth(nth) {
             return Sample::Value(one.value.clone(), None);
         }
+        let inside = way.map(|way| way.get(1..).unwrap_or_default());
+        // Only a cycle of references or of required fields is endless. The way is not.
+        let deeper = if goes_on { depth } else { depth + 1 };
         match &schema.shape {
             Shape::Ref(_) if !is_deep => match self.catalog.target(schema) {
-                Some(target) => self.sample(target.schema(), depth + 1, nth),
+                Some(target) => self.sample(target.schema(), way, depth + usize::from(is_alias(target.schema())), nth),
                 None => stand_in(schema, nth),
             },
-            Shape::Union(variants) if !variants.is_empty() => self.sample(&variants[0], depth, nth),
+            Shape::Union(variants) if !variants.is_empty() => {
+                let next = way.and_then(<[_]>::first);
+                let leads_on = |variant: &&Schema| self.named(variant).children().any(|it| it.step.as_ref() == next);
+                self.sample(variants.iter().find(leads_on).unwrap_or(&variants[0]), way, depth, nth)
+            }
             Shape::List(items) if !is_deep => {
                 let length = facts.min_items.unwrap_or(1).clamp(1, 16).min(facts.max_items.unwrap_or(i64::MAX));
-                Sample::List((0..length.max(0) as usize).map(|nth| self.sample(items, depth + 1, nth)).collect())
+                let item = |nth| self.sample(items, inside.filter(|_| nth == 0), deeper, nth);
+                Sample::List((0..length.max(0) as usize).map(item).collect())
             }
-            Shape::Object(_) if !is_deep => Sample::Object(self.settings(schema, depth, nth)),
+            Shape::Map(values) if !is_deep && way.is_some() => {
+                Sample::Map(self.sample(values, inside, deeper, 0).into())
+            }
+            Shape::Object(_) if !is_deep => Sample::Object(self.settings(schema, way, deeper, nth)),
             _ => stand_in(schema, nth),
         }
     }
 
-    pub fn settings(&mut self, object: &'c Schema, depth: usize, nth: usize) -> Vec<Setting<'c>> {
-        let demanded = demanded(object.facts());
+    pub fn settings(&mut self, object: &'c Schema, way: Way<'_>, depth: usize, nth: usize) -> Vec<Setting<'c>> {
+        let next = way.and_then(<[_]>::split_first);
+        let demanded = demanded(object.facts(), next.map(|(step, _)| *step));
+        let offers = nth == 0 && (!self.is_brief || way.is_some_and(<[_]>::is_empty));
         let mut settings = Vec::new();
         for field in object.fields().iter().filter(|field| field.side.is_input()) {
-            let is_set = field.required || self.is_wanted(&field.schema) || demanded.contains(&field.name.as_str());
-            if is_set {
-                settings.push(Setting { field, is_set, sample: self.sample(&field.schema, depth + 1, nth) });
-            } else if field.schema.facts().deprecated.is_none() && nth == 0 {
-                settings.push(Setting { field, is_set, sample: self.shallow(&field.schema) });
-            }
+            let way = next.filter(|(step, _)| **step == Step::Field(field.name.as_str())).map(|(_, rest)| rest);
+            let is_spec = self.spec.is_some_and(|spec| std::ptr::eq(spec, field));
+            let is_set = field.required || way.is_some() || is_spec || demanded.contains(&field.name.as_str());
+            let sample = match is_set {
+                true => self.sample(&field.schema, way, depth, nth),
+                false if offers && field.schema.facts().deprecated.is_none() => {
+                    self.sample(self.named(&field.schema), None, DEEPEST + 1, 0)
+                }
+                false => continue,
+            };
+            let is_selected = way.is_some_and(|rest| !rest.iter().any(|step| matches!(step, Step::Field(_))));
+            settings.push(Setting { field, is_set, is_selected, is_described: !self.is_brief, sample });
         }
-        settings.sort_by_key(|setting| !setting.is_set);
+        // What leads to the selection comes last of what is set, so that what is required is not lost below it.
+        let leads_on = |setting: &Setting<'_>| {
+            self.is_brief && next.is_some_and(|(step, _)| *step == Step::Field(&setting.field.name))
+        };
+        settings.sort_by_key(|setting| (!setting.is_set, leads_on(setting)));
         settings
     }
 
-    fn shallow(&mut self, schema: &'c Schema) -> Sample<'c> {
-        let named = self.catalog.target(schema).map_or(schema, |target| target.schema());
-        self.sample(named, DEEPEST + 1, 0)
+    fn named(&self, schema: &'c Schema) -> &'c Schema {
+        self.catalog.target(schema).map_or(schema, |target| target.schema())
     }
 }
 
-/// The fields that the first way to meet each constraint requires.
-fn demanded(facts: &Facts) -> Vec<&str> {
+/// Whether a reference to it takes no step along the way.
+fn is_alias(schema: &Schema) -> bool {
+    matches!(schema.shape, Shape::Ref(_) | Shape::Union(_))
+}
+
+/// The fields that each constraint requires, in the branch that requires `wanted` or else in its first.
+fn demanded<'f>(facts: &'f Facts, wanted: Option<Step<&str>>) -> Vec<&'f str> {
+    let required = |branch: &'f Value| branch["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let branches = facts.constraints.iter().flat_map(|constraint| match constraint.combinator {
         Combinator::AllOf => &constraint.branches[..],
-        Combinator::OneOf | Combinator::AnyOf => constraint.branches.get(..1).unwrap_or_default(),
+        Combinator::OneOf | Combinator::AnyOf => {
+            let has_wanted = |branch| required(branch).any(|name| wanted == Some(Step::Field(name)));
+            let chosen = constraint.branches.iter().position(has_wanted).unwrap_or(0);
+            constraint.branches.get(chosen..=chosen).unwrap_or_default()
+        }
         Combinator::Not => &[],
     });
-    branches.filter_map(|branch| branch["required"].as_array()).flatten().filter_map(Value::as_str).collect()
+    branches.flat_map(required).collect()
 }
 
 fn stand_in<'c>(schema: &Schema, nth: usize) -> Sample<'c> {

@@ -2,32 +2,23 @@
 
 use serde_json::Value;
 
+use super::line::{Line, fill_in, finished, nested};
 use super::sample::{Sample, Setting};
-use super::{comment, fill_in};
 use crate::doc::yaml_string;
 
-pub(super) fn settings(settings: &[Setting<'_>]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for setting in settings {
-        lines.extend(comment(&setting.field.schema));
-        let own = member(&yaml_string(&setting.field.name), &setting.sample, setting.is_set);
-        lines.extend(own.into_iter().map(|line| if setting.is_set { line } else { format!("# {line}") }));
-    }
-    lines
+pub(super) fn settings(settings: &[Setting<'_>]) -> Vec<Line> {
+    let lines = |one: &Setting<'_>| finished(one, member(&yaml_string(&one.field.name), &one.sample, one.is_set));
+    settings.iter().flat_map(lines).collect()
 }
 
 /// `marked` says whether a stand-in is called one.
-pub(super) fn member(key: &str, sample: &Sample<'_>, marked: bool) -> Vec<String> {
+pub(super) fn member(key: &str, sample: &Sample<'_>, marked: bool) -> Vec<Line> {
     let (own, below) = value(sample, marked);
-    std::iter::once(format!("{key}:{own}")).chain(indented(below)).collect()
-}
-
-pub(super) fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
-    lines.into_iter().map(|line| format!("  {line}"))
+    nested(format!("{key}:{own}"), below)
 }
 
 /// What follows the key or the dash on its line, and the lines below.
-fn value(sample: &Sample<'_>, marked: bool) -> (String, Vec<String>) {
+fn value(sample: &Sample<'_>, marked: bool) -> (String, Vec<Line>) {
     match sample {
         Sample::Value(value, limits) => {
             (format!(" {}{}", flow(value), fill_in(limits.as_deref().filter(|_| marked))), Vec::new())
@@ -35,23 +26,24 @@ fn value(sample: &Sample<'_>, marked: bool) -> (String, Vec<String>) {
         Sample::Object(all) if all.is_empty() => (" {}".to_owned(), Vec::new()),
         Sample::Object(all) if all.iter().any(|one| one.is_set) => (String::new(), settings(all)),
         Sample::Object(all) => (" {} # take the braces away to set a field".to_owned(), settings(all)),
+        Sample::Map(value) => (String::new(), member("example", value, marked)),
         Sample::List(items) if items.is_empty() => (" []".to_owned(), Vec::new()),
         Sample::List(items) => (String::new(), items.iter().flat_map(|sample| item(sample, marked)).collect()),
     }
 }
 
 /// The dash goes before the first line that is not a comment.
-fn item(sample: &Sample<'_>, marked: bool) -> Vec<String> {
+fn item(sample: &Sample<'_>, marked: bool) -> Vec<Line> {
     let (own, below) = value(sample, marked);
-    let Some(first) = below.iter().position(|line| !line.starts_with('#')).filter(|_| own.is_empty()) else {
-        return std::iter::once(format!("-{own}")).chain(indented(below)).collect();
+    let Some(first) = below.iter().position(|line| !line.text.starts_with('#')).filter(|_| own.is_empty()) else {
+        return nested(format!("-{own}"), below);
     };
     let lead = |index: usize| match index.cmp(&first) {
         std::cmp::Ordering::Less => "",
         std::cmp::Ordering::Equal => "- ",
         std::cmp::Ordering::Greater => "  ",
     };
-    below.iter().enumerate().map(|(index, line)| format!("{}{line}", lead(index))).collect()
+    below.into_iter().enumerate().map(|(index, line)| line.after(lead(index))).collect()
 }
 
 fn flow(value: &Value) -> String {
