@@ -133,6 +133,8 @@ pub struct Change {
     pub old_type: Option<String>,
     /// The type after; `None` for a removal.
     pub new_type: Option<String>,
+    /// For a change of a CEL rule, its place among the node's old rules and among the new.
+    pub rules: [Option<usize>; 2],
     /// For a change in a named type, where that is used: every entry that reaches it, with at least one path.
     pub uses: Arc<[Use]>,
     /// If the configuration lets it through, the reason given there, which may be empty.

@@ -55,6 +55,8 @@ pub struct Difference {
 pub enum Mark {
     /// The limit that decides whether the SDK flattens a block.
     MaxItems,
+    /// As `Change::rules`.
+    Rule([Option<usize>; 2]),
 }
 
 impl Difference {
@@ -105,7 +107,7 @@ impl<'c> Subject<'c> {
 
     pub fn judge(&self, finding: Finding) -> Change {
         let Finding {
-            difference: Difference { kind, message, wire, sdk, .. },
+            difference: Difference { kind, message, wire, sdk, mark },
             side,
             path,
             new_path,
@@ -133,6 +135,7 @@ impl<'c> Subject<'c> {
             message,
             old_type,
             new_type,
+            rules: if let Some(Mark::Rule(places)) = mark { places } else { [None; 2] },
             uses: Arc::clone(&self.uses),
             accepted: None,
             successors: Vec::new(),

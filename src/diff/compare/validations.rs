@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::finding::{Difference, Impact, contrasted, quoted};
+use super::finding::{Difference, Impact, Mark, contrasted, quoted};
 use crate::check::verdict_on_old_values;
 use crate::diff::ChangeKind;
 use crate::schema::{CelRule, Combinator, Constraint, Schema};
@@ -36,12 +36,17 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
     let mut gone: indexmap::IndexMap<_, Option<&CelRule>> =
         old.facts().rules.iter().map(|rule| (meaning(rule), Some(rule))).collect();
     let mut came = Vec::new();
+    let about = |before: Option<&CelRule>, after: Option<&CelRule>| {
+        let place = |of: &Schema, rule: Option<&CelRule>| of.facts().rules.element_offset(rule?);
+        Some(Mark::Rule([place(old, before), place(new, after)]))
+    };
     for rule in &new.facts().rules {
         let explanation = |rule: &CelRule| CelRule { rule: String::new(), optional_old_self: None, ..rule.clone() };
         match gone.get_mut(&meaning(rule)).map(Option::take) {
             Some(Some(kept)) if explanation(kept) != explanation(rule) => {
                 let message = format!("the message of the rule {} changed", quoted(&rule.rule));
-                found.push(Difference::new(ChangeKind::DescriptionChanged, Impact::SAFE, message));
+                let difference = Difference::new(ChangeKind::DescriptionChanged, Impact::SAFE, message);
+                found.push(difference.marked(about(Some(kept), Some(rule))));
             }
             Some(_) => {}
             None => came.push(rule),
@@ -54,7 +59,8 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
         let replaced =
             gone.iter().position(|old| one_for_one || (old.message.is_some() && old.message == rule.message));
         let verdict = verdict_on_old_values(&rule.rule, old, new);
-        let mut difference = match replaced.map(|at| gone.remove(at)) {
+        let replaced = replaced.map(|at| gone.remove(at));
+        let mut difference = match replaced {
             Some(before) => {
                 let [before, after] = contrasted(&before.rule, &rule.rule);
                 let message = format!("the rule {before} became {after}");
@@ -77,10 +83,11 @@ fn rules(old: &Schema, new: &Schema, found: &mut Vec<Difference>) {
             let message = format!("{}; it refuses {how_many} that the old schema took", difference.message);
             difference = Difference::new(difference.kind, impact, message);
         }
-        found.push(difference);
+        found.push(difference.marked(about(replaced, Some(rule))));
     }
     found.extend(gone.into_iter().map(|rule| {
         Difference::new(ChangeKind::RuleRemoved, Impact::SAFE, format!("the rule {} is gone", quoted(&rule.rule)))
+            .marked(about(Some(rule), None))
     }));
 }
 
