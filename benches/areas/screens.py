@@ -70,7 +70,9 @@ def opened(bench: Bench, *arguments: str | Path) -> Iterator[Screen]:
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS, COLUMNS, 0, 0))
     started = time.perf_counter()
     command = [bench.bin, *arguments]
-    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, cwd=bench.scratch, start_new_session=True)
+    # Without the preferences of whoever runs it.
+    env = os.environ | {"XDG_STATE_HOME": str(bench.scratch / "state")}
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, cwd=bench.scratch, env=env, start_new_session=True)
     try:
         yield Screen(process, ours, started)
     finally:
@@ -84,6 +86,15 @@ def record_p99(bench: Bench, what: str, times: list[float], limit: float) -> Non
     p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
     measured = f"{duration(p99)} at the 99th percentile of {len(times)}; median {duration(statistics.median(times))}"
     bench.record(what, measured, f"within {duration(limit)}", p99 <= limit)
+
+
+def searching(screen: Screen, queries: list[str]) -> list[float]:
+    times = []
+    for query in queries:
+        screen.press("/")
+        times += [screen.press(letter, quiet=0.15, to_last_frame=True) for letter in query]
+        screen.press("\r")
+    return times
 
 
 def first_frame(bench: Bench, dump: Path) -> None:
@@ -107,23 +118,26 @@ def browsing(bench: Bench, dump: Path) -> None:
         bench.record("Idle for 3 s", f"{used / 1e6:g} ms of CPU", "none", used == 0)
 
         record_p99(bench, "Key to frame, AWS dump", [screen.press(key) for key in "C" + "jjjlljjhhh\x04" * 60], 0.016)
-        times = []
-        for query in [
-            "s",
-            "tags",
-            "healthcheck",
-            "lbtargethealthpath",
-            "s3 bucket acl",
-            "aws_instance.ebs_block_device",
-        ]:
-            screen.press("/")
-            times += [screen.press(letter, quiet=0.15, to_last_frame=True) for letter in query]
-            screen.press("\r")
+        queries = ["s", "tags", "healthcheck", "lbtargethealthpath", "s3 bucket acl", "aws_instance.ebs_block_device"]
+        times = searching(screen, queries)
         record_p99(bench, "Search keystroke to its matches, AWS dump", times, 0.05)
 
         screen.press("/aws_wafv2_web_acl_rule\r", quiet=2)
         times = [screen.press(key) for key in "L" + "jjjjk\x04\x04Jhl" * 60 + "G\x15\x15"]
         record_p99(bench, "Key to frame, aws_wafv2_web_acl_rule unfolded", times, 0.016)
+
+
+def core_api(bench: Bench) -> None:
+    with opened(bench, bench.corpus / "kubernetes/openapi/v2/swagger.json") as screen:
+        screen.frame_with("Catalog")
+        screen.settle(2)
+        times = [screen.press(key) for key in "ljjlljjlljhh\x04" * 60]
+        record_p99(bench, "Key to frame, core OpenAPI document", times, 0.016)
+        queries = ["s", "service port", "cronjob secret name", "pvcstoragecls", "pod.spec.volumes", "deployment liveness"]
+        record_p99(bench, "Search keystroke to its matches, core OpenAPI document", searching(screen, queries), 0.05)
+        screen.press("m", quiet=1)
+        times = [screen.press(key, quiet=0.05) for key in "ljjjkjhj" * 25]
+        record_p99(bench, "Key to frame with the example on show, core OpenAPI document", times, 0.016)
 
 
 def switching_language(bench: Bench, crd: Path) -> None:
@@ -173,7 +187,7 @@ def authoring(bench: Bench) -> None:
 
 def large_folder(bench: Bench) -> None:
     with opened(bench, write_crds(bench, "crds", 2000)) as screen:
-        first = screen.frame_with("Certificate") - screen.started
+        first = screen.frame_with("Catalog") - screen.started
         key = screen.press("j", quiet=0)
         whole = screen.frame_with("watching") - screen.started
         measured = f"first tree after {duration(first)}, a key in {duration(key)}, all after {duration(whole)}"
@@ -184,5 +198,6 @@ def measure(bench: Bench) -> None:
     dump = bench.corpus / "terraform/aws-6.46.0.json.gz"
     first_frame(bench, dump)
     browsing(bench, dump)
+    core_api(bench)
     authoring(bench)
     large_folder(bench)

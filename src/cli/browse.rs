@@ -46,10 +46,10 @@ pub fn run(args: Args) -> Result<Status> {
     let mut setup = match &scratch {
         Some(scratch) => demo::setup(scratch.path())?,
         None if args.sources.is_empty() => match sources_here()? {
-            Some(sources) => screen::browsing(sources, args.poll),
+            Some(sources) => screen::checking(screen::browsing(sources, args.poll)),
             None => return Ok(Status::Clean),
         },
-        None => screen::browsing(args.sources, args.poll),
+        None => screen::checking(screen::browsing(args.sources, args.poll)),
     };
     (setup.select, setup.wanted.bridge_metadata) = (args.select, args.bridge.read()?);
     let ending = screen::show(setup, scratch)?;

@@ -7,6 +7,8 @@ use super::types::BridgeMetadata;
 use super::{demo, output, watch};
 use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
+use crate::io::preferences::{self, Preferences};
+use crate::io::recheck::Checker;
 use crate::io::source;
 use crate::tui::{self, Ending, Loaded, Picture, Screen, Setup};
 
@@ -18,7 +20,7 @@ pub fn require_terminal(instead: &str) -> Result<()> {
 }
 
 /// `cleanup` is dropped first when a signal ends the program.
-pub fn show(setup: Setup, cleanup: impl Sized) -> Result<Ending> {
+pub fn show(mut setup: Setup, cleanup: impl Sized) -> Result<Ending> {
     let Wanted { sources, examples, baseline, .. } = &setup.wanted;
     if [sources, examples, baseline].into_iter().flatten().any(|source| source == "-") && std::io::stdin().is_terminal()
     {
@@ -26,7 +28,16 @@ pub fn show(setup: Setup, cleanup: impl Sized) -> Result<Ending> {
             Error::new("`-` reads standard input, and that is the keyboard").hint("Pipe a schema in, or name a file.")
         );
     }
+    // The demo leaves nothing behind. A file that cannot be read is kept, since a later release may have written it.
+    let file = preferences::file().filter(|_| setup.scratch.is_none());
+    let stored = file.as_deref().map_or(Ok(Preferences::default()), Preferences::read);
+    setup.preferences = stored.clone().unwrap_or_default();
     let ending = tui::show(setup, output::wants_colour())?;
+    let remembered = stored.and_then(|stored| match file {
+        Some(file) if stored != ending.preferences() => ending.preferences().write(&file),
+        _ => Ok(()),
+    });
+    remembered.err().iter().for_each(output::warn);
     drop(cleanup);
     ending.signal.inspect(|&code| std::process::exit(code.into()));
     Ok(ending)
@@ -40,6 +51,13 @@ pub fn shown(sources: &[String]) -> String {
 pub fn browsing(sources: Vec<String>, poll: bool) -> Setup {
     let sources = if sources.is_empty() { vec![".".to_owned()] } else { sources };
     Setup { title: shown(&sources), wanted: Wanted { sources, poll, ..Wanted::default() }, ..Setup::default() }
+}
+
+/// The plain browser, which lists what `check` finds. A broken configuration is one more problem there.
+pub fn checking(setup: Setup) -> Setup {
+    let config = Settings::default().read();
+    let complaints = Vec::from_iter(config.as_ref().err().cloned());
+    Setup { checker: Some(Checker::new(config.unwrap_or_default())), complaints, ..setup }
 }
 
 /// For `diff` and `migrate`, whose screen is open while they `load` their catalogs.
@@ -108,7 +126,7 @@ impl PictureArgs {
         let scratch = self.demo.then(demo::unpack).transpose()?;
         let mut setup = match &scratch {
             Some(scratch) => demo::setup(scratch.path())?,
-            None => browsing(sources.to_vec(), false),
+            None => checking(browsing(sources.to_vec(), false)),
         };
         (setup.select, setup.wanted.bridge_metadata) = (select.map(str::to_owned), bridge.read()?);
         setup.wanted.baseline.extend(self.against.clone());

@@ -1,5 +1,7 @@
 //! The outside world: files, programs, the network and the terminal.
 
+pub mod clipboard;
+pub mod copies;
 pub mod dependencies;
 pub mod editor;
 pub mod feed;
@@ -11,6 +13,7 @@ pub mod journal;
 mod listing;
 pub mod new_file;
 pub mod platform;
+pub mod preferences;
 pub mod project;
 pub mod recheck;
 pub mod reload;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::copies::{self, Candidate, Copy};
 use super::files;
 use super::source::{self, Input, Listing, duplicates, kustomize};
 use crate::doc::Doc;
@@ -38,6 +39,8 @@ pub struct File {
     /// As it last was when it could be read.
     pub schemas: Option<SchemaFile>,
     pub broken: Option<Broken>,
+    /// Whether it has been saved since it was first read.
+    pub is_edited: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -51,6 +54,8 @@ pub struct Broken {
 pub struct Reading {
     pub catalog: Arc<Catalog>,
     pub files: Vec<Arc<File>>,
+    /// What the catalog lacks because another file of the same source defines it too.
+    pub copies: Arc<[Copy]>,
     /// While the first reading goes on: how many files are read, and of how many.
     pub progress: Option<(usize, usize)>,
     /// The files that differ from the reading before.
@@ -119,7 +124,8 @@ impl File {
                 doc => doc,
             },
         };
-        let mut file = File { name: input.name.clone(), named: input.named, ..File::default() };
+        let mut file =
+            File { name: input.name.clone(), named: input.named, is_edited: before.is_some(), ..File::default() };
         let schemas = doc.and_then(|doc| {
             file.doc.clone_from(&doc);
             doc.filter(|_| content == Content::Schemas).map(formats::read).transpose()
@@ -150,12 +156,41 @@ impl Reader {
         let is_copy = duplicates::is_snapshot_of(&Vec::from_iter(found));
         let (copies, originals): (Vec<_>, Vec<_>) =
             files.iter().partition(|file| !file.named && file.schemas.as_ref().is_some_and(&is_copy));
-        let mut catalog = Catalog::new(originals.iter().filter_map(|file| file.schemas.as_ref()));
+        let (schemas, set_aside) = self.without_copies(&originals);
+        let mut catalog = Catalog::new(&schemas);
         let listings = self.sources.iter().filter_map(|(_, listing)| listing.as_ref());
         let copies = copies.iter().map(|file| LeftOut { path: file.name.clone(), reason: Reason::Snapshot });
         catalog.left_out = listings.flat_map(|listing| listing.left_out.clone()).chain(copies).collect();
         catalog.bridge_metadata.clone_from(&self.bridge_metadata);
-        Reading { catalog: Arc::new(catalog), files, ..Reading::default() }
+        Reading { catalog: Arc::new(catalog), files, copies: set_aside.into(), ..Reading::default() }
+    }
+
+    /// Source by source: between the sources that a person lists, the first counts.
+    fn without_copies(&self, files: &[&Arc<File>]) -> (Vec<SchemaFile>, Vec<Copy>) {
+        let mut sources: FxHashMap<&str, &str> = FxHashMap::default();
+        for (source, listing) in self.sources.iter().rev() {
+            sources.extend(listing.iter().flat_map(|it| &it.inputs).map(|input| (&*input.name, source.as_str())));
+        }
+        let source_of = |file: &File| sources.get(&*file.name).copied().unwrap_or_default();
+        let (mut schemas, mut set_aside) = (Vec::new(), Vec::new());
+        for files in files.chunk_by(|a, b| source_of(a) == source_of(b)) {
+            let source = source_of(files[0]);
+            // A cluster lists its CRDs before the OpenAPI documents that repeat them.
+            let folder = source::local_path(source).map(|path| path.strip_prefix(".").unwrap_or(path));
+            if folder.is_none() && !source.starts_with("git:") {
+                schemas.extend(files.iter().filter_map(|file| file.schemas.clone()));
+                continue;
+            }
+            let candidates = files.iter().filter_map(|file| {
+                let below = folder.and_then(|folder| Path::new(&file.name).strip_prefix(folder).ok()?.to_str());
+                let (path, schemas) = (below.unwrap_or(&file.name), file.schemas.as_ref()?);
+                Some(Candidate { path, schemas, is_edited: file.is_edited })
+            });
+            let (kept, copies) = copies::set_aside(&Vec::from_iter(candidates));
+            schemas.extend(kept);
+            set_aside.extend(copies);
+        }
+        (schemas, set_aside)
     }
 
     /// The files and folders among the sources.

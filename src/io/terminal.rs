@@ -1,15 +1,17 @@
 //! Taking the terminal over, and giving it back whatever happens.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use crossterm::{cursor, execute};
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
+
+use crate::doc::printable_lines;
 
 /// Large enough that a frame reaches the terminal in one write, and so never shows half drawn.
 const FRAME_BYTES: usize = 1 << 17;
@@ -53,8 +55,20 @@ impl Terminal {
         self.0.resize(area)
     }
 
+    /// Asks the terminal to, which it may ignore.
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
         execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
+    }
+
+    /// Shows `text` on the shell's screen, where the mouse can select it, until a key is pressed.
+    pub fn print(&mut self, text: &str) -> io::Result<()> {
+        self.lend(|| {
+            let text = printable_lines(text.trim_end());
+            writeln!(io::stdout(), "\n{text}\n\nSelect it with the mouse. Any key goes back.")?;
+            enable_raw_mode()?;
+            while !event::read()?.is_key_press() {}
+            Ok(())
+        })?
     }
 }
 

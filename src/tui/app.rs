@@ -18,9 +18,11 @@ use super::paint::theme;
 use super::problems::ProblemsScreen;
 use super::sources::Sources;
 use super::trial::RulePrompt;
+use super::versions::Versions;
 use crate::error::{Error, Result};
 use crate::io::feed::Wanted;
 use crate::io::generator::Generator;
+use crate::io::preferences::Preferences;
 use crate::io::recheck::Checker;
 use crate::schema::Catalog;
 
@@ -31,6 +33,8 @@ pub enum Screen {
     Problems,
     Changes,
     Migrate,
+    /// Two versions of one kind.
+    Versions,
 }
 
 /// What a command asks the screens to show.
@@ -51,6 +55,9 @@ pub struct Setup {
     pub scratch: Option<PathBuf>,
     /// A field to start at.
     pub select: Option<String>,
+    pub preferences: Preferences,
+    /// What went wrong before the screens opened, and is no reason to keep them shut.
+    pub complaints: Vec<Error>,
 }
 
 /// The catalog to browse, and the one to compare it against.
@@ -63,9 +70,25 @@ pub struct Loaded {
 
 pub(super) enum Overlay {
     Help(Pane),
-    Copy,
+    /// The next key is one of this scope.
+    Menu(Scope),
     Export(ExportMenu),
     Rule(Box<RulePrompt>),
+}
+
+pub(super) struct Comparisons {
+    pub of_sources: Option<ChangesScreen>,
+    pub of_versions: Option<Versions>,
+}
+
+impl Comparisons {
+    pub fn on(&mut self, screen: Screen) -> Option<&mut ChangesScreen> {
+        match screen {
+            Screen::Changes => self.of_sources.as_mut(),
+            Screen::Versions => self.of_versions.as_mut().map(|versions| &mut versions.screen),
+            _ => None,
+        }
+    }
 }
 
 pub struct App {
@@ -75,7 +98,7 @@ pub struct App {
     pub(super) sources: Sources,
     pub(super) browser: Browser,
     pub(super) problems: ProblemsScreen,
-    pub(super) changes: Option<ChangesScreen>,
+    pub(super) changes: Comparisons,
     pub(super) migrate: Option<MigrateScreen>,
     pub(super) overlay: Option<Overlay>,
     pub(super) ticks: usize,
@@ -88,25 +111,33 @@ pub struct App {
 }
 
 impl Screen {
-    pub(super) const ALL: [Self; 4] = [Self::Browse, Self::Problems, Self::Changes, Self::Migrate];
+    pub(super) const ALL: [Self; 5] = [Self::Browse, Self::Problems, Self::Changes, Self::Migrate, Self::Versions];
 
     pub(super) fn scope(self) -> Scope {
-        [Scope::Browse, Scope::Problems, Scope::Changes, Scope::Migrate][self as usize]
+        [Scope::Browse, Scope::Problems, Scope::Changes, Scope::Migrate, Scope::Changes][self as usize]
+    }
+
+    pub(super) fn title(self) -> &'static str {
+        if self == Self::Versions { "Versions" } else { self.scope().title() }
     }
 }
 
 impl App {
     pub fn new(setup: Setup) -> Self {
-        let mut context = Context { checking: setup.checker.is_some(), scratch: setup.scratch, ..Context::default() };
+        let mut context = Context::default();
+        (context.checking, context.previews.chosen) = (setup.checker.is_some(), setup.preferences);
+        let mut sources = Sources::new(!setup.wanted.sources.is_empty(), setup.checker, setup.select, setup.complaints);
+        sources.checks_providers = setup.authoring || setup.scratch.is_some();
+        context.scratch = setup.scratch;
         context.loading = !setup.wanted.sources.is_empty();
         let compares = !setup.wanted.baseline.is_empty() || setup.first == Screen::Changes;
         let mut app = Self {
             title: setup.title,
             screen: setup.first,
-            sources: Sources::new(!setup.wanted.sources.is_empty(), setup.checker, setup.select),
+            sources,
             browser: Browser::new(setup.authoring),
             problems: ProblemsScreen::default(),
-            changes: compares.then(ChangesScreen::default),
+            changes: Comparisons { of_sources: compares.then(ChangesScreen::default), of_versions: None },
             migrate: (!setup.migrations.is_empty()).then(|| MigrateScreen::new(setup.migrations, &mut context)),
             context,
             overlay: None,
@@ -126,7 +157,8 @@ impl App {
     pub(super) fn has(&self, screen: Screen) -> bool {
         match screen {
             Screen::Browse | Screen::Problems => self.sources.exist,
-            Screen::Changes => self.changes.is_some(),
+            Screen::Changes => self.changes.of_sources.is_some(),
+            Screen::Versions => self.changes.of_versions.is_some(),
             Screen::Migrate => self.migrate.is_some(),
         }
     }
@@ -148,9 +180,9 @@ impl App {
                     prompt.paste(&pasted, &mut self.context);
                 }
             }
-            Event::Paste(pasted) => match (self.screen, &mut self.changes) {
+            Event::Paste(pasted) => match (self.screen, self.changes.on(self.screen)) {
                 (Screen::Browse, _) if self.browser.is_typing() => self.browser.paste(&pasted, &mut self.context),
-                (Screen::Changes, Some(changes)) if changes.is_typing() => changes.paste(&pasted),
+                (_, Some(changes)) if changes.is_typing() => changes.paste(&pasted),
                 (Screen::Migrate, _) => self.migrate.iter_mut().for_each(|it| it.paste(&pasted, &mut self.context)),
                 _ => {}
             },
@@ -163,8 +195,16 @@ impl App {
             Event::Checked(number, problems) => self.take_problems(number, problems),
             Event::Compared(comparison) => {
                 self.sources.comparing = false;
-                self.changes.get_or_insert_default().take(comparison);
+                self.changes.of_sources.get_or_insert_default().take(comparison);
             }
+            Event::VersionsCompared(comparison) => {
+                if let Some(screen) = self.changes.on(Screen::Versions) {
+                    screen.take(comparison);
+                }
+            }
+            Event::Sketched(sketch) => self.browser.take_sketch(sketch),
+            Event::Copy(text) => self.context.copy(text),
+            Event::Copied(is_sure) => self.context.tell_of_copy(is_sure),
             Event::Previewed(previews) => self.context.previews.keep(previews),
             Event::Found(found) => self.browser.take_found(found, &mut self.context),
             Event::SaveCompared(comparison) => self.browser.show_last_save(comparison),
@@ -180,9 +220,12 @@ impl App {
 
     /// Lets the screen in view ask for what it lacks.
     fn settle(&mut self) {
-        match (self.screen, &mut self.changes, &mut self.migrate) {
+        if self.screen == Screen::Problems && self.context.has_unchecked {
+            self.check_providers();
+        }
+        match (self.screen, self.changes.on(self.screen), &mut self.migrate) {
             (Screen::Browse, ..) => self.browser.settle(&mut self.context),
-            (Screen::Changes, Some(changes), _) => changes.settle(&mut self.context),
+            (_, Some(changes), _) => changes.settle(&mut self.context),
             (Screen::Migrate, _, Some(migrate)) => migrate.settle(&mut self.context),
             _ => {}
         }
@@ -235,14 +278,14 @@ impl App {
         let warned = std::mem::take(&mut self.warned);
         let action = self.screen.scope().action(key);
         let control = keymap::is_control(key);
-        match (action, self.screen, &mut self.changes) {
+        match (action, self.screen, self.changes.on(self.screen)) {
             // These hold even in a prompt or a menu.
             (Some(Action::Quit), ..) if control => self.context.effects.push(Effect::Quit),
             (Some(Action::Suspend), ..) => self.context.effects.push(Effect::Suspend),
             (Some(Action::Redraw), ..) => self.context.effects.push(Effect::Redraw),
             _ if self.overlay.is_some() => self.press_in_overlay(key),
             (_, Screen::Browse, _) if self.browser.is_typing() => self.browser.type_key(key, &mut self.context),
-            (_, Screen::Changes, Some(changes)) if changes.is_typing() => changes.type_key(key),
+            (_, _, Some(changes)) if changes.is_typing() => changes.type_key(key),
             (_, Screen::Migrate, _) if self.migrate.as_ref().is_some_and(MigrateScreen::is_typing) => {
                 self.migrate.iter_mut().for_each(|migrate| migrate.type_key(key, &mut self.context));
             }
@@ -265,6 +308,7 @@ impl App {
             Screen::Migrate => {
                 self.context.say("Nothing to migrate here: run `schemaview migrate --from OLD --to NEW DIR`")
             }
+            Screen::Versions => self.context.say("Select a kind in the browser, and `d` compares its versions"),
             Screen::Browse | Screen::Problems => self.context.say("No schema was given"),
         }
     }
@@ -290,15 +334,12 @@ impl App {
             },
             Some(Overlay::Rule(prompt)) => prompt.press(key, &mut self.context),
             Some(Overlay::Export(menu)) => menu.press(key, &mut self.context),
-            Some(Overlay::Copy) | None => {
-                let copies = |action: &Action| Scope::Copy.bindings().iter().any(|binding| binding.action == *action);
-                Scope::Copy
-                    .action(key)
-                    .filter(copies)
-                    .into_iter()
-                    .for_each(|action| self.browser.act(action, &mut self.context));
+            Some(Overlay::Menu(scope)) => {
+                let is_own = |action: &Action| scope.bindings().iter().any(|binding| binding.action == *action);
+                scope.action(key).filter(is_own).into_iter().for_each(|it| self.browser.act(it, &mut self.context));
                 false
             }
+            None => false,
         };
         self.overlay.take_if(|_| !stays);
     }
@@ -306,9 +347,15 @@ impl App {
     fn act(&mut self, action: Action) {
         let context = &mut self.context;
         let mut shown: Option<Address> = None;
-        match (action, self.screen, &mut self.changes, &mut self.migrate) {
+        match (action, self.screen, self.changes.on(self.screen), &mut self.migrate) {
             (Action::Help, ..) => self.overlay = Some(Overlay::Help(Pane::default())),
-            (Action::CopyMenu, ..) => self.overlay = Some(Overlay::Copy),
+            (Action::CopyMenu, ..) => self.overlay = Some(Overlay::Menu(Scope::Copy)),
+            (Action::PanesMenu, ..) => self.overlay = Some(Overlay::Menu(Scope::Panes)),
+            (Action::ShowCopied, ..) => context.show_copied(),
+            (Action::CompareVersions, ..) => return self.compare_versions(),
+            (Action::Back, Screen::Versions, Some(changes), _) if !changes.can_go_back() => {
+                self.screen = Screen::Browse
+            }
             (Action::TryRule, ..) => {
                 let prompt = self.browser.address().and_then(|at| self.sources.rule_prompt(&at, context));
                 self.overlay = prompt.map(|prompt| Overlay::Rule(Box::new(prompt)));
@@ -318,7 +365,7 @@ impl App {
             }
             (_, Screen::Browse, ..) => self.browser.act(action, context),
             (_, Screen::Problems, ..) => shown = self.problems.act(action, context),
-            (_, Screen::Changes, Some(changes), _) => shown = changes.act(action, context),
+            (_, _, Some(changes), _) => shown = changes.act(action, context),
             (_, Screen::Migrate, _, Some(migrate)) => migrate.act(action, context),
             _ => {}
         }
@@ -336,11 +383,11 @@ impl App {
             MouseEventKind::ScrollUp => -WHEEL_STEP,
             _ => return,
         };
-        match (&mut self.overlay, self.screen, &mut self.changes, &mut self.migrate) {
+        match (&mut self.overlay, self.screen, self.changes.on(self.screen), &mut self.migrate) {
             (Some(Overlay::Help(pane)), ..) => pane.scroll_by(rows),
             (None, Screen::Browse, ..) => self.browser.wheel(at, rows, &mut self.context),
             (None, Screen::Problems, ..) => self.problems.wheel(at, rows, &self.context),
-            (None, Screen::Changes, Some(changes), _) => changes.wheel(at, rows),
+            (None, _, Some(changes), _) => changes.wheel(at, rows),
             (None, Screen::Migrate, _, Some(migrate)) => migrate.wheel(at, rows, &mut self.context),
             _ => {}
         }
@@ -349,12 +396,12 @@ impl App {
     fn click(&mut self, at: Position) {
         self.context.notice = None;
         let tab = self.tabs.iter().find(|(_, columns)| at.y == 0 && columns.contains(&usize::from(at.x)));
-        match (tab, self.screen, &mut self.changes, &mut self.migrate) {
+        match (tab, self.screen, self.changes.on(self.screen), &mut self.migrate) {
             _ if self.overlay.take().is_some() => {}
             (Some((screen, _)), ..) => self.screen = *screen,
             (None, Screen::Browse, ..) => self.browser.click(at, &mut self.context),
             (None, Screen::Problems, ..) => self.problems.click(at),
-            (None, Screen::Changes, Some(changes), _) => changes.click(at),
+            (None, _, Some(changes), _) => changes.click(at),
             (None, Screen::Migrate, _, Some(migrate)) => migrate.click(at, &mut self.context),
             _ => {}
         }

@@ -105,6 +105,7 @@ pub fn help(frame: &mut Buffer, area: Rect, pane: &mut Pane, screen: Scope) {
     let (mut left, mut right) = (vec![section(screen)], vec![section(Scope::Moving), section(Scope::Everywhere)]);
     if screen == Scope::Browse {
         left.push(section(Scope::Copy));
+        right.insert(0, section(Scope::Panes));
         right.push(("In the tree", LEGEND.map(|(mark, meaning)| (mark.to_owned(), meaning)).into()));
     }
     let widest = |rows: &[Text]| rows.iter().map(Text::width).max().unwrap_or(0);

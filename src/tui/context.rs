@@ -18,7 +18,8 @@ use crate::schema::search::Index;
 #[derive(Default)]
 pub struct Edition {
     pub catalog: Arc<Catalog>,
-    sdk: OnceLock<Sdk>,
+    /// For Pulumi, and plain.
+    sdks: [OnceLock<Sdk>; 2],
     index: OnceLock<Index>,
 }
 
@@ -27,8 +28,9 @@ impl Edition {
         Arc::new(Self { catalog, ..Self::default() })
     }
 
-    pub fn sdk(&self) -> &Sdk {
-        self.sdk.get_or_init(|| Sdk::new(&self.catalog))
+    pub fn sdk(&self, is_plain: bool) -> &Sdk {
+        let new = if is_plain { Sdk::plain } else { Sdk::new };
+        self.sdks[usize::from(is_plain)].get_or_init(|| new(&self.catalog))
     }
 
     pub fn index(&self) -> &Index {
@@ -48,11 +50,14 @@ pub struct Context {
     pub checking: bool,
     /// Whether a check has been asked for and has not answered.
     pub check_pending: bool,
+    /// Whether the schemas of providers were left out of the last check.
+    pub has_unchecked: bool,
     /// A folder that is left out of the file names shown.
     pub scratch: Option<PathBuf>,
     /// Shown in the footer until the next key.
     pub notice: Option<Text>,
     pub effects: Vec<Effect>,
+    copied: Option<String>,
 }
 
 impl Context {
@@ -70,6 +75,29 @@ impl Context {
 
     pub fn edit(&mut self, file: impl Into<PathBuf>, line: usize) {
         self.effects.push(Effect::Edit { file: file.into(), line });
+    }
+
+    pub fn copy(&mut self, text: String) {
+        self.copied = Some(text.clone());
+        self.effects.push(Effect::Copy(text));
+    }
+
+    /// `is_sure` if a program of the system took it. The terminal was asked too, and never answers.
+    pub fn tell_of_copy(&mut self, is_sure: bool) {
+        let copied = self.copied.as_deref().unwrap_or_default().trim();
+        let lines = copied.lines().count();
+        let what = if lines > 1 { format!("{lines} lines") } else { format!("`{}`", text::bounded(copied)) };
+        let doubt = if is_sure { "" } else { " if the terminal allows it; else see `Y`" };
+        let what = text::keep_end(text::prose(&what, theme::GOOD), if is_sure { 64 } else { 25 });
+        let copied = text::join(text::line("Copied ", theme::GOOD), what);
+        self.notice = Some(text::join(copied, text::prose(doubt, theme::PLAIN)));
+    }
+
+    pub fn show_copied(&mut self) {
+        match self.copied.clone() {
+            Some(copied) => self.effects.push(Effect::Print(copied)),
+            None => self.say("Copy something with `y` first"),
+        }
     }
 
     pub fn file_name<'n>(&self, name: &'n str) -> &'n str {

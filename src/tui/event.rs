@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crossterm::event::{KeyEvent, MouseEvent};
 
 use super::app::Loaded;
-use super::browse::{Found, LastSave};
+use super::browse::{Found, LastSave, Sketch};
 use super::changes::Comparison;
 use super::migrate::News;
 use super::paint::text::Text;
@@ -33,6 +33,12 @@ pub enum Event {
     /// The number of the check, and what it found.
     Checked(usize, Vec<Problem>),
     Compared(Comparison),
+    VersionsCompared(Comparison),
+    Sketched(Sketch),
+    /// Text that a worker made for the clipboard.
+    Copy(String),
+    /// Whether a program of the system took it.
+    Copied(bool),
     Previewed(Vec<Arc<Preview>>),
     Found(Found),
     SaveCompared(LastSave),
@@ -53,6 +59,9 @@ pub enum Lane {
     Search,
     Check,
     Compare,
+    Versions,
+    Example,
+    Copy,
     LastSave,
     Trial,
     /// Reads a project, or writes to it.
@@ -67,7 +76,12 @@ pub enum Lane {
 pub enum Effect {
     Start(Lane, Job),
     Copy(String),
-    Edit { file: PathBuf, line: usize },
+    /// Shows text outside the screens, where the mouse can select it.
+    Print(String),
+    Edit {
+        file: PathBuf,
+        line: usize,
+    },
     Redraw,
     Suspend,
     Quit,

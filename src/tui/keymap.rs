@@ -33,6 +33,14 @@ pub enum Action {
     NextLanguage,
     PreviousLanguage,
     SwitchSide,
+    SwitchPlain,
+    SwitchExample,
+    CompareVersions,
+    Wrap,
+    PanesMenu,
+    SwitchRaw,
+    SwitchTypes,
+    SwitchDetails,
     NextPane,
     PreviousPane,
     Zoom,
@@ -41,6 +49,8 @@ pub enum Action {
     CopySelector,
     CopyType,
     CopySource,
+    CopyExample,
+    ShowCopied,
     Export,
     TryRule,
     Edit,
@@ -74,6 +84,7 @@ pub enum Action {
 pub enum Scope {
     Browse,
     Copy,
+    Panes,
     Problems,
     Changes,
     Migrate,
@@ -83,13 +94,22 @@ pub enum Scope {
 
 impl Scope {
     #[cfg(test)]
-    pub const ALL: [Scope; 7] =
-        [Self::Moving, Self::Browse, Self::Copy, Self::Problems, Self::Changes, Self::Migrate, Self::Everywhere];
+    pub const ALL: [Scope; 8] = [
+        Self::Moving,
+        Self::Browse,
+        Self::Copy,
+        Self::Panes,
+        Self::Problems,
+        Self::Changes,
+        Self::Migrate,
+        Self::Everywhere,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Browse => "Browse",
             Self::Copy => "Copy, after y",
+            Self::Panes => "Show or hide, after v",
             Self::Problems => "Problems",
             Self::Changes => "Changes",
             Self::Migrate => "Migrate",
@@ -102,6 +122,7 @@ impl Scope {
         match self {
             Self::Browse => BROWSE,
             Self::Copy => COPY,
+            Self::Panes => PANES,
             Self::Problems => PROBLEMS,
             Self::Changes => CHANGES,
             Self::Migrate => MIGRATE,
@@ -165,9 +186,15 @@ const BROWSE: &[Binding] = &[
     bind(&["t"], Action::NextLanguage, "Next language"),
     bind(&["T"], Action::PreviousLanguage, "Previous language"),
     bind(&["o"], Action::SwitchSide, "Inputs or outputs"),
+    bind(&["P"], Action::SwitchPlain, "Plain types, or Pulumi's"),
+    bind(&["m"], Action::SwitchExample, "An example, or the types"),
+    bind(&["d"], Action::CompareVersions, "Compare with another version"),
     bind(&["z"], Action::Zoom, "Zoom the focused pane"),
+    bind(&["w"], Action::Wrap, "Wrap long lines"),
+    bind(&["v"], Action::PanesMenu, "Show or hide a pane"),
     bind(&["p"], Action::NextProblem, "Next problem"),
     bind(&["y"], Action::CopyMenu, "Copy"),
+    bind(&["Y"], Action::ShowCopied, "Show what was copied"),
     bind(&["r"], Action::TryRule, "Try a CEL rule here"),
     bind(&["x"], Action::Export, "Export the selection"),
     bind(&["e"], Action::Edit, "Open the editor at the line"),
@@ -178,10 +205,17 @@ const COPY: &[Binding] = &[
     bind(&["s"], Action::CopySelector, "The entry and the path"),
     bind(&["t"], Action::CopyType, "The generated type"),
     bind(&["r"], Action::CopySource, "The raw schema"),
+    bind(&["m", "e"], Action::CopyExample, "The example"),
+];
+
+const PANES: &[Binding] = &[
+    bind(&["r"], Action::SwitchRaw, "The raw schema"),
+    bind(&["t"], Action::SwitchTypes, "The types or the example"),
+    bind(&["d"], Action::SwitchDetails, "The details"),
 ];
 
 const PROBLEMS: &[Binding] = &[
-    bind(&["Enter"], Action::Open, "Show it in the browser"),
+    bind(&["Enter"], Action::Open, "Show it in the browser, or unfold"),
     bind(&["f"], Action::Filter, "All, or errors only"),
     bind(&["e"], Action::Edit, "Open the editor at the line"),
 ];
@@ -190,12 +224,15 @@ const CHANGES: &[Binding] = &[
     bind(&["Enter"], Action::Open, "Show it in the browser"),
     bind(&["f"], Action::Filter, "Filter by severity"),
     bind(&["/"], Action::Search, "Filter by words"),
-    bind(&["Esc"], Action::Back, "Drop the filters"),
+    bind(&["Esc"], Action::Back, "Drop the filters, or go back"),
     bind(&["b"], Action::Regroup, "By entry or by kind"),
     bind(&["v"], Action::SwitchView, "Types or raw schemas"),
     bind(&["t"], Action::NextLanguage, "Next language"),
     bind(&["T"], Action::PreviousLanguage, "Previous language"),
     bind(&["o"], Action::SwitchSide, "Inputs or outputs"),
+    bind(&["P"], Action::SwitchPlain, "Plain types, or Pulumi's"),
+    bind(&["d"], Action::CompareVersions, "Compare with another version"),
+    bind(&["z"], Action::Zoom, "Zoom the focused pane"),
     bind(&["C"], Action::FoldAll, "Fold or unfold every group"),
 ];
 
@@ -221,7 +258,7 @@ const MIGRATE: &[Binding] = &[
 ];
 
 const EVERYWHERE: &[Binding] = &[
-    bind(&["1", "2", "3", "4"], Action::Screen, "Go to that screen"),
+    bind(&["1", "2", "3", "4", "5"], Action::Screen, "Go to that screen"),
     bind(&["?", "F1"], Action::Help, "Help"),
     bind(&["Ctrl-l"], Action::Redraw, "Redraw"),
     bind(&["Ctrl-z"], Action::Suspend, "Suspend"),

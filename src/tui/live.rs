@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::io::feed::{Feed, Update, Wanted};
 use crate::io::platform::{self, Signal};
 use crate::io::terminal::Terminal;
-use crate::io::{editor, go};
+use crate::io::{clipboard, editor, go};
 
 const TICK: Duration = Duration::from_millis(90);
 /// A frame waits this long for a worker that is about to change it, so that panes do not blink.
@@ -190,7 +190,11 @@ impl Loop {
         for effect in self.app.take_effects() {
             match effect {
                 Effect::Start(lane, job) => self.workers.start(lane, job)?,
-                Effect::Copy(copied) => self.terminal.copy(&copied)?,
+                Effect::Copy(copied) => {
+                    self.terminal.copy(&copied)?;
+                    self.update(Event::Copied(clipboard::copy(&copied)))?;
+                }
+                Effect::Print(text) => self.terminal.print(&text)?,
                 Effect::Edit { file, line } => self.edit(&file, line)?,
                 Effect::Redraw => self.terminal.retake()?,
                 Effect::Suspend => self.terminal.lend(platform::suspend)??,

@@ -24,6 +24,7 @@ mod still;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod versions;
 mod view;
 mod views;
 
@@ -31,6 +32,7 @@ use ratatui::layout::Size;
 
 use crate::diff::Diff;
 use crate::error::{Error, Result};
+use crate::io::preferences::Preferences;
 use crate::io::source;
 
 pub use app::{Loaded, Screen, Setup};
@@ -62,7 +64,11 @@ impl Ending {
 
     /// `None` if the comparison was not finished.
     pub fn diff(&self) -> Option<&Diff> {
-        self.app.changes.as_ref()?.diff()
+        self.app.changes.of_sources.as_ref()?.diff()
+    }
+
+    pub fn preferences(&self) -> Preferences {
+        self.app.context.previews.chosen
     }
 
     pub fn wants_verification(&self) -> bool {
@@ -85,8 +91,9 @@ pub fn show(setup: Setup, colour: bool) -> Result<Ending> {
 /// The screen as it is after `keys`, which are spelled as `--keys` takes them.
 pub fn picture(setup: Setup, keys: &str, (width, height): (u16, u16), kind: Picture) -> Result<String> {
     let keys = keymap::parse_keys(keys).map_err(|cause| Error::new(format!("cannot read --keys: {cause}")))?;
+    let shows_errors = setup.authoring;
     let mut still = still::Still::new(setup, Size::new(width, height))?;
-    if let Some((error, _)) = still.app.sources.unreadable().next().filter(|_| !still.app.context.checking) {
+    if let Some((error, _)) = still.app.sources.unreadable().next().filter(|_| !shows_errors) {
         return Err(error.clone());
     }
     if still.app.context.edition.catalog.entries().is_empty() && still.app.context.problems.is_empty() {

@@ -8,17 +8,25 @@ use super::event::{Event, Lane};
 use super::jobs;
 use super::keymap::Action;
 use crate::emit::{self, Printed};
+use crate::io::preferences::Preferences;
 use crate::projection::{Language, Projection};
 use crate::schema::{Entry, SchemaId, Side};
 
 const MOST_KEPT: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Dialect {
+    pub language: Language,
+    /// Without Pulumi.
+    pub is_plain: bool,
+}
 
 /// An entry in one language, from one side.
 #[derive(Clone)]
 pub struct Subject {
     pub edition: Arc<Edition>,
     pub entry: usize,
-    pub language: Language,
+    pub dialect: Dialect,
     pub side: Side,
 }
 
@@ -36,7 +44,7 @@ struct Order {
 
 #[derive(Default)]
 pub struct Previews {
-    pub language: Language,
+    pub chosen: Preferences,
     outputs: bool,
     /// The newest first.
     kept: VecDeque<Arc<Preview>>,
@@ -44,13 +52,13 @@ pub struct Previews {
     missing: Vec<Subject>,
     asked: Vec<Subject>,
     /// The language after the one just switched to, which the next key is likely to ask for.
-    upcoming: Option<Language>,
+    upcoming: Option<Dialect>,
     ahead: Vec<Arc<Order>>,
 }
 
 impl PartialEq for Subject {
     fn eq(&self, other: &Self) -> bool {
-        self.is_same_entry(other) && (self.language, self.side) == (other.language, other.side)
+        self.is_same_entry(other) && (self.dialect, self.side) == (other.dialect, other.side)
     }
 }
 
@@ -68,7 +76,8 @@ impl Subject {
     }
 
     pub fn print(&self) -> Printed {
-        emit::preview(&self.edition.catalog, self.edition.sdk(), self.entry, self.language, self.side)
+        let Dialect { language, is_plain } = self.dialect;
+        emit::preview(&self.edition.catalog, self.edition.sdk(is_plain), self.entry, language, self.side)
     }
 
     fn preview(self, projection: Option<Arc<Projection>>) -> Arc<Preview> {
@@ -92,22 +101,24 @@ impl Previews {
         if self.outputs { Side::Output } else { Side::Input }
     }
 
-    /// Switches the language or the side, if that is what the action asks for.
-    pub fn switch(&mut self, action: Action) {
-        let step = |by: usize| Language::ALL[(self.language as usize + by) % Language::ALL.len()];
-        let back = Language::ALL.len() - 1;
-        match action {
-            Action::NextLanguage => (self.language, self.upcoming) = (step(1), Some(step(2))),
-            Action::PreviousLanguage => (self.language, self.upcoming) = (step(back), Some(step(2 * back))),
-            Action::SwitchSide => self.outputs ^= true,
-            _ => {}
-        }
+    pub fn dialect(&self) -> Dialect {
+        self.dialect_of(self.chosen.language)
+    }
+
+    fn dialect_of(&self, language: Language) -> Dialect {
+        Dialect { language, is_plain: self.chosen.plain && language.has_plain_types() }
+    }
+
+    fn step(&mut self, by: usize) {
+        let after = |language: Language| Language::ALL[(language as usize + by) % Language::ALL.len()];
+        self.chosen.language = after(self.chosen.language);
+        self.upcoming = Some(self.dialect_of(after(self.chosen.language)));
     }
 
     /// The preview that holds a node, or `None` until a worker has made it. A field that is only an input, or only an
     /// output, is shown from its own side.
     pub fn of(&mut self, edition: &Arc<Edition>, entry: usize, node: SchemaId, side: Side) -> Option<Arc<Preview>> {
-        let mut subject = Subject { edition: Arc::clone(edition), entry, language: self.language, side: self.side() };
+        let mut subject = Subject { edition: Arc::clone(edition), entry, dialect: self.dialect(), side: self.side() };
         let property = self.projection(&subject).and_then(|projection| Some(projection.field(node)?.side));
         subject.side = property.into_iter().chain([side]).find(|side| *side != Side::Both).unwrap_or(subject.side);
         let found = self.kept.iter().find(|preview| preview.subject == subject).cloned();
@@ -136,6 +147,21 @@ impl Previews {
 }
 
 impl Context {
+    /// Switches the language, the side or the plain types, if that is what the action asks for.
+    pub fn switch_types(&mut self, action: Action) {
+        let previews = &mut self.previews;
+        let Dialect { language, is_plain } = previews.dialect();
+        match action {
+            Action::NextLanguage => previews.step(1),
+            Action::PreviousLanguage => previews.step(Language::ALL.len() - 1),
+            Action::SwitchSide if is_plain => self.say("A plain type is for both inputs and outputs"),
+            Action::SwitchSide => previews.outputs ^= true,
+            Action::SwitchPlain if language.has_plain_types() => previews.chosen.plain ^= true,
+            Action::SwitchPlain => self.say(format!("There are no plain types for {}", language.title())),
+            _ => {}
+        }
+    }
+
     pub fn print_missing_previews(&mut self) {
         let previews = &mut self.previews;
         let missing = std::mem::take(&mut previews.missing);
@@ -147,7 +173,7 @@ impl Context {
             (begun.unwrap_or_else(|| Order::new(subject.clone())), previews.projection(subject).cloned())
         };
         let work: Vec<_> = missing.iter().map(order).collect();
-        let in_language = |language| missing.iter().map(move |it| Order::new(Subject { language, ..it.clone() }));
+        let in_language = |dialect| missing.iter().map(move |it| Order::new(Subject { dialect, ..it.clone() }));
         let ahead: Vec<_> = previews.upcoming.take().into_iter().flat_map(in_language).collect();
         (previews.asked, previews.ahead) = (missing, ahead.clone());
         self.start(Lane::Preview, move || {

@@ -1,5 +1,7 @@
 //! The Problems screen: what is wrong in the sources, each at its line.
 
+mod copies;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -13,6 +15,7 @@ use super::browse::Address;
 use super::chrome::Hint;
 use super::context::{Context, last_part};
 use super::keymap::Action;
+use super::paint::indents::Indents;
 use super::paint::pane::{List, Pane, Title};
 use super::paint::text::{self, Text};
 use super::paint::{listing, markdown, theme};
@@ -24,8 +27,10 @@ use crate::rules::{Category, Level};
 use crate::schema::Catalog;
 use crate::secrets::{self, Secrets};
 
+pub use copies::fold_copies;
+
 /// How many lines on either side of a problem can be scrolled to.
-const EXCERPT_LINES: usize = 40;
+const EXCERPT_LINES: usize = 24;
 const WIDE: u16 = 120;
 
 #[derive(Clone)]
@@ -40,6 +45,9 @@ pub struct Problem {
     subject: Option<(String, String)>,
     /// The Go code behind a generated CRD, which is shown and edited in its place.
     origin: Option<Box<Problem>>,
+    /// The problems that this one stands for, until it is unfolded.
+    inside: Arc<[Problem]>,
+    is_inside: bool,
 }
 
 #[derive(Clone)]
@@ -62,17 +70,13 @@ pub fn any_errors(context: &Context) -> bool {
 }
 
 impl Problem {
+    fn new(level: Level, error: Error, source: Source) -> Self {
+        let (rule, address, subject, origin, inside) = Default::default();
+        Self { level, rule, error, source, address, subject, origin, inside, is_inside: false }
+    }
+
     pub fn of_broken(broken: &Broken) -> Self {
-        let source = Source::Broken(secrets::masked(&broken.text).into());
-        Self {
-            level: Level::Error,
-            rule: None,
-            error: broken.error.clone(),
-            source,
-            address: None,
-            subject: None,
-            origin: None,
-        }
+        Self::new(Level::Error, broken.error.clone(), Source::Broken(secrets::masked(&broken.text).into()))
     }
 
     /// `broken` has the text of the files that could not be parsed.
@@ -98,8 +102,7 @@ impl Problem {
         );
         let error = Error::new(found.message).in_file(found.file).at(found.position).hint(found.hint);
         let subject = kind.map(|kind| (kind, field));
-        let problem =
-            Self { level: found.level, rule: Some(found.rule), error, source, address, subject, origin: None };
+        let problem = Self { rule: Some(found.rule), address, subject, ..Self::new(found.level, error, source) };
         let origin = found.origin.map(|origin| Self {
             error: problem.error.clone().in_file(origin.file).at(origin.position),
             source: Source::Broken(origin.text),
@@ -122,15 +125,11 @@ impl Problem {
             Some((doc, start)) => Source::Parsed(Arc::clone(&doc), start..start, Secrets::of(&doc)),
             None => Source::Broken("".into()),
         };
-        Self {
-            level: Level::Warning,
-            rule: None,
-            error: warning.clone(),
-            source,
-            address: None,
-            subject: None,
-            origin: None,
-        }
+        Self::new(Level::Warning, warning.clone(), source)
+    }
+
+    pub fn has_origin(&self) -> bool {
+        self.origin.is_some()
     }
 
     fn where_mended(&self) -> &Self {
@@ -182,19 +181,17 @@ impl Problem {
         };
         let own = lines.get(line - first).map_or("", |own| own);
         let at = own.char_indices().nth(column - 1).map_or(own.len(), |(at, _)| at);
-        let shift = listing::indentation(own).saturating_sub(4);
+        let indents = Indents::new(&lines, listing::indentation(own));
         let mut rows = Vec::new();
         for (number, written) in (first..).zip(&lines) {
             let gutter = |style| text::line(format!("{number:>5} "), style);
             if number != line || self.error.position.is_none() {
-                let shown = &written[listing::indentation(written).min(shift)..];
-                let gutter =
-                    text::join(text::line(format!("{number:>5}"), theme::FAINT), listing::further_left(written, shift));
-                rows.push(text::join(gutter, listing::colour(text::bounded(shown))));
+                let shown = text::bounded(&written[indents.cut(written)..]);
+                rows.push(text::join(gutter(theme::FAINT), listing::colour(shown)));
                 continue;
             }
             // On a long line, what comes well before the problem makes way for it.
-            let start = own.floor_char_boundary(shift.max(at.saturating_sub(width * 2 / 3))).min(at);
+            let start = own.floor_char_boundary(indents.cut(own).max(at.saturating_sub(width * 2 / 3))).min(at);
             rows.push(text::join(gutter(style_of(self.level).bold()), listing::colour(text::bounded(&own[start..]))));
             let carets = text::bounded(&own[at..own.floor_char_boundary(at + length)]).width().max(1);
             let blanks = 6 + text::styled(&own[start..at], theme::PLAIN, &[]).width();
@@ -229,7 +226,7 @@ pub fn draw_list(
             () if !context.problems.is_empty() => text::line("No errors.", theme::FAINT),
             () if context.edition.catalog.entries().is_empty() => text::line("Nothing to check.", theme::FAINT),
             () if context.checking => text::line("✓ No problems", theme::GOOD),
-            () => text::prose("Every file was read. `schemaview watch` also checks them on every save.", theme::FAINT),
+            () => text::prose("Every file was read. `schemaview check` also judges them.", theme::FAINT),
         };
         return list.pane.notice(frame, &notice);
     }
@@ -237,13 +234,14 @@ pub fn draw_list(
     let one_file = schemas.chain(shown.iter().map(|problem| problem.file())).all(|file| file == shown[0].file());
     let width = list.pane.text_width();
     let place = |problem: &Problem| {
-        let file = last_part(problem.file());
+        // Copies mostly share their name.
+        let file = if problem.is_inside { problem.file() } else { last_part(problem.file()) };
         let place = if one_file && width < 100 && problem.error.position.is_some() {
             problem.line().to_string()
         } else {
             problem.place(file)
         };
-        let place = text::keep_end(text::line(place, theme::FAINT), width / 4);
+        let place = text::keep_end(text::line(place, theme::FAINT), width / if problem.is_inside { 2 } else { 4 });
         let Some((kind, field)) = &problem.subject else { return place };
         let kind = text::keep_start(text::line(format!("{kind} "), theme::STRONG), width / 4);
         let field = text::keep_end(text::line(field, theme::PLAIN), (width * 2 / 5).saturating_sub(kind.width()));
@@ -256,7 +254,13 @@ pub fn draw_list(
         shown.iter().skip(list.pane.top).take(list.pane.height()).map(|one| place(one).width()).max().unwrap_or(0);
     list.rows(frame, shown.len(), focused, |number| {
         let problem = shown[number];
+        if !problem.inside.is_empty() {
+            let is_unfolded = shown.get(number + 1).is_some_and(|next| next.is_inside);
+            let arrow = text::line(if is_unfolded { "▾ " } else { "▸ " }, theme::FAINT);
+            return (text::join(arrow, problem.headline()), Text::default());
+        }
         let left = text::side_by_side(vec![place(problem)], column + 1, vec![problem.headline()]).remove(0);
+        let left = text::join(text::line(if problem.is_inside { "  " } else { "" }, theme::PLAIN), left);
         let rule = problem.rule.filter(|rule| left.width() + rule.len() < width);
         (left, text::line(rule.unwrap_or_default(), theme::FAINT))
     });
@@ -270,20 +274,31 @@ pub struct ProblemsScreen {
     /// 0 for the list, then the other two.
     focus: usize,
     errors_only: bool,
+    is_unfolded: bool,
     /// The problem that the two panes are scrolled for.
     scrolled_for: Option<(Error, Rect)>,
 }
 
 impl ProblemsScreen {
     fn shown<'c>(&self, context: &'c Context) -> Vec<&'c Problem> {
-        context.problems.iter().filter(|problem| !self.errors_only || problem.level == Level::Error).collect()
+        let with_inner =
+            |problem: &'c Problem| std::iter::once(problem).chain(problem.inside.iter().filter(|_| self.is_unfolded));
+        let all = context.problems.iter().flat_map(with_inner);
+        all.filter(|problem| !self.errors_only || problem.level == Level::Error).collect()
     }
 
     /// Gives a place to show in the browser.
     pub fn act(&mut self, action: Action, context: &mut Context) -> Option<Address> {
         let shown = self.shown(context);
         let selected = shown.get(self.list.cursor).map(|problem| (*problem).clone());
+        let unfolds = selected.as_ref().is_some_and(|problem| !problem.inside.is_empty());
         match (action, self.focus) {
+            (Action::Open | Action::Toggle, _) if unfolds => self.is_unfolded ^= true,
+            (Action::Right, 0) if unfolds => self.is_unfolded = true,
+            (Action::Left, 0) if self.is_unfolded => {
+                self.list.cursor = shown.iter().position(|problem| !problem.inside.is_empty()).unwrap_or(0);
+                self.is_unfolded = false;
+            }
             (Action::Move(motion), 0) => self.list.go(motion, shown.len()),
             (Action::Move(_), 1) => self.source.scroll(action),
             (Action::Move(_), _) => self.explanation.scroll(action),
@@ -317,14 +332,13 @@ impl ProblemsScreen {
         }
     }
 
-    pub fn hints(&self) -> Vec<Hint> {
+    pub fn hints(&self, context: &Context) -> Vec<Hint> {
+        let open = match self.shown(context).get(self.list.cursor) {
+            Some(problem) if !problem.inside.is_empty() => ["unfold", "fold"][usize::from(self.is_unfolded)],
+            _ => "show in the tree",
+        };
         let filter = if self.errors_only { "warnings too" } else { "errors only" };
-        vec![
-            (Action::Open, "show in the tree"),
-            (Action::Edit, "edit"),
-            (Action::Filter, filter),
-            (Action::NextPane, "pane"),
-        ]
+        vec![(Action::Open, open), (Action::Edit, "edit"), (Action::Filter, filter), (Action::NextPane, "pane")]
     }
 
     pub fn draw(&mut self, frame: &mut Buffer, area: Rect, context: &Context) {
@@ -335,9 +349,10 @@ impl ProblemsScreen {
         };
         let height = (shown.len().min(usize::from(area.height / 3).saturating_sub(1)).max(1) + 2) as u16;
         let [list, rest] = area.layout(&Layout::vertical([Length(height), Fill(1)]));
-        let halves = [Fill(1), Fill(1)];
-        let [source, explanation] =
-            rest.layout(&if area.width >= WIDE { Layout::horizontal(halves) } else { Layout::vertical(halves) });
+        let [source, explanation] = rest.layout(&match area.width >= WIDE {
+            true => Layout::horizontal([Fill(3), Fill(2)]),
+            false => Layout::vertical([Fill(1), Fill(1)]),
+        });
         draw_list(frame, list, &mut self.list, &shown, self.focus == 0, context);
 
         self.source.frame(frame, source, Title::new(problem.place(context.file_name(problem.file())), self.focus == 1));

@@ -8,7 +8,7 @@ use super::changes::Comparison;
 use super::context::{Context, Edition, last_part};
 use super::event::{Event, Lane};
 use super::paint::theme;
-use super::problems::Problem;
+use super::problems::{self, Problem};
 use super::saves::Saves;
 use super::trial::{Bench, RulePrompt};
 use crate::check::Validator;
@@ -18,8 +18,9 @@ use crate::error::{Error, Result};
 use crate::io::feed::Update;
 use crate::io::generator::News;
 use crate::io::recheck::Checker;
-use crate::io::reload::{Broken, Reading};
+use crate::io::reload::{Broken, File, Reading};
 use crate::rules::Level;
+use crate::schema::Family;
 
 pub struct Sources {
     /// Whether there is anything to browse, now or later.
@@ -36,14 +37,17 @@ pub struct Sources {
     pub generating: bool,
     /// What the generator's last run complained of.
     complaints: Vec<Broken>,
+    early_complaints: Vec<Broken>,
     checker: Option<Arc<Mutex<Checker>>>,
+    /// Checking a provider takes seconds, and few who browse one wrote it. So that waits until it is asked for.
+    pub checks_providers: bool,
     checks_asked: usize,
     select: Option<String>,
     options: Arc<Options>,
 }
 
 impl Sources {
-    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>) -> Self {
+    pub fn new(exist: bool, checker: Option<Checker>, select: Option<String>, complaints: Vec<Error>) -> Self {
         let (reading, examples, baseline) = Default::default();
         Self {
             exist,
@@ -57,6 +61,8 @@ impl Sources {
             saves: Saves::default(),
             generating: false,
             complaints: Vec::new(),
+            early_complaints: complaints.into_iter().map(|error| Broken { error, text: "".into() }).collect(),
+            checks_providers: false,
             checker: checker.map(|checker| Arc::new(Mutex::new(checker))),
             checks_asked: 0,
             select,
@@ -91,7 +97,7 @@ impl App {
     pub(super) fn take_loaded(&mut self, Loaded { new, old, comparing }: Loaded) {
         (self.sources.progress, self.sources.options) = (None, comparing);
         if old.is_some() {
-            self.changes.get_or_insert_default();
+            self.changes.of_sources.get_or_insert_default();
         }
         let reading = |catalog| Reading { catalog, ..Reading::default() };
         if new.is_some() {
@@ -154,6 +160,9 @@ impl App {
             context.say_in(theme::GOOD, format!("Reloaded {names}"));
         }
         (sources.progress, sources.reading) = (reading.progress, reading);
+        if differs {
+            self.renew_versions();
+        }
         if first {
             self.begin();
         }
@@ -182,18 +191,29 @@ impl App {
         }
     }
 
+    pub(super) fn check_providers(&mut self) {
+        self.sources.checks_providers = true;
+        self.find_problems(self.sources.progress.is_none());
+    }
+
     fn find_problems(&mut self, whole: bool) {
         let sources = &mut self.sources;
         sources.checks_asked += 1;
-        let (number, reading, examples) = (sources.checks_asked, sources.reading.clone(), sources.examples.clone());
-        let mut problems: Vec<Problem> =
-            sources.complaints.iter().chain(sources.baseline.broken()).map(Problem::of_broken).collect();
+        let (number, mut reading, examples) = (sources.checks_asked, sources.reading.clone(), sources.examples.clone());
+        let complaints = sources.early_complaints.iter().chain(&sources.complaints).chain(sources.baseline.broken());
+        let mut problems: Vec<Problem> = complaints.map(Problem::of_broken).collect();
         let Some(checker) = sources.checker.clone().filter(|_| whole) else {
             problems.extend(reading.broken().map(Problem::of_broken));
             problems.extend(reading.catalog.warnings.iter().map(|warning| Problem::of_warning(warning, &reading)));
             return self.take_problems(number, problems);
         };
-        self.context.check_pending = true;
+        let is_provider = |file: &File| {
+            let first = file.schemas.as_ref().and_then(|schemas| schemas.entries.first());
+            file.broken.is_none() && first.is_some_and(|entry| entry.family() != Family::Kubernetes)
+        };
+        reading.files.retain(|file| sources.checks_providers || !is_provider(file));
+        (self.context.check_pending, self.context.has_unchecked) =
+            (true, reading.files.len() < sources.reading.files.len());
         self.context.start(Lane::Check, move || {
             let reports = checker.lock().unwrap_or_else(PoisonError::into_inner).check(&reading, &examples);
             for found in reports.into_iter().flat_map(|report| report.diagnostics) {
@@ -212,7 +232,7 @@ impl App {
                     problems.push(Problem::of_warning(warning, &reading));
                 }
             }
-            Event::Checked(number, problems)
+            Event::Checked(number, problems::fold_copies(problems, &reading))
         });
     }
 

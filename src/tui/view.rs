@@ -5,7 +5,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 use super::app::{App, Overlay, Screen};
-use super::chrome::{self, Tab};
+use super::chrome::{self, Hint, Tab};
 use super::context::last_part;
 use super::keymap::{Action, Scope};
 use super::paint::pane::{self, Pane, Title};
@@ -15,12 +15,15 @@ use super::problems;
 
 const NO_SCHEMAS: &str = "No schemas here. Give a file or a folder of CRDs, a Terraform dump or a Pulumi schema, \
     or take the tour with `schemaview --demo`.";
-const COPY_HINTS: [(Action, &str); 4] = [
+const COPY_HINTS: &[Hint] = &[
     (Action::CopyPath, "path"),
     (Action::CopySelector, "selector"),
+    (Action::CopyExample, "example"),
     (Action::CopyType, "type"),
     (Action::CopySource, "raw schema"),
 ];
+const PANE_HINTS: &[Hint] =
+    &[(Action::SwitchRaw, "raw schema"), (Action::SwitchTypes, "types"), (Action::SwitchDetails, "details")];
 
 impl App {
     pub fn view(&mut self, frame: &mut Buffer) {
@@ -30,11 +33,11 @@ impl App {
         let [header, banner_area, body, footer] = frame.area.layout(&Layout::vertical(rows));
         self.draw_header(frame, header);
         banner.iter().zip(banner_area.rows()).for_each(|(line, cells)| text::put(frame, pane::padded(cells), line));
-        match (self.screen, &mut self.changes, &mut self.migrate) {
+        match (self.screen, self.changes.on(self.screen), &mut self.migrate) {
             (Screen::Browse, ..) if self.context.edition.catalog.entries().is_empty() => self.draw_nothing(frame, body),
             (Screen::Browse, ..) => self.browser.draw(frame, body, &self.context),
             (Screen::Problems, ..) => self.problems.draw(frame, body, &self.context),
-            (Screen::Changes, Some(changes), _) => changes.draw(frame, body, &self.context),
+            (_, Some(changes), _) => changes.draw(frame, body, &self.context),
             (Screen::Migrate, _, Some(migrate)) => migrate.draw(frame, body),
             _ => {}
         }
@@ -43,14 +46,14 @@ impl App {
             Some(Overlay::Help(pane)) => chrome::help(frame, frame.area, pane, self.screen.scope()),
             Some(Overlay::Export(menu)) => menu.draw(frame, body),
             Some(Overlay::Rule(prompt)) => prompt.draw(frame, body),
-            Some(Overlay::Copy) | None => {}
+            Some(Overlay::Menu(_)) | None => {}
         }
     }
 
     fn draw_header(&mut self, frame: &mut Buffer, area: Rect) {
         let screens: Vec<Screen> = Screen::ALL.into_iter().filter(|screen| self.has(*screen)).collect();
         let tab = |&screen: &Screen| {
-            let (name, badge) = (screen.scope().title(), self.badge(screen));
+            let (name, badge) = (screen.title(), self.badge(screen));
             Tab { number: screen as usize + 1, name, badge, active: screen == self.screen }
         };
         let state = match (self.doing(), &self.sources.watching) {
@@ -67,11 +70,12 @@ impl App {
         let counted =
             |number: usize, style| if number == 0 { Text::default() } else { text::line(number.to_string(), style) };
         let problems = &self.context.problems;
-        match (screen, &self.changes, &self.migrate) {
+        match (screen, &self.changes.of_sources, &self.migrate) {
             (Screen::Problems, ..) => {
                 counted(problems.len(), problems.first().map_or(theme::PLAIN, |one| problems::style_of(one.level)))
             }
             (Screen::Changes, Some(changes), _) => changes.badge(),
+            (Screen::Versions, ..) => self.changes.of_versions.as_ref().map(|it| it.screen.badge()).unwrap_or_default(),
             (Screen::Migrate, _, Some(migrate)) => counted(migrate.sites().unwrap_or(0), theme::KEYWORD),
             _ => Text::default(),
         }
@@ -119,21 +123,23 @@ impl App {
         pane.notice(frame, &notice);
     }
 
-    fn draw_footer(&self, frame: &mut Buffer, area: Rect) {
-        if matches!(self.overlay, Some(Overlay::Copy)) {
-            let keys = COPY_HINTS.map(|(action, label)| (Scope::Copy.key_for(action), label));
-            return text::put(frame, area, &text::join(text::line("Copy:  ", theme::STRONG), chrome::keys_line(&keys)));
+    fn draw_footer(&mut self, frame: &mut Buffer, area: Rect) {
+        if let Some(Overlay::Menu(scope)) = self.overlay {
+            let (lead, hints) =
+                if scope == Scope::Copy { ("Copy:  ", COPY_HINTS) } else { ("Show or hide:  ", PANE_HINTS) };
+            let keys: Vec<_> = hints.iter().map(|&(action, label)| (scope.key_for(action), label)).collect();
+            return text::put(frame, area, &text::join(text::line(lead, theme::STRONG), chrome::keys_line(&keys)));
         }
-        let hints = match (self.screen, &self.changes, &self.migrate, &self.context.notice) {
+        let hints = match (self.screen, self.changes.on(self.screen), &self.migrate, &self.context.notice) {
             (Screen::Browse, ..) if self.browser.is_typing() => return self.browser.draw_prompt(frame, area),
-            (Screen::Changes, Some(changes), ..) if changes.is_typing() => return changes.draw_prompt(frame, area),
+            (_, Some(changes), ..) if changes.is_typing() => return changes.draw_prompt(frame, area),
             (Screen::Migrate, _, Some(migrate), _) if migrate.is_typing() => return migrate.draw_prompt(frame, area),
             (.., Some(notice)) => return text::put_ends(frame, area, notice, &chrome::keys_line(&[("?", "help")])),
             (Screen::Browse, ..) if !self.context.edition.catalog.entries().is_empty() => {
                 self.browser.hints(&self.context)
             }
-            (Screen::Problems, ..) if !self.context.problems.is_empty() => self.problems.hints(),
-            (Screen::Changes, Some(changes), ..) => changes.hints(),
+            (Screen::Problems, ..) if !self.context.problems.is_empty() => self.problems.hints(&self.context),
+            (_, Some(changes), ..) => changes.hints(self.screen == Screen::Versions),
             (Screen::Migrate, _, Some(migrate), _) => migrate.hints(),
             _ => Vec::new(),
         };

@@ -9,10 +9,10 @@ use ratatui::style::Style;
 
 use super::context::{Edition, last_part};
 use super::paint::listing::Listing;
-use super::paint::pane::{self, Pane, Title};
+use super::paint::pane::{Pane, Title};
 use super::paint::text::{self, Text};
 use super::paint::theme;
-use super::previews::{Preview, Previews};
+use super::previews::{Dialect, Preview, Previews};
 use super::problems::{Problem, sign_of};
 use crate::doc::Span;
 use crate::emit::Class;
@@ -26,12 +26,21 @@ pub struct RawView {
     pub pane: Pane,
     shown: Option<(Arc<Entry>, Listing)>,
     span: Span,
-    /// The pane's place and the offset sought when it last scrolled to the node; `None` if it has yet to.
-    revealed_in: Option<(Rect, Option<usize>)>,
+    /// The pane's place, the offset sought and the wrapping when it last scrolled to the node; `None` if it has yet to.
+    revealed_in: Option<(Rect, Option<usize>, bool)>,
 }
 
-/// A mark for the row that holds an offset.
-pub type Sign = (usize, Text);
+/// A mark for the rows that hold some bytes.
+pub type Sign = (Span, Text);
+
+/// How a view is drawn this time.
+#[derive(Clone, Copy, Default)]
+pub struct Look<'l> {
+    /// Stands first in the title.
+    pub label: &'l str,
+    pub focused: bool,
+    pub wraps: bool,
+}
 
 impl RawView {
     pub fn follow(&mut self, node: Option<(&Arc<Entry>, SchemaId)>) {
@@ -48,6 +57,11 @@ impl RawView {
         }
     }
 
+    /// Shows these bytes in place of the whole node, until another is followed.
+    pub fn narrow(&mut self, span: Span) {
+        (self.span, self.revealed_in) = (span, None);
+    }
+
     /// The file and the line of the node.
     pub fn place(&self) -> Option<(&str, usize)> {
         self.shown.as_ref().map(|(entry, _)| (entry.doc.name(), entry.doc.line_of(self.span.start)))
@@ -59,35 +73,33 @@ impl RawView {
 
     pub fn offset_at(&self, at: Position) -> Option<(&Arc<Entry>, usize)> {
         let (entry, listing) = self.shown.as_ref()?;
-        Some((entry, listing.offset_of(self.pane.row_at(at)?)?))
+        Some((entry, listing.offset_of(self.pane.line_at(at)?)?))
     }
 
     fn bare_rows(&self) -> Vec<(usize, String)> {
         self.shown.as_ref().map(|(_, listing)| listing.bare_rows(&self.span)).unwrap_or_default()
     }
 
-    /// The offsets of the node's rows that the other's node does not have.
-    pub fn rows_not_in(&self, other: &Self) -> Vec<usize> {
+    /// The beginnings of the node's rows that the other's node does not have.
+    pub fn rows_not_in(&self, other: &Self) -> Vec<Span> {
         let theirs = other.bare_rows();
         let ours = self.bare_rows().into_iter();
-        ours.filter(|(_, row)| theirs.iter().all(|(_, their)| their != row)).map(|(offset, _)| offset).collect()
+        ours.filter(|(_, row)| theirs.iter().all(|(_, their)| their != row))
+            .map(|(offset, _)| offset..offset + 1)
+            .collect()
     }
 
     pub fn signs_of<'p>(&self, problems: impl IntoIterator<Item = &'p Problem>) -> Vec<Sign> {
-        let sign = |problem: &Problem| Some((problem.offset_in(&self.shown.as_ref()?.0.doc)?, sign_of(problem.level)));
+        let sign = |problem: &Problem| {
+            let offset = problem.offset_in(&self.shown.as_ref()?.0.doc)?;
+            Some((offset..offset + 1, sign_of(problem.level)))
+        };
         problems.into_iter().filter_map(sign).collect()
     }
 
-    /// `label` stands before the file's name. The row of the offset `sought` is brought into view with the node.
-    pub fn draw(
-        &mut self,
-        frame: &mut Buffer,
-        area: Rect,
-        label: &str,
-        focused: bool,
-        signs: &[Sign],
-        sought: Option<usize>,
-    ) {
+    /// The row of the offset `sought` is brought into view with the node.
+    pub fn draw(&mut self, frame: &mut Buffer, area: Rect, look: Look<'_>, signs: &[Sign], sought: Option<usize>) {
+        let Look { label, focused, wraps } = look;
         let Some((entry, listing)) = &self.shown else {
             return self.pane.frame(frame, area, Title::new(label, focused));
         };
@@ -95,11 +107,13 @@ impl RawView {
         let place = listing.place(file, self.span.start);
         let name = if label.is_empty() { place } else { format!("{label} · {place}") };
         self.pane.frame(frame, area, Title::new(name, focused));
-        if self.revealed_in.replace((area, sought)) != Some((area, sought)) {
-            listing.reveal(&mut self.pane, &self.span, sought);
+        if self.revealed_in.replace((area, sought, wraps)) != Some((area, sought, wraps)) {
+            listing.reveal(&mut self.pane, &self.span, sought, wraps);
         }
-        let sign = |row: Span| signs.iter().find(|(offset, _)| row.contains(offset)).map(|(_, sign)| sign.clone());
-        listing.draw(frame, &mut self.pane, &self.span, sign);
+        let sign = |row: Span| {
+            signs.iter().find(|(span, _)| span.start < row.end && row.start < span.end).map(|(_, sign)| sign.clone())
+        };
+        listing.draw(frame, &mut self.pane, &self.span, wraps, sign);
     }
 }
 
@@ -111,9 +125,7 @@ pub struct TypesView {
     current: bool,
     node: SchemaId,
     linked: Option<Range<usize>>,
-    /// The printed line in each row of the pane.
-    lines: Vec<usize>,
-    revealed_in: Option<Rect>,
+    revealed_in: Option<(Rect, bool)>,
 }
 
 fn style_of(class: Class) -> Style {
@@ -164,7 +176,7 @@ impl TypesView {
 
     pub fn node_at(&self, at: Position) -> Option<(&Arc<Entry>, SchemaId)> {
         let preview = self.preview()?;
-        let (entry, id) = preview.printed.node_at(*self.lines.get(self.pane.row_at(at)? - self.pane.top)?)?;
+        let (entry, id) = preview.printed.node_at(self.pane.line_at(at)?)?;
         Some((preview.subject.edition.catalog.entries().get(entry)?, id))
     }
 
@@ -172,16 +184,17 @@ impl TypesView {
         let side = self.preview().map_or(previews.side(), |preview| preview.subject.side);
         let only = if side == previews.side() { "" } else { " only" };
         let side = format!("{}{only}", if side == Side::Input { "inputs" } else { "outputs" });
-        let parts: Vec<&str> =
-            [label, previews.language.title(), &side].into_iter().filter(|part| !part.is_empty()).collect();
+        let Dialect { language, is_plain } = previews.dialect();
+        let parts = [label, language.title(), if is_plain { "plain" } else { &side }];
+        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         Title::new(parts.join(" · "), focused).and(text::line(if self.current { "" } else { "…" }, theme::FAINT))
     }
 
-    pub fn draw(&mut self, frame: &mut Buffer, area: Rect, label: &str, focused: bool, previews: &Previews) {
-        self.pane.frame(frame, area, self.title(label, focused, previews));
+    pub fn draw(&mut self, frame: &mut Buffer, area: Rect, look: Look<'_>, previews: &Previews) {
+        self.pane.frame(frame, area, self.title(look.label, look.focused, previews));
         let Some(preview) = &self.shown else { return };
         let linked = self.linked.clone().filter(|_| self.current).unwrap_or_default();
-        let (height, width) = (self.pane.height(), self.pane.text_width());
+        let width = self.pane.text_width();
         let declared = linked.clone().find(|&number| !is_comment(preview, number)).unwrap_or(linked.start);
         let rows_of = |number: usize, left: usize| {
             let inside = linked.contains(&number);
@@ -190,38 +203,14 @@ impl TypesView {
                 text::span(text::bounded(part).replace('\t', "    "), style_of(class).patch(emphasis(class)))
             });
             let line = text::skip(text::halve_indent(parts.collect()), left);
-            // What is selected is wrapped, since a declaration has its type at its end.
-            let whole = inside && left == 0 && (number == declared || linked.len() <= MOST_WRAPPED);
-            if whole { text::wrap(&line, width, 4) } else { vec![line] }
+            // What is selected is always wrapped, since a declaration has its type at its end.
+            let is_selected = inside && (number == declared || linked.len() <= MOST_WRAPPED);
+            if left == 0 && (look.wraps || is_selected) { text::wrap_code(&line, width) } else { vec![line] }
         };
-        if self.current && self.revealed_in.replace(area) != Some(area) {
-            let own: usize = (declared..linked.end).take(height).map(|number| rows_of(number, 0).len()).sum();
-            let mut spare = height
-                .saturating_sub(own)
-                .div_ceil(2)
-                .max(height / 5)
-                .max(usize::from(declared > linked.start) * height.saturating_sub(own).min(5));
-            let fits = |&number: &usize| spare.checked_sub(rows_of(number, 0).len()).map(|rest| spare = rest).is_some();
-            let top = (0..declared).rev().take_while(fits).last().unwrap_or(declared);
-            (self.pane.top, self.pane.left) = (top.min((preview.printed.line_count() + own).saturating_sub(height)), 0);
+        if self.current && self.revealed_in.replace((area, look.wraps)) != Some((area, look.wraps)) {
+            self.pane.reveal(declared..linked.end, usize::MAX, |number| rows_of(number, 0));
         }
-        let numbered = |number| rows_of(number, self.pane.left).into_iter().map(move |row| (number, row));
-        let rows: Vec<(usize, Text)> =
-            (self.pane.top..preview.printed.line_count()).take(height).flat_map(numbered).collect();
-        self.lines = rows.iter().map(|(number, _)| *number).collect();
-        let mut rows = rows.into_iter();
-        let total = (preview.printed.line_count() + 1).max(self.pane.top + rows.len());
-        self.pane.rows(
-            frame,
-            total.max((self.pane.top + height) * usize::from(self.pane.top > 0)),
-            |frame, _, cells| {
-                if let Some((number, line)) = rows.next() {
-                    text::put(frame, pane::padded(cells), &line);
-                    if linked.contains(&number) {
-                        pane::mark(frame, cells);
-                    }
-                }
-            },
-        );
+        let left = self.pane.left;
+        self.pane.wrapped(frame, preview.printed.line_count(), &linked, |number| rows_of(number, left));
     }
 }

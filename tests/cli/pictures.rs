@@ -3,9 +3,10 @@
 use crate::support::{Sandbox, repo};
 
 /// Each picture's name, and the arguments that make it in a folder with the files below.
-const PICTURES: [(&str, &[&str]); 5] = [
-    ("browse", &["database.yaml", "--size", "132x30", "--keys", "/backup.keep<Enter>"]),
-    ("watch", &["queue.yaml", "--watch", "--size", "132x32", "--keys", "p"]),
+const PICTURES: [(&str, &[&str]); 6] = [
+    ("browse", &["database.yaml", "--size", "112x32", "--keys", "/backup.keep<Enter>"]),
+    ("example", &["database.yaml", "--size", "112x30", "--keys", "mvr/users role"]),
+    ("watch", &["queue.yaml", "--watch", "--size", "120x36", "--keys", "p"]),
     ("changes", &["--demo", "--size", "120x34", "--keys", "3jjjjj"]),
     ("migrate", &["--demo", "--size", "110x28", "--keys", "4<Enter><Enter>yy"]),
     ("question", &["--demo", "--size", "110x32", "--keys", "4j<Enter>Gcj<Enter>"]),

@@ -58,6 +58,8 @@ impl Sandbox {
         for variable in ["XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "NO_COLOR"] {
             command.env_remove(variable);
         }
+        // These keep what a test copies out of the real clipboard.
+        command.env_remove("DISPLAY").env_remove("TMUX").env("SSH_CONNECTION", "test");
         command
     }
 

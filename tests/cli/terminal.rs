@@ -198,6 +198,32 @@ fn a_schema_in_a_pipe_is_browsed_copied_from_and_resized_without_colour() {
 }
 
 #[test]
+fn a_copy_goes_to_the_systems_clipboard_or_says_that_it_may_not_have() {
+    let sandbox = with_database();
+    sandbox.write("xclip.sh", "#!/bin/sh\ncat > clipboard\n");
+    let line = "$SV api; mkdir bin; install xclip.sh bin/xclip; DISPLAY=:none PATH=$PWD/bin:$PATH $SV api --select db.spec.engine";
+    let mut terminal = Terminal::run(&sandbox, line);
+    terminal.shows("Database").keys("jys").shows("if the terminal allows it").keys("Y").shows("Any key goes back");
+    assert!(!terminal.shows("storage.example.com/v1/Database.spec\n").parser.screen().alternate_screen());
+    terminal
+        .keys(" ")
+        .shows("Browse")
+        .keys("q")
+        .shows("spec.engine · string")
+        .keys("yp")
+        .shows("Copied spec.engine   ");
+    assert_eq!(sandbox.read("clipboard"), "spec.engine");
+}
+
+#[test]
+fn the_language_is_remembered_but_not_by_a_picture() {
+    let sandbox = with_database();
+    Terminal::run(&sandbox, "$SV api").shows("TypeScript").keys("ttP").shows("Go · plain").keys("q").is_given_back(0);
+    Terminal::run(&sandbox, "$SV api").shows("Go · plain").keys("q").is_given_back(0);
+    assert!(sandbox.run(&["snapshot", "api", "--format", "screen"]).exits(0).out.contains("TypeScript · inputs"));
+}
+
+#[test]
 fn x_exports_the_selection_and_overwrites_nothing() {
     let sandbox = with_database();
     sandbox.write("Database.spec.storage.json", "mine");

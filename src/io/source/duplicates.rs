@@ -40,7 +40,7 @@ pub(super) fn refuse_conflicts(files: &[SchemaFile]) -> Result<()> {
     Ok(())
 }
 
-fn conflicts(a: &Entry, b: &Entry) -> bool {
+pub fn conflicts(a: &Entry, b: &Entry) -> bool {
     // Both branches of a template's `if` are read, and only one is installed.
     if Arc::ptr_eq(&a.doc, &b.doc) && !a.doc.templates().is_empty() {
         return false;

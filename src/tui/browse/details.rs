@@ -4,13 +4,15 @@ use std::sync::{Arc, Weak};
 
 use crate::diff::{Successor, Upgrade, View, deprecation};
 use crate::projection::{Projection, takes_string_id};
-use crate::schema::{Catalog, Entry, Family, Form, Schema, Selection, Shape, Side};
+use crate::schema::{Catalog, CelRule, Entry, Family, Form, Schema, Selection, Shape, Side};
 use crate::tui::paint::text::{self, Text};
 use crate::tui::paint::{markdown, theme};
 use crate::tui::problems::Problem;
 
 /// A fact this short shares a line with others when the pane has one column.
 const SHORT_FACT: usize = 60;
+/// What follows a description of more rows may be out of view.
+const SHORT_DESCRIPTION: usize = 3;
 /// From this width on, the description and the facts stand side by side.
 const TWO_COLUMNS: usize = 130;
 const LABEL_COLUMN: usize = 10;
@@ -129,6 +131,13 @@ fn fact(label: &'static str, value: &str) -> (&'static str, Text) {
     (label, text)
 }
 
+/// The expression, and apart from it what the server says when it fails.
+pub fn rule_facts(rule: &CelRule) -> Vec<(&'static str, Text)> {
+    let message = rule.message.as_deref().map(|message| fact("message", message));
+    let computed = rule.message_expression.as_deref().map(|expression| ("message", fact("rule", expression).1));
+    [fact("rule", &rule.rule)].into_iter().chain(message.or(computed)).collect()
+}
+
 impl Details {
     pub fn of(
         catalog: &Catalog,
@@ -142,8 +151,14 @@ impl Details {
         let description = described.map(|(words, markdown)| markdown::description(words, markdown)).unwrap_or_default();
 
         let mut facts = if field.is_none() { entry_facts(owner) } else { constraints_on(selection) };
+        let mut rules = Vec::new();
         for (lead, one) in chain(catalog, schema) {
-            facts.extend(one.fact_lines().into_iter().map(|(label, value)| (label, format!("{lead}{value}"))));
+            let lines = one.fact_lines().into_iter().filter(|(label, _)| *label != "rule");
+            facts.extend(lines.map(|(label, value)| (label, format!("{lead}{value}"))));
+            for mut rows in one.facts().rules.iter().map(rule_facts) {
+                rows[0].1.spans.insert(0, text::span(lead, theme::FAINT));
+                rules.extend(rows);
+            }
         }
         if let Shape::Ref(id) = &schema.innermost().shape {
             let state = if catalog.get(id).is_some() { "`Enter` follows it" } else { "which is not defined" };
@@ -163,34 +178,41 @@ impl Details {
         for sentence in why.iter().map(String::as_str).chain(string_id) {
             remarks.push(text::join(text::line("→ ", theme::KEYWORD), text::prose(sentence, theme::PLAIN)));
         }
-        Self { description, facts: facts.iter().map(|(label, value)| fact(label, value)).collect(), remarks }
+        let facts = facts.iter().map(|(label, value)| fact(label, value)).chain(rules).collect();
+        Self { description, facts, remarks }
     }
 
-    pub fn rows(self, width: usize) -> Vec<Text> {
+    pub fn rows(&self, width: usize) -> Vec<Text> {
         let labelled = |facts: Vec<(&str, Text)>, width: usize| -> Vec<Text> {
             facts.into_iter().flat_map(|(label, value)| text::labelled(label, LABEL_COLUMN, value, width)).collect()
         };
+        let is_of_rule = |label: &str| matches!(label, "rule" | "message");
         let mut rows: Vec<Text> = self.remarks.iter().flat_map(|remark| text::wrap(remark, width, 2)).collect();
         if width >= TWO_COLUMNS && !self.description.is_empty() {
             let column = width * 11 / 20;
-            let facts = labelled(self.facts, width - column - 3);
+            let facts = labelled(self.facts.clone(), width - column - 3);
             rows.extend(text::side_by_side(text::wrap_all(&self.description, column), column + 3, facts));
         } else if self.description.is_empty() {
-            rows.extend(labelled(self.facts, width));
+            rows.extend(labelled(self.facts.clone(), width));
         } else {
-            let (short, long): (Vec<_>, Vec<_>) =
-                self.facts.into_iter().partition(|(_, value)| value.width() <= SHORT_FACT);
+            let (short, long): (Vec<_>, Vec<_>) = self
+                .facts
+                .iter()
+                .cloned()
+                .partition(|(label, value)| value.width() <= SHORT_FACT && !is_of_rule(label));
             let mut parts: Vec<Text> = short
                 .into_iter()
                 .map(|(label, value)| text::join(text::line(format!("{label} "), theme::FAINT), value))
                 .collect();
-            if !long.is_empty() {
-                let mut labels: Vec<&str> = long.iter().map(|(label, _)| *label).collect();
+            let description = text::wrap_all(self.description.iter().filter(|paragraph| paragraph.width() > 0), width);
+            if !long.is_empty() && description.len() > SHORT_DESCRIPTION {
+                let mut labels: Vec<&str> =
+                    long.iter().map(|(label, _)| *label).filter(|it| *it != "message").collect();
                 labels.dedup();
                 parts.push(text::line(format!("{} below", labels.join(", ")), theme::FAINT));
             }
             rows.extend(text::wrap_all((!parts.is_empty()).then(|| text::dotted(parts)).iter(), width));
-            rows.extend(text::wrap_all(self.description.iter().filter(|paragraph| paragraph.width() > 0), width));
+            rows.extend(description);
             rows.extend(labelled(long, width));
         }
         if rows.is_empty() {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::projection::Language;
 use crate::schema::Side;
 use crate::tui::context::Edition;
 use crate::tui::paint::hunks::Hunks;
-use crate::tui::previews::{Subject, opposite};
+use crate::tui::previews::{Dialect, Subject, opposite};
 
 /// A generator may rewrite thousands of entries at once.
 const MOST_COMPARED: usize = 24;
@@ -19,7 +18,7 @@ pub struct LastSave {
 }
 
 impl LastSave {
-    pub fn between(old: &Arc<Edition>, new: &Arc<Edition>, language: Language, side: Side) -> Self {
+    pub fn between(old: &Arc<Edition>, new: &Arc<Edition>, dialect: Dialect, side: Side) -> Self {
         let written = |edition: &'_ Edition, id: &str| {
             edition.catalog.get(id).map(|entry| (Arc::clone(&entry.doc), entry.doc.node(entry.origin).span_with_key()))
         };
@@ -34,7 +33,7 @@ impl LastSave {
             new.catalog.entries().iter().chain(gone).map(|entry| entry.id.as_str()).filter(differs).collect();
         let mut hunks = Hunks::default();
         for id in ids.iter().take(MOST_COMPARED) {
-            let compared = |side| Hunks::new(&printed(old, id, language, side), &printed(new, id, language, side), 0);
+            let compared = |side| Hunks::new(&printed(old, id, dialect, side), &printed(new, id, dialect, side), 0);
             // A change in `status` shows among the outputs alone.
             if let Some(found) = [side, opposite(side)].into_iter().map(compared).find(|found| !found.rows.is_empty()) {
                 hunks.append(id, found);
@@ -44,8 +43,8 @@ impl LastSave {
     }
 }
 
-fn printed(edition: &Arc<Edition>, id: &str, language: Language, side: Side) -> String {
+fn printed(edition: &Arc<Edition>, id: &str, dialect: Dialect, side: Side) -> String {
     let Some(entry) = edition.catalog.index_of(id) else { return String::new() };
-    let printed = Subject { edition: Arc::clone(edition), entry, language, side }.print();
+    let printed = Subject { edition: Arc::clone(edition), entry, dialect, side }.print();
     (0..printed.line_count()).flat_map(|number| printed.line(number).map(|(part, _)| part).chain(["\n"])).collect()
 }

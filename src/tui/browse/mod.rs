@@ -1,30 +1,36 @@
 //! The Browse screen: a tree, and panes that follow its selection.
 
+mod address;
 mod details;
 mod draw;
+mod example;
 mod last_save;
+mod layout;
+mod mouse;
+mod outline;
+mod rows;
 mod search;
+mod searching;
 mod tree;
 
 use std::sync::Arc;
 
-use crossterm::event::{KeyCode, KeyEvent};
-use ratatui::layout::Position;
-
 use super::context::{Context, Edition};
-use super::event::{Effect, Event, Lane};
-use super::keymap::{self, Action};
+use super::event::{Event, Lane};
+use super::keymap::Action;
 use super::paint::pane::{List, Pane};
-use super::paint::theme;
+use super::previews::Dialect;
 use super::views::{RawView, TypesView};
-use crate::projection::Language;
 use crate::schema::Side;
+use example::ExampleView;
 use search::Search;
 use tree::{Bookmark, Tree};
 
+pub use address::{Address, select};
+pub use details::rule_facts;
+pub use example::Sketch;
 pub use last_save::LastSave;
 pub use search::Found;
-pub use tree::{Address, select};
 
 const LONGEST_HISTORY: usize = 200;
 
@@ -39,6 +45,10 @@ enum Focus {
     LastSave,
 }
 
+impl Focus {
+    const ALL: [Self; 6] = [Self::Tree, Self::Details, Self::Raw, Self::Types, Self::Problems, Self::LastSave];
+}
+
 /// A search whose prompt is open, or was closed before its answer came.
 struct Searching {
     origin: Bookmark,
@@ -48,7 +58,7 @@ struct Searching {
 /// The sources before the last save, and how their types differ now.
 struct Saved {
     before: Arc<Edition>,
-    asked: Option<(Language, Side)>,
+    asked: Option<(Dialect, Side)>,
     comparison: Option<LastSave>,
 }
 
@@ -57,12 +67,16 @@ pub struct Browser {
     tree: Tree,
     raw: RawView,
     types: TypesView,
+    example: ExampleView,
+    /// Whether it takes the place of the types.
+    shows_example: bool,
     details: Pane,
     problems: List,
     successors: details::Successors,
     last_save: Pane,
     focus: Focus,
     zoomed: bool,
+    hidden: Vec<Focus>,
     /// Which to show where only one of the raw schema and the types fits.
     prefers_types: bool,
     /// Whether the problems and the last save have panes here.
@@ -77,6 +91,8 @@ pub struct Browser {
     /// Whether the person has done anything yet.
     touched: bool,
     followed: Option<Address>,
+    /// Its row.
+    followed_heading: Option<usize>,
 }
 
 impl Browser {
@@ -98,7 +114,11 @@ impl Browser {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.search.is_waiting()
+        self.search.is_waiting() || self.example.is_waiting()
+    }
+
+    pub fn take_sketch(&mut self, sketch: Sketch) {
+        self.example.take(sketch);
     }
 
     /// Shows the context's edition. `before` is the one that a save replaced.
@@ -135,14 +155,22 @@ impl Browser {
         self.raw.follow(node.map(|(entry, id)| (&self.tree.catalog.entries()[entry], id)));
         self.types.follow(&mut context.previews, node.map(|(entry, id)| (&context.edition, entry, id)), Side::Both);
         let address = self.tree.address();
-        if address != self.followed {
-            (self.followed, self.details.top) = (address, 0);
+        let heading = address.is_none().then_some(self.tree.list.cursor);
+        if (&address, heading) != (&self.followed, self.followed_heading) {
+            (self.followed, self.followed_heading, self.details.top) = (address, heading, 0);
         }
-        let (language, side) = (context.previews.language, context.previews.side());
-        if let Some(saved) = self.saved.as_mut().filter(|saved| saved.asked != Some((language, side))) {
-            saved.asked = Some((language, side));
+        if !self.panes().contains(&self.focus) {
+            (self.focus, self.zoomed) = (Focus::Tree, false);
+        }
+        self.shows_example = context.previews.chosen.example;
+        if let Some(address) = self.followed.as_ref().filter(|_| self.shows_example) {
+            self.example.follow(address, context);
+        }
+        let (dialect, side) = (context.previews.dialect(), context.previews.side());
+        if let Some(saved) = self.saved.as_mut().filter(|saved| saved.asked != Some((dialect, side))) {
+            saved.asked = Some((dialect, side));
             let (old, new) = (Arc::clone(&saved.before), Arc::clone(&context.edition));
-            context.start(Lane::LastSave, move || Event::SaveCompared(LastSave::between(&old, &new, language, side)));
+            context.start(Lane::LastSave, move || Event::SaveCompared(LastSave::between(&old, &new, dialect, side)));
         }
     }
 
@@ -197,23 +225,55 @@ impl Browser {
                 self.search.begin(action == Action::SearchDescriptions, near, context);
             }
             (Action::NextMatch | Action::PreviousMatch, _) => self.next_match(action == Action::NextMatch, context),
-            (Action::NextLanguage | Action::PreviousLanguage | Action::SwitchSide, _) => {
-                context.previews.switch(action);
-                self.prefers_types = true;
+            (Action::NextLanguage | Action::PreviousLanguage | Action::SwitchSide | Action::SwitchPlain, _) => {
+                // From the example, the first `t` only goes back to the types.
+                if !std::mem::take(&mut context.previews.chosen.example) || action != Action::NextLanguage {
+                    context.switch_types(action);
+                }
+                self.bring_up_types();
             }
+            (Action::SwitchExample, _) => {
+                context.previews.chosen.example ^= true;
+                self.bring_up_types();
+            }
+            (Action::Wrap, _) => context.previews.chosen.wrap ^= true,
+            (Action::SwitchRaw, _) => self.show_or_hide(Focus::Raw),
+            (Action::SwitchTypes, _) => self.show_or_hide(Focus::Types),
+            (Action::SwitchDetails, _) => self.show_or_hide(Focus::Details),
             (Action::NextPane | Action::PreviousPane, _) => self.cycle_focus(action == Action::NextPane),
             (Action::Zoom, _) => self.zoomed ^= true,
             (Action::NextProblem, _) => self.next_problem(context),
             (Action::CopyPath | Action::CopySelector | Action::CopyType | Action::CopySource, _) => {
                 self.copy(action, context)
             }
-            (Action::Edit, focus) => {
-                match context.problems.get(self.problems.cursor).filter(|_| focus == Focus::Problems) {
-                    Some(problem) => context.edit(problem.file().to_owned(), problem.line()),
-                    None => self.raw.place().into_iter().for_each(|(file, line)| context.edit(file, line)),
-                }
-            }
+            (Action::CopyExample, _) => self.address().into_iter().for_each(|at| example::copy(at, context)),
+            (Action::Edit, _) => self.edit(context),
             _ => {}
+        }
+    }
+
+    /// A finding in a generated CRD is mended at its marker, which may be far from the field's own line in Go.
+    fn edit(&self, context: &mut Context) {
+        let pointed = context.problems.get(self.problems.cursor);
+        let here =
+            pointed.filter(|problem| problem.address == self.followed).into_iter().chain(self.problems_here(context));
+        let problem =
+            if self.focus == Focus::Problems { pointed } else { { here }.find(|problem| problem.has_origin()) };
+        let place = problem.map(|problem| (problem.file(), problem.line())).or(self.raw.place());
+        if let Some((file, line)) = place.map(|(file, line)| (file.to_owned(), line)) {
+            context.edit(file, line);
+        }
+    }
+
+    fn bring_up_types(&mut self) {
+        self.prefers_types = true;
+        self.hidden.retain(|pane| *pane != Focus::Types);
+    }
+
+    fn show_or_hide(&mut self, pane: Focus) {
+        match self.hidden.iter().position(|hidden| *hidden == pane) {
+            Some(at) => drop(self.hidden.remove(at)),
+            None => self.hidden.push(pane),
         }
     }
 
@@ -221,6 +281,7 @@ impl Browser {
         match focus {
             Focus::Tree => &mut self.tree.list.pane,
             Focus::Raw => &mut self.raw.pane,
+            Focus::Types if self.shows_example => &mut self.example.pane,
             Focus::Types => &mut self.types.pane,
             Focus::Details => &mut self.details,
             Focus::Problems => &mut self.problems.pane,
@@ -229,9 +290,14 @@ impl Browser {
     }
 
     fn panes(&self) -> Vec<Focus> {
-        let optional = [(Focus::Problems, self.authoring), (Focus::LastSave, self.saved.is_some())];
-        let optional = optional.into_iter().filter_map(|(focus, there)| there.then_some(focus));
-        [Focus::Tree, Focus::Raw, Focus::Types, Focus::Details].into_iter().chain(optional).collect()
+        let is_there = |pane: &Focus| match pane {
+            Focus::Problems => self.authoring,
+            Focus::LastSave => self.saved.is_some(),
+            // A heading has only its overview.
+            _ if self.followed.is_none() => matches!(pane, Focus::Tree | Focus::Details),
+            _ => !self.hidden.contains(pane),
+        };
+        Focus::ALL.into_iter().filter(is_there).collect()
     }
 
     fn cycle_focus(&mut self, forward: bool) {
@@ -298,7 +364,13 @@ impl Browser {
     }
 
     fn next_problem(&mut self, context: &mut Context) {
-        let Some(current) = context.problems.get(self.problems.cursor) else { return context.say("No problems") };
+        let Some(current) = context.problems.get(self.problems.cursor) else {
+            return context.say(match (context.check_pending, context.has_unchecked) {
+                (true, _) => "Still checking",
+                (false, true) => "A provider's schema is checked once you open screen `2`",
+                (false, false) => "No problems",
+            });
+        };
         if current.address.is_none() || current.address == self.tree.address() {
             self.problems.cursor = (self.problems.cursor + 1) % context.problems.len();
         }
@@ -316,113 +388,9 @@ impl Browser {
             Action::CopySource => self.raw.excerpt(),
             _ => Some(selection.spelled()),
         };
-        let Some(copied) = copied else { return context.say("No type is printed for this") };
-        let lines = copied.lines().count();
-        let what = if lines > 1 { format!("{lines} lines") } else { format!("`{}`", copied.trim()) };
-        context.say_in(theme::GOOD, format!("Copied {what}"));
-        context.effects.push(Effect::Copy(copied));
-    }
-
-    /// A key while the search prompt is open.
-    pub fn type_key(&mut self, key: KeyEvent, context: &mut Context) {
-        let control = keymap::is_control(key);
-        match key.code {
-            KeyCode::Esc => self.cancel_search(),
-            KeyCode::Backspace if self.search.prompt.text().is_empty() => self.cancel_search(),
-            KeyCode::Enter => self.searching.iter_mut().for_each(|searching| searching.accepted = true),
-            KeyCode::Down | KeyCode::Up => self.search.step(key.code == KeyCode::Down),
-            KeyCode::Char(letter @ ('n' | 'p')) if control => self.search.step(letter == 'n'),
-            KeyCode::Tab => {
-                self.search.in_descriptions ^= true;
-                self.search.ask(context);
-            }
-            _ if self.search.prompt.press(key) => self.search.ask(context),
-            _ => {}
-        }
-        self.show_match(context);
-    }
-
-    pub fn paste(&mut self, pasted: &str, context: &mut Context) {
-        self.search.prompt.paste(pasted);
-        self.search.ask(context);
-    }
-
-    fn cancel_search(&mut self) {
-        if let Some(searching) = self.searching.take() {
-            self.tree.return_to(&searching.origin, None);
-        }
-    }
-
-    pub fn take_found(&mut self, found: Found, context: &mut Context) {
-        self.search.take(found);
-        self.show_match(context);
-    }
-
-    fn show_match(&mut self, context: &mut Context) {
-        let Some(searching) = &self.searching else { return };
-        let chosen = self.search.chosen();
-        self.tree.return_to(&searching.origin, chosen.as_ref());
-        let answered = !self.search.is_waiting() && (chosen.is_some() || !context.loading);
-        if let Some(done) = self.searching.take_if(|searching| searching.accepted && answered) {
-            self.focus = Focus::Tree;
-            match chosen {
-                Some(_) => self.remember(done.origin.address),
-                None => context.say("Nothing matches"),
-            }
-        }
-    }
-
-    fn pane_at(&mut self, at: Position) -> Option<Focus> {
-        self.panes().into_iter().find(|&focus| self.pane(focus).contains(at))
-    }
-
-    pub fn click(&mut self, at: Position, context: &mut Context) {
-        self.touch();
-        if let Some(searching) = &mut self.searching {
-            searching.accepted = true;
-            self.search.list.cursor = self.search.list.pane.row_at(at).unwrap_or(self.search.list.cursor);
-            return self.show_match(context);
-        }
-        let Some(focus) = self.pane_at(at) else { return };
-        match (focus, self.pane(focus).row_at(at)) {
-            (Focus::Tree, Some(row)) => {
-                let column = usize::from(at.x - self.tree.list.pane.inner.x);
-                let on_arrow = self.tree.rows.get(row).is_some_and(|row| column <= 2 * usize::from(row.depth) + 2);
-                if std::mem::replace(&mut self.tree.list.cursor, row) == row || on_arrow {
-                    self.toggle();
-                }
-            }
-            (Focus::Raw, _) => {
-                let address = self
-                    .raw
-                    .offset_at(at)
-                    .and_then(|(shown, offset)| Address::in_file(&context.edition.catalog, &shown.doc, offset));
-                address.iter().for_each(|address| self.jump(address));
-            }
-            (Focus::Types, _) => {
-                let address = self.types.node_at(at).map(|(entry, id)| Address::of_node(entry, id));
-                address.iter().for_each(|address| self.jump(address));
-            }
-            (Focus::Problems, Some(row)) => {
-                self.problems.cursor = row;
-                self.show_problem(context);
-            }
-            _ => {}
-        }
-        self.focus = focus;
-    }
-
-    pub fn wheel(&mut self, at: Position, rows: isize, context: &mut Context) {
-        self.touch();
-        if self.searching.is_some() && self.search.list.pane.contains(at) {
-            self.search.list.go_by(rows.signum(), self.search.matches.hits.len());
-            return self.show_match(context);
-        }
-        match self.pane_at(at) {
-            Some(Focus::Tree) => self.tree.list.go_by(rows, self.tree.rows.len()),
-            Some(Focus::Problems) => self.problems.go_by(rows.signum(), context.problems.len()),
-            Some(focus) => self.pane(focus).scroll_by(rows),
-            None => {}
+        match copied {
+            Some(copied) => context.copy(copied),
+            None => context.say("No type is printed for this"),
         }
     }
 }

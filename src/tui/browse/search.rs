@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
-use super::tree::Address;
+use super::address::{Address, select};
 use crate::schema::search::{Hit, Matches};
 use crate::tui::context::Context;
 use crate::tui::event::{Event, Lane};
@@ -46,9 +47,7 @@ impl Search {
             let index = edition.index();
             let matches = if in_descriptions { index.descriptions(&query, near) } else { index.paths(&query, near) };
             // The best match is about to be shown, and lowering a huge entry is too slow for the drawing thread.
-            if let Some(entry) = matches.hits.first().and_then(|hit| edition.catalog.get(&hit.entry)) {
-                entry.schema();
-            }
+            drop(matches.hits.first().map(|hit| select(&edition.catalog, &address_of(hit))));
             Event::Found(Found { number, matches })
         });
     }
@@ -62,8 +61,7 @@ impl Search {
     }
 
     pub fn chosen(&self) -> Option<Address> {
-        let hit = self.matches.hits.get(self.list.cursor)?;
-        Some(Address { entry: hit.entry.clone(), names: hit.names.clone() })
+        self.matches.hits.get(self.list.cursor).map(address_of)
     }
 
     /// Moves through the matches, round at either end.
@@ -85,7 +83,7 @@ impl Search {
         self.list.pane.frame(frame, area, Title::new(name, true).and(text::line(position, theme::FAINT)));
         if hits.is_empty() {
             let notice = match (self.prompt.text().trim().is_empty(), self.in_descriptions) {
-                (true, false) => "Type a name, a few of its letters, or a path such as `spec tls secret`.",
+                (true, false) => "Type a name, or words of its path: `deployment liveness`, `bucket acl`.",
                 (true, true) => "Type words that the description holds.",
                 _ if self.is_waiting() => "Searching…",
                 (false, false) => "No path matches. `Tab` searches the descriptions.",
@@ -98,17 +96,38 @@ impl Search {
     }
 }
 
+fn address_of(hit: &Hit) -> Address {
+    Address { entry: hit.entry.clone(), names: hit.names.clone() }
+}
+
+/// A label that is too long loses its API group, and then the middle of its path.
+fn shortened(hit: &Hit, label: Text, width: usize) -> Text {
+    let start = hit.entry.rfind(['/', ':']).map_or(0, |at| at + 1);
+    let (group, name) = (hit.entry[..start].width(), hit.entry[start..].width());
+    if label.width() <= width || name > width / 2 {
+        return text::keep_end(label, width);
+    }
+    let label = text::skip(label, group);
+    if label.width() <= width {
+        return label;
+    }
+    text::join(text::keep_start(label.clone(), name + 1), text::skip(label.clone(), label.width() + name + 1 - width))
+}
+
 fn hit_row(hit: &Hit, width: usize) -> Text {
     let label = hit.label();
     let own_name = label.len() - hit.names.last().map_or(label.len(), String::len);
     let matched = hit.matched.iter().map(|span| (span.clone(), theme::MATCHED));
-    let mut ranges = vec![(0..hit.entry.len().min(own_name), theme::FAINT), (own_name..label.len(), theme::STRONG)];
+    let mut ranges = vec![
+        (0..hit.entry.rfind(['/', ':']).map_or(0, |at| at + 1), theme::FAINT),
+        (own_name..label.len(), theme::STRONG),
+    ];
     let Some(excerpt) = &hit.excerpt else {
         ranges.extend(matched);
-        return text::keep_end(text::styled(&label, theme::PLAIN, &ranges), width);
+        return shortened(hit, text::styled(&label, theme::PLAIN, &ranges), width);
     };
     let column = (width * 2 / 5).min(56);
-    let path = text::keep_end(text::styled(&label, theme::PLAIN, &ranges), column);
+    let path = shortened(hit, text::styled(&label, theme::PLAIN, &ranges), column);
     let gap = text::line(" ".repeat(column.saturating_sub(path.width()) + 2), theme::PLAIN);
     text::join(text::join(path, gap), text::styled(excerpt, theme::PLAIN, &matched.collect::<Vec<_>>()))
 }

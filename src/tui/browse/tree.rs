@@ -1,48 +1,46 @@
 //! The rows of the tree: which are unfolded, and which one is selected.
 //!
-//! A row is an entry or a field. Lists, maps and references have no row of their own: the fields inside them stand
-//! directly below the field that holds them.
+//! A row is a heading, an entry or a field. Lists, maps and references have no row of their own: the fields inside them
+//! stand directly below the field that holds them.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::doc::{Doc, NodeId};
+use super::address::{Address, child_key, fields_below, select};
+use super::outline::{FEW_ENTRIES, Heading, Item, Outline};
 use crate::rules::Level;
-use crate::schema::{Catalog, Entry, Field, Path, Schema, SchemaId, Selection, Step};
+use crate::schema::{Catalog, Entry, Field, Schema, SchemaId, Selection};
 use crate::tui::paint::pane::List;
 
 /// References can make a tree endless, so unfolding in bulk stops after this many rows.
 const MOST_UNFOLDED: usize = 50_000;
-const FEW_ENTRIES: usize = 30;
 const DEEPEST_UNFOLDED: u16 = 64;
-/// How many references in a row are followed to reach an object.
-const MOST_REFERENCES: usize = 32;
+/// Headings start unfolded if that makes no more rows than this.
+const FEW_ROWS: usize = 60;
 
-/// A row by its names, which survives a reload.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Address {
-    pub entry: String,
-    pub names: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Row {
     /// A hash of the address.
     key: u64,
     pub depth: u16,
-    /// The entry that declares it, by its place in the catalog.
+    /// The entry that declares it, by its place in the catalog; or for a heading, its place in the outline.
     owner: u32,
     id: SchemaId,
+    /// The row that it stands below. Meaningless at depth 0.
+    parent: u32,
+    is_heading: bool,
     pub unfolded: bool,
 }
 
 #[derive(Default)]
 pub struct Tree {
     pub catalog: Arc<Catalog>,
+    pub outline: Outline,
     pub rows: Vec<Row>,
     pub list: List,
+    /// The columns that its rows have needed since they last changed.
+    pub widest: usize,
     unfolded: FxHashSet<u64>,
     /// The worst problem at or below a row, and whether there is one at the row itself.
     marks: FxHashMap<u64, (Level, bool)>,
@@ -51,124 +49,58 @@ pub struct Tree {
 /// The folds and the selection, to come back to.
 pub struct Bookmark {
     unfolded: FxHashSet<u64>,
+    keys: Vec<u64>,
     pub address: Option<Address>,
 }
 
-impl Address {
-    pub fn new(entry: &str, path: &Path) -> Self {
-        let name = |step: &Step| if let Step::Field(name) = step { Some(name.clone()) } else { None };
-        Self { entry: entry.to_owned(), names: path.0.iter().filter_map(name).collect() }
-    }
-
-    /// The field of `entry` that holds the node `id`.
-    pub fn of_node(entry: &Entry, id: SchemaId) -> Self {
-        let names = entry.schema().trail_to(id).into_iter().filter_map(|child| Some(child.field?.name.clone()));
-        Self { entry: entry.id.clone(), names: names.collect() }
-    }
-
-    /// The innermost field that is written around `offset`, or failing that, an entry whose definition is.
-    pub fn in_file(catalog: &Catalog, doc: &Arc<Doc>, offset: usize) -> Option<Self> {
-        let around = |part: fn(&Entry) -> NodeId| {
-            let mut here = catalog.entries().iter().filter(|entry| Arc::ptr_eq(&entry.doc, doc));
-            here.find(|entry| doc.node(part(entry)).span_with_key().contains(&offset))
-        };
-        let entry = around(|entry| entry.origin).or_else(|| around(|entry| entry.definition))?;
-        let mut schema = entry.schema();
-        while let Some(child) = schema.children().find(|child| entry.span_of(child.schema).contains(&offset)) {
-            schema = child.schema;
-        }
-        Some(Self::of_node(entry, schema.id))
-    }
-
-    /// The keys of the rows from the entry down to this one.
-    fn keys(&self) -> Vec<u64> {
-        let mut key = 0;
-        let names = std::iter::once(&self.entry).chain(&self.names);
-        let keys = names.map(|name| {
-            key = child_key(key, name);
-            key
-        });
-        keys.collect()
-    }
+/// Lists the rows that are not folded away.
+struct Lister<'t> {
+    catalog: &'t Catalog,
+    outline: &'t Outline,
+    unfolded: &'t FxHashSet<u64>,
+    rows: Vec<Row>,
 }
 
-fn child_key(parent: u64, name: &str) -> u64 {
-    FxBuildHasher.hash_one((parent, name))
-}
-
-/// The search for the fields that stand directly below a row.
-struct Descent<'c> {
-    catalog: &'c Catalog,
-    steps: Vec<Step<&'c str>>,
-    followed: Vec<u32>,
-}
-
-type Visit<'v, 'c> = dyn FnMut(u32, &'c Field, &[Step<&'c str>]) + 'v;
-
-impl<'c> Descent<'c> {
-    fn run(&mut self, owner: u32, schema: &'c Schema, visit: &mut Visit<'_, 'c>) {
-        let target = self.catalog.target(schema).and_then(|entry| Some((self.catalog.index_of(&entry.id)?, entry)));
-        if let Some((index, entry)) = target
-            && self.followed.len() < MOST_REFERENCES
-            && !self.followed.contains(&(index as u32))
-        {
-            self.followed.push(index as u32);
-            self.run(index as u32, entry.schema(), visit);
-        }
-        for child in schema.children() {
-            if let Some(field) = child.field {
-                visit(owner, field, &self.steps);
-            } else {
-                let depth = self.steps.len();
-                self.steps.extend(child.step);
-                self.run(owner, child.schema, visit);
-                self.steps.truncate(depth);
+impl<'t> Lister<'t> {
+    fn add_items(&mut self, items: &[Item], depth: u16, parent: u32) {
+        for item in items {
+            let row = Row { depth, parent, ..Row::default() };
+            match *item {
+                Item::Heading(number) => {
+                    let Heading { key, items, .. } = &self.outline.headings[number];
+                    let row = Row { key: *key, owner: number as u32, is_heading: true, ..row };
+                    self.add(row, |lister, own| lister.add_items(items, depth + 1, own));
+                }
+                Item::Entry(number) => {
+                    let entry = &self.catalog.entries()[number];
+                    let row = Row { key: child_key(0, &entry.id), owner: number as u32, ..row };
+                    self.add(row, |lister, own| lister.add_fields(row, entry.schema(), own));
+                }
             }
         }
     }
-}
 
-/// Visits each field below `schema` with its owner, and with the `[]` and `{}` that lead to it.
-fn fields_below<'c>(catalog: &'c Catalog, owner: u32, schema: &'c Schema, visit: &mut Visit<'_, 'c>) {
-    Descent { catalog, steps: Vec::new(), followed: Vec::new() }.run(owner, schema, visit);
-}
-
-/// What `address` leads to, or as much of it as there is.
-pub fn select<'c>(catalog: &'c Catalog, address: &Address) -> Option<Selection<'c>> {
-    let mut owner = catalog.index_of(&address.entry)? as u32;
-    let mut selection = Selection::root(&catalog.entries()[owner as usize]);
-    for name in &address.names {
-        let mut found = None;
-        fields_below(catalog, owner, selection.schema, &mut |owner, field, steps| {
-            if found.is_none() && field.name == *name {
-                found = Some((owner, field, steps.to_vec()));
-            }
+    fn add_fields(&mut self, row: Row, schema: &'t Schema, parent: u32) {
+        fields_below(self.catalog, row.owner, schema, &mut |owner, field, _| {
+            let row = Row { parent, ..row.child(owner, field) };
+            self.add(row, |lister, own| lister.add_fields(row, &field.schema, own));
         });
-        let Some((declarer, field, steps)) = found else { break };
-        owner = declarer;
-        selection.path.0.extend(steps.into_iter().chain([Step::Field(name.as_str())]).map(Step::into_owned));
-        (selection.owner, selection.field, selection.schema) =
-            (&catalog.entries()[owner as usize], Some(field), &field.schema);
     }
-    Some(selection)
-}
 
-/// Adds `row` and whatever is unfolded below it.
-fn add_rows(catalog: &Catalog, unfolded: &FxHashSet<u64>, rows: &mut Vec<Row>, row: Row, schema: &Schema) {
-    let number = rows.len();
-    rows.push(row);
-    if unfolded.contains(&row.key) {
-        fields_below(catalog, row.owner, schema, &mut |owner, field, _| {
-            add_rows(catalog, unfolded, rows, row.child(owner, field), &field.schema);
-        });
-        rows[number].unfolded = rows.len() > number + 1;
+    fn add(&mut self, row: Row, add_below: impl FnOnce(&mut Self, u32)) {
+        let number = self.rows.len();
+        self.rows.push(row);
+        if self.unfolded.contains(&row.key) {
+            add_below(self, number as u32);
+            self.rows[number].unfolded = self.rows.len() > number + 1;
+        }
     }
 }
 
 impl Row {
     fn child(self, owner: u32, field: &Field) -> Self {
         let (key, depth) = (child_key(self.key, &field.name), self.depth.saturating_add(1));
-        Self { key, depth, owner, id: field.schema.id, unfolded: false }
+        Self { key, depth, owner, id: field.schema.id, ..Self::default() }
     }
 }
 
@@ -177,18 +109,23 @@ impl Tree {
         self.rows.get(self.list.cursor).copied()
     }
 
-    pub fn owner(&self, row: Row) -> &Arc<Entry> {
-        &self.catalog.entries()[row.owner as usize]
+    pub fn heading(&self, row: Row) -> Option<&Heading> {
+        row.is_heading.then(|| &self.outline.headings[row.owner as usize])
     }
 
-    /// `None` for an entry's row.
+    /// `None` for a heading.
+    pub fn owner(&self, row: Row) -> Option<&Arc<Entry>> {
+        (!row.is_heading).then(|| &self.catalog.entries()[row.owner as usize])
+    }
+
+    /// `None` for a heading or an entry.
     pub fn field(&self, row: Row) -> Option<&Field> {
-        (row.depth > 0).then(|| self.owner(row).schema().trail_to(row.id).last()?.field)?
+        self.owner(row).filter(|_| row.id != SchemaId::default())?.schema().trail_to(row.id).last()?.field
     }
 
     /// The entry, by its place in the catalog, and the node that the selected row stands for.
     pub fn selected_node(&self) -> Option<(usize, SchemaId)> {
-        self.selected().map(|row| (row.owner as usize, row.id))
+        self.selected().filter(|row| !row.is_heading).map(|row| (row.owner as usize, row.id))
     }
 
     pub fn has_fields(&self, row: Row) -> bool {
@@ -200,45 +137,52 @@ impl Tree {
     }
 
     pub fn parent_of(&self, number: usize) -> Option<usize> {
-        let depth = self.rows.get(number)?.depth;
-        (depth > 0).then(|| self.rows[..number].iter().rposition(|row| row.depth < depth))?
+        self.rows.get(number).filter(|row| row.depth > 0).map(|row| row.parent as usize)
     }
 
-    /// The rows from the selected one's entry down to itself.
-    fn lineage(&self) -> Vec<Row> {
+    /// The rows from the outermost that holds the selected one down to itself.
+    pub fn lineage(&self) -> Vec<Row> {
         let numbers = std::iter::successors(self.selected().map(|_| self.list.cursor), |&row| self.parent_of(row));
         let mut rows: Vec<Row> = numbers.map(|number| self.rows[number]).collect();
         rows.reverse();
         rows
     }
 
+    /// `None` on a heading.
     pub fn address(&self) -> Option<Address> {
         let lineage = self.lineage();
         let names = lineage.iter().filter_map(|&row| Some(self.field(row)?.name.clone())).collect();
-        Some(Address { entry: self.owner(*lineage.first()?).id.clone(), names })
+        Some(Address { entry: lineage.iter().find_map(|&row| self.owner(row))?.id.clone(), names })
     }
 
     pub fn selection(&self) -> Option<Selection<'_>> {
         let row = self.selected()?;
-        let selection = select(&self.catalog, &self.address()?)?;
+        let (owner, selection) = (self.owner(row)?, select(&self.catalog, &self.address()?)?);
         // Two rows can share a name: an input and an output, or fields of two variants.
         Some(match self.field(row) {
-            Some(field) => Selection { owner: self.owner(row), field: Some(field), schema: &field.schema, ..selection },
+            Some(field) => Selection { owner, field: Some(field), schema: &field.schema, ..selection },
             None => selection,
         })
     }
 
+    /// The keys of the rows from the outermost heading down to `address`.
+    fn keys_of(&self, address: &Address) -> Vec<u64> {
+        let entry = self.catalog.index_of(&address.entry);
+        let mut keys: Vec<u64> = entry.iter().flat_map(|&entry| self.outline.above(entry)).map(|it| it.key).collect();
+        keys.reverse();
+        keys.extend(address.keys());
+        keys
+    }
+
+    fn selected_keys(&self) -> Vec<u64> {
+        self.lineage().iter().map(|row| row.key).collect()
+    }
+
     fn rebuild(&mut self) {
-        self.rows.clear();
-        for (owner, entry) in self.catalog.entries().iter().enumerate() {
-            let key = child_key(0, &entry.id);
-            let row = Row { key, depth: 0, owner: owner as u32, id: SchemaId::default(), unfolded: false };
-            if self.unfolded.contains(&key) {
-                add_rows(&self.catalog, &self.unfolded, &mut self.rows, row, entry.schema());
-            } else {
-                self.rows.push(row);
-            }
-        }
+        let (catalog, outline, unfolded) = (&*self.catalog, &self.outline, &self.unfolded);
+        let mut lister = Lister { catalog, outline, unfolded, rows: Vec::with_capacity(self.rows.len()) };
+        lister.add_items(&outline.top, 0, 0);
+        (self.rows, self.widest) = (lister.rows, 0);
     }
 
     /// Rebuilds the rows after a change of folds, and stays on the selected one or the nearest above it.
@@ -249,10 +193,12 @@ impl Tree {
         self.list.cursor = lineage.iter().rev().find_map(find).unwrap_or(0);
     }
 
-    /// Selects `address`, or the nearest row above it. Says whether it is there itself.
-    fn go_near(&mut self, address: &Address) -> bool {
-        let mut keys = address.keys().into_iter().rev().enumerate();
-        let found = keys.find_map(|(above, key)| Some((above, self.rows.iter().position(|row| row.key == key)?)));
+    /// Unfolds the way through `keys`, and selects the last that has a row. Says whether that is the very last.
+    fn go_through(&mut self, keys: &[u64]) -> bool {
+        self.unfolded.extend(keys.iter().rev().skip(1));
+        self.rebuild();
+        let mut keys = keys.iter().rev().enumerate();
+        let found = keys.find_map(|(above, key)| Some((above, self.rows.iter().position(|row| row.key == *key)?)));
         let last = self.rows.len().saturating_sub(1);
         self.list.cursor = found.map_or(self.list.cursor.min(last), |(_, number)| number);
         found.is_some_and(|(above, _)| above == 0)
@@ -260,23 +206,20 @@ impl Tree {
 
     /// Takes a new catalog, keeping the folds and the selection's height on the screen.
     pub fn replace(&mut self, catalog: Arc<Catalog>, keep: Option<&Address>) -> bool {
-        let height = self.list.cursor.saturating_sub(self.list.pane.top);
-        self.catalog = catalog;
-        self.rebuild();
-        let found = keep.is_some_and(|address| self.go_near(address));
+        let (height, selected) = (self.list.cursor.saturating_sub(self.list.pane.top), self.selected_keys());
+        (self.outline, self.catalog) = (Outline::of(&catalog), catalog);
+        let found = self.go_through(&keep.map_or(selected, |address| self.keys_of(address)));
         self.list.pane.top = self.list.cursor.saturating_sub(height);
         found
     }
 
     /// Unfolds the way to `address` and selects it.
     pub fn reveal(&mut self, address: &Address) {
-        self.unfolded.extend(address.keys().into_iter().take(address.names.len()));
-        self.rebuild();
-        self.go_near(address);
+        self.go_through(&self.keys_of(address));
     }
 
     pub fn bookmark(&self) -> Bookmark {
-        Bookmark { unfolded: self.unfolded.clone(), address: self.address() }
+        Bookmark { unfolded: self.unfolded.clone(), keys: self.selected_keys(), address: self.address() }
     }
 
     /// Goes back to the folds of `bookmark`, and from there to `address` or to its own selection.
@@ -284,14 +227,14 @@ impl Tree {
         self.unfolded.clone_from(&bookmark.unfolded);
         match address.or(bookmark.address.as_ref()) {
             Some(address) => self.reveal(address),
-            None => self.rebuild(),
+            None => drop(self.go_through(&bookmark.keys)),
         }
     }
 
     pub fn mark<'a>(&mut self, problems: impl Iterator<Item = (&'a Address, Level)>) {
         self.marks.clear();
         for (address, level) in problems {
-            for (above, key) in address.keys().into_iter().rev().enumerate() {
+            for (above, key) in self.keys_of(address).into_iter().rev().enumerate() {
                 let (worst, own) = self.marks.entry(key).or_insert((level, false));
                 *worst = if level == Level::Error { level } else { *worst };
                 *own |= above == 0;
@@ -304,11 +247,19 @@ impl Tree {
         self.marks.get(&row.key).filter(|(_, own)| *own || !row.unfolded).map(|(level, _)| *level)
     }
 
-    /// Starts at the top, with the first entry and its `spec` unfolded unless that would hide a long list of them.
+    /// Starts at the top, with as much unfolded as hides no long list: the headings, or the first entry and its `spec`.
     pub fn start_over(&mut self) {
         let first = self.catalog.entries().first().filter(|_| self.catalog.entries().len() <= FEW_ENTRIES);
         let spec = first.map(|entry| Address { entry: entry.id.clone(), names: vec!["spec".into()] });
         self.unfolded = spec.iter().flat_map(Address::keys).collect();
+        let outer = self.outline.top.iter().filter_map(|item| match *item {
+            Item::Heading(number) => Some(&self.outline.headings[number]).filter(|heading| !heading.is_aside),
+            Item::Entry(_) => None,
+        });
+        let outer: Vec<&Heading> = outer.collect();
+        if outer.len() == 1 || outer.iter().map(|heading| heading.items.len() + 1).sum::<usize>() <= FEW_ROWS {
+            self.unfolded.extend(outer.iter().map(|heading| heading.key));
+        }
         self.rebuild();
         self.list.cursor = 0;
     }
@@ -340,6 +291,10 @@ impl Tree {
     /// Unfolds level by level, and not into a type that is already open above. Says whether it reached the end.
     pub fn unfold_below(&mut self) -> bool {
         let Some(row) = self.selected() else { return true };
+        if row.is_heading {
+            self.set_unfolded(true);
+            return true;
+        }
         let catalog = Arc::clone(&self.catalog);
         let owner = &catalog.entries()[row.owner as usize];
         let schema = owner.schema().trail_to(row.id).last().map_or(owner.schema(), |child| child.schema);

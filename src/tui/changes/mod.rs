@@ -1,6 +1,7 @@
 //! The Changes screen: a diff as a tree, with the old type beside the new.
 
 mod draw;
+mod lines;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -17,7 +18,8 @@ use super::paint::pane::{List, Pane};
 use super::prompt::Prompt;
 use super::views::{RawView, TypesView};
 use crate::diff::{Change, ChangeKind, Diff, Options, Severity};
-use crate::schema::Side;
+use crate::doc::Span;
+use crate::schema::{CelRule, Side};
 
 /// More changes than this open as a summary: by kind, and folded.
 const FEW: usize = 60;
@@ -25,8 +27,10 @@ const FEW: usize = 60;
 #[derive(Default)]
 pub struct Comparison {
     /// The old and the new.
-    editions: [Arc<Edition>; 2],
-    diff: Diff,
+    pub editions: [Arc<Edition>; 2],
+    /// What to call them, if not that.
+    pub names: Option<[String; 2]>,
+    pub diff: Diff,
 }
 
 struct Group {
@@ -43,6 +47,11 @@ struct SideView {
     raw: RawView,
     types: TypesView,
     absent: bool,
+    /// Whether it has the node that changed, and not only what holds it.
+    has_node: bool,
+    /// The bytes that make the change.
+    changed: Vec<Span>,
+    rule: Option<CelRule>,
 }
 
 #[derive(Default)]
@@ -66,11 +75,14 @@ pub struct ChangesScreen {
     details: Pane,
     /// The list, the old, the new, the details.
     focus: usize,
+    zoomed: bool,
+    /// The change, by its number, whose lines the sides have.
+    located: Option<usize>,
 }
 
 impl Comparison {
     pub fn of(old: Arc<Edition>, new: Arc<Edition>, options: &Options) -> Self {
-        Self { diff: options.compare(&old.catalog, &new.catalog), editions: [old, new] }
+        Self { diff: options.compare(&old.catalog, &new.catalog), editions: [old, new], names: None }
     }
 }
 
@@ -113,14 +125,26 @@ impl ChangesScreen {
             (self.by_kind, self.folded) = (many, many);
         }
         let selected = self.selected().cloned();
-        self.comparison = Some(comparison);
+        (self.comparison, self.located) = (Some(comparison), None);
         self.regroup(selected);
     }
 
     /// The change under the cursor; on a group's row, its first.
-    fn selected(&self) -> Option<&Change> {
+    pub fn selected(&self) -> Option<&Change> {
+        self.changes().get(self.selected_number()?)
+    }
+
+    fn selected_number(&self) -> Option<usize> {
         let &(group, change) = self.rows.get(self.list.cursor)?;
-        self.changes().get(change.unwrap_or(self.groups[group].changes[0]))
+        Some(change.unwrap_or(self.groups[group].changes[0]))
+    }
+
+    fn is_filtered(&self) -> bool {
+        self.least.is_some() || !self.words.text().is_empty()
+    }
+
+    pub fn can_go_back(&self) -> bool {
+        self.is_filtered() || self.zoomed || self.focus != 0
     }
 
     fn is_wanted(&self, change: &Change, words: &[String]) -> bool {
@@ -194,17 +218,42 @@ impl ChangesScreen {
         let shown = self.selected().filter(|_| !self.view_chosen).map(|change| (shows_in_types(change), change.side));
         self.shows_raw = shown.map_or(self.shows_raw, |(in_types, _)| !in_types);
         let side = shown.map_or(Side::Both, |(_, side)| side);
-        let Some(comparison) = &self.comparison else { return };
+        if self.located != self.selected_number() {
+            self.locate();
+        }
+        let Some(comparison) = self.comparison.as_ref().filter(|_| !self.shows_raw) else { return };
         for (number, (view, edition)) in self.sides.iter_mut().zip(&comparison.editions).enumerate() {
             let selection = addresses.as_ref().and_then(|addresses| select(&edition.catalog, &addresses[number]));
-            view.absent = selection.is_none();
-            if self.shows_raw {
-                view.raw.follow(selection.map(|at| (at.owner, at.schema.id)));
-            } else {
-                let node =
-                    selection.and_then(|at| Some((edition, edition.catalog.index_of(&at.owner.id)?, at.schema.id)));
-                view.types.follow(&mut context.previews, node, side);
-            }
+            let node = selection.and_then(|at| Some((edition, edition.catalog.index_of(&at.owner.id)?, at.schema.id)));
+            view.types.follow(&mut context.previews, node, side);
+        }
+    }
+
+    /// Brings the raw schemas to the lines of the selected change.
+    fn locate(&mut self) {
+        self.located = self.selected_number();
+        let (Some(comparison), Some(number)) = (&self.comparison, self.located) else { return };
+        let change = &comparison.diff.changes[number];
+        let (addresses, paths) = (addresses(change), [&change.path, change.new_path.as_ref().unwrap_or(&change.path)]);
+        let subjects = [0, 1].map(|side| {
+            let (view, at) = (&mut self.sides[side], select(&comparison.editions[side].catalog, &addresses[side]));
+            view.raw.follow(at.as_ref().map(|at| (at.owner, at.schema.id)));
+            view.absent = at.is_none();
+            lines::Subject::new(at?, paths[side])
+        });
+        for (side, view) in self.sides.iter_mut().enumerate() {
+            let (own, rule) = (subjects[side].as_ref(), change.rules[side]);
+            view.changed = match (own, &subjects[1 - side]) {
+                (Some(own), Some(other)) => lines::of(change, own, other, rule),
+                (own, _) => Vec::from_iter(own.map(lines::Subject::span)),
+            };
+            view.has_node = own.is_some();
+            view.rule = own.zip(rule).and_then(|(own, rule)| own.schema.facts().rules.get(rule).cloned());
+            view.changed.first().cloned().into_iter().for_each(|first| view.raw.narrow(first));
+        }
+        let [old, new] = &mut self.sides;
+        if old.changed.is_empty() && new.changed.is_empty() {
+            (old.changed, new.changed) = (old.raw.rows_not_in(&new.raw), new.raw.rows_not_in(&old.raw));
         }
     }
 
@@ -241,9 +290,11 @@ impl ChangesScreen {
             (Action::PreviousPane, _) => self.focus = (self.focus + 3) % 4,
             (Action::Search, _) => self.typing = true,
             (Action::SwitchView, _) => (self.shows_raw, self.view_chosen) = (!self.shows_raw, true),
-            (Action::NextLanguage | Action::PreviousLanguage | Action::SwitchSide, _) => {
+            (Action::Zoom, _) => self.zoomed ^= true,
+            (Action::Back, _) if self.zoomed => self.zoomed = false,
+            (Action::NextLanguage | Action::PreviousLanguage | Action::SwitchSide | Action::SwitchPlain, _) => {
                 (self.shows_raw, self.view_chosen) = (false, true);
-                context.previews.switch(action);
+                context.switch_types(action);
             }
             (Action::Filter | Action::Regroup | Action::FoldAll | Action::Back, _) => {
                 match (action, self.least) {

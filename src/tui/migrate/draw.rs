@@ -18,7 +18,7 @@ use crate::tui::keymap::Action;
 use crate::tui::paint::hunks::Hunks;
 use crate::tui::paint::pane::{self, Title};
 use crate::tui::paint::text::{self, Text};
-use crate::tui::paint::theme;
+use crate::tui::paint::{code, theme};
 
 const LABEL_COLUMN: usize = 8;
 /// The width from which each sample has its sentence beside it.
@@ -204,7 +204,13 @@ impl MigrateScreen {
         let mut rows = text::wrap(&text::prose(&cause.summary, theme::STRONG), width, 0);
         for &id in of_change.iter().take(self.body.top + 2 * self.body.height()) {
             let (site, file) = (&plan.sites[id], plan.file(&plan.sites[id]));
-            let code = text::styled(file.excerpt(site.span.start), theme::PLAIN, &[]);
+            // Colouring takes a parse, so it is for the rows in view.
+            let code = match (self.body.top.saturating_sub(self.body.height())..self.body.top + self.body.height())
+                .contains(&rows.len())
+            {
+                true => code::line(file.language, file.excerpt(site.span.start)),
+                false => text::styled(file.excerpt(site.span.start), theme::PLAIN, &[]),
+            };
             let at = text::line(format!("{}  ", place(plan, site)), style_of(site.safety));
             rows.push(text::join(text::join(state_of(walk, &[id]), at), code));
             if site.safety != Safety::Safe {

@@ -2,14 +2,12 @@
 
 use std::cell::OnceCell;
 
-use ratatui::style::Style;
-
 use crate::doc::count;
 use crate::migrate::syntax::{self, Token};
-use crate::migrate::{Language, Plan, Safety, Site, SiteId, SourceFile, Span};
+use crate::migrate::{Plan, Safety, Site, SiteId, SourceFile, Span};
 use crate::tui::paint::hunks::{self, Hunks};
 use crate::tui::paint::text::{self, Text};
-use crate::tui::paint::{listing, theme};
+use crate::tui::paint::{code, listing, theme};
 
 const CONTEXT_LINES: usize = 3;
 /// Around one site, where there is room to show more.
@@ -57,7 +55,7 @@ impl Preview {
             if is_answered && std::mem::replace(&mut told, &site.message) != site.message {
                 preview.hunks.push(0, text::prose(&site.message, theme::CAUTION));
             }
-            let code = text::styled(plan.file(site).excerpt(site.span.start), theme::PLAIN, &[]);
+            let code = code::line(plan.file(site).language, plan.file(site).excerpt(site.span.start));
             preview.hunks.push(0, text::join(text::line(format!("{}  ", place(plan, site)), theme::BAD), code));
         }
         let mut preview = preview.with_rewrites(plan, shown, 0, true);
@@ -128,25 +126,15 @@ impl<'p> Colours<'p> {
         let Some(line) = self.lines.get(number.wrapping_sub(1)) else { return Text::default() };
         let (code, language) = (text::bounded(&self.file.shown()[line.clone()]), self.file.language);
         let marked = marked.filter(|span| span.start < line.end && line.start < span.end);
-        if marked.is_none() && matches!(language, Language::Yaml | Language::Json | Language::HclJson) {
+        if marked.is_none() && code::is_data(language) {
             return listing::colour(code);
         }
         let tokens = self.tokens.get_or_init(|| syntax::tokens(language, self.file.shown()));
         let on_line = tokens[tokens.partition_point(|(span, _)| span.end <= line.start)..].iter();
         let on_line = on_line.take_while(|(span, _)| span.start < line.start + code.len());
-        let styles = on_line.map(|(span, token)| (span, style_of(*token))).chain(marked.zip(Some(theme::BAD.bold())));
+        let styles =
+            on_line.map(|(span, token)| (span, code::style_of(*token))).chain(marked.zip(Some(theme::BAD.bold())));
         let in_line = |span: &Span| span.start.saturating_sub(line.start)..span.end.saturating_sub(line.start);
         text::styled(code, theme::PLAIN, &styles.map(|(span, style)| (in_line(span), style)).collect::<Vec<_>>())
-    }
-}
-
-/// Green and red are left to the lines that come and go.
-fn style_of(token: Token) -> Style {
-    match token {
-        Token::Comment => theme::COMMENT,
-        Token::String => theme::CODE,
-        Token::Number => theme::NUMBER,
-        Token::Keyword => theme::KEYWORD,
-        Token::Type => theme::KEY,
     }
 }

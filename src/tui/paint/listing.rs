@@ -6,7 +6,8 @@ use std::sync::Arc;
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 
-use super::pane::{self, Pane};
+use super::indents::Indents;
+use super::pane::Pane;
 use super::text::{self, Text};
 use super::theme;
 use crate::doc::{Doc, Span, Syntax};
@@ -57,17 +58,13 @@ fn indent_json(text: &str, span: Span) -> Indented {
 fn end_of_string(bytes: &[u8], start: usize) -> usize {
     let (quote, mut at) = (bytes[start], start + 1);
     while let Some(&byte) = bytes.get(at) {
-        at += if byte == b'\\' && quote == b'"' { 2 } else { 1 };
-        if byte == quote {
+        let is_escape = if quote == b'"' { byte == b'\\' } else { bytes[at..].starts_with(b"''") };
+        at += 1 + usize::from(is_escape);
+        if byte == quote && !is_escape {
             break;
         }
     }
     at.min(bytes.len())
-}
-
-/// One cell, which marks a row that stands further left than the first column in view, lest it pass for a sibling.
-pub fn further_left(row: &str, shift: usize) -> Text {
-    text::line(if indentation(row) < shift && !row.trim().is_empty() { "‹" } else { " " }, theme::FAINT)
 }
 
 pub fn indentation(row: &str) -> usize {
@@ -210,44 +207,59 @@ impl Listing {
     }
 
     /// Scrolls to `span`, with a little of what stands above it, and further if that leaves `offset` out of view.
-    pub fn reveal(&self, pane: &mut Pane, span: &Span, offset: Option<usize>) {
-        let (rows, height) = (self.rows_of(span), pane.height());
-        let spare = height.saturating_sub(rows.len());
-        pane.top = rows.start.saturating_sub((spare / 2).min(height / 4).max(usize::from(height > 9)));
+    pub fn reveal(&self, pane: &mut Pane, span: &Span, offset: Option<usize>, wraps: bool) {
+        let mut rows = self.rows_of(span);
+        let in_view = if wraps { pane.height() / 4 } else { pane.height() * 3 / 4 };
         if let Some(row) =
-            offset.map(|offset| self.row_of(offset)).filter(|row| !(pane.top..pane.top + height).contains(row))
+            offset.map(|at| self.row_of(at)).filter(|row| !(rows.start..rows.start + in_view).contains(row))
         {
-            pane.top = row.saturating_sub(height / 2);
+            rows = row..row + 1;
         }
-        pane.left = 0;
+        (pane.top, pane.left) = (rows.start.saturating_sub(pane.height() / 4), 0);
+        let painter = self.painter(pane, span, wraps, |_| None);
+        pane.reveal(rows, pane.height() / 4, painter);
     }
 
     /// `sign` gives the mark for a row, by its bytes.
-    pub fn draw(&self, frame: &mut Buffer, pane: &mut Pane, span: &Span, sign: impl Fn(Span) -> Option<Text>) {
-        let linked = self.rows_of(span);
+    pub fn draw(
+        &self,
+        frame: &mut Buffer,
+        pane: &mut Pane,
+        span: &Span,
+        wraps: bool,
+        sign: impl Fn(Span) -> Option<Text>,
+    ) {
+        let painter = self.painter(pane, span, wraps, sign);
+        pane.wrapped(frame, self.len(), &self.rows_of(span), painter);
+    }
+
+    /// Gives the rows of the pane that a line takes.
+    fn painter<'l, Sign: Fn(Span) -> Option<Text>>(
+        &'l self,
+        pane: &Pane,
+        span: &Span,
+        wraps: bool,
+        sign: Sign,
+    ) -> impl Fn(usize) -> Vec<Text> + use<'l, Sign> {
+        let (linked, left) = (self.rows_of(span), pane.left);
         let digits = if self.indented.is_some() { 0 } else { (pane.top + pane.height()).to_string().len().max(3) };
-        // Schemas nest deeply, so the indentation that the rows share is taken off, and more if the selection needs it.
-        let own = indentation(&self.row(linked.start));
-        let in_view = (pane.top..self.len()).take(pane.height()).map(|number| self.row(number));
-        let shared = in_view.filter(|row| !row.trim().is_empty()).map(|row| indentation(&row)).min().unwrap_or(0);
-        let shift = shared.min(own).max(own.saturating_sub(pane.text_width() / 16 * 2));
-        let left = pane.left;
-        pane.rows(frame, self.len(), |frame, number, cells| {
-            let inside = linked.contains(&number);
-            let label =
-                text::line(if digits > 0 { format!("{:>digits$}", number + 1) } else { String::new() }, theme::FAINT);
+        let gutter = digits + if digits > 0 { 2 } else { 1 };
+        let width = pane.text_width().saturating_sub(gutter);
+        let in_view = pane.top.min(self.len().saturating_sub(pane.height()))..self.len().min(pane.top + pane.height());
+        let indents = Indents::new(in_view.map(|number| self.row(number)), indentation(&self.row(linked.start)));
+        move |number| {
+            let mut code = text::skip(self.coloured(number), indents.cut(&self.row(number)) + left);
+            let emphasis = match number {
+                _ if number == linked.start => theme::STRONG,
+                _ if linked.contains(&number) => theme::PLAIN,
+                _ => theme::FAINT,
+            };
+            code.spans.iter_mut().for_each(|part| part.style = part.style.patch(emphasis));
             let bytes = self.offset_of(number).unwrap_or(0)..self.offset_of(number + 1).unwrap_or(usize::MAX);
-            let row = self.row(number);
-            let gutter = text::join(label, sign(bytes).unwrap_or_else(|| further_left(&row, shift)));
-            let mut code = text::skip(self.coloured(number), indentation(&row).min(shift) + left);
-            let emphasis = if number == linked.start { theme::STRONG } else { theme::PLAIN };
-            code.spans
-                .iter_mut()
-                .for_each(|part| part.style = part.style.patch(if inside { emphasis } else { theme::FAINT }));
-            text::put(frame, pane::padded(cells), &text::join(gutter, code));
-            if inside {
-                pane::mark(frame, cells);
-            }
-        });
+            let label = if digits > 0 { format!("{:>digits$}", number + 1) } else { String::new() };
+            let label = text::join(text::line(label, theme::FAINT), sign(bytes).unwrap_or_default());
+            let rows = if wraps && left == 0 { text::wrap_code(&code, width) } else { vec![code] };
+            text::side_by_side(vec![label], gutter, rows)
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A framed, scrolling window on numbered rows. A frame costs only the rows that show.
 
+use std::ops::Range;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Margin, Position, Rect};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
@@ -39,6 +41,8 @@ pub struct Pane {
     pub left: usize,
     pub inner: Rect,
     rows: usize,
+    /// After `wrapped`, the line in each row.
+    lines: Vec<usize>,
 }
 
 /// The middle of `area`, cleared for a dialog.
@@ -154,6 +158,41 @@ impl Pane {
         self.rows(frame, lines.len(), |frame, number, cells| text::put(frame, padded(cells), &lines[number]));
     }
 
+    /// Draws lines that may each take several rows, and marks some of them. `top` then counts lines.
+    pub fn wrapped(
+        &mut self,
+        frame: &mut Buffer,
+        lines: usize,
+        marked: &Range<usize>,
+        rows_of: impl Fn(usize) -> Vec<Text>,
+    ) {
+        let last_top = first_to_fit(lines, self.height(), &rows_of).min(lines.saturating_sub(1));
+        self.top = self.top.min(last_top);
+        let numbered = |line| rows_of(line).into_iter().map(move |row| (line, row));
+        let rows: Vec<(usize, Text)> = (self.top..lines).flat_map(numbered).take(self.height()).collect();
+        self.lines = rows.iter().map(|(line, _)| *line).collect();
+        let mut rows = rows.into_iter();
+        self.rows(frame, last_top + self.height(), |frame, _, cells| {
+            let Some((line, row)) = rows.next() else { return };
+            text::put(frame, padded(cells), &row);
+            if marked.contains(&line) {
+                mark(frame, cells);
+            }
+        });
+    }
+
+    /// Scrolls to some wrapped lines. Of the rows that they leave, those above them are half, but at most `most_above`.
+    pub fn reveal(&mut self, lines: Range<usize>, most_above: usize, rows_of: impl Fn(usize) -> Vec<Text>) {
+        let own: usize = lines.clone().take(self.height()).map(|line| rows_of(line).len()).sum();
+        let above = self.height().saturating_sub(own).div_ceil(2).min(most_above).max(usize::from(self.height() > 9));
+        (self.top, self.left) = (first_to_fit(lines.start, above, &rows_of), 0);
+    }
+
+    /// After `wrapped`.
+    pub fn line_at(&self, at: Position) -> Option<usize> {
+        self.lines.get(self.row_at(at)? - self.top).copied()
+    }
+
     /// Says why there is nothing to show.
     pub fn notice(&mut self, frame: &mut Buffer, notice: &Text) {
         self.rows = 0;
@@ -163,6 +202,12 @@ impl Pane {
             text::put(frame, cells.centered_horizontally(Constraint::Length(line.width() as u16)), line);
         }
     }
+}
+
+/// The first line from which those before `end` fit in `room` rows.
+fn first_to_fit(end: usize, mut room: usize, rows_of: impl Fn(usize) -> Vec<Text>) -> usize {
+    let fits = |&line: &usize| room.checked_sub(rows_of(line).len()).map(|rest| room = rest).is_some();
+    (0..end).rev().take_while(fits).last().unwrap_or(end)
 }
 
 pub fn padded(cells: Rect) -> Rect {

@@ -67,7 +67,7 @@ pub fn skip(text: Text, mut columns: usize) -> Text {
 
 /// Panes are narrow, so code is shown with half its indentation.
 pub fn halve_indent(text: Text) -> Text {
-    let blanks = text.spans.iter().flat_map(|part| part.content.chars()).take_while(|letter| *letter == ' ').count();
+    let blanks = leading_blanks(&text);
     skip(text, if blanks >= 4 { blanks / 4 * 2 } else { 0 })
 }
 
@@ -147,6 +147,15 @@ pub fn wrap(text: &Text, width: usize, hang: usize) -> Vec<Text> {
     }
     rows.push(row);
     rows
+}
+
+/// Wraps a line of code, whose later rows stand further in than it does.
+pub fn wrap_code(text: &Text, width: usize) -> Vec<Text> {
+    wrap(text, width, leading_blanks(text) + 2)
+}
+
+fn leading_blanks(text: &Text) -> usize {
+    text.spans.iter().flat_map(|part| part.content.chars()).take_while(|letter| *letter == ' ').count()
 }
 
 pub fn wrap_all<'t>(paragraphs: impl IntoIterator<Item = &'t Text>, width: usize) -> Vec<Text> {

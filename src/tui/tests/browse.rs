@@ -27,13 +27,14 @@ fn the_panes_follow_the_selection_at_every_usual_size() {
 
 #[test]
 fn the_details_hold_every_kind_of_fact() {
-    let mut screen = database(160, 44);
+    let mut screen = database(150, 44);
     screen.keys("/engine<Enter>").shows(&[
         "string · required",
         r#""postgres", "mysql""#,
-        "(the engine cannot be changed)",
+        "rule       self == oldSelf  ",
+        "message    the engine cannot be changed",
     ]);
-    screen.keys("/storage.size<Enter>").shows(&["pattern    ^[0-9]+(Mi|Gi|Ti)$"]);
+    screen.keys("/storage.size<Enter>").shows(&["pattern ^[0-9]+(Mi|Gi|Ti)$"]);
     screen.keys("/users<Enter>").shows(&["map, keyed by name", "at most 32"]);
     screen.keys("/bucket<Enter>").shows(&["constraint exactly one of bucket, volumeClaim"]);
     screen.keys("G").shows(&["v1beta1/Database · resource · deprecated", "Database is deprecated"]);

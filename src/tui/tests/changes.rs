@@ -63,3 +63,34 @@ fn a_successor_shows_in_the_list_in_the_details_and_in_the_browser() {
     screen.keys("/door<Enter>").shows(&["door  → port", line]);
     screen.keys("<Enter>").is_at("door").shows(&[line]);
 }
+
+#[test]
+fn each_change_of_one_field_shows_its_own_lines() {
+    let pens: String = (0..40).map(|number| format!("                pen{number}: {{type: string}}\n")).collect();
+    let with_rules = |rules: &str| {
+        let long =
+            DATABASE.replacen("                parameters:\n", &format!("{pens}                parameters:\n"), 1);
+        long.replacen(
+            "            status:\n",
+            &format!("              x-kubernetes-validations:\n{rules}            status:\n"),
+            1,
+        )
+    };
+    let rule = |number: usize| format!("                - {{rule: has(self.pen{number}), message: needs {number}}}\n");
+    let old = with_rules(&(10..30).map(rule).collect::<String>());
+    let new = with_rules(&(9..31).map(rule).collect::<String>()).replace("maximum: 9", "maximum: 5");
+    let folder = Folder::with(&[("old.yaml", &old), ("new.yaml", &new)]);
+    for (width, height) in [(80, 24), (120, 30)] {
+        let mut screen = comparing(&folder.path("old.yaml"), &folder.path("new.yaml"), width, height);
+        for number in [9, 30] {
+            screen.keys(&format!("<Esc>/pen{number}<Enter>")).shows(&[&format!("message needs {number}")]);
+            let signed: Vec<String> =
+                screen.text().lines().filter(|row| row.contains("+ ")).map(String::from).collect();
+            assert!(
+                signed.len() == 1 && signed[0].contains(&format!("{{rule: has(self.pen{number})")),
+                "{}",
+                screen.text()
+            );
+        }
+    }
+}

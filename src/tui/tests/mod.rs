@@ -1,8 +1,10 @@
 //! The screens, through the real `update` and `view`.
 
 mod browse;
+mod catalogs;
 mod changes;
 mod migrate;
+mod panes;
 mod questions;
 mod robustness;
 mod watch;
@@ -34,8 +36,12 @@ fn browsing(sources: &[&str]) -> Setup {
     Setup { wanted, ..Setup::default() }
 }
 
+fn checking(sources: &[&str]) -> Setup {
+    Setup { checker: Some(Checker::new(Config::default())), ..browsing(sources) }
+}
+
 fn authoring(sources: &[&str]) -> Setup {
-    Setup { checker: Some(Checker::new(Config::default())), authoring: true, ..browsing(sources) }
+    Setup { authoring: true, ..checking(sources) }
 }
 
 fn open(setup: Setup, width: u16, height: u16) -> Still {
@@ -144,6 +150,10 @@ impl Still {
         let (column, row) =
             text.lines().enumerate().find_map(place).unwrap_or_else(|| panic!("no {words:?} in\n{text}"));
         self.mouse(MouseEventKind::Down(MouseButton::Left), column as u16, row as u16)
+    }
+
+    fn entry(&self) -> String {
+        self.app.browser.address().unwrap().entry
     }
 
     fn copied(&self) -> &str {

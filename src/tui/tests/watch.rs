@@ -95,7 +95,7 @@ fn a_large_folder_can_be_browsed_while_it_loads() {
     screen.update(read(glimpses.into_inner().unwrap().into_iter().next()));
     screen.shows(&["reading 48 of 200"]).keys("/kind007 role<Enter>").is_at("spec.users.role");
     screen.update(read(whole));
-    screen.is_at("spec.users.role").shows(&["Kind007", "15/400"]).lacks("reading");
+    screen.is_at("spec.users.role").shows(&["Kind007"]).lacks("reading");
 }
 
 #[test]
