@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::surface::Surface;
 use crate::migrate::keywords::Keywords;
 use crate::migrate::program::model::{Definition, Exported, Kind, Method, NodeId, Program, Resolver};
+use crate::schema::Family;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
@@ -61,6 +62,22 @@ impl Provider<'_, '_> {
         matches!(definition, Definition::Library(name) if self.has_library(&name.path()))
     }
 
+    /// Whether `node`, which may mean `definition`, names it. An open namespace suggests any name at all.
+    fn is_named_by(self, program: &Program, node: NodeId, definition: &Definition) -> bool {
+        let Definition::Library(name) = definition else { return false };
+        let is_unlikely = |member| match program.kind(node) {
+            Kind::Name(None) => name.is_guess && !self.may_have_class(&name.owner, member),
+            // What it is a member of is asked too.
+            kind => matches!(kind, Kind::Member { .. }),
+        };
+        !(program.conventions.is_class_based && name.member.is_some_and(is_unlikely)) && self.has(definition)
+    }
+
+    /// A Terraform dump has a part of each name in its module.
+    fn may_have_class(self, library: &str, name: &str) -> bool {
+        self.surface.family_at(library) == Some(Family::Terraform) || self.surface.may_have_class(name)
+    }
+
     /// Whether `node` spells a type token, the namespace of settings, or a kind, whose SDK may be called anything.
     fn is_spelled_by(self, program: &Program, node: NodeId) -> bool {
         if let Some(gap) = program.gap_around(node) {
@@ -77,6 +94,8 @@ impl Provider<'_, '_> {
             Kind::Name(_) | Kind::Member { .. } | Kind::Entry { .. } => {
                 self.keywords.has_kind(program.key(node).unwrap_or_else(|| program.text(node)))
             }
+            // `new(name, inputs)` may make a resource without naming it.
+            Kind::Call { callee, args } => args.len() > 1 && matches!(program.kind(*callee), Kind::Type(..)),
             _ => false,
         }
     }
@@ -101,7 +120,9 @@ impl Slice {
             slice.statements[statement].nodes.push(node);
             slice.statements[statement].holds_data |= makes_data(program, node);
             let definitions = slice.link(program, resolver, node);
-            if definitions.iter().any(|it| provider.has(it)) || provider.is_spelled_by(program, node) {
+            if definitions.iter().any(|it| provider.is_named_by(program, node, it))
+                || provider.is_spelled_by(program, node)
+            {
                 slice.seeds.insert(node);
             }
         }

@@ -296,6 +296,8 @@ pub enum Method {
     Stream,
     /// A new list of the elements: `toList`.
     Copy,
+    /// A map of the elements, whose keys and values its callbacks give: `ToDictionary`.
+    ToMap,
     /// The first element, which has to be there.
     First,
     /// One part of a pair or a tuple. Part 1 of anything else is that itself, as `Value` is. Also a plain member.

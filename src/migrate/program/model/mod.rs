@@ -15,5 +15,5 @@ pub use self::adapter::*;
 pub use self::builder::*;
 pub use self::nodes::*;
 pub use self::program::Program;
-pub use self::resolver::{Definition, Resolver, Sdks};
+pub use self::resolver::{Definition, LibraryName, Resolver, Sdks};
 pub use crate::migrate::change::Scalar;

@@ -10,7 +10,7 @@ use tree_sitter::Tree;
 use super::adapter::{Adapter, Conventions, Method};
 use super::builder::Builder;
 use super::namespaces::Namespaces;
-use super::nodes::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId};
+use super::nodes::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId, TypeForm};
 use super::resolver::Exports;
 use crate::doc::FILES_AT_ONCE;
 use crate::migrate::{SourceFile, Span, syntax};
@@ -316,6 +316,20 @@ impl<'a> Program<'a> {
 
     pub fn is_shorthand(&self, entry: NodeId) -> bool {
         matches!(self.kind(entry), Kind::Entry { key, value } if key.start == self.node(*value).extent.start)
+    }
+
+    /// Whether `node` is `new()`, with or without entries, which takes its type from its place.
+    pub fn is_untyped_creation(&self, node: NodeId) -> bool {
+        let is_expected = |ty| matches!(self.kind(ty), Kind::Type(TypeForm::Expected, _));
+        matches!(*self.kind(node), Kind::Record { ty: Some(ty), .. } if is_expected(ty))
+    }
+
+    /// Whether `node` is written as a list without elements, if its place takes a list.
+    pub fn is_empty_list(&self, node: NodeId) -> bool {
+        match self.kind(node) {
+            Kind::List { items, .. } => items.is_empty(),
+            _ => self.is_untyped_creation(node) && self.entries(node).is_empty(),
+        }
     }
 
     /// Whether `node` can be written twice without doing anything twice.

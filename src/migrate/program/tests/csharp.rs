@@ -15,6 +15,9 @@ fn inputs_take_their_new_shape() {
         r#"new Server("a", new() { «Subjects = [new ServerSubjectArgs()]¦Subject = new ServerSubjectArgs()» });"#,
         r#"new Server("a", new() { «Subjects = new List<ServerSubjectArgs> { new() { } }¦Subject = new ServerSubjectArgs() { }» });"#,
         r#"new Server("a", new() { Label = "a"«, Subjects = { }¦» });"#,
+        r#"new Server("a", new() { Label = "a"«, Subjects = new()¦» });"#,
+        r#"void F(«ServerRoutesArgs¦ServerRouteArgs»? r) => new Server("a", new() { Routes = «r!¦r! is null ? null! : new() { r! }» });"#,
+        r#"void F(Input<int>? p) => new Server("a", new() { Port = «p¦p is null ? null! : (Input<string>)((Input<int>)p).Apply(v => v.ToString())» });"#,
         r#"new Server(args: new() { Port = «80¦"80"» }, name: "a");"#,
         r#"Server a = new("a", new() { Routes = «new ServerRoutesArgs()¦{ new ServerRouteArgs() }» });"#,
         r#"void F(«ServerRoutesArgs¦ServerRouteArgs»? r) { var args = new ServerArgs(); args.Routes = «r¦r is null ? null! : new() { r }»; }"#,
@@ -32,6 +35,10 @@ fn reads_get_their_old_shape_back() {
         r#"var a = await GetServer.InvokeAsync(); var cpu = a.«Backup.Plan¦Backups[0].Plans[0]».Cpu;"#,
         r#"var a = await GetServer.InvokeAsync(); var next = «a.Port¦int.Parse(a.Port)» + 1;"#,
         r#"var a = await GetServer.InvokeAsync(); foreach (var one in «a.Limits¦ImmutableArray.Create(a.Limits)») { }"#,
+        r#"var a = await GetServer.InvokeAsync().ConfigureAwait(false); var hex = «a.Port¦int.Parse(a.Port)».ToString("X");"#,
+        r#"var a = await GetServer.InvokeAsync(); var text = $"{a.Port} {«a.Port¦int.Parse(a.Port)»:D6}";"#,
+        r#"var a = await GetServer.InvokeAsync(); var none = «a.Subjects.IsDefaultOrEmpty¦(a.Subject is null)»;"#,
+        r#"var all = new[] { "a" }.ToDictionary(n => n, n => new Server(n)); all["a"].«Backup¦Backups.Apply(v => v[0])».Apply(it => 1);"#,
         r#"var a = await GetServer.InvokeAsync(); var cpu = a.Window«¦!».Cpu;"#,
         r#"var a = await GetServer.InvokeAsync(); var both = new { «a.Backup¦Backup = a.Backups[0]» };"#,
         r#"class Own : Server { Output<int> Cpu => «Backup¦Backups.Apply(v => v[0])».Apply(it => it.«Plan¦Plans[0]».Cpu); }"#,
@@ -63,6 +70,13 @@ fn what_cannot_be_proved_is_left() {
         (r#"new Server("a", new() { Subjects = { new ServerSubjectArgs(), new ServerSubjectArgs() } });"#, "has 2 elements"),
         (r#"void F(InputList<ServerSubjectArgs> all) => new Server("a", new() { Subjects = { all } });"#, "at most one"),
         (r#"void F(ServerArgs args) => args.Subjects.Add(new ServerSubjectArgs());"#, "is added to"),
+        (
+            r#"var all = new List<ServerSubjectArgs> { new() }; more.ForEach(all.Add); new Server("a", new() { Subjects = all });"#,
+            "at most one",
+        ),
+        (r#"var key = nameof(ServerArgs.Subjects);"#, "which the class has no more"),
+        (r#"var a = new Server("a"); var key = nameof(a.Backup);"#, "only its name is used"),
+        (r#"var all = (await GetServer.InvokeAsync()).Subjects; var none = all.IsDefault;"#, "whether the list is there"),
         (r#"Keep(new("a", new() { Port = 1 }));"#, "which class this makes"),
         (r#"Deployment.RunAsync(() => new Dictionary<string, object> { ["a"] = GetServer.Invoke() });"#, "exported whole"),
         (
@@ -111,4 +125,19 @@ fn a_schema_may_name_a_property_for_one_language() {
     };
     Upgrade::between(schema("integer"), schema("string"), "Program.cs")
         .migrates(&[r#"new Pulumi.Acme.Disk("a", new() { DiskSize = «1¦"1"» });"#]);
+}
+
+#[test]
+fn a_type_is_qualified_once_a_new_resource_has_its_name() {
+    let schema = |resources: &[&str]| {
+        let config = json!({ "inputProperties": { "config": { "$ref": "#/types/acme:index:DiskConfig" } } });
+        let resources: serde_json::Map<_, _> =
+            resources.iter().map(|it| (format!("acme:index:{it}"), config.clone())).collect();
+        let size = json!({ "type": "object", "properties": { "size": { "type": "string" } } });
+        json!({ "resources": resources, "types": { "acme:index:DiskConfig": size } })
+    };
+    Upgrade::between(schema(&["Disk"]), schema(&["Disk", "DiskConfig"]), "Program.cs").migrates(&[
+        "using Pulumi.Acme;\nusing Pulumi.Acme.Inputs;\nnew Disk(\"a\", new() { Config = new «¦Pulumi.Acme.Inputs.»DiskConfigArgs { } });",
+        "using Pulumi.Acme.Inputs;\nvar config = new DiskConfigArgs { };",
+    ]);
 }

@@ -32,6 +32,9 @@ fn inputs_take_their_new_shape() {
         "var args = ServerArgs.builder(); args.label(\"a\").«subjects¦subject»(one); args.port(«80¦\"80\"»);",
         "ServerArgs.builder().«subjects(Optional.of(one).map(List::of).orElseThrow())¦subject(Optional.of(one).map(List::of).orElseThrow().get(0))»;",
         "var args = ServerArgs.builder(); Optional.of(one).ifPresent(args::«subjects¦subject»);",
+        "var args = ServerArgs.builder(); Optional.of(80).ifPresent(«args::port¦w -> args.port(String.valueOf(w))»);",
+        "Output<«ServerRoutesArgs¦ServerRouteArgs»> r = a == null ? null : Output.of(«ServerRoutesArgs¦ServerRouteArgs».Empty);
+ServerArgs.builder().routes(«r¦r == null ? null : r.applyValue(v -> List.of(v))»);",
         "ServerArgs.builder().routes(«ServerRoutesArgs¦ServerRouteArgs».builder().build());",
         "ServerArgs.builder().routes(Output.of(«ServerRoutesArgs.Empty)¦ServerRouteArgs.Empty).applyValue(v -> List.of(v))»);",
         "ServerArgs.builder().networkId(a.id()«¦.applyValue(Integer::valueOf)»);",
@@ -43,6 +46,8 @@ fn inputs_take_their_new_shape() {
 fn reads_get_their_old_shape_back() {
     migrates(&[
         "found.«subjects().get(0)¦subject().orElseThrow()».commonName();",
+        "var none = found.«subjects¦subject»().isEmpty();",
+        "var all = List.of(a).stream().collect(Collectors.toMap(it -> 1, it -> it)); all.get(1).«backup()¦backups().applyValue(v -> v.get(0))»;",
         "var count = found.«subjects()¦subject().map(List::of).orElse(List.of())».size();",
         "found.«backup().plan()¦backups().get(0).plans().get(0)».cpu();",
         "var next = «found.port()¦Integer.valueOf(found.port())» + 1;",
@@ -72,6 +77,10 @@ fn what_cannot_be_proved_is_left() {
         ("var args = ServerArgs.builder(); args.subjects(one, one);", "gives 2 elements"),
         ("ServerArgs.builder().subjects(List.of(names()).stream().map(it -> one).toList());", "at most one"),
         ("var all = new ServerSubjectArgs[] {one}; ServerArgs.builder().subjects(all);", "an array or a set"),
+        (
+            "var all = new ArrayList<>(List.of(one)); List.of(one).forEach(all::add); ServerArgs.builder().subjects(all);",
+            "at most one",
+        ),
         ("Library.keep(found);", "code that is not read"),
     ];
     for (statement, words) in cases {

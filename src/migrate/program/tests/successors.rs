@@ -72,6 +72,7 @@ fn values_go_where_the_answers_say() {
         "new acme.Box('a', {\n  // where\n  «zone: 'n'¦network: { area: 'n' }», // cheap\n«  legacy: 'x',\n¦»});",
         "new acme.Disk('a', {\n  label: 'x', // kept\n«¦  owner: 'ops',\n»});\nnew acme.Disk('b', { owner: 'me' });",
         "declare const flag: boolean;\nnew acme.Box('a', { «hidden: flag¦listed: !flag», plan: '«free¦starter»' });",
+        "const args: acme.BoxArgs = {};\nargs.«hidden = true¦listed = false»;\nnew acme.Box('a', args);",
         "export const hidden = new acme.Box('a', { plan: 'paid' }).«hidden¦listed.apply(v => !v)»;",
     ]);
     upgrade("main.py").migrates(&[
@@ -86,6 +87,9 @@ fn a_value_that_cannot_be_carried_is_left_to_a_person() {
         ("new acme.Box('a', { plan: process.env.PLAN });", "Map it by hand"),
         ("new acme.Box('a', { zone: 'n', network: { area: 'm' } });", "manual moved"),
         ("new acme.Box('a', { zone: 'n', network: JSON.parse('{}') });", "manual moved"),
+        ("const usual = { zone: 'n' };\nnew acme.Box('a', { ...usual, network: { name: 'x' } });", "manual moved"),
+        ("const [a, b] = [{ zone: 'n' }, { network: {} }];\nnew acme.Box('a', { ...b, ...a });", "manual moved"),
+        ("const args: acme.BoxArgs = { zone: 'n' };\nargs.network = {};\nnew acme.Box('a', args);", "manual moved"),
         ("export const legacy = new acme.Box('a', {}).legacy;", "manual removed"),
         ("new acme.Box('a', { appId: '1', clientId: '2' });", "Keep one of the two"),
         ("new acme.Box('a', { plan: 'trial' });", "no answer says"),

@@ -30,9 +30,7 @@ impl<'a> Lower<'a> for Lowering<'_, 'a> {
             }
             "interpolated_string_expression" => {
                 let holes = children(node).into_iter().filter(|part| part.kind() == "interpolation");
-                Kind::Template(
-                    holes.filter_map(|hole| hole.named_child(1)).map(|value| self.expression(value)).collect(),
-                )
+                Kind::Template(holes.filter_map(|hole| self.interpolated(hole)).collect())
             }
             "integer_literal" | "real_literal" | "character_literal" => Kind::Number,
             "boolean_literal" => Kind::Bool,
@@ -92,6 +90,13 @@ impl Lowering<'_, '_> {
     fn span_in_chain(&self, node: Node) -> Span {
         let chain = self.chains.iter().rfind(|(rest, _)| *rest == node.start_byte());
         chain.map_or(node.start_byte(), |&(_, start)| start)..node.end_byte()
+    }
+
+    /// A format, as in `{id:D6}`, is one of the value's type.
+    fn interpolated(&mut self, hole: Node) -> Option<NodeId> {
+        let value = self.expression(hole.named_child(1)?);
+        let has_format = children(hole).iter().any(|part| part.kind() == "interpolation_format_clause");
+        Some(if has_format { self.out.add(Kind::Operation(Operator::Inspect, [value].into()), hole) } else { value })
     }
 
     fn conditional_access(&mut self, node: Node) -> NodeId {

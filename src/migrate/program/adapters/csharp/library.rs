@@ -106,6 +106,8 @@ fn setting(getter: &str) -> Option<Builtin> {
 pub fn takes(path: &str) -> Option<Scalar> {
     match standard_name(path) {
         name if name.ends_with(".Parse") || name.starts_with("string.IsNull") => Some(Scalar::Text),
+        // The format may ask for a number.
+        "string.Format" | "String.Format" => Some(Scalar::Number),
         name => name.starts_with("Math.").then_some(Scalar::Number),
     }
 }
@@ -116,8 +118,9 @@ pub fn method(name: &str) -> Option<Method> {
         "ToOutput" => Method::ToOutput,
         "ConfigureAwait" | "GetAwaiter" => Method::Same,
         "Result" | "GetResult" => Method::Present,
-        "HasValue" => Method::IsPresent,
+        "HasValue" | "IsDefault" => Method::IsPresent,
         "ToList" | "ToArray" | "ToImmutableArray" | "AsEnumerable" => Method::Copy,
+        "ToDictionary" | "ToImmutableDictionary" => Method::ToMap,
         "Select" | "ConvertAll" => Method::Map,
         "SelectMany" => Method::FlatMap,
         "ForEach" | "Any" | "All" | "Sum" => Method::Visit,
@@ -134,7 +137,7 @@ pub fn method(name: &str) -> Option<Method> {
         "Values" => Method::Values,
         "Key" => Method::Part(0),
         "Value" => Method::Part(1),
-        "Length" | "Count" | "IsEmpty" | "IsDefault" | "IsDefaultOrEmpty" => Method::Length,
+        "Length" | "Count" | "IsEmpty" | "IsDefaultOrEmpty" => Method::Length,
         "ToString" | "Trim" | "ToLower" | "ToUpper" | "ToLowerInvariant" | "Substring" | "Replace" => {
             Method::Gives(Scalar::Text)
         }

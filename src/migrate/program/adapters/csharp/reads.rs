@@ -2,7 +2,7 @@
 //!
 //! A list is an `ImmutableArray`. One that is absent is its default, on which only `IsDefault...` does not throw.
 
-use super::spell::{IMMUTABLE, LINQ, Speller, Template, converted};
+use super::spell::{IMMUTABLE, LINQ, Speller, Template, converted, is_argument_of};
 use crate::migrate::Edit;
 use crate::migrate::program::adapters::class_based::spell::{takes_any_type, text_after};
 use crate::migrate::program::model::{Hop, Kind, NodeId, Owner, Retyping, Rewrite, Scalar, Step, Timing, layout};
@@ -14,11 +14,13 @@ pub fn spell(mut speller: Speller) -> Result<Vec<Edit>, String> {
         Step::Redirect { base, hops, .. } => return Ok(vec![redirect(&speller, base, hops)?]),
         Step::Retype(_) if is_pattern || owner == Some(Owner::Inputs) => return Ok(Vec::new()),
         Step::DropIndex { access } => (access, present(&speller, access)),
+        Step::Wrap if let Some(test) = test_of_emptiness(&speller) => (test, "($ is null)".to_owned()),
         _ => (value, restored(&mut speller)?),
     };
     let [name, _] = program.spare_names(value);
     let template = match timing {
         _ if template == "$" && place == value => return Ok(Vec::new()),
+        _ if is_argument_of(program, value, "nameof") => return Err("only its name is used here".to_owned()),
         // Only the compiler needs to be told that an object is there.
         Timing::Output if template == "$" || (template == "$!" && place == value) => template,
         Timing::Output => format!("$.Apply({name} => {})", template.replace('$', name)),
@@ -44,6 +46,13 @@ fn is_chained(speller: &Speller) -> bool {
     };
     let mut receivers = std::iter::successors(receiver(&value), receiver);
     timing != Timing::Output && receivers.any(|it| text_after(program, it).starts_with('?'))
+}
+
+/// The member after the value, if that only asks whether the old list had no element.
+fn test_of_emptiness(speller: &Speller) -> Option<NodeId> {
+    let (program, &Rewrite { value, timing, optional, .. }) = (speller.program, speller.rewrite);
+    let access = program.access_of(value).filter(|_| optional && timing == Timing::Plain && !is_chained(speller))?;
+    matches!(program.key(access)?, "IsDefault" | "IsDefaultOrEmpty" | "IsEmpty").then_some(access)
 }
 
 /// The new value, for the place `access` of the old list's element.

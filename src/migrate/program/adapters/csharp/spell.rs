@@ -8,7 +8,7 @@ use crate::migrate::program::adapters::class_based::spell::{
     check_owner, import_lines, opens, renumber, types_around, whole_input,
 };
 use crate::migrate::program::model::{
-    Fragment, Kind, NodeId, Program, Retyping, Rewrite, Scalar, Step, Timing, TypeForm, layout,
+    Fragment, Kind, NodeId, Program, Retyping, Rewrite, Scalar, Step, Timing, layout,
 };
 use crate::migrate::{Edit, Piece};
 
@@ -30,7 +30,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         _ if rewrite.is_read => return reads::spell(speller),
         Step::Unwrap { item } => return Ok(speller.unwrap(item)),
         Step::Clear => return Ok(layout::clear(program, value, "null")),
-        Step::Assign { call, item } if !is_untyped_creation(program, item) => {
+        Step::Assign { call, item } if !program.is_untyped_creation(item) => {
             let pieces = vec![program.span(value).into(), " = ".into(), program.span(item).into()];
             return Ok(vec![Edit::new(program.file(call).id, program.span(call), pieces)]);
         }
@@ -41,7 +41,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         Step::Negate if rewrite.timing == Timing::Plain => {
             return Ok(vec![layout::negate(program, value, "!", ["true", "false"])]);
         }
-        Step::Negate => speller.later("bool", |it| format!("!{it}"))?,
+        Step::Negate => speller.later_unless_null(["bool"; 2], |it| format!("!{it}"))?,
         Step::Retype(Retyping::Numeric { is_integer }) => match renumber(program, value, is_integer) {
             // A whole number converts by itself.
             _ if !is_integer && rewrite.timing == Timing::Plain => return Ok(Vec::new()),
@@ -94,14 +94,9 @@ pub fn compose(program: &Program, at: NodeId, fragment: Fragment) -> Template {
     }
 }
 
-fn is_argument_of(program: &Program, node: NodeId, method: &str) -> bool {
-    let calls_it = |outer: NodeId| matches!(*program.kind(outer), Kind::Call { callee, .. } if program.key(callee) == Some(method));
-    program.ancestors(node).any(calls_it)
-}
-
-/// Whether `node` is `new()`, which takes its type from its place.
-fn is_untyped_creation(program: &Program, node: NodeId) -> bool {
-    matches!(*program.kind(node), Kind::Record { ty: Some(ty), .. } if matches!(program.kind(ty), Kind::Type(TypeForm::Expected, _)))
+pub fn is_argument_of(program: &Program, node: NodeId, method: &str) -> bool {
+    let is_it = |callee: NodeId| program.key(callee).unwrap_or_else(|| program.text(callee)) == method;
+    program.ancestors(node).any(|outer| matches!(*program.kind(outer), Kind::Call { callee, .. } if is_it(callee)))
 }
 
 /// The name of the type for `scalar`.
@@ -178,6 +173,20 @@ impl Speller<'_, '_> {
         }
     }
 
+    /// As [`Speller::later`], for a scalar that becomes a `to`. The input itself may be null.
+    fn later_unless_null(&mut self, [from, to]: [&str; 2], change: impl FnOnce(&str) -> String) -> Template {
+        let (program, &Rewrite { value, absent_at, .. }) = (self.program, self.rewrite);
+        if absent_at.is_empty() || absent_at.contains(&Timing::Output) || !program.is_repeatable(value) {
+            return self.later(from, change);
+        }
+        let there = Rewrite { absent_at: &[], ..*self.rewrite };
+        let mut inner = Speller { program, rewrite: &there, edits: Vec::new() };
+        let applied = inner.later(from, change)?;
+        self.using("Pulumi");
+        // An output that is null would throw as it is made an input.
+        Ok(layout::loose(program, value, &format!("$ is null ? null! : (Input<{to}>){applied}")))
+    }
+
     /// `then` if the value is there, and else `otherwise`.
     fn unless_null(&self, then: impl FnOnce(&str) -> String, otherwise: &str, may_be_struct: bool) -> String {
         let (program, value, name) = (self.program, self.rewrite.value, self.pattern_name());
@@ -190,7 +199,7 @@ impl Speller<'_, '_> {
 
     fn wrap(&mut self) -> Template {
         let (program, &Rewrite { value, timing, optional, absent_at, .. }) = (self.program, self.rewrite);
-        if timing == Timing::Output && !absent_at.is_empty() {
+        if timing == Timing::Output && absent_at.contains(&Timing::Output) {
             self.using(IMMUTABLE);
             let content = if self.value_type().is_some() { ".Value" } else { "" };
             return self.later("", |it| format!("{it} is null ? default : ImmutableArray.Create({it}{content})"));
@@ -220,7 +229,7 @@ impl Speller<'_, '_> {
             }
         }
         let Kind::List { ty: Some(ty), .. } = *program.kind(list) else { return edits };
-        if is_untyped_creation(program, item) {
+        if program.is_untyped_creation(item) {
             let start = program.span(item).start + "new".len();
             let end = start + program.text(item).find(')').map_or(0, |at| at + 1 - "new".len());
             let parentheses = if program.entries(item).is_empty() { "()" } else { "" };
@@ -268,8 +277,8 @@ impl Speller<'_, '_> {
                 {
                     Ok(self.unless_null(one, "null!", true))
                 }
-                (_, false) => Err("it may be null".to_owned()),
-                _ => self.later(from, one),
+                (Timing::Plain, false) => Err("it may be null".to_owned()),
+                _ => self.later_unless_null([from, keyword(to, is_fraction)], one),
             };
         };
         self.using(LINQ);

@@ -85,6 +85,16 @@ impl<'a> Lowering<'_, 'a> {
             ("Map" | "ImmutableMap", "of" | "ofEntries") if let Some(entries) = self.map_entries(node) => {
                 return Kind::Record { entries, ty: Some(self.type_of_form(TypeForm::Map, &types, name)) };
             }
+            // One that makes a map counts as a method of the stream.
+            (_, "collect")
+                if let (Some(stream), &[collector]) = (object, &listed(node)[..])
+                    && matches!(self.name_of(collector), "toMap" | "toUnmodifiableMap")
+                    && let Some(name) = collector.field("name") =>
+            {
+                let method = Kind::Member { object: self.expression(stream), name: name.into() };
+                let callee = self.out.add(method, node.start_byte()..name.end_byte());
+                return Kind::Call { callee, args: self.arguments(collector) };
+            }
             // A collector that makes a list is no value: the call that takes it says all.
             ("Collectors" | "", "toList" | "toSet" | "toUnmodifiableList")
                 if class == "Collectors" || object.is_none() =>

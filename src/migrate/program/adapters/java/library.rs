@@ -143,6 +143,7 @@ pub fn method(name: &str) -> Option<Method> {
         "isEmpty" => Method::IsEmpty,
         "stream" => Method::Stream,
         "toList" | "collect" | "toArray" => Method::Copy,
+        "toMap" | "toUnmodifiableMap" => Method::ToMap,
         "map" | "mapToObj" | "mapToInt" | "mapToDouble" => Method::Map,
         "flatMap" => Method::FlatMap,
         "forEach" | "anyMatch" | "allMatch" | "noneMatch" | "sum" => Method::Visit,

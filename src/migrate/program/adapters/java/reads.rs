@@ -45,6 +45,8 @@ fn restored(speller: &mut Speller) -> Template {
         Some(Owner::Resource) => (optional, was_optional),
         _ => (false, false),
     };
+    // An `Optional` has that method too.
+    let is_asked_if_empty = text_after(speller.program, value).starts_with(".isEmpty()");
     Ok(match step {
         Step::First { .. } | Step::TestFilled => match (is_wrapped_list, was_optional) {
             (false, false) => "$.get(0)".to_owned(),
@@ -52,6 +54,7 @@ fn restored(speller: &mut Speller) -> Template {
             (true, false) => "$.orElseThrow().get(0)".to_owned(),
             (true, true) => format!("$.flatMap({inner} -> {inner}.stream().findFirst())"),
         },
+        Step::Wrap if optional && !was_wrapped_list && is_asked_if_empty => "$".to_owned(),
         Step::Wrap => match (speller.class(LIST), optional, was_wrapped_list) {
             (list, false, false) => format!("{list}.of($)"),
             (list, false, true) => format!("{}.of({list}.of($))", speller.class(OPTIONAL)),

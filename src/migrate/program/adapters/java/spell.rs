@@ -64,11 +64,23 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
     if template == "$" {
         return Ok(Vec::new());
     }
-    if program.span(value).is_empty() {
-        return Err("a method reference has to become a lambda first".to_owned());
+    match program.span(value).is_empty() {
+        true => speller.edits.extend(as_lambda(program, value, &template).ok_or("it has no text of its own")?),
+        false => speller.edits.push(layout::around(program, value, &template)),
     }
-    speller.edits.push(layout::around(program, value, &template));
     Ok(speller.edits)
+}
+
+/// `builder::port` becomes `v -> builder.port(v)`, with `template` around its `argument`.
+fn as_lambda(program: &Program, argument: NodeId, template: &str) -> Option<[Edit; 3]> {
+    let Kind::Call { callee, .. } = *program.parent_kind(argument)? else { return None };
+    let Kind::Member { object, name: setter } = *program.kind(callee) else { return None };
+    let (file, whole, [_, name]) = (program.file(argument).id, program.span(callee), program.spare_names(argument));
+    Some([
+        Edit::insert(file, whole.start, format!("{name} -> ")),
+        Edit::replace(file, program.span(object).end..setter.span().start, "."),
+        Edit::insert(file, whole.end, format!("({})", template.replace('$', name))),
+    ])
 }
 
 pub fn compose(program: &Program, at: NodeId, fragment: Fragment, edits: &mut Vec<Edit>) -> Template {
@@ -200,11 +212,22 @@ impl Speller<'_, '_> {
             Timing::Plain => {
                 Ok(format!("{}.ofNullable($).map({name} -> {}).orElse(null)", self.class(OPTIONAL), change(name)))
             }
-            Timing::Output if absent_at.iter().any(|&at| at != Timing::Output) => {
-                Err("the output itself may be null".to_owned())
+            Timing::Output => {
+                let guard = if absent_at.contains(&Timing::Output) {
+                    format!("{name} == null ? null : ")
+                } else {
+                    String::new()
+                };
+                let applied = format!("{operand}.applyValue({name} -> {guard}{})", change(name));
+                match absent_at.iter().all(|&at| at == Timing::Output) {
+                    true => Ok(applied),
+                    false if self.program.is_known_present(value) => Ok(applied),
+                    false if self.program.is_repeatable(value) => {
+                        Ok(layout::loose(self.program, value, &format!("$ == null ? null : {applied}")))
+                    }
+                    false => Err("the output itself may be null, and has to be named first to be tested".to_owned()),
+                }
             }
-            Timing::Output if absent_at.is_empty() => Ok(format!("{operand}.applyValue({name} -> {})", change(name))),
-            Timing::Output => Ok(format!("{operand}.applyValue({name} -> {name} == null ? null : {})", change(name))),
             _ => Err("the source does not show whether it is an output".to_owned()),
         }
     }
@@ -222,9 +245,9 @@ impl Speller<'_, '_> {
         let (program, &Rewrite { timing, lists, absent_at, .. }) = (self.program, self.rewrite);
         let is_indexed = |&list: &NodeId| {
             let opening = program.text(list).split('(').next().unwrap_or_default();
-            !matches!(program.kind(list), Kind::Name(_) | Kind::Member { .. })
-                && !opening.contains('{')
-                && !opening.contains("Set")
+            let is_varargs =
+                matches!(program.kind(list), Kind::Name(_) | Kind::Member { .. }) && !opening.contains("::");
+            !is_varargs && !opening.contains('{') && !opening.contains("Set")
         };
         if !lists.iter().all(is_indexed) {
             return Err("it may be an array or a set".to_owned());

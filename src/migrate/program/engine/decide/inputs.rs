@@ -259,6 +259,7 @@ impl<'a> Decider<'a> {
                 }
                 Part::Computed { key, value } => self.fill_computed(key, value, shape, route),
                 Part::Spread(source) => {
+                    self.merges.insert((record, source));
                     // An unknown keyword is refused, where an unknown key of an object is dropped.
                     let is_keywords = matches!(self.program.parent_kind(source), Some(Kind::SpreadEntries(_)))
                         && matches!(self.program.kind(record), Kind::Call { .. });
@@ -320,8 +321,9 @@ impl<'a> Decider<'a> {
         }
     }
 
-    fn visit(&mut self, record: NodeId, at: NodeId, key: &str, value: NodeId, shape: ShapeId, route: Route) {
+    fn visit(&mut self, record: NodeId, at: NodeId, key: &'a str, value: NodeId, shape: ShapeId, route: Route) {
         let Some((property, naming)) = self.flow.surface.find(shape, key) else { return };
+        self.given_keys.insert((shape, key));
         self.visits.entry(at).or_default().push(Visit { record, value, property, naming, route });
         if let Some(inner) = self.flow.surface.property(property).shape {
             self.give_node(value, inner, Route { is_direct: false, is_top: false, ..route });

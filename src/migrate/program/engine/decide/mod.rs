@@ -14,6 +14,7 @@ mod reads;
 mod rearrange;
 mod records;
 mod reshape;
+mod rivals;
 mod scalars;
 mod settings;
 mod signatures;
@@ -28,6 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::inputs::Visit;
 use self::rearrange::Rearrangement;
+use self::rivals::Rivals;
 use super::flow::{Crowd, Flow, Origin, Value, Values};
 use super::surface::{Form, PropertyId, ShapeId};
 use crate::diff::ValueKind;
@@ -75,6 +77,11 @@ struct Decider<'a> {
     rearrangements: IndexMap<NodeId, Rearrangement<'a>>,
     /// The types on list literals that a rewrite takes away.
     dropped: FxHashSet<NodeId>,
+    /// The records that reach the SDK, each with what is spread into it.
+    merges: FxHashSet<(NodeId, NodeId)>,
+    /// The keys that are given to each of the SDK's types.
+    given_keys: FxHashSet<(ShapeId, &'a str)>,
+    rivals: FxHashMap<String, Rivals>,
 }
 
 /// Edits with how far they can be trusted.
@@ -140,6 +147,9 @@ pub fn findings(flow: Flow) -> (Findings, Flow) {
         optional_inputs: FxHashSet::default(),
         rearrangements: IndexMap::new(),
         dropped: FxHashSet::default(),
+        merges: FxHashSet::default(),
+        given_keys: FxHashSet::default(),
+        rivals: FxHashMap::default(),
     };
     let is_statically_typed = decider.program.conventions.is_statically_typed() && decider.flow.surface.is_upgrade;
     decider.follow_escapes();
@@ -167,7 +177,9 @@ impl Decider<'_> {
     /// The start of the text of `node`, for a message.
     fn quoted(&self, node: NodeId) -> String {
         const LONGEST: usize = 48;
-        let text = self.program.text(node);
+        // What a method reference is given has no text of its own.
+        let written = self.program.parent(node).filter(|_| self.program.span(node).is_empty()).unwrap_or(node);
+        let text = self.program.text(written);
         let start: String = text.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
         format!("`{start}{}`", if start.len() < text.len() { "..." } else { "" })
     }

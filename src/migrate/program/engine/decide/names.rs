@@ -65,6 +65,7 @@ impl Decider<'_> {
         if self.replace_type(node, id) {
             return None;
         }
+        let qualified = self.qualified_apart(node, id);
         let symbol = self.flow.surface.symbol(id);
         // A nested type is only gone. What is deprecated about it shows at its properties.
         let is_entry = matches!(symbol.meaning, Meaning::Resource | Meaning::ResourceLookup | Meaning::Function(_));
@@ -72,7 +73,7 @@ impl Decider<'_> {
             self.sites.push(self.mention_site(node, extent, id, advice));
         }
         let shape = symbol.shape()?;
-        if let Some(new_name) = &symbol.new_name {
+        if let Some(new_name) = qualified.as_ref().or(symbol.new_name.as_ref()) {
             let site = |message| self.mention_site(node, extent, id, message);
             let is_taken = matches!(program.kind(node), Kind::Name(_))
                 && program.module(node).globals.contains_key(new_name.as_str());
@@ -110,6 +111,15 @@ impl Decider<'_> {
     fn check_member(&mut self, node: NodeId, object: NodeId) {
         let Some(name) = self.program.key(node) else { return };
         if let Some(shape) = self.symbol_at(object).and_then(|id| self.flow.surface.symbol(id).shape()) {
+            // An accessor is read by a reference to it. Any other property of a class is only named: `nameof`.
+            if let Some((property, Naming::Old)) = self.flow.surface.find(shape, name)
+                && self.program.conventions.is_class_based
+                && !self.program.conventions.has_accessors
+            {
+                let message =
+                    format!("This names `{name}`, which the class has no more. Name what takes its place by hand.");
+                return self.sites.push(self.property_site(node, property, message));
+            }
             let constant = self.flow.surface.constant(shape, name);
             return constant.into_iter().for_each(|constant| self.rewrite_constant(node, name, &constant));
         }

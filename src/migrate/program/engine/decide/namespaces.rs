@@ -7,7 +7,8 @@
 use super::modules::Move;
 use super::{Decider, Subject};
 use crate::migrate::Edit;
-use crate::migrate::program::model::{Builtin, Kind, NodeId, Step};
+use crate::migrate::program::engine::surface::SymbolId;
+use crate::migrate::program::model::{Builtin, Definition, Kind, Meaning, NodeId, Step};
 use crate::projection::casing::upper_first;
 
 impl Decider<'_> {
@@ -44,6 +45,24 @@ impl Decider<'_> {
             None => edits.push(replace(qualifier, &new)),
         }
         Some((new, edits))
+    }
+
+    /// The qualified name of the type that `node` names, if a new resource in another open namespace takes its name.
+    pub(super) fn qualified_apart(&mut self, node: NodeId, id: SymbolId) -> Option<String> {
+        let is_type = matches!(self.flow.surface.symbol(id).meaning, Meaning::Type { .. });
+        if !is_type || !self.program.conventions.is_class_based || !matches!(self.program.kind(node), Kind::Name(None))
+        {
+            return None;
+        }
+        let own = self.flow.namespace_behind(node)?.owner;
+        let (surface, symbol) = (&self.flow.surface, self.flow.surface.symbol(id));
+        let name = symbol.new_name.as_deref().unwrap_or(symbol.name);
+        let takes_name = |definition: &Definition| matches!(definition, Definition::Library(it) if it.owner != own && surface.has_new_resource(&it.owner, name));
+        if symbol.new_module.is_some() || !self.flow.resolver().undeclared(node).iter().any(takes_name) {
+            return None;
+        }
+        let root = surface.new_package(symbol.successor?)?.import_name(self.program.adapter.sdk_language());
+        Some(format!("{root}{}.{name}", own.find('.').map_or("", |start| &own[start..])))
     }
 
     fn holds_functions(&self, path: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::{Attempt, Decider, Fix, Subject, tie_to};
 use crate::migrate::program::engine::flow::{Found, Origin, SdkValue, Usage, Value};
 use crate::migrate::program::engine::surface::{Form, Naming, PropertyId, ShapeId};
-use crate::migrate::program::model::{Kind, Method, NodeId, Operator, Step, Timing, layout};
+use crate::migrate::program::model::{Kind, Method, NodeId, Operator, Optional, Step, Timing, layout};
 use crate::migrate::{Edit, Recipe, Site};
 use crate::schema::RETURN_VALUE;
 
@@ -423,12 +423,7 @@ impl Decider<'_> {
                     "There is only one value in {} now. Take out the code that reads the others.",
                     self.quoted(node)
                 )),
-                None => self.spell(
-                    node,
-                    Step::Wrap,
-                    Subject { optional: subject.optional && !program.is_known_present(node), ..subject },
-                    shape,
-                ),
+                None => self.wrap_read(read, node, subject),
             },
             _ => {
                 let Some((old, _)) = self.flow.surface.conversion(read.shape) else { return Ok(Fix::default()) };
@@ -441,6 +436,19 @@ impl Decider<'_> {
                 )
             }
         }
+    }
+
+    fn wrap_read(&mut self, read: Read, node: NodeId, subject: Subject) -> Attempt {
+        let program = self.program;
+        let subject = Subject { optional: subject.optional && !program.is_known_present(node), ..subject };
+        let fix = self.spell(node, Step::Wrap, subject, Some(read.shape))?;
+        let is_tested_here = program.access_of(node).and_then(|it| program.method(it)) == Some(Method::IsPresent);
+        let is_tested_later = program.conventions.optional == Optional::Nullable
+            && subject.optional
+            && !is_tested_here
+            && self.is_used(read.node, Usage::Tested);
+        let doubt = "An absent value is an empty list after this: check the code that asks whether the list is there.";
+        Ok(Fix { doubt: is_tested_later.then(|| doubt.to_owned()), ..fix })
     }
 
     /// The access that takes one element of `node` by a literal position, and that position.

@@ -170,8 +170,9 @@ impl<'a> Decider<'a> {
         }
         let mut fix = self.fix_value(visit)?;
         // An entry that is left without a value goes altogether.
-        let is_cleared =
-            matches!(program.kind(visit.value), Kind::List { items, .. } if items.is_empty()) && !fix.edits.is_empty();
+        let is_cleared = program.is_empty_list(visit.value)
+            && !fix.edits.is_empty()
+            && matches!(self.flow.surface.property_form(visit.property), Form::ToObject(_));
         if is_cleared
             && matches!(program.kind(entry), Kind::Entry { .. })
             && self.replaces_nothing(visit)

@@ -96,6 +96,10 @@ impl Decider<'_> {
                 .try_fold(Fix::default(), |all, branch| Ok(all.and(self.reshape(branch, visit, shape)?)));
         }
         let (values, form) = (self.one_of_each_sort(node), self.flow.surface.form(shape));
+        let values = match self.program.is_empty_list(node) && self.program.is_untyped_creation(node) {
+            true if matches!(form, Form::ToObject(_)) && visit.naming != Naming::New => Origin::List(node).into(),
+            _ => values,
+        };
         let read = self.program.bare(node);
         let changed_alike = |value: &Value| {
             value.sdk().is_some_and(|sdk| {
@@ -199,6 +203,7 @@ impl Decider<'_> {
             (_, Some((_, 0))) if !subject.absence_allowed => {
                 return Err("The list is empty, and a value is required now. Give one.".to_owned());
             }
+            _ if self.program.is_untyped_creation(node) => Step::Clear,
             (Kind::List { items, ty }, _)
                 if !items.iter().any(|&item| matches!(self.program.kind(item), Kind::Spread(_))) =>
             {

@@ -31,7 +31,10 @@ impl<'a> Decider<'a> {
         };
         let result = match attempt {
             Ok(attempt) if stays(&attempt) => return,
-            Ok(_) if has_other_users || !matches!(self.program.kind(entry), Kind::Entry { .. }) => None,
+            Ok(_) if has_other_users => None,
+            Ok((fix, way)) if !matches!(self.program.kind(entry), Kind::Entry { .. }) => {
+                way.and_then(|way| self.rename_store(entry, visit, fix, way))
+            }
             Ok((fix, way)) => self.place_value(entry, visit, fix, way),
             Err(message) => return self.sites.push(self.entry_site(entry, visit, message)),
         };
@@ -104,6 +107,17 @@ impl<'a> Decider<'a> {
         Ok(fix)
     }
 
+    /// Gives the assignment or the call of a setter at `store` its new name, if the value stays in its object.
+    fn rename_store(&mut self, store: NodeId, visit: Visit, mut fix: Fix, way: &Move<'a>) -> Option<Fix> {
+        let old_key = self.program.key(store).filter(|_| way.is_in_place() && store != visit.value)?;
+        let key = self.key_for(way.field.both.new?, self.flow.facts.custom_resources.contains_key(&visit.route.sink));
+        if key != old_key && self.given_keys.contains(&(self.flow.surface.property(visit.property).object, &key)) {
+            return None;
+        }
+        fix.edits.extend(self.rekey(store, &key, false));
+        Some(fix)
+    }
+
     /// Gives `entry` its new name, or asks for it to be taken out of its record and put where `way` leads.
     fn place_value(&mut self, entry: NodeId, visit: Visit, mut fix: Fix, way: Option<&Move<'a>>) -> Option<Fix> {
         let (program, site) = (self.program, self.sites.len());
@@ -117,6 +131,11 @@ impl<'a> Decider<'a> {
         let (record, missing) = self.descend(outer, &way.parents, is_untyped)?;
         let key = self.key_for(new, is_untyped);
         if missing.is_empty() && self.entry_in(record, &key)?.is_some_and(|other| other != entry) {
+            return None;
+        }
+        let outermost = way.parents.first().map_or_else(|| key.clone(), |&parent| self.key_for(parent, is_untyped));
+        let shape = (outer == home).then_some(self.flow.surface.property(visit.property).object);
+        if program.key(entry) != Some(&outermost) && self.has_rival(outer, shape, &outermost) {
             return None;
         }
         if way.is_in_place() {

@@ -35,10 +35,13 @@ impl<'a> Flow<'a> {
                 // A call looks at the receiver of its method itself.
                 if let Some(call) = program.call_of(node) {
                     self.solver.invalidate(call);
+                    self.note_chaining(node, *object, &self.values(*object));
                     return self.callable_member(node, *object, program.slice(node, *name));
                 }
                 let (objects, name) = (self.values(*object), program.slice(node, *name));
                 self.need(*object, &objects);
+                self.note_method_as_value(node, *object, &objects);
+                self.note_chaining(node, *object, &objects);
                 if program.conventions.is_class_based {
                     return self.member_or_property(node, *object, &objects, name);
                 }
@@ -85,10 +88,7 @@ impl<'a> Flow<'a> {
                 let absent = self.values(*left).iter().any(may_fail).then(|| Values::from(Origin::Absent));
                 self.values(*right).union(&absent.unwrap_or_default())
             }
-            Kind::Present(value) => {
-                self.note_optional(&self.values(*value));
-                self.values(*value).without_absent()
-            }
+            Kind::Present(value) => self.promised(node, &self.values(*value)),
             Kind::Cast { value, ty } if matches!(program.kind(*ty), Kind::Type(TypeForm::Optional, _)) => {
                 let wrapped = self.wrap_optional(&self.values(*value));
                 self.annotated(*value, &wrapped, Some(*ty))

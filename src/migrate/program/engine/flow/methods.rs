@@ -26,8 +26,10 @@ impl<'a> Flow<'a> {
             self.need(receiver, receivers);
         }
         if let Some(method) = method {
-            // What is only made text is the same text in either type.
-            if matches!(method, Method::Gives(_)) && !name.eq_ignore_ascii_case("toString") {
+            let callback = arguments.first().copied();
+            // What is only made text is the same text in either type, unless a format or a radix is given.
+            let is_plain_text = || name.eq_ignore_ascii_case("toString") && !self.has_scalar(callback);
+            if matches!(method, Method::Gives(_)) && !is_plain_text() {
                 self.escape(receiver, Escape::Operand, receivers);
             }
             if matches!(method, Method::Gives(Scalar::Bool | Scalar::Number)) || is_sort(name) {
@@ -66,6 +68,10 @@ impl<'a> Flow<'a> {
         read.union(&self.call_unknown(call, how))
     }
 
+    fn has_scalar(&self, argument: Option<NodeId>) -> bool {
+        argument.is_some_and(|node| self.values(node).iter().any(|&value| self.scalar_of(value).is_some()))
+    }
+
     pub(super) fn mapped(&mut self, call: NodeId, over: Option<NodeId>, elements: &Values) -> Value {
         self.add_part(call, Part::Mapped(over), None);
         self.solver.write(Cell::Mapped(call), elements);
@@ -96,12 +102,17 @@ impl<'a> Flow<'a> {
             Method::OrElse => self.or_else(receivers, callback),
             Method::IfPresent => self.over_content(receivers, method, callback),
             Method::IsPresent | Method::IsEmpty => {
+                let lists = receivers.iter().filter_map(Value::sdk).filter(|_| method == Method::IsPresent);
+                let lists: Vec<_> =
+                    lists.filter(|sdk| matches!(self.surface.form(sdk.shape), Form::ToObject(_))).collect();
+                lists.into_iter().for_each(|sdk| self.record_usage(sdk, Usage::Tested));
                 // What was always there may be a string or a list, which is empty in another sense.
                 let is_wrapper = |it: &Value| method == Method::IsPresent || it.sdk().is_some_and(|sdk| !sdk.loosened);
                 self.note_optional(&receivers.iter().copied().filter(is_wrapper).collect());
                 scalar(Scalar::Bool, Timing::Plain)
             }
             Method::Stream | Method::Copy => self.copy(call, receiver, receivers, method, callback),
+            Method::ToMap => self.keyed_by(call, receiver, receivers, arguments),
             Method::First if callback.is_some() => {
                 self.over_elements(call, receiver, receivers, Method::Find, callback).without_absent()
             }
@@ -126,6 +137,7 @@ impl<'a> Flow<'a> {
                 }
             }
             Method::Same => {
+                let callback = callback.filter(|_| !self.has_scalar(callback));
                 let fallback = callback.map(|callback| self.call_back(callback, &[])).unwrap_or_default();
                 let elements = self.program.arguments(call).len() > arguments.len();
                 let elements = if elements { self.elements(receivers) } else { Values::None };
@@ -263,9 +275,6 @@ impl<'a> Flow<'a> {
         name: &'a str,
     ) -> Values {
         let program = self.program;
-        if program.file(node).slice(program.span(object).end..program.span(node).end).trim_start().starts_with('?') {
-            self.note_optional(objects);
-        }
         let is_property = |method: &Method| {
             matches!(method, Method::Part(_) | Method::Present | Method::IsPresent | Method::Keys | Method::Values)
         };
@@ -284,6 +293,49 @@ impl<'a> Flow<'a> {
             return found;
         }
         found.union(&self.method(node, object, &others.into_iter().collect(), method, &[]))
+    }
+
+    /// A method that is handed on, as in `each(list.add)`, changes its receiver out of sight.
+    pub(super) fn note_method_as_value(&mut self, node: NodeId, object: NodeId, objects: &Values) {
+        let is_container = |value: &Value| match value.origin {
+            Origin::Record(made) => self.containers.maps.contains(&made),
+            origin => matches!(origin, Origin::List(_)),
+        };
+        if objects.iter().any(is_container) && self.program.method(node).is_some_and(Method::changes_receiver) {
+            self.escape(object, Escape::Unknown, &objects.iter().copied().filter(is_container).collect());
+        }
+    }
+
+    /// A map of the elements of `receivers`. The `callbacks` give the key of each, and its value if that is not itself.
+    fn keyed_by(&mut self, call: NodeId, receiver: NodeId, receivers: &Values, callbacks: &[NodeId]) -> Values {
+        let program = self.program;
+        let results = |&function: &NodeId| -> Option<Vec<NodeId>> {
+            let returned =
+                |&exit: &NodeId| if let Kind::Return(value) = *program.kind(exit) { Some(value) } else { None };
+            program.function(function).map(|_| program.returns(function).iter().filter_map(returned).collect())
+        };
+        let values = match *callbacks {
+            [key] if let Some(&[element]) = program.function(key).map(|it| &it.parameters[..]) => {
+                if let Kind::Parameter(it) = program.kind(element) {
+                    Some(vec![it.target])
+                } else {
+                    None
+                }
+            }
+            [_, value] => results(&value),
+            _ => None,
+        };
+        let Some(values) = values else {
+            self.escape(receiver, Escape::Unknown, receivers);
+            return self.call_unknown(call, Escape::Unknown);
+        };
+        let elements = [self.elements(receivers)];
+        let keys = self.call_back(callbacks[0], &elements);
+        self.note_typed(&keys);
+        callbacks[1..].iter().for_each(|&callback| drop(self.call_back(callback, &elements)));
+        values.into_iter().for_each(|value| self.add_part(call, Part::Computed { key: callbacks[0], value }, None));
+        self.containers.maps.insert(call);
+        Origin::Record(call).into()
     }
 
     /// `receiver` may be a list that its record makes when it is first asked for.

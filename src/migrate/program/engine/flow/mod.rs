@@ -63,6 +63,8 @@ pub enum Usage {
     Typed,
     /// It is taken for something that may be absent, by a member or a type that shows that.
     AsOptional,
+    /// It is a list, and is asked whether it is there, which is not to ask whether it is empty.
+    Tested,
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use super::value::PathId;
 use super::{Escape, Flow, Origin, Value, Values};
 use crate::migrate::program::engine::surface::SymbolId;
 use crate::migrate::program::model::{
-    BindingId, Builtin, Definition, Kind, NodeId, Resolver, Scalar, Sdks, Timing, TypeForm,
+    BindingId, Builtin, Definition, Kind, LibraryName, NodeId, Resolver, Scalar, Sdks, Timing, TypeForm,
 };
 
 /// A loop that walks along a library's members would otherwise make paths without end.
@@ -137,7 +137,17 @@ impl<'a> Flow<'a> {
     }
 
     fn all_denoted(&mut self, definitions: Vec<Definition<'a>>) -> Vec<Denoted> {
-        definitions.into_iter().filter_map(|definition| self.denoted(definition)).collect()
+        let mut all: Vec<_> = definitions.into_iter().filter_map(|definition| self.denoted(definition)).collect();
+        // A name that both SDKs have somewhere means what it did in the old one.
+        if all.len() > 1 && all.iter().any(|&it| self.is_in_old_sdk(it) == Some(true)) {
+            all.retain(|&it| self.is_in_old_sdk(it) != Some(false));
+        }
+        all
+    }
+
+    /// `None` for what is no name of an SDK.
+    fn is_in_old_sdk(&self, denoted: Denoted) -> Option<bool> {
+        if let Denoted::Outside(Origin::Symbol(symbol)) = denoted { Some(self.surface.is_old(symbol)) } else { None }
     }
 
     pub(super) fn import(&mut self, node: NodeId) -> Values {
@@ -145,13 +155,19 @@ impl<'a> Flow<'a> {
         self.values_of(denoted)
     }
 
-    /// The import of a namespace through which the name `node` means something of an SDK.
+    /// The namespace in which the name `node` means something of an SDK.
+    pub fn namespace_behind(&mut self, node: NodeId) -> Option<LibraryName<'a>> {
+        let holding = self.resolver().undeclared(node).into_iter().filter_map(|definition| {
+            let Definition::Library(name) = definition.clone() else { return None };
+            let denoted = self.denoted(definition).filter(|_| name.owner.starts_with('@'))?;
+            Some((self.is_in_old_sdk(denoted) == Some(false), name))
+        });
+        holding.min_by_key(|&(is_new, _)| is_new).map(|(_, name)| name)
+    }
+
+    /// The import that opens that namespace.
     pub fn import_behind(&mut self, node: NodeId) -> Option<NodeId> {
-        self.resolver().undeclared(node).into_iter().find_map(|definition| {
-            let Definition::Library(name) = &definition else { return None };
-            let through = name.through.filter(|_| name.owner.starts_with('@'))?;
-            self.denoted(definition).map(|_| through)
-        })
+        self.namespace_behind(node)?.through
     }
 
     /// Where `name` is defined, if `unit` offers it.

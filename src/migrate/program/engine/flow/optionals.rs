@@ -11,6 +11,25 @@ impl Flow<'_> {
         values.iter().filter_map(Value::sdk).for_each(|sdk| self.record_usage(sdk, Usage::AsOptional));
     }
 
+    /// The same for the `objects` of the member `node`, if that is taken with `?.`.
+    pub(super) fn note_chaining(&mut self, node: NodeId, object: NodeId, objects: &Values) {
+        let program = self.program;
+        let access = || program.file(node).slice(program.span(object).end..program.span(node).end);
+        if program.conventions.optional == Optional::Nullable && access().trim_start().starts_with('?') {
+            self.note_optional(objects);
+        }
+    }
+
+    /// `x!`. Where null is a value like any other, that only quiets the compiler, unless something is taken from it.
+    pub(super) fn promised(&mut self, node: NodeId, values: &Values) -> Values {
+        self.note_optional(values);
+        let is_handed_on = self.program.access_of(node).is_none();
+        match self.program.conventions.optional == Optional::Nullable && is_handed_on {
+            true => values.map(Value::present),
+            false => values.without_absent(),
+        }
+    }
+
     pub(super) fn unwrap_optional(&mut self, values: &Values) -> Values {
         self.note_optional(values);
         values.without_absent().map(awaited)

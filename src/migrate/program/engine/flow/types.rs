@@ -273,7 +273,9 @@ impl<'a> Flow<'a> {
             if is_unknown && base != Base::Any && value.timing == Timing::Input {
                 value.timing = Timing::Plain;
             }
-            value.at(timing.unwrap_or(value.timing))
+            // A null in the place of an output is not an output of null.
+            let is_null = value.is_absent() && self.program.conventions.is_class_based;
+            value.at(timing.filter(|_| !is_null).unwrap_or(value.timing))
         };
         let stamped: Vec<Value> = values.iter().map(stamped).collect();
         stamped.into_iter().chain((optional && !values.is_empty()).then(|| Origin::Absent.into())).collect()

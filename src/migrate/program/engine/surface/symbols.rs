@@ -221,6 +221,27 @@ impl<'a> Surface<'a> {
         Some(self.keep(symbol))
     }
 
+    pub fn is_old(&self, id: SymbolId) -> bool {
+        self.old.catalog.get(&self.symbol(id).entry.id).is_some()
+    }
+
+    /// Whether a resource that only the new SDK has puts `name` into the library at `path`.
+    pub fn has_new_resource(&self, path: &str, name: &str) -> bool {
+        let address = Address::parse(path);
+        let is_new = |reading: &Reading| {
+            matches!(reading.meaning, Meaning::Resource | Meaning::Arguments)
+                && matches!(self.roots(&address, &plain(&reading.stem), &[EntryKind::Resource]), Some((_, false)))
+        };
+        address.side.is_none() && self.adapter.readings(name, None).iter().any(is_new)
+    }
+
+    /// Whether an SDK may have a class called `name`. Each is named after an entry.
+    pub fn may_have_class(&self, name: &str) -> bool {
+        let (letters, is_stem) =
+            (plain(name), |stem| [self.old, self.new].iter().any(|it| it.by_stem.contains_key(stem)));
+        (1..=letters.len()).filter_map(|end| letters.get(..end)).any(is_stem)
+    }
+
     /// The kind that an untyped custom resource names.
     pub fn look_up_kind(&mut self, api_version: &str, kind: &'a str) -> Option<SymbolId> {
         let id = format!("{api_version}/{kind}");
