@@ -17,6 +17,8 @@ fn grammar(path: &Path) -> Option<Language> {
         "js" | "mjs" | "cjs" => tree_sitter_typescript::LANGUAGE_TSX,
         "go" => tree_sitter_go::LANGUAGE,
         "py" => tree_sitter_python::LANGUAGE,
+        "cs" => tree_sitter_c_sharp::LANGUAGE,
+        "java" => tree_sitter_java::LANGUAGE,
         _ => return None,
     };
     Some(grammar.into())

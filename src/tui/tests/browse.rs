@@ -37,7 +37,7 @@ fn the_details_hold_every_kind_of_fact() {
     screen.keys("/storage.size<Enter>").shows(&["pattern ^[0-9]+(Mi|Gi|Ti)$"]);
     screen.keys("/users<Enter>").shows(&["map, keyed by name", "at most 32"]);
     screen.keys("/bucket<Enter>").shows(&["constraint exactly one of bucket, volumeClaim"]);
-    screen.keys("G").shows(&["v1beta1/Database · resource · deprecated", "Database is deprecated"]);
+    screen.keys("G").shows(&["v1beta1/Database · resource · deprecated", "deprecated; use v1"]);
 }
 
 #[test]
