@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let outlined = &*until_exit(Outlined::load(&args.schemas)?);
+    let outlined = until_exit(Outlined::load(&args.schemas)?);
     let (catalog, whole) = (&outlined.catalog, |entry: &Arc<Entry>| outlined.whole(entry));
     output::remark_on(catalog);
     if catalog.entries().iter().all(|entry| entry.kube.is_none()) {

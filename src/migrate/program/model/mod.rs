@@ -4,6 +4,7 @@ mod adapter;
 mod builder;
 mod control;
 mod gaps;
+mod generated;
 mod independent;
 pub mod layout;
 mod namespaces;
@@ -13,6 +14,7 @@ mod resolver;
 
 pub use self::adapter::*;
 pub use self::builder::*;
+pub use self::generated::is_generated_sdk;
 pub use self::nodes::*;
 pub use self::program::Program;
 pub use self::resolver::{Definition, LibraryName, Resolver, Sdks};

@@ -10,10 +10,9 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Tree;
 
 use super::class_based::{Builds, CONVENTIONS};
-use crate::migrate::program::is_generated_sdk;
 use crate::migrate::program::model::{
     Adapter, Builder, Builtin, Conventions, Fragment, Method, NodeId, Optional, Program, Reading, Rewrite, Scalar,
-    Static,
+    Static, is_generated_sdk,
 };
 use crate::migrate::{Edit, Language, Project};
 use crate::projection;
