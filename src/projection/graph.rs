@@ -126,8 +126,6 @@ pub struct Member {
 pub struct Graph {
     /// Within an entry, a type comes before those nested in it.
     pub defs: Vec<Def>,
-    /// See `loosen`.
-    pub is_loose: bool,
 }
 
 impl Type {

@@ -7,7 +7,6 @@ use crate::schema::{Catalog, Family, Side};
 impl Graph {
     /// No input is required, and TypeScript takes every output to be there, while the other languages take none to be.
     pub fn loosen(&mut self, catalog: &Catalog, language: Language) {
-        self.is_loose = true;
         for id in (0..self.defs.len()).map(DefId) {
             if catalog.entries()[self[id].entry].family() != Family::Kubernetes {
                 continue;

@@ -110,7 +110,7 @@ fn bridge_metadata_is_read_or_refused() {
     assert!(guessed.contains("Uncertain") && guessed.contains("subjects?: "), "{guessed}");
     let settled = sandbox.run(&["types", "dump.json", "--bridge-metadata", "bridge.json"]).exits(0).out;
     assert!(
-        !settled.contains("Uncertain") && settled.contains("subject?: pulumi.Input<inputs.CertSubject>;"),
+        !settled.contains("Uncertain") && settled.contains("subject?: pulumi.Input<inputs.CertSubject | undefined>;"),
         "{settled}"
     );
     assert!(

@@ -107,14 +107,17 @@ fn every_property_leads_to_a_line_that_names_it() {
 #[test]
 fn the_pane_has_only_lines_that_the_package_has() {
     let catalog = catalog(PARCEL);
-    // In C#, the pane leaves out the bodies of accessors.
+    // In C#, the pane leaves out the bodies of accessors, and in TypeScript an optional input's `undefined`.
     for language in [Language::TypeScript, Language::Python, Language::Go, Language::Java, Language::Rust] {
         let whole = unaligned(&code(&catalog, language));
         for side in [Side::Input, Side::Output] {
             let pane = preview(&catalog, &Sdk::new(&catalog), 0, language, side);
             for line in (0..pane.line_count()).filter(|line| pane.line(*line).all(|(_, class)| class != Class::Comment))
             {
-                let line = text(&pane, line..line + 1);
+                let mut line = text(&pane, line..line + 1);
+                if language == Language::TypeScript && line.contains("?: pulumi.Input<") {
+                    line = line.replace(">;", " | undefined>;");
+                }
                 assert!(whole.contains(line.trim()), "{language:?}: {line}");
             }
         }

@@ -39,7 +39,7 @@ fn a_patch_requires_nothing_and_shares_what_is_alike() {
         &[
             "super(\"kubernetes:post-office.example.com/v1:ParcelPatch\"",
             "aliases: [{ type: \"kubernetes:post-office.example.com/v1beta1:ParcelPatch\" }",
-            "interface ParcelSpecStopsPatch { townName?: pulumi.Input<string>; }",
+            "interface ParcelSpecStopsPatch { townName?: pulumi.Input<string | undefined>; }",
             "type ParcelSpecEnginePatch = ParcelSpecEngine;",
             "items: pulumi.Input<pulumi.Input<inputs.post_office.v1.Parcel>[]>;",
         ],

@@ -247,14 +247,16 @@ impl TypeScript<'_> {
     }
 
     fn member_type(&self, at: DefId, member: &Member, side: Side) -> String {
-        match member.constant.as_deref().map(|constant| self.0.quoted(constant)) {
-            Some(constant) if side == Side::Input => format!("pulumi.Input<{constant}>"),
-            Some(constant) => constant,
-            None if side == Side::Input && self.0.graph.is_loose && member.ty != Type::Any => {
-                format!("pulumi.Input<{} | undefined>", self.alternatives(at, &member.ty, side).join(" | "))
-            }
-            None => self.value(at, &member.ty, side),
+        let plain = match &member.constant {
+            Some(constant) => self.0.quoted(constant),
+            None => self.alternatives(at, &member.ty, side).join(" | "),
+        };
+        if side != Side::Input || plain == "any" {
+            return plain;
         }
+        // So that it takes an optional output, as in Pulumi's own SDKs. A preview has no room for that.
+        let missing = if member.is_optional(side) && !self.0.is_preview { " | undefined" } else { "" };
+        format!("pulumi.Input<{plain}{missing}>")
     }
 
     fn interface(&self, w: &mut Writer, id: DefId, name: &str, side: Side) {

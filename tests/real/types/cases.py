@@ -288,7 +288,7 @@ def structured_defaults(code):
 
 def terraform_single_item_block(code):
     code.has(
-        r"awning\?: pulumi.Input<inputs.KioskAwning>;",
+        r"awning\?: pulumi.Input<inputs.KioskAwning \| undefined>;",
         r"awning: pulumi.Input\[KioskAwningArgs\] \| None",
         "Awning KioskAwningPtrInput",
         r"Optional<Output<KioskAwningArgs>> awning\(\)",

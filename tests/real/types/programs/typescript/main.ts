@@ -12,6 +12,10 @@ function onlyCompiled(room: inn.Room, args: inn.Room.BillArgs, item: crds.types.
     return [results, metadata, new crds.post_office.v1.ParcelList("all", { items: [item] })];
 }
 
+function passesOnOptionalOutputs(parcel: crds.post_office.v1.Parcel): crds.types.input.post_office.v1.ParcelSpecPatch {
+    return { locker: parcel.spec.locker, homeURL: parcel.spec.homeURL };
+}
+
 async function main() {
     const sent: Record<string, unknown> = {};
     await pulumi.runtime.setMocks({
