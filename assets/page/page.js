@@ -125,7 +125,7 @@ function signature({ label, target, manual, marks = [] }) {
 /** Its description and facts. @param {PageNode} node */
 function about({ description = [], facts = [] }) {
   const list = element("dl", "");
-  for (const [label, text] of facts) list.append(element("dt", label), element("dd", text));
+  for (const [label, text] of facts) list.append(element("dt", label), element("dd", text, label === "message" ? "words" : ""));
   return [...description.map((line) => lineElement("p", line)), list];
 }
 

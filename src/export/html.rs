@@ -92,18 +92,25 @@ impl Builder<'_> {
         let mut facts = fields::facts(schema);
         facts.extend(self.projection.why(self.entry, schema.id).into_iter().map(|why| ("in code", why)));
         let known = known::likeness(self.entry, schema).filter(known::Likeness::is_exact);
+        let target = self.scope.catalog.target(schema.innermost()).map(|target| target.id.clone());
+        let is_metadata = self.entry.kube.is_some() && path == "metadata" && target.is_none();
+        let (label, manual) = match known {
+            Some(likeness) => (likeness.label(schema), Some(likeness.known.address())),
+            None if is_metadata => (known::OBJECT_META.name.to_owned(), Some(known::OBJECT_META.address())),
+            None => (schema.type_label(), None),
+        };
         let paragraphs = prose::paragraphs(schema.prose().unwrap_or_default());
         let description = paragraphs.iter().map(|words| lines.insert_full(paragraph(words)).0).collect();
         let child = |one: fields::Nested| self.node(Some(one.field), &one.field.schema, &one.path, path.len(), lines);
         PageNode {
             name: field.map_or(self.entry.name(), |field| &field.name).to_owned(),
             path: path[above..].to_owned(),
-            label: known.as_ref().map_or_else(|| schema.type_label(), |likeness| likeness.label(schema)),
+            label,
             marks: field.into_iter().flat_map(fields::marks).collect(),
             description,
-            manual: known.map(|likeness| likeness.known.address()),
+            manual,
             facts,
-            target: self.scope.catalog.target(schema.innermost()).map(|target| target.id.clone()),
+            target,
             lines: self
                 .printed
                 .each_ref()

@@ -212,8 +212,8 @@ impl Schema {
             add("constraint", Some(constraint.describe()));
         }
         for CelRule { rule, message, .. } in &facts.rules {
-            let message = message.as_ref().map(|message| format!("  ({})", message.trim())).unwrap_or_default();
-            add("rule", Some(format!("{}{message}", rule.trim())));
+            add("rule", Some(rule.trim().to_owned()));
+            add("message", message.as_ref().map(|message| message.trim().to_owned()));
         }
         add("example", facts.example.as_ref().map(Value::to_string));
         if let Shape::External(reference) = &self.shape {

@@ -63,6 +63,17 @@ fn a_link_to_a_type_of_kubernetes_hides_no_difference() {
 }
 
 #[test]
+fn both_references_link_the_metadata_of_a_kind() {
+    let crd = crd(&["metadata: {type: object}"])
+        .replace("\n          spec:", "\n          metadata: {type: object}\n          spec:");
+    for format in ["markdown", "html"] {
+        let page =
+            Sandbox::new().write("crd.yaml", &crd).run(&["snapshot", "crd.yaml", "--format", format]).exits(0).out;
+        assert_eq!(page.matches("#objectmeta-v1-meta").count(), 1, "{format}");
+    }
+}
+
+#[test]
 fn a_snapshot_of_format_1_opens_whole() {
     let frozen = repo("tests/data/frozen/snapshot-1.json");
     let again = Sandbox::new().run(&["snapshot", &frozen]).exits(0);

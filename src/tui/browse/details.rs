@@ -153,7 +153,7 @@ impl Details {
         let mut facts = if field.is_none() { entry_facts(owner) } else { constraints_on(selection) };
         let mut rules = Vec::new();
         for (lead, one) in chain(catalog, schema) {
-            let lines = one.fact_lines().into_iter().filter(|(label, _)| *label != "rule");
+            let lines = one.fact_lines().into_iter().filter(|(label, _)| !matches!(*label, "rule" | "message"));
             facts.extend(lines.map(|(label, value)| (label, format!("{lead}{value}"))));
             for mut rows in one.facts().rules.iter().map(rule_facts) {
                 rows[0].1.spans.insert(0, text::span(lead, theme::FAINT));

@@ -68,7 +68,9 @@ def main() -> None:
             schemas = server.request("GET", f"/openapi/v3/{path}")[1]["components"]["schemas"]
             for name in names.split():
                 add(name, schemas, texts)
-    print("# A field has its type, the type of the object in it, its need, the digest of its description and its default.")
+    print(
+        "# A field has its type, the type of the object in it, its need, the digest of its description and its default."
+    )
     print("# Printed by `tests/real/exports/known_types.py`.")
     print("".join(text for _, text in sorted(texts.items())), end="")
 
