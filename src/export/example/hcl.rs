@@ -17,12 +17,18 @@ pub(super) fn enclosed(opening: String, inside: Vec<Line>, closing: &str) -> Vec
     }
 }
 
-/// A blank line follows whatever is set, so that `fmt` has no neighbours to align.
+/// As `fmt` would leave it: attributes of one line are aligned, and a blank line follows whatever else is set.
 pub(super) fn body(settings: &[Setting<'_>]) -> Vec<Line> {
     let mut lines = Vec::new();
-    for (index, setting @ Setting { field, is_set, sample, .. }) in settings.iter().enumerate() {
-        if index > 0 && settings[index - 1].is_set {
+    let mut follows_set = false;
+    for run in settings.chunk_by(|a, b| short(a).is_some() && short(b).is_some()) {
+        let setting @ Setting { field, is_set, sample, .. } = &run[0];
+        if std::mem::replace(&mut follows_set, *is_set) {
             lines.push(Line::default());
+        }
+        if short(setting).is_some() {
+            lines.extend(aligned(run));
+            continue;
         }
         let name = identifier(&field.name);
         let own = match field.form {
@@ -37,10 +43,37 @@ pub(super) fn body(settings: &[Setting<'_>]) -> Vec<Line> {
     lines
 }
 
+/// The value and the comment of an attribute that is set on one line, with no description above it.
+fn short(setting: &Setting<'_>) -> Option<(String, String)> {
+    match &setting.sample {
+        _ if !setting.is_set || setting.is_described || setting.field.form == Form::Block => None,
+        Sample::Value(value, limits) => Some((literal(value), fill_in(limits.as_deref()))),
+        Sample::List(items) => match &items[..] {
+            [Sample::Value(value, limits)] => Some((format!("[{}]", literal(value)), fill_in(limits.as_deref()))),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn aligned(run: &[Setting<'_>]) -> Vec<Line> {
+    let rows: Vec<_> = run.iter().filter_map(|one| Some((one, identifier(&one.field.name), short(one)?))).collect();
+    let names = rows.iter().map(|(_, name, _)| name.chars().count()).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    // Comments are aligned only with those on the lines next to them.
+    for rows in rows.chunk_by(|(.., (_, a)), (.., (_, b))| !a.is_empty() && !b.is_empty()) {
+        let values = rows.iter().map(|(.., (value, _))| value.chars().count()).max().unwrap_or(0);
+        for (setting, name, (value, comment)) in rows {
+            lines.extend(finished(setting, vec![Line::new(format!("{name:names$} = {value:values$}{comment}"))]));
+        }
+    }
+    lines
+}
+
 fn blocks(head: &str, sample: &Sample<'_>) -> Vec<Line> {
     match sample {
         Sample::List(items) => items.iter().flat_map(|item| blocks(head, item)).collect(),
-        Sample::Map(value) => blocks(head, value),
+        Sample::Map(_, value) => blocks(head, value),
         Sample::Object(settings) => block(head, settings),
         Sample::Value(..) => block(head, &[]),
     }
@@ -54,7 +87,7 @@ fn expression(before: &str, sample: &Sample<'_>, after: &str, marked: bool) -> V
             vec![Line::new(format!("{before}{}{after}{comment}", literal(value)))]
         }
         Sample::Object(settings) => braced(body(settings)),
-        Sample::Map(value) => braced(expression("example = ", value, "", marked)),
+        Sample::Map(key, value) => braced(expression(&format!("{key} = "), value, "", marked)),
         Sample::List(items) => {
             let items = items.iter().flat_map(|item| expression("", item, ",", marked));
             enclosed(format!("{before}["), items.collect(), &format!("]{after}"))

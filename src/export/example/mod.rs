@@ -2,6 +2,7 @@
 
 mod hcl;
 mod line;
+mod needs;
 mod sample;
 mod yaml;
 
@@ -70,8 +71,7 @@ fn judged_lines(
     validator: &Validator<'_>,
 ) -> Vec<Line> {
     let root = entry.schema();
-    let spec = root.field("spec").filter(|_| entry.kube.is_some());
-    let settings = Sampler::new(catalog, spec, is_brief).settings(root, Some(way), 0, 0);
+    let settings = Sampler::settings_of(catalog, entry, Some(way), is_brief);
     let mut lines = if is_brief { Vec::new() } else { line::description(root) };
     lines.extend(match (&entry.kube, entry.family(), entry.kind) {
         (Some(kube), ..) => manifest(kube, settings),

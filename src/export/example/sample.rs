@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::needs::Needs;
 use crate::check::pattern;
-use crate::schema::{Catalog, Combinator, Facts, Field, Schema, Shape, Step};
+use crate::schema::{Catalog, Combinator, Entry, EntryKind, Facts, Family, Field, Form, Schema, Shape, Step};
 
 /// Required fields that lead deeper than this are a cycle.
 const DEEPEST: usize = 24;
@@ -16,7 +17,7 @@ pub(super) enum Sample<'c> {
     List(Vec<Sample<'c>>),
     Object(Vec<Setting<'c>>),
     /// With one key, which is made up.
-    Map(Box<Sample<'c>>),
+    Map(&'static str, Box<Sample<'c>>),
 }
 
 pub(super) struct Setting<'c> {
@@ -37,22 +38,34 @@ pub(super) struct Sampler<'c> {
     is_brief: bool,
     /// A manifest is of no use without it, whatever the schema says.
     spec: Option<&'c Field>,
+    /// Terraform's older SDK declares it as an input of every resource, and refuses it as one.
+    implicit_id: Option<&'c Field>,
+    is_terraform: bool,
     written: usize,
 }
 
 impl<'c> Sampler<'c> {
-    pub fn new(catalog: &'c Catalog, spec: Option<&'c Field>, is_brief: bool) -> Self {
-        Self { catalog, is_brief, spec, written: 0 }
+    pub fn settings_of(catalog: &'c Catalog, entry: &'c Entry, way: Way<'_>, is_brief: bool) -> Vec<Setting<'c>> {
+        let (root, is_terraform) = (entry.schema(), entry.family() == Family::Terraform);
+        let spec = root.field("spec").filter(|_| entry.kube.is_some());
+        let implicit_id =
+            root.field("id").filter(|id| is_terraform && entry.kind == EntryKind::Resource && id.computed);
+        let mut sampler = Self { catalog, is_brief, spec, implicit_id, is_terraform, written: 0 };
+        sampler.settings(root, way, &Needs::default().and_of(entry, way), 0, 0)
     }
 
     /// `nth` keeps the items of one list apart.
-    fn sample(&mut self, schema: &'c Schema, way: Way<'_>, depth: usize, nth: usize) -> Sample<'c> {
+    fn sample(&mut self, schema: &'c Schema, way: Way<'_>, needs: &Needs, depth: usize, nth: usize) -> Sample<'c> {
         self.written += 1;
         let facts = schema.facts();
         let is_deep = depth > DEEPEST || self.written > MOST_VALUES;
         let goes_on = way.is_some_and(|way| !way.is_empty());
+        let is_scalar = !matches!(schema.shape, Shape::Ref(_) | Shape::List(_) | Shape::Map(_) | Shape::Object(_));
+        if let Some(value) = needs.scalar().filter(|_| is_scalar) {
+            return Sample::Value(value.clone(), facts.enum_values.is_empty().then(String::new));
+        }
         let stated = facts.constant.as_ref().or(facts.default.as_ref().filter(|_| nth == 0));
-        if let Some(value) = stated.filter(|value| !value.is_object() && !goes_on) {
+        if let Some(value) = stated.filter(|value| !value.is_object() && !goes_on && !needs.exist()) {
             return Sample::Value(value.clone(), None);
         }
         if let Some(one) = facts.enum_values.iter().filter(|one| !one.value.is_null() && one.value != "").nth(nth) {
@@ -63,40 +76,58 @@ impl<'c> Sampler<'c> {
         let deeper = if goes_on { depth } else { depth + 1 };
         match &schema.shape {
             Shape::Ref(_) if !is_deep => match self.catalog.target(schema) {
-                Some(target) => self.sample(target.schema(), way, depth + usize::from(is_alias(target.schema())), nth),
+                Some(target) => {
+                    let depth = depth + usize::from(is_alias(target.schema()));
+                    self.sample(target.schema(), way, &needs.and_of(target, way), depth, nth)
+                }
                 None => stand_in(schema, nth),
             },
             Shape::Union(variants) if !variants.is_empty() => {
                 let next = way.and_then(<[_]>::first);
                 let leads_on = |variant: &&Schema| self.named(variant).children().any(|it| it.step.as_ref() == next);
-                self.sample(variants.iter().find(leads_on).unwrap_or(&variants[0]), way, depth, nth)
+                self.sample(variants.iter().find(leads_on).unwrap_or(&variants[0]), way, needs, depth, nth)
             }
             Shape::List(items) if !is_deep => {
                 let length = facts.min_items.unwrap_or(1).clamp(1, 16).min(facts.max_items.unwrap_or(i64::MAX));
-                let item = |nth| self.sample(items, inside.filter(|_| nth == 0), deeper, nth);
+                let item = |nth| self.sample(items, inside.filter(|_| nth == 0), needs, deeper, nth);
                 Sample::List((0..length.max(0) as usize).map(item).collect())
             }
-            Shape::Map(values) if !is_deep && way.is_some() => {
-                Sample::Map(self.sample(values, inside, deeper, 0).into())
+            Shape::Map(values) if !is_deep && (way.is_some() || needs.exist()) => {
+                let key = needs.key().unwrap_or("example");
+                Sample::Map(key, self.sample(values, inside, &needs.below(key), deeper, 0).into())
             }
-            Shape::Object(_) if !is_deep => Sample::Object(self.settings(schema, way, deeper, nth)),
+            Shape::Object(_) if !is_deep => Sample::Object(self.settings(schema, way, needs, deeper, nth)),
             _ => stand_in(schema, nth),
         }
     }
 
-    pub fn settings(&mut self, object: &'c Schema, way: Way<'_>, depth: usize, nth: usize) -> Vec<Setting<'c>> {
+    fn settings(
+        &mut self,
+        object: &'c Schema,
+        way: Way<'_>,
+        needs: &Needs,
+        depth: usize,
+        nth: usize,
+    ) -> Vec<Setting<'c>> {
         let next = way.and_then(<[_]>::split_first);
         let demanded = demanded(object.facts(), next.map(|(step, _)| *step));
         let offers = nth == 0 && (!self.is_brief || way.is_some_and(<[_]>::is_empty));
         let mut settings = Vec::new();
         for field in object.fields().iter().filter(|field| field.side.is_input()) {
             let way = next.filter(|(step, _)| **step == Step::Field(field.name.as_str())).map(|(_, rest)| rest);
-            let is_spec = self.spec.is_some_and(|spec| std::ptr::eq(spec, field));
-            let is_set = field.required || way.is_some() || is_spec || demanded.contains(&field.name.as_str());
-            let sample = match is_set {
-                true => self.sample(&field.schema, way, depth, nth),
-                false if offers && field.schema.facts().deprecated.is_none() => {
-                    self.sample(self.named(&field.schema), None, DEEPEST + 1, 0)
+            let is = |other: Option<&Field>| other.is_some_and(|other| std::ptr::eq(other, field));
+            let needs = needs.below(&field.name);
+            let is_demanded = field.required || needs.exist() || demanded.contains(&field.name.as_str());
+            let has_value = is_demanded || way.is_some() || is(self.spec);
+            // A value of a Terraform object type has to name every attribute that the type does not call optional.
+            let is_set = has_value || self.is_terraform && field.form == Form::Property && field.always_output;
+            let sample = match has_value {
+                true => self.sample(&field.schema, way, &needs, depth, nth),
+                false if is_set => Sample::Value(Value::Null, None),
+                false if offers && field.schema.facts().deprecated.is_none() && !is(self.implicit_id) => {
+                    let target = self.catalog.target(&field.schema);
+                    let needs = target.map(|target| needs.and_of(target, None)).unwrap_or_default();
+                    self.sample(self.named(&field.schema), None, &needs, DEEPEST + 1, 0)
                 }
                 false => continue,
             };
@@ -107,7 +138,7 @@ impl<'c> Sampler<'c> {
         let leads_on = |setting: &Setting<'_>| {
             self.is_brief && next.is_some_and(|(step, _)| *step == Step::Field(&setting.field.name))
         };
-        settings.sort_by_key(|setting| (!setting.is_set, leads_on(setting)));
+        settings.sort_by_key(|one| (!one.is_set, leads_on(one), self.is_brief && !one.field.required));
         settings
     }
 
@@ -147,6 +178,8 @@ fn stand_in<'c>(schema: &Schema, nth: usize) -> Sample<'c> {
     };
     let limits =
         schema.fact_lines().into_iter().filter(|(label, _)| ["format", "value", "length", "pattern"].contains(label));
+    // The width of a number says nothing of what to put there.
+    let limits = limits.filter(|(_, limit)| !["int32", "int64", "int-or-string"].contains(&limit.as_str()));
     let limits: Vec<String> = limits.map(|(label, limit)| format!("{label} {limit}")).collect();
     Sample::Value(facts.example.clone().unwrap_or(value), Some(limits.join("; ")))
 }

@@ -26,7 +26,7 @@ fn value(sample: &Sample<'_>, marked: bool) -> (String, Vec<Line>) {
         Sample::Object(all) if all.is_empty() => (" {}".to_owned(), Vec::new()),
         Sample::Object(all) if all.iter().any(|one| one.is_set) => (String::new(), settings(all)),
         Sample::Object(all) => (" {} # take the braces away to set a field".to_owned(), settings(all)),
-        Sample::Map(value) => (String::new(), member("example", value, marked)),
+        Sample::Map(key, value) => (String::new(), member(key, value, marked)),
         Sample::List(items) if items.is_empty() => (" []".to_owned(), Vec::new()),
         Sample::List(items) => (String::new(), items.iter().flat_map(|sample| item(sample, marked)).collect()),
     }

@@ -3,6 +3,7 @@
 mod browse;
 mod catalogs;
 mod changes;
+mod examples;
 mod migrate;
 mod panes;
 mod questions;
