@@ -20,6 +20,10 @@ const MOST_SCORED: usize = 500;
 const MOST_HITS: usize = 200;
 const LONGEST_QUERY: usize = 120;
 const MOST_WORDS: usize = 16;
+/// With fewer, leaving a word out would find nearly anything.
+const WORDS_TO_SPARE_ONE: usize = 3;
+/// A long path has so few letters in order by chance, so they count only within one name.
+const FEW_LETTERS: usize = 3;
 /// How much of a description is shown before and after what matched.
 const EXCERPT: (usize, usize) = (24, 240);
 
@@ -39,6 +43,8 @@ pub struct Matches {
     /// The best first.
     pub hits: Vec<Hit>,
     pub total: usize,
+    /// A word of the query that the best hit has nothing of.
+    pub lacking: Option<String>,
 }
 
 /// How a path answers the query. Only the best class that has any member is listed.
@@ -47,7 +53,7 @@ enum Class {
     /// It holds every word, in order, and the last in its own name.
     Words,
     WordsInAnyOrder,
-    /// It holds the letters in order.
+    /// It holds the letters in order, or all words but one: people name map keys and values too, which no path has.
     Letters,
 }
 
@@ -80,6 +86,8 @@ enum Standing {
 struct Candidate {
     /// How many words no name on its path holds whole.
     missing: u8,
+    /// Whether it has nothing of one word, not even as an abbreviation.
+    is_partial: bool,
     is_elsewhere: bool,
     fit: Fit,
     standing: Standing,
@@ -140,17 +148,21 @@ impl Index {
         if class == Class::Letters {
             let score = |hit: &Hit| Reverse(matcher.fuzzy_match(&hit.label(), &letters));
             hits.sort_by_cached_key(|(one, hit)| {
-                (one.missing, one.fit.min(Fit::Scattered), one.standing == Standing::Aside, score(hit))
+                let score = (!one.is_partial).then(|| score(hit));
+                (one.missing, one.is_partial, one.fit.min(Fit::Scattered), one.standing == Standing::Aside, score)
             });
         }
         hits.truncate(MOST_HITS);
+        let best = hits.first().filter(|(one, _)| one.is_partial).map(|(_, hit)| letters_of(&hit.label()));
+        // The first word may be a short name, which no label spells.
+        let lacking = best.and_then(|best| words.iter().rfind(|word| !best.contains(*word)).cloned());
         let unlisted = total - hits.len();
         // An input and an output of one name are one path, and a selector leads to one of those found.
         let mut seen = FxHashSet::default();
         let all = self.selected_by(query).into_iter().chain(hits.into_iter().map(|(_, hit)| hit));
         let mut hits: Vec<Hit> = all.filter(|hit| seen.insert(hit.label())).collect();
         hits.iter_mut().for_each(|hit| hit.matched = matched_in(&hit.label(), &words, &matcher));
-        Matches { total: unlisted + hits.len(), hits }
+        Matches { total: unlisted + hits.len(), hits, lacking }
     }
 
     fn standings(&self, words: &[String], near: Option<usize>) -> Vec<Standing> {
@@ -195,11 +207,15 @@ impl Index {
             }
             let (met, held, fit) = (advanced[name].1, held_before | names[name].1, names[name].0);
             states.push((met as u16, held));
+            let missing = (every_word ^ held).count_ones() as u8;
             // What lies below a match is no match for that alone.
             let class = match (held == every_word, met == query.len()) {
                 (true, true) if fit <= Fit::Contains => Class::Words,
                 (true, _) if held_before != held => Class::WordsInAnyOrder,
                 (_, true) if before < met || fit < Fit::Helps => Class::Letters,
+                (_, false) if missing == 1 && held_before != held && words.len() >= WORDS_TO_SPARE_ONE => {
+                    Class::Letters
+                }
                 _ => continue,
             };
             if class > best {
@@ -209,7 +225,16 @@ impl Index {
                 candidates.clear();
             }
             let standing = standings[node.entry as usize];
+            let is_by_chance = || {
+                let lacking = &words[words.len() - 1 - (every_word ^ held).trailing_zeros() as usize];
+                lacking.len() <= FEW_LETTERS && !self.abbreviates(lacking, number)
+            };
+            let may_spare = missing == 1 && words.len() >= WORDS_TO_SPARE_ONE;
+            let is_partial = may_spare && (met < query.len() || is_by_chance());
             let fit = match fit {
+                // The word that it lacks may be the last.
+                _ if is_partial && words.iter().any(|word| self.letters[name].starts_with(word)) => Fit::Begins,
+                _ if is_partial => Fit::Contains,
                 // An entry's id begins with its group or provider, which people leave out.
                 _ if node.depth == 0 && self.letters[name].ends_with(last) => Fit::Equal,
                 Fit::Contains if node.depth == 0 => Fit::Begins,
@@ -218,7 +243,8 @@ impl Index {
             // `s3 bucket acl` is the whole name of one entry before it is a field of another.
             let is_whole_name = node.depth == 0 && standing == Standing::Named && words.len() > 1;
             candidates.push(Candidate {
-                missing: (every_word ^ held).count_ones() as u8,
+                missing,
+                is_partial,
                 is_elsewhere: standing != Standing::Leading && !is_whole_name,
                 fit,
                 standing: if is_whole_name { Standing::Leading } else { standing },
@@ -229,6 +255,13 @@ impl Index {
             });
         }
         (best, candidates)
+    }
+
+    /// Whether one name on the path to a node has the letters of `word` in order.
+    fn abbreviates(&self, word: &str, number: usize) -> bool {
+        let parent = |node: &&index::Node| (node.depth > 0).then(|| &self.nodes[node.parent as usize]);
+        let mut path = std::iter::successors(Some(&self.nodes[number]), parent);
+        path.any(|node| advance(word.as_bytes(), 0, &self.letters[node.name as usize]) == word.len())
     }
 
     /// A whole selector also takes plurals and short names, and goes round a recursive type.
@@ -274,7 +307,7 @@ impl Index {
             let matched = words.iter().flat_map(|word| word.find_iter(&excerpt)).map(|found| found.range()).collect();
             Hit { excerpt: Some(excerpt), matched, ..self.hit(number) }
         });
-        Matches { hits: hits.collect(), total }
+        Matches { hits: hits.collect(), total, lacking: None }
     }
 }
 
@@ -286,7 +319,8 @@ fn excerpt(text: &str, offset: usize) -> String {
     format!("{}{}", if start > 0 { "…" } else { "" }, words.join(" "))
 }
 
-/// Whole words where the label has them, as far right as they go; else the letters that the matcher picks.
+/// Whole words where the label has them, as far right as they go; else the letters that the matcher picks, or
+/// the words that it has.
 fn matched_in(label: &str, words: &[String], matcher: &SkimMatcherV2) -> Vec<Span> {
     let (mut letters, mut origins) = (String::new(), Vec::new());
     for (offset, letter) in label.char_indices() {
@@ -299,7 +333,11 @@ fn matched_in(label: &str, words: &[String], matcher: &SkimMatcherV2) -> Vec<Spa
         Some(origins[end].start..origins[end + word.len() - 1].end)
     });
     whole.collect::<Option<_>>().unwrap_or_else(|| {
-        let picked = matcher.fuzzy_indices(label, &words.concat()).map(|(_, picked)| picked).unwrap_or_default();
+        let Some((_, picked)) = matcher.fuzzy_indices(label, &words.concat()) else {
+            let span =
+                |word: &String| letters.rfind(word).map(|at| origins[at].start..origins[at + word.len() - 1].end);
+            return words.iter().filter_map(span).collect();
+        };
         let letters = label.char_indices().enumerate().filter(|(number, _)| picked.contains(number));
         letters.map(|(_, (offset, letter))| offset..offset + letter.len_utf8()).collect()
     })

@@ -100,3 +100,22 @@ fn descriptions_need_every_word_and_take_no_pattern() {
     assert_eq!(index.descriptions("utc bucket", None).total, 0);
     assert_eq!(index.descriptions(".*", None).total + index.paths(" . ", None).total, 0);
 }
+
+#[test]
+fn one_word_of_three_may_be_in_no_path() {
+    for query in ["database weekly keep", "db keep weekly"] {
+        let Matches { hits, lacking, .. } = database().paths(query, None);
+        let label = hits[0].label();
+        assert_eq!(label, "storage.example.com/v1/Database.spec.backup.keep");
+        assert_eq!((lacking.as_deref(), &label[hits[0].matched.last().unwrap().clone()]), (Some("weekly"), "keep"));
+    }
+    assert_eq!(database().paths("database backup keep", None).lacking, None);
+    assert_eq!(database().paths("weekly keep", None).total, 0);
+}
+
+#[test]
+fn a_short_word_is_an_abbreviation_only_within_one_name() {
+    let lacking = |query| database().paths(query, None).lacking;
+    assert_eq!(lacking("database bkp schedule"), None);
+    assert_eq!(lacking("database sku schedule").as_deref(), Some("sku"));
+}
