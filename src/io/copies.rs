@@ -39,21 +39,26 @@ fn words(alternatives: &str) -> Regex {
     Regex::new(&format!(r"(?i)(^|[/\\_.-])({alternatives})($|[/\\_.-])")).expect("a constant pattern")
 }
 
+/// How many of the folders above a file are for tests, examples, docs, vendored code or releases.
+pub fn side_folders(path: &str) -> usize {
+    static ARCHIVED: LazyLock<Regex> = LazyLock::new(|| {
+        words(
+            r"tests?|testdata|testing|e2e|fixtures?|examples?|samples?|docs?|vendor|third.party|releases?|archived?|old|legacy|v?\d+\.\d+",
+        )
+    });
+    path.rsplit(['/', '\\']).skip(1).filter(|folder| ARCHIVED.is_match(folder)).count()
+}
+
 impl Candidate<'_> {
     /// The lower, the likelier that its author works on it.
     fn rank(&self) -> impl Ord + use<> {
-        static ARCHIVED: LazyLock<Regex> = LazyLock::new(|| {
-            words(
-                r"tests?|testdata|testing|e2e|fixtures?|examples?|samples?|docs?|vendor|third.party|releases?|archived?|old|legacy|v?\d+\.\d+",
-            )
-        });
         static PACKAGED: LazyLock<Regex> = LazyLock::new(|| words("charts?|helm|bundles?|olm|dist"));
         // The file's own name is that of its kind, which may well be `releases` or `charts`.
         let (folder, name) = self.path.rsplit_once(['/', '\\']).unwrap_or(("", self.path));
         let is_numbered = name.as_bytes().windows(3).any(|it| matches!(it, [b'0'..=b'9', b'.', b'0'..=b'9']));
         let doc = self.schemas.entries.first().map(|entry| &entry.doc);
         (
-            ARCHIVED.is_match(folder) || is_numbered,
+            side_folders(self.path) > 0 || is_numbered,
             !self.is_edited,
             PACKAGED.is_match(folder) || doc.is_some_and(|doc| !doc.templates().is_empty()),
             doc.is_some_and(|doc| doc.roots().nth(1).is_some()),

@@ -222,6 +222,7 @@ pub fn draw_list(
     list.pane.frame(frame, area, Title::new("Problems", focused).and(tally(context.problems.iter())));
     if shown.is_empty() {
         let notice = match () {
+            () if context.loading => text::line("Reading…", theme::FAINT),
             () if context.check_pending => text::line("Checking…", theme::FAINT),
             () if !context.problems.is_empty() => text::line("No errors.", theme::FAINT),
             () if context.edition.catalog.entries().is_empty() => text::line("Nothing to check.", theme::FAINT),
@@ -243,7 +244,8 @@ pub fn draw_list(
         };
         let place = text::keep_end(text::line(place, theme::FAINT), width / if problem.is_inside { 2 } else { 4 });
         let Some((kind, field)) = &problem.subject else { return place };
-        let kind = text::keep_start(text::line(format!("{kind} "), theme::STRONG), width / 4);
+        let kind = text::keep_start(text::line(kind, theme::STRONG), (width / 4).saturating_sub(1));
+        let kind = text::join(kind, text::line(" ", theme::PLAIN));
         let field = text::keep_end(text::line(field, theme::PLAIN), (width * 2 / 5).saturating_sub(kind.width()));
         // Where room is short, the source pane alone has the file.
         let subject = text::join(kind, field);

@@ -31,11 +31,12 @@ fn compare(edition: Arc<Edition>, pair: &[String; 2]) -> Comparison {
     let both: Vec<_> = versions_of(catalog, &pair[0]).iter().rev().filter(|entry| pair.contains(&entry.id)).collect();
     let names: Vec<String> = both.iter().filter_map(|entry| Some(entry.kube.as_ref()?.version.clone())).collect();
     let Ok(versions) = <[String; 2]>::try_from(names) else { return Comparison::default() };
+    let kind = both[0].name().to_owned();
     let types = catalog.entries().iter().filter(|entry| entry.kind == EntryKind::Type);
     let file = SchemaFile { entries: both.into_iter().chain(types).cloned().collect(), warnings: Vec::new() };
     let alone = Catalog::new([&file]).into_declared();
     let diff = Options { versions: Some(versions.clone()), ..Options::default() }.compare(&alone, &alone);
-    Comparison { editions: [Arc::clone(&edition), edition], names: Some(versions), diff }
+    Comparison { editions: [Arc::clone(&edition), edition], names: Some((kind, versions)), diff }
 }
 
 impl App {

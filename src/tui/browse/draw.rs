@@ -99,7 +99,7 @@ impl Browser {
     fn tree_width(&mut self, area: Rect) -> usize {
         let (tree, height) = (&self.tree, usize::from(area.height));
         let near = tree.rows.iter().skip(tree.list.cursor.saturating_sub(height)).take(2 * height);
-        let ends = near.map(|row| rows::of_tree(tree, *row, 0, usize::MAX));
+        let ends = near.map(|row| rows::of_tree(tree, *row, 2 * usize::from(row.depth), usize::MAX));
         let widest = ends.map(|(left, right)| left.width() + 1 + right.width().min(LONGEST_TYPE)).max();
         self.tree.widest = self.tree.widest.max(widest.unwrap_or(0));
         self.tree.widest + FRAME_COLUMNS
@@ -115,13 +115,19 @@ impl Browser {
         list.pane.frame(frame, area, title.and(text::line(kube.map_or("", |kube| &kube.version), theme::FAINT)));
         let (depth, width) =
             (tree.rows.get(list.cursor).map_or(0, |row| usize::from(row.depth)), list.pane.text_width());
-        let hidden_levels = match tree.widest > width {
+        let narrowed = match tree.widest > width {
             true => depth.saturating_sub(width.saturating_sub(ROW_ROOM) / 2).next_multiple_of(2),
             false => 0,
         };
-        let hidden_levels = hidden_levels.min(depth.saturating_sub(2));
+        let narrowed = narrowed.min(depth.saturating_sub(2));
+        // The outer levels keep a column each as far as they are in view, so that no row looks like its parent's sibling.
+        list.follow(tree.rows.len());
+        let in_view = tree.rows.iter().skip(list.pane.top).take(list.pane.height());
+        let outermost = in_view.map(|row| usize::from(row.depth)).min().unwrap_or(0);
+        let hidden = outermost.clamp(narrowed.saturating_sub(width / 3), narrowed);
+        let indent = |depth: usize| depth.saturating_sub(hidden) + depth.saturating_sub(narrowed);
         list.rows(frame, tree.rows.len(), focused, |number| {
-            rows::of_tree(tree, tree.rows[number], hidden_levels, width)
+            rows::of_tree(tree, tree.rows[number], indent(tree.rows[number].depth.into()), width)
         });
         self.tree.list = list;
     }

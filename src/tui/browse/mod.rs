@@ -365,7 +365,7 @@ impl Browser {
 
     fn next_problem(&mut self, context: &mut Context) {
         let Some(current) = context.problems.get(self.problems.cursor) else {
-            return context.say(match (context.check_pending, context.has_unchecked) {
+            return context.say(match (context.loading || context.check_pending, context.has_unchecked) {
                 (true, _) => "Still checking",
                 (false, true) => "A provider's schema is checked once you open screen `2`",
                 (false, false) => "No problems",

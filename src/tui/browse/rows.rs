@@ -56,13 +56,13 @@ fn field_row(owner: &Entry, field: &Field) -> (Text, Text) {
 }
 
 /// Its two ends.
-pub fn of_tree(tree: &Tree, row: Row, hidden_levels: usize, width: usize) -> (Text, Text) {
+pub fn of_tree(tree: &Tree, row: Row, indent: usize, width: usize) -> (Text, Text) {
     let arrow = match (row.unfolded, tree.has_fields(row)) {
         (true, _) => "▾",
         (false, true) => "▸",
         (false, false) => " ",
     };
-    let indent = "  ".repeat(usize::from(row.depth).saturating_sub(hidden_levels));
+    let indent = " ".repeat(indent);
     let (name, right) = match (tree.owner(row), tree.field(row)) {
         (Some(owner), Some(field)) => field_row(owner, field),
         (Some(entry), None) => entry_row(entry, row.depth > 0, entry.kube.is_some() && has_one_group(tree)),

@@ -80,7 +80,11 @@ impl Search {
         let hits = &self.matches.hits;
         let position = if hits.is_empty() { String::new() } else { self.position() };
         let name = if self.in_descriptions { "Descriptions" } else { "Paths" };
-        self.list.pane.frame(frame, area, Title::new(name, true).and(text::line(position, theme::FAINT)));
+        let lacking =
+            self.matches.lacking.as_ref().map(|word| text::prose(&format!("without `{word}`"), theme::CAUTION));
+        let mut title = Title::new(name, true);
+        title.left = text::dotted([title.left, lacking.unwrap_or_default()]);
+        self.list.pane.frame(frame, area, title.and(text::line(position, theme::FAINT)));
         if hits.is_empty() {
             let notice = match (self.prompt.text().trim().is_empty(), self.in_descriptions) {
                 (true, false) => "Type a name, or words of its path: `deployment liveness`, `bucket acl`.",

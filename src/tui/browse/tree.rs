@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::{Address, child_key, fields_below, select};
 use super::outline::{FEW_ENTRIES, Heading, Item, Outline};
+use crate::io::copies;
 use crate::rules::Level;
 use crate::schema::{Catalog, Entry, Field, Schema, SchemaId, Selection};
 use crate::tui::paint::pane::List;
@@ -248,8 +249,11 @@ impl Tree {
     }
 
     /// Starts at the top, with as much unfolded as hides no long list: the headings, or the first entry and its `spec`.
+    /// An entry among a repository's tests or examples is not the first while there is another.
     pub fn start_over(&mut self) {
-        let first = self.catalog.entries().first().filter(|_| self.catalog.entries().len() <= FEW_ENTRIES);
+        let few = Some(self.catalog.entries()).filter(|all| all.len() <= FEW_ENTRIES).unwrap_or_default();
+        let preferred = few.chunk_by(|a, b| (a.group(), a.name()) == (b.group(), b.name())).map(|all| &all[0]);
+        let first = preferred.min_by_key(|entry| copies::side_folders(entry.doc.name()));
         let spec = first.map(|entry| Address { entry: entry.id.clone(), names: vec!["spec".into()] });
         self.unfolded = spec.iter().flat_map(Address::keys).collect();
         let outer = self.outline.top.iter().filter_map(|item| match *item {
@@ -260,8 +264,9 @@ impl Tree {
         if outer.len() == 1 || outer.iter().map(|heading| heading.items.len() + 1).sum::<usize>() <= FEW_ROWS {
             self.unfolded.extend(outer.iter().map(|heading| heading.key));
         }
+        let key = first.map(|entry| child_key(0, &entry.id));
         self.rebuild();
-        self.list.cursor = 0;
+        self.list.cursor = self.rows.iter().position(|row| Some(row.key) == key).unwrap_or(0);
     }
 
     pub fn set_unfolded(&mut self, unfolded: bool) {

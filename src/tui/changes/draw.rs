@@ -143,7 +143,7 @@ impl ChangesScreen {
 
     fn draw_side(&mut self, frame: &mut Buffer, area: Rect, number: usize, context: &Context) {
         let names = self.comparison.as_ref().and_then(|comparison| comparison.names.as_ref());
-        let label = names.map_or(["Old", "New"][number], |names| &names[number]).to_owned();
+        let label = names.map_or(["Old", "New"][number], |(_, names)| &names[number]).to_owned();
         let look = Look { label: &label, focused: self.focus == number + 1, wraps: self.shows_raw };
         let view = &mut self.sides[number];
         if view.absent {
@@ -167,7 +167,7 @@ impl ChangesScreen {
         };
         let words = if self.words.text().is_empty() { String::new() } else { format!("/{}", self.words.text()) };
         let name = match self.comparison.as_ref().and_then(|comparison| comparison.names.as_ref()) {
-            Some(names) => names.join(" → "),
+            Some((kind, names)) => format!("{kind} {}", names.join(" → ")),
             None => if self.by_kind { "By kind" } else { "By entry" }.to_owned(),
         };
         let mut title = Title::new(name, self.focus == 0);

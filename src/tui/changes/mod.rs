@@ -28,8 +28,8 @@ const FEW: usize = 60;
 pub struct Comparison {
     /// The old and the new.
     pub editions: [Arc<Edition>; 2],
-    /// What to call them, if not that.
-    pub names: Option<[String; 2]>,
+    /// For two versions of one kind: its name, and theirs.
+    pub names: Option<(String, [String; 2])>,
     pub diff: Diff,
 }
 

@@ -12,7 +12,7 @@ use crate::tui::paint::{code, listing, theme};
 const CONTEXT_LINES: usize = 3;
 /// Around one site, where there is room to show more.
 const SITE_CONTEXT_LINES: usize = 8;
-/// How many lines on either side of a manual site can be scrolled to.
+/// How many lines on either side of a manual site, or of an edit in one place, can be scrolled to.
 const EXCERPT_LINES: usize = 40;
 /// Colouring a file takes one more parse of it, and few people scroll further.
 const MOST_COLOURED_FILES: usize = 50;
@@ -78,6 +78,10 @@ impl Preview {
             // The diff takes a lone carriage return for the end of a line, and then numbers the lines differently.
             let is_aligned = !file.text.replace("\r\n", "").contains('\r');
             let colour = |line| is_aligned.then(|| colours.row(line, None));
+            // Edits that lie apart get less, so that they are seen together.
+            let is_alone = context_lines == SITE_CONTEXT_LINES && outcome.rewrites.len() == 1;
+            let fills_pane = is_alone && lines_touched(file.shown(), &new) <= SITE_CONTEXT_LINES;
+            let context_lines = if fills_pane { EXCERPT_LINES } else { context_lines };
             let hunks = Hunks::coloured(file.shown(), &new, context_lines, colour);
             self.files.push((file.path.clone(), self.hunks.rows.len()));
             match outcome.rewrites.len() {
@@ -90,6 +94,14 @@ impl Preview {
             held_back.map(|(&id, why)| format!("{}: {}", place(plan, &plan.sites[id]), why.reason())).collect();
         Self { applied: outcome.applied.len(), ..self }
     }
+}
+
+/// The lines of `old` from the first that differs to the last.
+fn lines_touched(old: &str, new: &str) -> usize {
+    let same = |(old, new): &(&str, &str)| old == new;
+    let before = old.lines().zip(new.lines()).take_while(same).count();
+    let after = old.lines().rev().zip(new.lines().rev()).take_while(same).count();
+    old.lines().count().saturating_sub(before + after)
 }
 
 /// The code around a site that has no rewrite.

@@ -77,7 +77,10 @@ fn key_of(row: &str) -> Option<Range<usize>> {
     let end = match row.as_bytes().get(start)? {
         b'"' | b'\'' => end_of_string(row.as_bytes(), start),
         b'#' | b'{' | b'[' => return None,
-        _ => start + row[start..].find(": ").or(row[start..].strip_suffix(':').map(str::len))?,
+        _ => {
+            let code = row[start..].split(" #").next()?;
+            start + code.find(": ").or(code.strip_suffix(':').map(str::len))?
+        }
     };
     row.get(end..)?.starts_with(':').then_some(start..end)
 }

@@ -84,9 +84,34 @@ fn d_compares_a_kind_with_its_other_version_and_leaves_other_changes_alone() {
     let mut setup = browsing(&[&folder.path("db.yaml")]);
     setup.wanted.baseline = vec![sample("crds/database.yaml")];
     let mut screen = open(setup, 120, 40);
-    screen.keys("/engine<Enter>d").shows(&["5 Versions", "v1beta1 → v1", "spec.backup"]);
+    screen.keys("/engine<Enter>d").shows(&["5 Versions", "Database v1beta1 → v1", "spec.backup"]);
     screen.keys("3").shows(&["No changes"]);
     folder.write("db.yaml", &DATABASE.replace("backup:", "spare:"));
     screen.reread().keys("5").shows(&["spec.spare"]).keys("<Esc>").is_at("spec.engine").shows(&["engine · string"]);
     open(browsing(&[&sample("providers/nimbus-2.pulumi.json")]), 120, 40).keys("d").shows(&["several versions"]);
+}
+
+#[test]
+fn a_repository_opens_on_its_own_kind_and_not_on_a_fixture() {
+    let fixture = DATABASE.replace("storage.example.com", "a.example.com");
+    let folder = Folder::with(&[("config/testdata/a.yaml", &fixture), ("config/crd/db.yaml", DATABASE)]);
+    let mut screen = open(browsing(&[&folder.path("")]), 120, 40);
+    assert_eq!(screen.shows(&["a.example.com", "▾ spec"]).entry(), "storage.example.com/v1/Database");
+}
+
+#[test]
+fn nothing_is_called_free_of_problems_while_files_are_read() {
+    let mut screen = open(checking(&[&sample("crds/database.yaml")]), 120, 40);
+    screen.keys("2").shows(&["No problems"]);
+    let mut update = screen.feed.read(&drop).unwrap();
+    let catalog = Arc::clone(&screen.app.context.edition.catalog);
+    update.sources = Some(crate::io::reload::Reading { catalog, progress: Some((1, 9)), ..Default::default() });
+    screen.update(Event::Read(Box::new(update)));
+    screen.shows(&["Reading…"]).lacks("No problems").keys("1p").shows(&["Still checking"]);
+}
+
+#[test]
+fn a_long_name_stays_apart_from_its_field_among_the_problems() {
+    let mut screen = open(checking(&[&sample("providers/nimbus-2.terraform.json")]), 80, 24);
+    screen.keys("2").shows(&["nimbus_load_balan… …"]);
 }

@@ -119,3 +119,10 @@ fn the_checker_is_asked_for_only_once_what_is_accepted_is_written() {
     assert!(screen.keys("wy").shows(&["V verify"]).keys("V").has_quit());
     assert!(screen.app.migrate.unwrap().wants_verification);
 }
+
+#[test]
+fn the_code_around_one_edit_fills_a_tall_pane() {
+    let below: String = (1..=20).map(|number| format!("// remark {number}\n")).collect();
+    let folder = Folder::with(&[("index.ts", &format!("{PROGRAM}{below}"))]);
+    open(folder.migrating(), 120, 40).keys("<Enter>").shows(&["+ new", "// remark 20"]);
+}

@@ -60,3 +60,26 @@ fn a_key_gives_plain_types_where_a_language_has_them() {
     screen.keys("tt").shows(&["Go · plain", "json:"]).keys("t").shows(&["Java · inputs"]);
     screen.keys("P").shows(&["no plain types for Java"]).keys("TP").shows(&["Go · inputs", "pulumi."]);
 }
+
+#[test]
+fn a_narrow_tree_keeps_each_row_right_of_its_parent() {
+    let folder = catalogs::api();
+    let mut screen = open(browsing(&[&folder.path("api.json")]), 80, 40);
+    let text = screen.keys("/barn0.spec.pens.inner.inner.hayloft<Enter>").text();
+    let column = |row: &str| text.lines().find_map(|line| Some(line[..line.find(row)?].chars().count())).unwrap();
+    let columns = ["▾ Barn0", "▾ spec", "▾ pens", "▾ inner"].map(column);
+    assert!(columns.is_sorted_by(|outer, inner| outer < inner), "{text}");
+}
+
+#[test]
+fn a_search_says_which_word_it_did_without() {
+    database(80, 24).keys("/database weekly keep").is_at("spec.backup.keep").shows(&["Paths · without weekly"]);
+}
+
+#[test]
+fn a_colon_in_a_comment_makes_no_key() {
+    use crate::tui::paint::{listing, theme};
+    let row = listing::colour("- example # FILL IN: length at most 9");
+    let value = row.spans.iter().find(|part| part.content == "example").unwrap();
+    assert_eq!(value.style.fg, theme::STRING.fg);
+}
