@@ -23,7 +23,7 @@ const MOST_WORDS: usize = 16;
 /// With fewer, leaving a word out would find nearly anything.
 const WORDS_TO_SPARE_ONE: usize = 3;
 /// A long path has so few letters in order by chance, so they count only within one name.
-const FEW_LETTERS: usize = 3;
+const FEW_LETTERS: usize = 5;
 /// How much of a description is shown before and after what matched.
 const EXCERPT: (usize, usize) = (24, 240);
 
