@@ -133,7 +133,14 @@ def core_api(bench: Bench) -> None:
         screen.settle(2)
         times = [screen.press(key) for key in "ljjlljjlljhh\x04" * 60]
         record_p99(bench, "Key to frame, core OpenAPI document", times, 0.016)
-        queries = ["s", "service port", "cronjob secret name", "pvcstoragecls", "pod.spec.volumes", "deployment liveness"]
+        queries = [
+            "s",
+            "service port",
+            "cronjob secret name",
+            "pvcstoragecls",
+            "pod.spec.volumes",
+            "deployment liveness",
+        ]
         record_p99(bench, "Search keystroke to its matches, core OpenAPI document", searching(screen, queries), 0.05)
         screen.press("m", quiet=1)
         times = [screen.press(key, quiet=0.05) for key in "ljjjkjhj" * 25]

@@ -55,10 +55,6 @@ impl<'a> Keywords<'a> {
 
     /// Kinds have everyday names, so a file that is only searched has to bear one out.
     pub fn is_coincidence(&self, file: &str) -> bool {
-        self.kinds.is_some() && !self.has_group(file) && !file.contains("pulumi")
-    }
-
-    pub fn has_group(&self, text: &str) -> bool {
-        is_in(&self.groups, text)
+        self.kinds.is_some() && !is_in(&self.groups, file) && !["pulumi", "Pulumi"].iter().any(|it| file.contains(it))
     }
 }

@@ -118,6 +118,7 @@ impl<'a> FieldChange<'a> {
         };
         match &departure.target {
             Some(target) => format!("{start} `{target}` takes its place: change this by hand."),
+            None if matches!(self.transfer(), Some(Transfer::Drop)) => start + " Take it out by hand.",
             None => start + &entry::candidates(departure.candidates.iter().map(|it| it.name(&self.value.entry.id))),
         }
     }

@@ -9,7 +9,7 @@ pub fn report(program: &Program, findings: &mut Findings) {
     for module in program.modules.iter().filter(|module| !module.gaps.is_empty()) {
         let mut sites: Vec<Site> = findings.sites.extract_if(.., |site| site.file == module.file.id).collect();
         // In UTF-16 without its mark no word is found.
-        let hides_words = module.file.text.contains("p\0u\0l\0u\0m\0i");
+        let hides_words = module.file.text.contains("u\0l\0u\0m\0i");
         let has_recipes = recipes::concerns(module.file);
         for &gap in &module.gaps {
             let (span, before) = (program.span(gap), sites.len());

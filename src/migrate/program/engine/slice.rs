@@ -81,10 +81,14 @@ impl Provider<'_, '_> {
     /// Whether `node` spells a type token, the namespace of settings, or a kind, whose SDK may be called anything.
     fn is_spelled_by(self, program: &Program, node: NodeId) -> bool {
         if let Some(gap) = program.gap_around(node) {
-            // Kinds have everyday names, so in code that is only searched the group has to bear one out.
+            // A namespace needs no import that the search for words would find.
+            let names_it = |code| match program.conventions.is_class_based {
+                true => self.keywords.has_name(code),
+                false => self.keywords.has_kind(code),
+            };
             return gap == node
-                && self.keywords.has_kind(program.text(gap))
-                && self.keywords.has_group(&program.file(gap).text);
+                && names_it(program.text(gap))
+                && !self.keywords.is_coincidence(&program.file(gap).text);
         }
         match program.kind(node) {
             Kind::Text(content) => {

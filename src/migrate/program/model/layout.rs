@@ -142,6 +142,12 @@ pub fn remove_entries(program: &Program, node: NodeId, span: Span) -> Edit {
 pub fn remove_listed(file: &SourceFile, span: Span) -> Edit {
     let (first, last) = (file.line_span(span.start), file.line_span(span.end));
     let (before, after) = (file.slice(first.start..span.start), file.slice(span.end..last.end));
+    // A comment between it and its comma stays.
+    if let Some((comment, rest)) = after.trim_start().strip_prefix("/*").and_then(|it| it.split_once("*/"))
+        && let Some(rest) = rest.trim_start().strip_prefix(',')
+    {
+        return Edit::replace(file.id, span.start..last.end - rest.len(), format!("/*{comment}*/"));
+    }
     let rest = after.trim_start().strip_prefix(',').map(str::trim_start);
     let removed = match rest {
         _ if before.trim().is_empty() && rest.unwrap_or(after).trim().is_empty() => {

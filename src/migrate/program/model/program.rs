@@ -318,6 +318,11 @@ impl<'a> Program<'a> {
         matches!(self.kind(entry), Kind::Entry { key, value } if key.start == self.node(*value).extent.start)
     }
 
+    /// Whether `node` is the absent value whatever its type, which `default` is not.
+    pub fn is_null(&self, node: NodeId) -> bool {
+        matches!(self.kind(node), Kind::Absent) && self.text(node) != "default"
+    }
+
     /// Whether `node` is `new()`, with or without entries, which takes its type from its place.
     pub fn is_untyped_creation(&self, node: NodeId) -> bool {
         let is_expected = |ty| matches!(self.kind(ty), Kind::Type(TypeForm::Expected, _));

@@ -130,6 +130,18 @@ fn a_file_that_cannot_be_parsed_only_counts_if_it_concerns_the_upgrade() {
 }
 
 #[test]
+fn a_broken_file_that_names_the_providers_namespace_is_unread() {
+    for (name, broken, is_unread) in [
+        ("Program.cs", "using Pulumi.Acme;\nnew Server(\"a\";", true),
+        ("Program.cs", "using Pulumi;\nclass A { object a = new Acme.Server(\"a\";", true),
+        ("App.java", "class A { Object a = new com.pulumi.acme.Server(\"a\";", true),
+        ("Program.cs", "using Other;\nclass A { object a = new Server(\"a\";", false),
+    ] {
+        assert_eq!(unread(&plan_of(&Upgrade::of_acme(name, ""), broken)) == [name], is_unread, "{broken}");
+    }
+}
+
+#[test]
 fn a_gap_that_touches_the_provider_leaves_its_file_alone() {
     for gap in [
         "new acme.Server('b', { label: 'b' subjects: [] });",

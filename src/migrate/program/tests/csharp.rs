@@ -47,6 +47,29 @@ fn reads_get_their_old_shape_back() {
 }
 
 #[test]
+fn a_declared_type_counts_where_the_source_gives_no_value() {
+    csharp().migrates(&[
+        r#"class Own { public int Port { get; set; } object F() => new Server("a", new() { Port = new Own().Port«¦.ToString()» }); }"#,
+        r#"F(); void F(Input<int>? p = null) => new Server("a", new() { Port = «p¦p is null ? null! : (Input<string>)((Input<int>)p).Apply(v => v.ToString())» });"#,
+        r#"new Server("a", new() { Port = «default(int)¦(default(int)).ToString()» });"#,
+        "new Server(\"a\", new() { Port =\n«on ? 1 : default¦(on ? 1 : default) is { } v7_17 ? v7_17.ToString() : null!» });",
+        r#"class Own { public int Port; int F(GetServerResult r) => «r.Port¦int.Parse(r.Port)» + 1; int F(Own r) => r.Port + 1;
+async Task G() => F(await GetServer.InvokeAsync()); }"#,
+    ]);
+}
+
+#[test]
+fn values_are_followed_through_collections_and_switches() {
+    csharp().migrates(&[
+        r#"void F(GetServerResult[] all) { all.OrderBy(it => «it.Port¦int.Parse(it.Port)»); all.Count(it => «it.Port¦int.Parse(it.Port)» == 7); }"#,
+        r#"void F(GetServerResult[] all) => all.Select(it => «it.Port¦int.Parse(it.Port)»).Sum();"#,
+        r#"void F(Dictionary<string, GetServerResult> all) { if (all.TryGetValue("a", out var it)) _ = it.«Backup¦Backups[0]»; }"#,
+        r#"void F(ServerSubjectArgs a) => new Server("a", new() { «Subjects = n switch { 1 => [a], _ => new[] { a } }¦Subject = n switch { 1 => a, _ => a }» });"#,
+        r#"new Server("a", new() { «Subjects = { } /* none */,¦/* none */» Label = "a" });"#,
+    ]);
+}
+
+#[test]
 fn names_are_found_through_namespaces_and_other_files() {
     csharp().migrates(&[
         "new Server(\"a\", new() { «Subjects = Shared.Usual.Subjects¦Subject = Shared.Usual.Subjects.First()» });
@@ -77,6 +100,18 @@ fn what_cannot_be_proved_is_left() {
         (r#"var key = nameof(ServerArgs.Subjects);"#, "which the class has no more"),
         (r#"var a = new Server("a"); var key = nameof(a.Backup);"#, "only its name is used"),
         (r#"var all = (await GetServer.InvokeAsync()).Subjects; var none = all.IsDefault;"#, "whether the list is there"),
+        (
+            r#"var own = new Own { All = { new ServerSubjectArgs() } }; new Server("a", new() { Subjects = own.All });
+class Own { public List<ServerSubjectArgs> All { get; } = [new()]; }"#,
+            "may have 2 elements",
+        ),
+        (
+            r#"F(new()); void F(Own own) => new Server("a", new() { Subjects = own.All });
+class Own { public List<ServerSubjectArgs> All { get; } = [new(), new()]; }"#,
+            "2 elements",
+        ),
+        (r#"List<ServerSubjectArgs> all = [new()]; F(ref all); new Server("a", new() { Subjects = all }); void F(ref List<ServerSubjectArgs> it) {}"#, "at most one"),
+        (r#"F(out var a); _ = a.Backup; void F(out Server made) { made = new Server("a"); }"#, "code that is not read"),
         (r#"Keep(new("a", new() { Port = 1 }));"#, "which class this makes"),
         (r#"Deployment.RunAsync(() => new Dictionary<string, object> { ["a"] = GetServer.Invoke() });"#, "exported whole"),
         (

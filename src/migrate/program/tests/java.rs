@@ -35,6 +35,7 @@ fn inputs_take_their_new_shape() {
         "var args = ServerArgs.builder(); Optional.of(80).ifPresent(«args::port¦w -> args.port(String.valueOf(w))»);",
         "Output<«ServerRoutesArgs¦ServerRouteArgs»> r = a == null ? null : Output.of(«ServerRoutesArgs¦ServerRouteArgs».Empty);
 ServerArgs.builder().routes(«r¦r == null ? null : r.applyValue(v -> List.of(v))»);",
+        "ServerArgs.builder().«subjects(switch (1) { case 1 -> List.of(one); default -> List.of(one); })¦subject(switch (1) { case 1 -> one; default -> one; })»;",
         "ServerArgs.builder().routes(«ServerRoutesArgs¦ServerRouteArgs».builder().build());",
         "ServerArgs.builder().routes(Output.of(«ServerRoutesArgs.Empty)¦ServerRouteArgs.Empty).applyValue(v -> List.of(v))»);",
         "ServerArgs.builder().networkId(a.id()«¦.applyValue(Integer::valueOf)»);",
@@ -48,6 +49,7 @@ fn reads_get_their_old_shape_back() {
         "found.«subjects().get(0)¦subject().orElseThrow()».commonName();",
         "var none = found.«subjects¦subject»().isEmpty();",
         "var all = List.of(a).stream().collect(Collectors.toMap(it -> 1, it -> it)); all.get(1).«backup()¦backups().applyValue(v -> v.get(0))»;",
+        "List.of(\"a\").stream().map(Server::new).forEach(it -> it.«backup()¦backups().applyValue(v -> v.get(0))»);",
         "var count = found.«subjects()¦subject().map(List::of).orElse(List.of())».size();",
         "found.«backup().plan()¦backups().get(0).plans().get(0)».cpu();",
         "var next = «found.port()¦Integer.valueOf(found.port())» + 1;",
@@ -81,6 +83,7 @@ fn what_cannot_be_proved_is_left() {
             "var all = new ArrayList<>(List.of(one)); List.of(one).forEach(all::add); ServerArgs.builder().subjects(all);",
             "at most one",
         ),
+        ("var maker = new Maker() { Server make() { return a; } }; maker.make().backup();", "code that is not read"),
         ("Library.keep(found);", "code that is not read"),
     ];
     for (statement, words) in cases {

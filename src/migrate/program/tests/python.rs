@@ -57,6 +57,7 @@ fn reads_get_their_old_shape_back() {
         "if «found.routes is None¦not found.routes»: pass",
         "use(min([web], key=lambda it: it.routes«¦[0]».path).routes«¦[0]».path)",
         "use(max([], default=web).routes«¦[0]».path)",
+        "sorted([found], key=lambda it: «it.port¦int(it.port)»)",
         "pulumi.Output.all(r=web.routes«¦[0]»).apply(lambda a: a['r'].path)",
         "def show(label, routes): print(routes.path)\npulumi.Output.all(web.label, web.routes«¦[0]»).apply(lambda a: show(*a))",
  "def f(args: acme.ServerArgs): print(args.routes«¦[0]».path)",

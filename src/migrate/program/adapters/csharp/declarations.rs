@@ -109,6 +109,11 @@ impl<'a> LowerClasses<'a> for Lowering<'_, 'a> {
             let (ty, default) =
                 (self.annotation(node.field("type")), children(node).pop().filter(|&last| last != name));
             parameters.push(self.parameter(name, ty, default, false));
+            // What it is given goes back to the caller, and is not followed there.
+            if self.is_by_reference(node) {
+                let given = [self.out.name(name)].into();
+                self.out.add(Kind::Opaque(given), name);
+            }
         }
         // The grammar has no node for `params T[] rest`.
         if let Some(rest) = list.field("name") {
@@ -291,6 +296,11 @@ impl Lowering<'_, '_> {
             }
         };
         members.push(member);
+    }
+
+    /// Whether the parameter or the argument `node` may be assigned by the method that is called.
+    pub fn is_by_reference(&self, node: Node) -> bool {
+        node.children(&mut node.walk()).any(|part| matches!(self.out.text(part), "ref" | "out"))
     }
 
     /// Declares the names in `var (a, b)`, `T a` or `a`.

@@ -35,10 +35,10 @@ impl<'a> Lower<'a> for Lowering<'_, 'a> {
             "integer_literal" | "real_literal" | "character_literal" => Kind::Number,
             "boolean_literal" => Kind::Bool,
             "null_literal" => Kind::Absent,
-            "default_expression" => {
-                self.annotation(node.field("type"));
-                Kind::Absent
-            }
+            "default_expression" => match self.annotation(node.field("type")) {
+                Some(ty) => Kind::Cast { value: self.out.add(Kind::Absent, node), ty },
+                None => Kind::Absent,
+            },
             "this" => Kind::This,
             "base" => Kind::Super,
             "predefined_type" => return self.out.type_name(node),
@@ -139,7 +139,12 @@ impl Lowering<'_, '_> {
     }
 
     fn argument(&mut self, node: Node) -> NodeId {
-        let value = self.expression_or_absent(children(node).pop(), node);
+        let written = children(node).pop();
+        let value = self.expression_or_absent(written, node);
+        if let Some(place) = written.filter(|it| it.kind() != "declaration_expression" && self.is_by_reference(node)) {
+            let assigned = Kind::Define { target: self.target(place), ty: None, value: self.unknown(place) };
+            self.out.add(assigned, place);
+        }
         node.field("name").map_or(value, |name| self.out.add(Kind::Entry { key: name.into(), value }, node))
     }
 
@@ -154,6 +159,14 @@ impl Lowering<'_, '_> {
             let ty = (!types.is_empty()).then(|| self.type_of_form(TypeForm::List, &types, name));
             let list = Kind::List { items: self.all(arguments), ty };
             return self.out.add(list, at);
+        }
+        if let ("TryGetValue", Some(map), &[key, result]) =
+            (method, function.field("expression"), &children(arguments)[..])
+            && let Some(result) = children(result).pop()
+        {
+            let found = Kind::Index { object: self.expression(map), index: self.expression(key) };
+            let (value, target) = (self.out.add(found, at.start..key.end_byte()), self.target(result));
+            return self.test_that_defines(Kind::Define { target, ty: None, value }, at);
         }
         let call = Kind::Call { callee: self.expression(function), args: self.all(arguments) };
         let value = self.out.add(call, at.clone());
@@ -174,7 +187,11 @@ impl Lowering<'_, '_> {
         }
         let value = self.out.add(Kind::Group(subject), self.out.extent(subject));
         let (ty, target) = (self.annotation(pattern.field("type")), self.pattern(pattern));
-        let define = self.out.add(Kind::Define { target, ty, value }, at.clone());
+        self.test_that_defines(Kind::Define { target, ty, value }, at)
+    }
+
+    fn test_that_defines(&mut self, define: Kind, at: Span) -> NodeId {
+        let define = self.out.add(define, at.clone());
         let matched = self.out.add(Kind::Block([define].into()), at.clone());
         self.out.add(Kind::Test(matched), at)
     }

@@ -202,7 +202,7 @@ impl<'a> Lowering<'_, 'a> {
         Kind::List { items: [self.out.add(unknown, node)].into(), ty }
     }
 
-    /// `Class::method` is that member, and `Class::new` the class.
+    /// `Class::method` is that member. What `Class::new` is given is not followed.
     fn reference(&mut self, node: Node) -> NodeId {
         let parts = children(node);
         let Some(&owner) = parts.first() else { return self.unknown(node) };
@@ -217,20 +217,38 @@ impl<'a> Lowering<'_, 'a> {
                     if owner.kind() == "generic_type" { self.constructed(owner) } else { self.expression(owner) };
                 self.out.add(Kind::Member { object, name: name.into() }, node)
             }
-            None => self.constructed(owner),
+            None if owner.kind() == "array_type" => self.constructed(owner),
+            None => self.synthetic_function(node, true, |this, given| {
+                this.out.add(Kind::Opaque([given].into()), node);
+                Kind::Call { callee: this.constructed(owner), args: [].into() }
+            }),
         }
     }
 
-    /// `builder::port` as `x -> builder.port(x)`, in which `x` has no text.
+    /// `builder::port` as `x -> builder.port(x)`.
     fn bound_reference(&mut self, node: Node, receiver: Node, name: Node) -> NodeId {
+        self.synthetic_function(node, false, |this, given| {
+            let method = Kind::Member { object: this.expression(receiver), name: name.into() };
+            Kind::Call { callee: this.out.add(method, node), args: [given].into() }
+        })
+    }
+
+    /// The function that the reference `node` stands for. Its parameter has no text, and takes all that `is_rest`.
+    fn synthetic_function(
+        &mut self,
+        node: Node,
+        is_rest: bool,
+        result: impl FnOnce(&mut Self, NodeId) -> Kind,
+    ) -> NodeId {
         let nowhere = node.end_byte()..node.end_byte();
         self.out.enter(Scope::Function);
-        let target = self.out.declare(nowhere.clone());
+        let name = self.out.declare(nowhere.clone());
+        let target = if is_rest { self.out.add(Kind::Spread(name), nowhere.clone()) } else { name };
         let parameter = Kind::Parameter(Box::new(Parameter { target, ty: None, default: None }));
-        let parameters = [self.out.add(parameter, nowhere.clone())].into();
-        let method = Kind::Member { object: self.expression(receiver), name: name.into() };
-        let call = Kind::Call { callee: self.out.add(method, node), args: [self.out.name(nowhere)].into() };
-        let body = self.out.add(call, node);
+        let (parameters, given) = ([self.out.add(parameter, nowhere.clone())].into(), self.out.name(nowhere));
+        let result = result(self, given);
+        let result = self.out.add(result, node);
+        let body = self.out.add(Kind::Return(result), node);
         self.out.leave();
         let function = Function { parameters, returns: None, body, role: Role::Plain, asynchronous: false };
         self.out.add(Kind::Function(Box::new(function)), node)

@@ -148,6 +148,7 @@ pub fn method(name: &str) -> Option<Method> {
         "flatMap" => Method::FlatMap,
         "forEach" | "anyMatch" | "allMatch" | "noneMatch" | "sum" => Method::Visit,
         "filter" | "sorted" | "distinct" | "limit" | "skip" | "boxed" => Method::Filter,
+        "sort" => Method::Reorder,
         "findFirst" | "findAny" => Method::Find,
         "getFirst" => Method::First,
         "get" | "getOrDefault" => Method::Get,

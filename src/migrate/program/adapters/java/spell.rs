@@ -40,7 +40,7 @@ pub fn spell(program: &Program, rewrite: &Rewrite) -> Result<Vec<Edit>, String> 
         Step::First { may_be_empty } => speller.first(may_be_empty)?,
         Step::Convert { .. } if let Some(edit) = layout::convert_literal(program, value) => return Ok(vec![edit]),
         Step::Convert { to, each, is_fraction } => speller.convert(to, each, is_fraction)?,
-        Step::Negate if rewrite.timing == Timing::Plain && !rewrite.optional => {
+        Step::Negate if rewrite.timing == Timing::Plain && !rewrite.optional && !program.span(value).is_empty() => {
             return Ok(vec![layout::negate(program, value, "!", ["true", "false"])]);
         }
         Step::Negate => speller.given(|it| format!("!{it}"))?,

@@ -116,6 +116,12 @@ impl Decider<'_> {
                 let makes_values = matches!(symbol.meaning, Meaning::Resource | Meaning::Function(_));
                 shapes.into_iter().flatten().find(|&shape| makes_values && self.flow.surface.is_affected(shape))
             }
+            // A class without a name is made where it stands, and whoever has it calls its methods.
+            Origin::Class(class) if is_deep && matches!(self.program.parent_kind(class), Some(Kind::Opaque(_))) => {
+                let methods = self.flow.members(class).into_iter().filter_map(|it| self.flow.method_in(it));
+                let methods: Vec<Value> = methods.map(|method| Origin::Function(method).into()).collect();
+                return methods.into_iter().find_map(|method| self.changed_inside(node, how, method, found));
+            }
             Origin::Record(made) if !is_deep => {
                 if how == Escape::Opened {
                     self.share_with_sources(made, node);

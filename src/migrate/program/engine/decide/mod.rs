@@ -81,6 +81,8 @@ struct Decider<'a> {
     merges: FxHashSet<(NodeId, NodeId)>,
     /// The keys that are given to each of the SDK's types.
     given_keys: FxHashSet<(ShapeId, &'a str)>,
+    /// The keys of `visits`, which outlast them.
+    sdk_entries: FxHashSet<NodeId>,
     rivals: FxHashMap<String, Rivals>,
 }
 
@@ -149,6 +151,7 @@ pub fn findings(flow: Flow) -> (Findings, Flow) {
         dropped: FxHashSet::default(),
         merges: FxHashSet::default(),
         given_keys: FxHashSet::default(),
+        sdk_entries: FxHashSet::default(),
         rivals: FxHashMap::default(),
     };
     let is_statically_typed = decider.program.conventions.is_statically_typed() && decider.flow.surface.is_upgrade;

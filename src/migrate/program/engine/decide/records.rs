@@ -21,6 +21,7 @@ impl<'a> Decider<'a> {
             }
         }
         let all = std::mem::take(&mut self.visits);
+        self.sdk_entries.extend(all.keys());
         let mut overridden = FxHashMap::default();
         let mut restored = FxHashSet::default();
         for (&entry, visits) in &all {

@@ -23,7 +23,10 @@ impl Decider<'_> {
     pub(super) fn branches(&self, node: NodeId) -> Option<Vec<NodeId>> {
         let program = self.program;
         Some(match *program.kind(node) {
-            Kind::Conditional { then, otherwise, .. } => vec![then, otherwise],
+            // A branch that throws has no value.
+            Kind::Conditional { then, otherwise, .. } => {
+                [then, otherwise].into_iter().filter(|&it| !matches!(program.kind(it), Kind::Block(_))).collect()
+            }
             Kind::Both(_, right) => vec![right],
             Kind::Group(inner)
                 if matches!(program.kind(inner), Kind::Conditional { .. } | Kind::List { .. } | Kind::Both(..)) =>
@@ -251,7 +254,7 @@ impl Decider<'_> {
     }
 
     fn length_of_list(&mut self, list: NodeId, open: &mut FxHashSet<NodeId>) -> Option<Bounds> {
-        let (mut least, mut most, mut is_filtered) = (0, 0, false);
+        let (mut least, mut most, mut is_filtered) = (0, self.most_before(list, open)?, false);
         for (part, stored_by) in self.flow.parts(list) {
             let (fewest, greatest) = match part {
                 _ if stored_by.is_some_and(|by| !self.adds_once(by, list)) => return None,
@@ -270,6 +273,19 @@ impl Decider<'_> {
             most += greatest;
         }
         Some((if is_filtered { 0 } else { least }, most))
+    }
+
+    /// How many elements may be there before those of `list`. `Items = { one }` adds to what a class puts in `Items`.
+    fn most_before(&mut self, list: NodeId, open: &mut FxHashSet<NodeId>) -> Option<usize> {
+        let program = self.program;
+        let adds = program.conventions.lists_take_elements && program.text(list).starts_with('{');
+        let entry = program.parent(list).filter(|&it| adds && matches!(program.kind(it), Kind::Entry { .. }));
+        let Some(key) = entry.filter(|it| !self.sdk_entries.contains(it)).and_then(|it| program.key(it)) else {
+            return Some(0);
+        };
+        self.flow.initial_values(key).into_iter().try_fold(0, |most: usize, initial| {
+            Some(most.max(self.length_within(&self.flow.values(initial?), open)?.1))
+        })
     }
 
     /// Whether `item` may stand for its own elements in `list`, as an array does in `List.of(array)`.

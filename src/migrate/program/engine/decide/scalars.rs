@@ -95,9 +95,10 @@ impl Decider<'_> {
             (Kind::Either(left, right), _) if is_mixed => Some(vec![(*left, shape), (*right, shape)]),
             _ => self.mapped_by(node).zip(element).map(|(made, element)| vec![(made, element)]),
         };
-        if let Some(parts) =
-            parts.or_else(|| Some(self.branches(node)?.into_iter().map(|branch| (branch, shape)).collect()))
-        {
+        // `default` takes its type from the branches beside it.
+        let is_default = |&it: &NodeId| matches!(self.program.kind(it), Kind::Absent) && !self.program.is_null(it);
+        let branches = self.branches(node).filter(|all| element.is_some() || !all.iter().any(is_default));
+        if let Some(parts) = parts.or_else(|| Some(branches?.into_iter().map(|branch| (branch, shape)).collect())) {
             return parts
                 .into_iter()
                 .try_fold(Fix::default(), |all, (part, shape)| Ok(all.and(self.convert(part, property, shape)?)));

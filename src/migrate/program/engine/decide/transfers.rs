@@ -64,7 +64,7 @@ impl<'a> Decider<'a> {
     }
 
     fn negate(&mut self, node: NodeId, shape: Option<ShapeId>) -> Attempt {
-        let is_absent = |branch| matches!(self.program.kind(branch), Kind::Absent);
+        let is_absent = |branch| self.program.is_null(branch);
         match *self.program.kind(node) {
             Kind::Conditional { then, otherwise, .. } if is_absent(otherwise) => return self.negate(then, shape),
             Kind::Conditional { then, otherwise, .. } if is_absent(then) => return self.negate(otherwise, shape),

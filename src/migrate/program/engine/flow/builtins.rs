@@ -268,7 +268,8 @@ impl<'a> Flow<'a> {
     pub(super) fn call_keywords_back(&mut self, call: NodeId, elements: &Values) {
         for &argument in self.program.arguments(call) {
             if self.program.key(argument) == Some("key") && matches!(self.program.kind(argument), Kind::Entry { .. }) {
-                self.call_back(argument, std::slice::from_ref(elements));
+                let keys = self.call_back(argument, std::slice::from_ref(elements));
+                self.note_typed(&keys);
             }
         }
     }

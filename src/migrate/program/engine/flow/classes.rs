@@ -122,6 +122,12 @@ impl<'a> Flow<'a> {
         self.family(class).iter().any(|&relative| self.declaration(relative, name).is_some())
     }
 
+    /// What each class with a field `name` gives it at first, where that is written beside the field.
+    pub fn initial_values(&self, name: &'a str) -> Vec<Option<NodeId>> {
+        let owners = self.classes.declarations.keys().filter(|&&(_, own)| own == name);
+        owners.map(|&(class, _)| self.initial_value(class, name)).collect()
+    }
+
     /// The values of `node`, if it is the declaration of a field.
     pub(super) fn static_field(&mut self, node: NodeId) -> Option<Values> {
         let Kind::Field { name, .. } = *self.program.kind(node) else { return None };
@@ -152,7 +158,7 @@ impl<'a> Flow<'a> {
         ty.map(|ty| self.type_of(ty))
     }
 
-    fn method_in(&self, member: NodeId) -> Option<NodeId> {
+    pub fn method_in(&self, member: NodeId) -> Option<NodeId> {
         let Kind::Field { value, .. } = self.program.kind(member) else { return None };
         value.filter(|&value| self.program.function(value).is_some())
     }
@@ -192,6 +198,9 @@ impl<'a> Flow<'a> {
                     values = values.union(&Origin::Absent.into());
                 }
             }
+            let without_value =
+                self.field_type(relative, name).filter(|_| self.initial_value(relative, name).is_none());
+            found.extend(without_value.and_then(|ty| self.unset_scalar(ty)));
             for &value in values.iter() {
                 let own = match value.origin {
                     Origin::Function(getter) if self.role_of(getter) == Some(Role::Getter) => self.returns(getter),

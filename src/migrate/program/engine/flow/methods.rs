@@ -219,6 +219,9 @@ impl<'a> Flow<'a> {
                 self.mapped(call, is_list.then_some(receiver), &elements).into()
             }
             Method::Length => {
+                if callback.is_some() && self.program.conventions.is_class_based {
+                    self.over_elements(call, receiver, receivers, Method::Visit, callback);
+                }
                 receivers.iter().for_each(|&list| self.note_use(list, Usage::AsList));
                 scalar(Scalar::Number, Timing::Plain)
             }
@@ -423,6 +426,10 @@ impl<'a> Flow<'a> {
             }
             _ => Values::None,
         };
+        // A key to sort by has its type, and so has all that a typed stream makes or adds up.
+        if self.program.conventions.is_class_based || method == Method::Filter {
+            self.note_typed(if callback.is_none() && method == Method::Visit { &elements } else { &results });
+        }
         match method {
             Method::Map => self.mapped(call, Some(receiver), &results).into(),
             Method::FlatMap => {

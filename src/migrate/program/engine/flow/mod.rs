@@ -12,6 +12,7 @@ mod eval;
 mod members;
 mod methods;
 mod names;
+mod nominal;
 mod optionals;
 mod solver;
 mod types;

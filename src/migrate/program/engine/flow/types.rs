@@ -219,7 +219,7 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn declare(&mut self, at: NodeId, values: &Values, ty: TypeId) -> Values {
-        let declared = self.declared(ty).clone();
+        let (declared, values) = (self.declared(ty).clone(), &self.admitted(values, ty));
         if declared.base != Base::Any
             && !declared.optional
             && !matches!(self.program.parent_kind(at), Some(Kind::Cast { .. }))
@@ -277,7 +277,11 @@ impl<'a> Flow<'a> {
             let is_null = value.is_absent() && self.program.conventions.is_class_based;
             value.at(timing.filter(|_| !is_null).unwrap_or(value.timing))
         };
-        let stamped: Vec<Value> = values.iter().map(stamped).collect();
+        let mut stamped: Vec<Value> = values.iter().map(stamped).collect();
+        if let Some(unset) = self.unset_scalar(ty).filter(|_| values.iter().any(Value::is_absent)) {
+            stamped.retain(|value| !value.is_absent() || !self.is_value_type(ty));
+            stamped.push(unset);
+        }
         stamped.into_iter().chain((optional && !values.is_empty()).then(|| Origin::Absent.into())).collect()
     }
 
@@ -300,6 +304,12 @@ impl<'a> Flow<'a> {
         (classes, shape)
     }
 
+    pub(super) fn extends_sdk(&mut self, class: NodeId) -> bool {
+        let ty = self.plain_type(Base::Class(class));
+        // An instance stands for those of the classes that derive from its own, too.
+        self.facets(ty).1.is_some() || self.family(class).len() > 1
+    }
+
     /// The SDK's type from which the annotation of `object` has the property `key`.
     pub(super) fn inherited_property(&mut self, object: Value, key: &'a str) -> Option<ShapeId> {
         let ty = match object.origin {
@@ -315,11 +325,16 @@ impl<'a> Flow<'a> {
     /// `values`, which `object` has under `key`, with what its annotation says about them.
     pub(super) fn retyped(&mut self, object: Value, key: &'a str, values: &Values) -> Values {
         let Some(ty) = object.ty else { return values.clone() };
-        let inner = match self.declared(ty).base {
-            Base::Map(element) => Some(element),
-            _ => self.facets(ty).0.into_iter().find_map(|class| self.field_type(class, key)),
-        };
-        self.stamp(values, inner.unwrap_or(ANY))
+        if let Base::Map(element) = self.declared(ty).base {
+            return self.stamp(values, element);
+        }
+        let classes = self.facets(ty).0;
+        let inner = classes.iter().find_map(|&class| self.field_type(class, key));
+        // `new()` makes an instance of that type, with the values that its class gives the fields.
+        let is_made = self.program.conventions.is_class_based && matches!(object.origin, Origin::Record(_));
+        let initial = classes.iter().filter(|_| is_made).find_map(|&class| self.initial_value(class, key));
+        let values = initial.map_or_else(|| values.clone(), |node| values.without_absent().union(&self.follow(node)));
+        self.stamp(&values, inner.unwrap_or(ANY))
     }
 
     /// `values` as they are when they are taken out of `container`.
