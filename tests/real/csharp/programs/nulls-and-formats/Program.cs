@@ -8,12 +8,12 @@ using Pulumi.ACME.Inputs;
 return await Deployment.RunAsync(async () =>
 {
     static void Serve(string name, AppSpecServiceRoutesArgs? routes) =>
-        _ = new App(name, new() { Spec = new AppSpecArgs { Services = { new AppSpecServiceArgs { Name = name, Routes = routes! } } } });
+        _ = new App(name, new() { Spec = new AppSpecArgs { Name = "app", Services = { new AppSpecServiceArgs { Name = name, Routes = routes! } } } });
     Serve("routed", new() { Path = "/" });
     Serve("bare", null);
 
     var later = Output.Create(false).Apply(on => on ? new AppSpecServiceRoutesArgs { Path = "/later" } : null);
-    _ = new App("later", new() { Spec = new AppSpecArgs { Services = { new AppSpecServiceArgs { Name = "later", Routes = later! } } } });
+    _ = new App("later", new() { Spec = new AppSpecArgs { Name = "app", Services = { new AppSpecServiceArgs { Name = "later", Routes = later! } } } });
 
     static void Restore(string name, Input<int>? snapshot, Input<bool>? hidden)
     {

@@ -31,7 +31,7 @@ public class Main {
 
     static void serve(String name, Output<AppSpecServiceRoutesArgs> routes) {
         var service = AppSpecServiceArgs.builder().name(name).routes(routes).build();
-        new App(name, AppArgs.builder().spec(AppSpecArgs.builder().services(service).build()).build());
+        new App(name, AppArgs.builder().spec(AppSpecArgs.builder().name(name).services(service).build()).build());
     }
 
     static void restore(String name, Optional<Integer> snapshot, Optional<Boolean> hidden) {
