@@ -15,5 +15,5 @@ return await Deployment.RunAsync(() =>
     args.Network = new ServerNetworkArgs { Vlan = 7 };
     _ = new Server("replaced", args);
 
-    Log.Info(nameof(CertificateArgs.Subjects)); // manual
+    System.Console.WriteLine(nameof(CertificateArgs.Subjects)); // manual
 });
