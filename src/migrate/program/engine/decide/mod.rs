@@ -4,6 +4,7 @@
 //! to the SDK, and its old shape back where it is read from it.
 
 mod escapes;
+mod guards;
 mod inputs;
 mod left_out;
 mod modules;

@@ -15,6 +15,7 @@ mod names;
 mod nominal;
 mod optionals;
 mod solver;
+mod streams;
 mod types;
 mod value;
 
