@@ -4,12 +4,14 @@ pub mod gaps;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use regex::Regex;
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::{Language, SourceFile, Span, Unread};
@@ -195,7 +197,14 @@ pub trait Fields<'t> {
 
 impl<'t> Fields<'t> for Node<'t> {
     fn field(self, name: &'static str) -> Option<Node<'t>> {
-        self.child_by_field_name(name)
+        // The library compares the name with each that the grammar has, which took a third of the time of lowering.
+        thread_local! {
+            static IDS: RefCell<FxHashMap<(tree_sitter::Language, &'static str), Option<NonZeroU16>>> = RefCell::default();
+        }
+        let grammar = self.language();
+        let look_up = || grammar.field_id_for_name(name);
+        let id = IDS.with_borrow_mut(|ids| *ids.entry((grammar.clone(), name)).or_insert_with(look_up))?;
+        self.child_by_field_id(id.get())
     }
 }
 

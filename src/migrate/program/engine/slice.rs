@@ -176,14 +176,17 @@ impl Slice {
             return Vec::new();
         }
         let (user, mut targets, mut wholes) = (self.position(node), Vec::new(), Vec::new());
+        let is_class_based = program.conventions.is_class_based;
+        // What a class is imported from is a statement of its own, and was looked up there.
+        let is_imported = is_class_based && matches!(program.kind(node), Kind::Name(Some(_)));
+        let is_known = is_imported && program.gap_around(node).is_none();
+        let definitions = if is_known { Vec::new() } else { resolver.definitions(node) };
         match *program.kind(node) {
             Kind::Name(Some(binding)) => {
                 targets.extend(program.targets(binding).first().map(|&it| Definition::Node(it)))
             }
             Kind::Name(None) => targets = resolver.undeclared(node),
-            Kind::Member { .. } | Kind::Import(_) if program.conventions.is_class_based => {
-                targets = resolver.definitions(node);
-            }
+            Kind::Member { .. } | Kind::Import(_) if is_class_based => targets.clone_from(&definitions),
             Kind::Member { object, name } => {
                 for owner in resolver.definitions(object) {
                     let Definition::Unit(unit) = owner else { continue };
@@ -204,7 +207,6 @@ impl Slice {
             // A variable that another statement assigns passes values from there.
             self.statements[used].holds_data |= program.node(node).is_target;
         }
-        let definitions = resolver.definitions(node);
         if is_used_whole(program, node) {
             let unit =
                 |definition: &Definition| if let Definition::Unit(unit) = definition { Some(*unit) } else { None };
