@@ -9,7 +9,7 @@ from harness import Bench
 # For each language: a program of two files, its number of sites, and the name of a project's file.
 PROGRAMS = {
     "C#": ("csharp-read-outputs", 9, "app.csproj"),
-    "Java": ("java-read-outputs", 13, "pom.xml"),
+    "Java": ("java-read-outputs", 17, "pom.xml"),
 }
 
 
