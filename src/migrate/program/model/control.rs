@@ -1,6 +1,6 @@
 //! What the order of statements and the conditions around a node say about it.
 
-use super::adapter::Method;
+use super::library::Method;
 use super::nodes::{BindingId, Kind, NodeId};
 use super::program::Program;
 

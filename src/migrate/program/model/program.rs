@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tree_sitter::Tree;
 
-use super::adapter::{Adapter, Conventions, Method};
+use super::adapter::{Adapter, Conventions};
 use super::builder::Builder;
+use super::library::Method;
 use super::namespaces::Namespaces;
 use super::nodes::{Binding, BindingId, Extent, Function, Kind, Module, Node, NodeId, TypeForm};
 use super::resolver::Exports;

@@ -3,6 +3,7 @@
 mod constants;
 mod holders;
 mod members;
+mod release;
 mod symbols;
 
 use std::cell::OnceCell;
@@ -13,7 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::constants::Constant;
 pub use self::holders::Holding;
-pub use self::symbols::{Release, Symbol, SymbolId};
+pub use self::release::Release;
+pub use self::symbols::{Symbol, SymbolId};
 use crate::diff::{FieldPair, Member, Pair, Place, Upgrade, ValueKind, View};
 use crate::migrate::change::entry::EntryChange;
 use crate::migrate::change::{self, Cause, FieldChange, Transfer, ValueChange};

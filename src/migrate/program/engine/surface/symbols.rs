@@ -1,16 +1,15 @@
 //! From the names that programs import to resources, functions and types.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::holders::{Holding, Users, users_in};
-use super::{Form, Shape, ShapeId, Surface};
+use super::{Form, Release, Shape, ShapeId, Surface};
 use crate::diff::{Place, View};
 use crate::migrate::change::{self, Cause, entry, entry::EntryChange};
-use crate::migrate::program::model::{Adapter, Meaning, Reading, Scalar};
-use crate::projection::{Language, Package, Projection, Sdk, casing};
-use crate::schema::{Catalog, Entry, EntryKind, Family, Side};
+use crate::migrate::program::model::{Meaning, Reading, Scalar};
+use crate::projection::{Package, casing};
+use crate::schema::{Entry, EntryKind, Family, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SymbolId(u32);
@@ -43,22 +42,6 @@ impl Symbol<'_> {
     }
 }
 
-/// One catalog with its SDK's names.
-pub struct Release<'a> {
-    pub(super) catalog: &'a Catalog,
-    pub(super) language: Language,
-    names_yield: bool,
-    pub(super) sdk: Sdk,
-    /// What programs import each package as.
-    import_names: Vec<String>,
-    pub(super) by_stem: FxHashMap<String, Vec<usize>>,
-    /// By the entry's index.
-    projections: Vec<OnceLock<Projection>>,
-    users: OnceLock<Users>,
-    /// Each package with its modules, and all that leads to one.
-    pub(super) modules: OnceLock<FxHashSet<Vec<String>>>,
-}
-
 /// Where in the libraries a name is looked for.
 pub(super) struct Address {
     /// `None` for generated code in the project, whose package may be called anything. Empty outside Pulumi.
@@ -89,62 +72,6 @@ impl Address {
             }
         }
         address
-    }
-}
-
-impl<'a> Release<'a> {
-    pub fn new(catalog: &'a Catalog, adapter: &dyn Adapter) -> Release<'a> {
-        let (sdk, mut by_stem) = (Sdk::new(catalog), FxHashMap::<_, Vec<_>>::default());
-        (0..catalog.entries().len()).for_each(|index| by_stem.entry(plain(sdk.stem(index))).or_default().push(index));
-        Release {
-            catalog,
-            language: adapter.sdk_language(),
-            names_yield: adapter.conventions().names_yield_to_resources,
-            import_names: sdk.packages().iter().map(|it| it.import_name(adapter.sdk_language())).collect(),
-            sdk,
-            by_stem,
-            projections: catalog.entries().iter().map(|_| OnceLock::new()).collect(),
-            users: OnceLock::new(),
-            modules: OnceLock::new(),
-        }
-    }
-
-    /// The indexes of the entries that hold `place` in this way, if it is a named type.
-    pub(super) fn users(&self, place: Place, holding: Holding) -> &[usize] {
-        let index = self.catalog.index_of(&place.entry.id).filter(|_| place.is_root());
-        let users = index.and_then(|index| self.users.get_or_init(|| users_in(self.catalog)).get(&(index, holding)));
-        users.map_or(&[], Vec::as_slice)
-    }
-
-    /// Where names yield, that of a type or a function that would clash with one that a resource has.
-    fn yielded_stem(&self, index: usize) -> Option<String> {
-        let stem = Some(self.sdk.stem(index)).filter(|_| self.names_yield)?;
-        let (resource, yielded) = match self.catalog.entries()[index].kind {
-            EntryKind::Type => (stem, format!("{stem}Type")),
-            EntryKind::Function => stem.strip_prefix("Get").map(|rest| (rest, format!("Lookup{rest}")))?,
-            _ => return None,
-        };
-        let module = |index| self.sdk.module_path(index, self.language);
-        let clashes = |&other: &usize| {
-            self.catalog.entries()[other].kind == EntryKind::Resource && module(other) == module(index)
-        };
-        self.by_stem.get(&plain(resource))?.iter().any(clashes).then_some(yielded)
-    }
-
-    /// The package and the modules of the type at `place`.
-    fn home(&self, place: Place) -> Vec<String> {
-        let Some(index) = self.catalog.index_of(&place.entry.id) else { return Vec::new() };
-        [vec![self.sdk.package(index).name.clone()], self.sdk.module_path(index, self.language)].concat()
-    }
-
-    /// The name of the type at `place`, before `Args` and the like.
-    pub(super) fn stem(&self, place: Place) -> String {
-        let Some(index) = self.catalog.index_of(&place.entry.id) else { return String::new() };
-        if place.is_root() {
-            return self.yielded_stem(index).unwrap_or_else(|| self.sdk.stem(index).to_owned());
-        }
-        let project = || Projection::of(self.catalog, place.entry, place.entry.schema());
-        self.projections[index].get_or_init(project).type_stem(self.sdk.stem(index), place.entry, place.schema.id)
     }
 }
 
