@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use etcetera::{BaseStrategy, HomeDirError};
 use flate2::read::MultiGzDecoder;
 
 use super::platform;
@@ -93,4 +94,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.persist(&target).map(drop).map_err(|error| error.error)
     };
     write().map_err(|error| failure(path.display(), &error))
+}
+
+/// Where this program keeps what outlasts a run.
+pub fn state_folder() -> std::result::Result<PathBuf, HomeDirError> {
+    let base = etcetera::choose_base_strategy()?;
+    Ok(base.state_dir().unwrap_or_else(|| base.data_dir()).join("schemaview"))
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::files;
@@ -32,8 +31,7 @@ struct Stored {
 }
 
 pub fn file() -> Option<PathBuf> {
-    let base = etcetera::choose_base_strategy().ok()?;
-    Some(base.state_dir().unwrap_or_else(|| base.data_dir()).join("schemaview").join("preferences.json"))
+    Some(files::state_folder().ok()?.join("preferences.json"))
 }
 
 impl Preferences {

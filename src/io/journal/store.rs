@@ -8,13 +8,12 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use etcetera::BaseStrategy;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 
 use super::replace::{Replacement, digest};
 use crate::error::{Error, Result};
-use crate::io::platform;
+use crate::io::{files, platform};
 
 const FORMAT_VERSION: u32 = 1;
 /// For each folder.
@@ -71,8 +70,7 @@ fn unusable(path: &Path, error: impl std::fmt::Display) -> Error {
 
 impl Store {
     pub fn of_user() -> Result<Store> {
-        let base = etcetera::choose_base_strategy().map_err(|error| unusable(Path::new("~"), error))?;
-        Store::open(base.state_dir().unwrap_or_else(|| base.data_dir()).join("schemaview").join("undo"))
+        Store::open(files::state_folder().map_err(|error| unusable(Path::new("~"), error))?.join("undo"))
     }
 
     pub fn open(folder: PathBuf) -> Result<Store> {

@@ -194,6 +194,12 @@ impl<'a> Program<'a> {
         self.module(function).returns.get(&function.index).map_or(&[], Vec::as_slice)
     }
 
+    /// The expressions that `function` returns.
+    pub fn returned(&self, function: NodeId) -> Vec<NodeId> {
+        let value = |&exit: &NodeId| if let Kind::Return(value) = *self.kind(exit) { Some(value) } else { None };
+        self.returns(function).iter().filter_map(value).collect()
+    }
+
     fn names_in(&self, binding: BindingId, part: impl Fn(Binding) -> Range<u32>) -> &[NodeId] {
         let module = &self.modules[binding.module as usize];
         let Range { start, end } = part(module.bindings[binding.index as usize]);

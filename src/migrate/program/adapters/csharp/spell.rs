@@ -153,13 +153,20 @@ impl Speller<'_, '_> {
 
     /// What `change` makes of the value once that is known. `ty` is the value's type, in case it is no output yet.
     fn later(&mut self, ty: &str, change: impl FnOnce(&str) -> String) -> Template {
-        let (program, &Rewrite { value, timing, absent_at, .. }) = (self.program, self.rewrite);
+        if self.rewrite.absent_at.iter().any(|&at| at != Timing::Output) {
+            return Err("it may be null".to_owned());
+        }
+        self.applied(ty, change)
+    }
+
+    /// The same, where the value is known not to be null.
+    fn applied(&mut self, ty: &str, change: impl FnOnce(&str) -> String) -> Template {
+        let (program, &Rewrite { value, timing, .. }) = (self.program, self.rewrite);
         let ([name, _], operand) = (program.spare_names(value), self.operand());
         let is_plain_place = is_argument_of(program, value, "InvokeAsync")
             || types_around(program, value)
                 .any(|it| it.starts_with("Get") && !it.ends_with("InvokeArgs") && !it.ends_with("InputArgs"));
         let output = match timing {
-            _ if absent_at.iter().any(|&at| at != Timing::Output) => return Err("it may be null".to_owned()),
             Timing::Output => operand.to_owned(),
             Timing::Input if !is_plain_place => {
                 self.using("Pulumi");
@@ -179,9 +186,7 @@ impl Speller<'_, '_> {
         if absent_at.is_empty() || absent_at.contains(&Timing::Output) || !program.is_repeatable(value) {
             return self.later(from, change);
         }
-        let there = Rewrite { absent_at: &[], ..*self.rewrite };
-        let mut inner = Speller { program, rewrite: &there, edits: Vec::new() };
-        let applied = inner.later(from, change)?;
+        let applied = self.applied(from, change)?;
         self.using("Pulumi");
         // An output that is null would throw as it is made an input.
         Ok(layout::loose(program, value, &format!("$ is null ? null! : (Input<{to}>){applied}")))

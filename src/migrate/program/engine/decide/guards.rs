@@ -2,7 +2,7 @@
 
 use super::{Decider, Subject};
 use crate::migrate::Recipe;
-use crate::migrate::program::engine::flow::{Found, Value};
+use crate::migrate::program::engine::flow::Value;
 use crate::migrate::program::engine::surface::Form;
 use crate::migrate::program::model::Step;
 
@@ -11,20 +11,15 @@ impl Decider<'_> {
     pub(super) fn guard_reads(&mut self) {
         for node in std::mem::take(&mut self.flow.facts.needed) {
             let values = self.flow.values(node);
-            let loosened =
-                |value: &Value| {
-                    let sdk =
-                        value.sdk().filter(|sdk| sdk.loosened && !self.flow.surface.form(sdk.shape).is_reshaped())?;
-                    let read = sdk.read?;
-                    let property =
-                        self.flow.facts.reads.get(&read)?.iter().find_map(|hit| {
-                            if let Found::Property(property, ..) = hit { Some(*property) } else { None }
-                        })?;
-                    let was_a_list = matches!(self.flow.surface.property_form(property), Form::ToObject(_));
-                    let is_converted = self.flow.surface.conversion(sdk.shape).is_some() && self.is_converted_back(sdk);
-                    (!is_converted && (!was_a_list || self.unindexed.contains(&read)))
-                        .then_some((sdk.shape, property, was_a_list))
-                };
+            let loosened = |value: &Value| {
+                let sdk = value.sdk().filter(|sdk| sdk.loosened && !self.flow.surface.form(sdk.shape).is_reshaped())?;
+                let read = sdk.read?;
+                let (property, ..) = self.property_met(read)?;
+                let was_a_list = matches!(self.flow.surface.property_form(property), Form::ToObject(_));
+                let is_converted = self.flow.surface.conversion(sdk.shape).is_some() && self.is_converted_back(sdk);
+                (!is_converted && (!was_a_list || self.unindexed.contains(&read)))
+                    .then_some((sdk.shape, property, was_a_list))
+            };
             let Some((shape, property, was_a_list)) =
                 values.iter().find_map(loosened).filter(|_| !self.program.is_tested(node))
             else {

@@ -90,8 +90,7 @@ impl Decider<'_> {
             self.sites.push(self.tied(site.together_with(key), shape));
         }
         let (moves, name) = (symbol.new_module.is_some(), symbol.name);
-        let old = self.flow.surface.shape(shape).change.upgrade.old_catalog();
-        if is_entry && symbol.entry.family() == Family::Pulumi && old.get(&symbol.entry.id).is_none() {
+        if is_entry && symbol.entry.family() == Family::Pulumi && !self.flow.surface.is_old(id) {
             self.note_unchecked(node, name);
         }
         moves.then_some(Move { mention: node, name: extent, symbol: id })

@@ -43,9 +43,7 @@ impl Decider<'_> {
                 let callback = program
                     .inline_callback(node)
                     .filter(|&it| program.function(it).is_some_and(|it| it.returns.is_none()))?;
-                let returned =
-                    |&it: &NodeId| if let Kind::Return(value) = program.kind(it) { Some(*value) } else { None };
-                program.returns(callback).iter().filter_map(returned).collect()
+                program.returned(callback)
             }
             _ => return None,
         })

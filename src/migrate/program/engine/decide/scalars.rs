@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Attempt, Decider, Fix, Subject};
 use crate::diff::{Place, ValueKind};
 use crate::migrate::Cause;
-use crate::migrate::program::engine::flow::{Found, Origin, Part, SdkValue, Usage, Value, Values};
+use crate::migrate::program::engine::flow::{Origin, Part, SdkValue, Usage, Value, Values};
 use crate::migrate::program::engine::surface::{Form, PropertyId, ShapeId};
 use crate::migrate::program::model::{Kind, Method, NodeId, Scalar, Step, Timing};
 use crate::projection::casing;
@@ -30,8 +30,7 @@ impl Decider<'_> {
             .into_iter()
             .filter_map(|value| value.sdk())
             .find(|sdk| self.flow.surface.conversion(sdk.shape).is_some());
-        let property = |hit: &Found| if let Found::Property(property, ..) = hit { Some(*property) } else { None };
-        Some(self.flow.surface.cause(self.flow.facts.reads.get(&converted?.read?)?.iter().find_map(property)?))
+        Some(self.flow.surface.cause(self.property_met(converted?.read?)?.0))
     }
 
     /// Whether the read that `sdk` comes from is converted back to its old type.
@@ -205,16 +204,7 @@ impl Decider<'_> {
             .first()
             .copied()
             .filter(|&it| is_map && program.function(it).is_some_and(|it| it.returns.is_none()))?;
-        match program.returns(callback) {
-            &[only] => {
-                if let Kind::Return(value) = program.kind(only) {
-                    Some(*value)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        }
+        if let [only] = program.returned(callback)[..] { Some(only) } else { None }
     }
 
     /// Refuses a literal that the old type took and the new one does not.

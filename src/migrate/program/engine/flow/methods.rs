@@ -96,10 +96,11 @@ impl<'a> Flow<'a> {
             Method::OrElse => self.or_else(receivers, callback),
             Method::IfPresent => self.over_content(receivers, method, callback),
             Method::IsPresent | Method::IsEmpty => {
-                let lists = receivers.iter().filter_map(Value::sdk).filter(|_| method == Method::IsPresent);
-                let lists: Vec<_> =
-                    lists.filter(|sdk| matches!(self.surface.form(sdk.shape), Form::ToObject(_))).collect();
-                lists.into_iter().for_each(|sdk| self.record_usage(sdk, Usage::Tested));
+                for sdk in receivers.iter().filter_map(Value::sdk) {
+                    if method == Method::IsPresent && matches!(self.surface.form(sdk.shape), Form::ToObject(_)) {
+                        self.record_usage(sdk, Usage::Tested);
+                    }
+                }
                 // What was always there may be a string or a list, which is empty in another sense.
                 let is_wrapper = |it: &Value| method == Method::IsPresent || it.sdk().is_some_and(|sdk| !sdk.loosened);
                 self.note_optional(&receivers.iter().copied().filter(is_wrapper).collect());

@@ -119,11 +119,6 @@ impl Flow<'_> {
         callbacks: &[NodeId],
     ) -> Values {
         let program = self.program;
-        let results = |&function: &NodeId| -> Option<Vec<NodeId>> {
-            let returned =
-                |&exit: &NodeId| if let Kind::Return(value) = *program.kind(exit) { Some(value) } else { None };
-            program.function(function).map(|_| program.returns(function).iter().filter_map(returned).collect())
-        };
         let values = match *callbacks {
             [key] if let Some(&[element]) = program.function(key).map(|it| &it.parameters[..]) => {
                 if let Kind::Parameter(it) = program.kind(element) {
@@ -132,7 +127,7 @@ impl Flow<'_> {
                     None
                 }
             }
-            [_, value] => results(&value),
+            [_, value] => program.function(value).map(|_| program.returned(value)),
             _ => None,
         };
         let Some(values) = values else {

@@ -252,13 +252,7 @@ impl<'a> Trace<'_, 'a> {
         let [function] = inner.ends[..] else { return None };
         program.function(function)?;
         origins.trail.insert(function);
-        Some(self.returned(function))
-    }
-
-    pub fn returned(&self, function: NodeId) -> Vec<NodeId> {
-        let program = self.program;
-        let value = |&exit: &NodeId| if let Kind::Return(value) = program.kind(exit) { Some(*value) } else { None };
-        program.returns(function).iter().filter_map(value).collect()
+        Some(self.program.returned(function))
     }
 
     /// A start for following something else than the value at hand, within what is left of its steps.

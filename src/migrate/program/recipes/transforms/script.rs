@@ -88,7 +88,7 @@ fn lists_keys(trace: &Trace, node: NodeId) -> bool {
 fn unsent_options(trace: &Trace, function: NodeId, views: &Views, verdict: &mut Verdict) {
     let program = trace.program;
     let options_in = |result| program.entry(result, "opts").map(|it| it.1).or(program.positional(result).nth(1));
-    let results = trace.returned(function).into_iter().flat_map(|value| trace.origins(value).ends);
+    let results = trace.program.returned(function).into_iter().flat_map(|value| trace.origins(value).ends);
     let records: Vec<NodeId> = results.filter_map(options_in).flat_map(|it| trace.records(it).ends).collect();
     for key in UNSENT {
         let used = views.all.iter().filter(|view| view.path == ["opts", key]).map(|view| view.node);

@@ -55,7 +55,7 @@ fn add_elements(trace: &Trace, list: NodeId, origins: &mut Origins) {
         let made = match (program.kind(end), method_of(trace, end), program.arguments(end)) {
             (Kind::Comprehension { element, .. }, ..) => vec![*element],
             (_, Some((_, Method::Map)), &[callback]) if program.function(callback).is_some() => {
-                trace.returned(callback)
+                trace.program.returned(callback)
             }
             _ => vec![end],
         };
